@@ -1,8 +1,8 @@
 #include "gap/affinities.h"
 
 #include "gap/rows.h"
-#include "gap/vectorized.h"
 #include "support/parallel.h"
+#include "support/vectorized.h"
 
 #include <cmath>
 #include <numeric>

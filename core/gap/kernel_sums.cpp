@@ -1,9 +1,9 @@
 #include "gap/kernel_sums.h"
 
 #include "gap/linear_algebra.h"
-#include "gap/vectorized.h"
 #include "support/parallel.h"
 #include "support/random.h"
+#include "support/vectorized.h"
 
 #include <limits>
 

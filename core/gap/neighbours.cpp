@@ -1,8 +1,8 @@
 #include "gap/neighbours.h"
 
 #include "gap/linear_algebra.h"
-#include "gap/vectorized.h"
 #include "support/parallel.h"
+#include "support/vectorized.h"
 
 #include <array>
 #include <atomic>

@@ -1,8 +1,8 @@
 #include "gap/repulsion.h"
 
 #include "gap/rows.h"
-#include "gap/vectorized.h"
 #include "support/parallel.h"
+#include "support/vectorized.h"
 
 #include <array>
 #include <cmath>

@@ -1,9 +1,9 @@
 #include "gap/rows.h"
 
-#include "gap/vectorized.h"
 #include "support/error.h"
 #include "support/parallel.h"
 #include "support/random.h"
+#include "support/vectorized.h"
 
 #include <cmath>
 #include <limits>

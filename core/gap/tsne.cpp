@@ -2,9 +2,9 @@
 
 #include "gap/repulsion.h"
 #include "gap/rows.h"
-#include "gap/vectorized.h"
 #include "support/parallel.h"
 #include "support/random.h"
+#include "support/vectorized.h"
 
 #include <array>
 #include <cmath>

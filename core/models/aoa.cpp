@@ -47,7 +47,7 @@ public:
         const Tensor normed = (*norm_)(regions);
         const std::vector<Tensor> parts = (*input_)(normed).chunk(3, 2);
         const Tensor found = attend(parts[0], parts[1], parts[2], options_.heads, mask);
-        return regions + pass.dropout(gated(*gate_, normed, found), options_.refiningDropout);
+        return pass.addDropped(regions, gated(*gate_, normed, found), options_.refiningDropout);
     }
 
 private:

@@ -1,10 +1,26 @@
 #include "models/attention_layers.h"
 
 #include "support/error.h"
+#include "tensors/tuned.h"
 
 #include <fmt/core.h>
 
 namespace crosscap {
+namespace {
+
+/// The packed row at which each image's captions start, and then the end of the last.
+std::vector<std::int64_t> startsOfImages(const WordLayout& layout, std::int64_t rows, std::int64_t images) {
+    if (layout.starts().empty()) {
+        return tuned::evenStarts(images, rows / images);
+    }
+    std::vector<std::int64_t> starts = tuned::evenStarts(images, (std::ssize(layout.starts()) - 1) / images);
+    for (std::int64_t& start : starts) {
+        start = layout.starts()[start];
+    }
+    return starts;
+}
+
+} // namespace
 
 void checkHeads(const std::string& model, std::int64_t width, std::int64_t heads) {
     if (width % heads != 0) {
@@ -22,7 +38,7 @@ RegionInput::RegionInput(Initializer& init, const ModelShape& shape, std::int64_
 }
 
 Tensor RegionInput::operator()(const Tensor& regions) const {
-    const Tensor projected = (*norm_)(torch::relu((*projection_)(regions)));
+    const Tensor projected = (*norm_)(projection_->rectified(regions));
     return positions_.defined() ? projected + positions_.to(projected.scalar_type()) : projected;
 }
 
@@ -38,11 +54,21 @@ SelfAttention::SelfAttention(Initializer& init, std::int64_t width, std::int64_t
       output_(add<Linear>("output", init, width, width)) {}
 
 Tensor SelfAttention::overRegions(const Tensor& regions, const Tensor& mask) const {
+    if (tuned::takes(regions)) {
+        const std::vector<std::int64_t> starts = tuned::evenStarts(regions.size(0), regions.size(1));
+        return (*output_)(
+                   tuned::attention({}, (*input_)(regions.flatten(0, 1)), {starts, starts, heads_}, mask))
+            .view_as(regions);
+    }
     const std::vector<Tensor> parts = (*input_)(regions).chunk(3, 2);
     return (*output_)(attend(parts[0], parts[1], parts[2], heads_, mask));
 }
 
 Tensor SelfAttention::overWords(const Tensor& words, const WordLayout& layout, Tensor* cache) const {
+    if (cache == nullptr && tuned::takes(words) && !layout.starts().empty()) {
+        return (*output_)(
+            tuned::attention({}, (*input_)(words), {layout.starts(), layout.starts(), heads_, true}));
+    }
     const Tensor projected = layout.pad((*input_)(words)); // [captions, length, 3 width]
     if (cache == nullptr) {
         const std::vector<Tensor> parts = projected.chunk(3, 2);
@@ -51,6 +77,11 @@ Tensor SelfAttention::overWords(const Tensor& words, const WordLayout& layout, T
     const std::int64_t width = words.size(1);
     const Tensor fresh = projected.slice(2, width);
     *cache = cache->defined() ? torch::cat({*cache, fresh}, 1) : fresh;
+    if (tuned::takes(words)) {
+        return (*output_)(tuned::attention(
+            projected.slice(2, 0, width).squeeze(1), cache->flatten(0, 1),
+            {tuned::evenStarts(words.size(0), 1), tuned::evenStarts(words.size(0), cache->size(1)), heads_}));
+    }
     const std::vector<Tensor> seen = cache->chunk(2, 2);
     return (*output_)(layout.pack(attend(projected.slice(2, 0, width), seen[0], seen[1], heads_, {})));
 }
@@ -62,6 +93,13 @@ CrossAttention::CrossAttention(Initializer& init, std::int64_t width, std::int64
 
 Tensor CrossAttention::operator()(const Tensor& words, const WordLayout& layout, const Tensor& prepared,
                                   const Tensor& mask, Tensor* weights) const {
+    if (weights == nullptr && tuned::takes(words)) {
+        const std::int64_t images = prepared.size(0);
+        return (*output_)(tuned::attention((*query_)(words), prepared.flatten(0, 1),
+                                           {startsOfImages(layout, words.size(0), images),
+                                            tuned::evenStarts(images, prepared.size(1)), heads_},
+                                           mask));
+    }
     const Tensor padded = layout.pad((*query_)(words)); // [captions, length, width]
     const Tensor queries =
         padded.reshape({prepared.size(0), -1, words.size(1)}); // all words of an image together

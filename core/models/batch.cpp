@@ -12,11 +12,13 @@ WordLayout::WordLayout(const std::vector<std::int64_t>& lengths, torch::Device d
     std::vector<std::int64_t> packedFrom;
     std::vector<std::int64_t> paddedFrom(lengths.size() * longest);
     for (std::int64_t caption = 0; caption < std::ssize(lengths); ++caption) {
+        starts_.push_back(std::ssize(packedFrom));
         for (std::int64_t place = caption * longest; place < caption * longest + lengths[caption]; ++place) {
             paddedFrom[place] = std::ssize(packedFrom);
             packedFrom.push_back(place);
         }
     }
+    starts_.push_back(std::ssize(packedFrom));
     packedFrom.resize((packedFrom.size() + sizeStep - 1) / sizeStep * sizeStep);
     packedFrom_ = indexTensor(packedFrom, device);
     paddedFrom_ = indexTensor(paddedFrom, device).view({-1, longest});

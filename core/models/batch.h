@@ -30,7 +30,11 @@ public:
     /// The padding holds repeats of the first word.
     Tensor pad(const Tensor& packed) const;
 
+    /// The packed row at which each caption starts, and then the end of the last. Empty by default.
+    const std::vector<std::int64_t>& starts() const { return starts_; }
+
 private:
+    std::vector<std::int64_t> starts_;
     Tensor packedFrom_; ///< [words]
     Tensor paddedFrom_; ///< [captions, length]
 };

@@ -1,5 +1,7 @@
 #include "models/captioner.h"
 
+#include "tensors/tuned.h"
+
 #include <cmath>
 
 namespace crosscap {
@@ -33,11 +35,20 @@ Tensor Captioner::read(const Encoded& encoded, const CaptionBatch& captions, con
     return captions.layout.pack(torch::stack(states, 1));
 }
 
+Tensor Captioner::predict(const Tensor& states) const {
+    const Tensor logits = (*output_)(states);
+    return tuned::takes(logits) && !logits.requires_grad() ? tuned::logSoftmax(logits)
+                                                           : logits.log_softmax(-1, torch::kFloat32);
+}
+
 Tensor Captioner::score(const Tensor& states, const CaptionBatch& captions, double smoothing) const {
-    const Tensor losses = torch::cross_entropy_loss((*output_)(states).to(torch::kFloat32),
-                                                    captions.layout.pack(captions.words), {},
-                                                    at::Reduction::None, -1, smoothing);
-    return -captions.layout.pad(losses) * captions.mask;
+    const Tensor logits = (*output_)(states);
+    const Tensor words = captions.layout.pack(captions.words);
+    const Tensor scores = tuned::takes(logits)
+                              ? tuned::logLikelihood(logits, words, smoothing)
+                              : -torch::cross_entropy_loss(logits.to(torch::kFloat32), words, {},
+                                                           at::Reduction::None, -1, smoothing);
+    return captions.layout.pad(scores) * captions.mask;
 }
 
 void Captioner::inherit(const Captioner& earlier) {

@@ -54,7 +54,7 @@ public:
                 Tensor* attention = nullptr) const;
 
     /// Log probabilities of every word, in fp32, for states from read() or step().
-    Tensor predict(const Tensor& states) const { return (*output_)(states).log_softmax(-1, torch::kFloat32); }
+    Tensor predict(const Tensor& states) const;
 
     /// The log probability of each word of `captions`, from read()'s states: [captions, length], 0 at the
     /// padding. With label smoothing, that share of each word's weight is spread over the vocabulary.

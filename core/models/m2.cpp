@@ -44,7 +44,7 @@ public:
         : dropout_(options.dropout), norm_(add<LayerNorm>("norm", init, options.width)) {}
 
     Tensor operator()(const Tensor& input, const Tensor& change, const Pass& pass) const {
-        return (*norm_)(input + pass.dropout(change, dropout_));
+        return (*norm_)(pass.addDropped(input, change, dropout_));
     }
 
 private:

@@ -41,8 +41,9 @@ public:
           feedForward_(add<FeedForward>("feed_forward", init, options.width, options.innerWidth)) {}
 
     Tensor operator()(Tensor regions, const Tensor& mask, const Pass& pass) const {
-        regions = regions + pass.dropout(attention_->overRegions((*attentionNorm_)(regions), mask), dropout_);
-        return regions + pass.dropout((*feedForward_)((*feedForwardNorm_)(regions)), dropout_);
+        regions =
+            pass.addDropped(regions, attention_->overRegions((*attentionNorm_)(regions), mask), dropout_);
+        return pass.addDropped(regions, (*feedForward_)((*feedForwardNorm_)(regions)), dropout_);
     }
 
 private:
@@ -127,16 +128,18 @@ private:
 
     Tensor decode(Tensor words, const WordLayout& layout, const std::vector<Tensor>& ofImages, Tensor* caches,
                   const Pass& pass, Tensor* attention) const {
-        const auto drop = [&](const Tensor& values) { return pass.dropout(values, options_.dropout); };
-        words = drop(words); // [words, width]
+        const auto addToWords = [&](const Tensor& values) {
+            words = pass.addDropped(words, values, options_.dropout);
+        };
+        words = pass.dropout(words, options_.dropout); // [words, width]
         for (std::size_t index = 0; index < decoder_.size(); ++index) {
             const DecoderLayer& layer = *decoder_[index];
             Tensor* cache = caches == nullptr ? nullptr : caches + index;
             Tensor* weights = index + 1 == decoder_.size() ? attention : nullptr;
-            words = words + drop(layer.self->overWords((*layer.selfNorm)(words), layout, cache));
-            words = words + drop((*layer.cross)((*layer.crossNorm)(words), layout, ofImages[index],
-                                                ofImages.back(), weights));
-            words = words + drop((*layer.feedForward)((*layer.feedForwardNorm)(words)));
+            addToWords(layer.self->overWords((*layer.selfNorm)(words), layout, cache));
+            addToWords(
+                (*layer.cross)((*layer.crossNorm)(words), layout, ofImages[index], ofImages.back(), weights));
+            addToWords((*layer.feedForward)((*layer.feedForwardNorm)(words)));
         }
         return (*decoderNorm_)(words);
     }

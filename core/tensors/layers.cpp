@@ -1,5 +1,7 @@
 #include "tensors/layers.h"
 
+#include "tensors/tuned.h"
+
 #include <cmath>
 
 namespace crosscap {
@@ -18,20 +20,29 @@ Linear::Linear(Initializer& init, std::int64_t inputs, std::int64_t outputs)
           "weight", init.uniform({outputs, inputs}, std::sqrt(6.0 / static_cast<double>(inputs + outputs))))),
       bias_(register_parameter("bias", init.constant({outputs}, 0))) {}
 
-Tensor Linear::Converted::of(const Tensor& parameter, torch::ScalarType type) {
-    if (parameter.scalar_type() == type || (torch::GradMode::is_enabled() && parameter.requires_grad())) {
-        return parameter.to(type);
+Tensor Linear::apply(const Tensor& input, bool rectify) const {
+    const torch::ScalarType type = input.scalar_type();
+    Tensor output;
+    if (weight_.scalar_type() == type || (torch::GradMode::is_enabled() && weight_.requires_grad())) {
+        output = torch::linear(input, weight_.to(type), bias_.to(type));
+    } else {
+        // Versions only rise, so their sum changes with either.
+        const std::int64_t version = weight_._version() + bias_._version();
+        if (prepared_.version != version || prepared_.weight.scalar_type() != type) {
+            prepared_ = {weight_.detach().to(type), bias_.detach().to(type), version};
+        }
+        output = torch::linear(input, prepared_.weight, prepared_.bias);
     }
-    if (version != parameter._version() || value.scalar_type() != type) {
-        value = parameter.detach().to(type);
-        version = parameter._version();
-    }
-    return value;
+    // Autograd copies the whole gradient when a view is changed in place.
+    return !rectify ? output : output.is_view() && output.requires_grad() ? output.relu() : output.relu_();
 }
 
 Tensor Linear::operator()(const Tensor& input) const {
-    return torch::linear(input, convertedWeight_.of(weight_, input.scalar_type()),
-                         convertedBias_.of(bias_, input.scalar_type()));
+    return apply(input, false);
+}
+
+Tensor Linear::rectified(const Tensor& input) const {
+    return apply(input, true);
 }
 
 LayerNorm::LayerNorm(const Initializer& init, std::int64_t width)
@@ -39,9 +50,11 @@ LayerNorm::LayerNorm(const Initializer& init, std::int64_t width)
       bias_(register_parameter("bias", init.constant({width}, 0))) {}
 
 Tensor LayerNorm::operator()(const Tensor& input) const {
-    // Only the CPU kernel takes fp32 weights with a bf16 input.
-    const torch::ScalarType type = input.is_cpu() ? weight_.scalar_type() : input.scalar_type();
-    return torch::layer_norm(input, weight_.sizes(), weight_.to(type), bias_.to(type));
+    if (tuned::takes(input)) {
+        return tuned::layerNorm(input, weight_, bias_);
+    }
+    return torch::layer_norm(input, weight_.sizes(), weight_.to(input.scalar_type()),
+                             bias_.to(input.scalar_type()));
 }
 
 Embedding::Embedding(Initializer& init, std::int64_t count, std::int64_t width, double deviation)

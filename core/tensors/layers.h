@@ -13,23 +13,26 @@ public:
     Linear(Initializer& init, std::int64_t inputs, std::int64_t outputs);
 
     Tensor operator()(const Tensor& input) const;
+    /// Followed by a ReLU.
+    Tensor rectified(const Tensor& input) const;
 
     const Tensor& weight() const { return weight_; } ///< [outputs, inputs]
     const Tensor& bias() const { return bias_; }
 
 private:
-    /// A parameter in another type, kept while it is unchanged: decoding would else convert it for each word.
-    struct Converted {
-        Tensor value;
+    /// The parameters in another type, kept while they are unchanged: decoding would else convert them for
+    /// each word.
+    struct Prepared {
+        Tensor weight;
+        Tensor bias;
         std::int64_t version = -1;
-
-        Tensor of(const Tensor& parameter, torch::ScalarType type);
     };
+
+    Tensor apply(const Tensor& input, bool rectify) const;
 
     Tensor weight_;
     Tensor bias_;
-    mutable Converted convertedWeight_;
-    mutable Converted convertedBias_;
+    mutable Prepared prepared_;
 };
 
 class LayerNorm : public Module {
@@ -61,7 +64,7 @@ class FeedForward : public Module {
 public:
     FeedForward(Initializer& init, std::int64_t width, std::int64_t innerWidth);
 
-    Tensor operator()(const Tensor& input) const { return (*narrow_)(torch::relu((*widen_)(input))); }
+    Tensor operator()(const Tensor& input) const { return (*narrow_)(widen_->rectified(input)); }
 
 private:
     std::shared_ptr<Linear> widen_;

@@ -1,28 +1,11 @@
 #include "tensors/module.h"
 
 #include "support/error.h"
+#include "tensors/tuned.h"
 
-#include <array>
 #include <mutex>
 
 namespace crosscap {
-namespace {
-
-/// Four decisions from each random number. LibTorch's own mask costs more than the product before it.
-template <class Element>
-void fillMask(const Tensor& mask, double rate, Random& random) {
-    const auto threshold = static_cast<std::uint16_t>(rate * 0x10000);
-    const std::array<Element, 2> choices{Element(0.0F), Element(static_cast<float>(1 / (1 - rate)))};
-    auto* values = mask.data_ptr<Element>();
-    const std::int64_t count = mask.numel();
-    std::uint64_t bits = 0;
-    for (std::int64_t index = 0; index < count; ++index) {
-        bits = index % 4 == 0 ? random.next() : bits >> 16U;
-        values[index] = choices[static_cast<std::uint16_t>(bits) >= threshold];
-    }
-}
-
-} // namespace
 
 at::Generator generatorFrom(Random& random, torch::Device device) {
     at::Generator shared = at::globalContext().defaultGenerator(device);
@@ -49,15 +32,17 @@ Tensor Pass::dropout(const Tensor& values, double rate) const {
     if (random == nullptr || rate <= 0) {
         return values;
     }
-    const Tensor mask = torch::empty(values.sizes(), values.options());
-    if (values.is_cpu() && values.scalar_type() == torch::kBFloat16) {
-        fillMask<at::BFloat16>(mask, rate, *random);
-    } else if (values.is_cpu() && values.scalar_type() == torch::kFloat32) {
-        fillMask<float>(mask, rate, *random);
-    } else {
-        mask.bernoulli_(1 - rate, generatorFrom(*random, values.device())).div_(1 - rate);
+    if (tuned::takes(values)) {
+        return tuned::addDropped({}, values, rate, random->next());
     }
-    return values * mask;
+    const Tensor mask = torch::empty(values.sizes(), values.options());
+    return values * mask.bernoulli_(1 - rate, generatorFrom(*random, values.device())).div_(1 - rate);
+}
+
+Tensor Pass::addDropped(const Tensor& residual, const Tensor& values, double rate) const {
+    return random != nullptr && rate > 0 && tuned::takes(values)
+               ? tuned::addDropped(residual, values, rate, random->next())
+               : residual + dropout(values, rate);
 }
 
 NamedTensors Module::state(const std::string& prefix) const {

@@ -29,6 +29,8 @@ struct Pass {
     Random* random = nullptr;
 
     Tensor dropout(const Tensor& values, double rate) const;
+    /// `residual` plus dropout(values, rate), in one pass over the memory.
+    Tensor addDropped(const Tensor& residual, const Tensor& values, double rate) const;
 };
 
 /// Its parameters and buffers are all of its state, so whatever derives from it is saved with no more code.

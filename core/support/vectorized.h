@@ -15,7 +15,11 @@ namespace crosscap {
 /// exp(-x) for x >= 0, to float precision. Unlike std::exp, it leaves a loop vectorisable.
 [[gnu::always_inline]] inline float expOfNegative(float x) {
     constexpr float largest = 60; // keeps products of the result clear of subnormal numbers, which are slow
-    const float bounded = x < largest ? x : largest;
+    // By masks, because GCC turns a choice between floats into a branch, and then vectorises nothing.
+    constexpr auto largestBits = std::bit_cast<std::int32_t>(largest);
+    const auto bits = std::bit_cast<std::int32_t>(x);
+    const std::int32_t within = -static_cast<std::int32_t>(bits < largestBits);
+    const auto bounded = std::bit_cast<float>(bits & within);
     const auto halvings = static_cast<std::int32_t>(0.5F * (bounded * 2.88539008F + 1));
     const auto whole = static_cast<float>(halvings);
     // ln 2 in two parts, of which the first multiplies exactly.
@@ -28,7 +32,7 @@ namespace crosscap {
     series = series * rest + 0.5F;
     series = series * rest + 1;
     series = series * rest + 1;
-    return x < largest ? series * std::bit_cast<float>((127 - halvings) << 23) : 0;
+    return series * std::bit_cast<float>((127 - halvings) << 23 & within);
 }
 
 } // namespace crosscap

@@ -1,0 +1,41 @@
+#pragma once
+
+#include "tensors/loops/elements.h"
+
+#include <cstddef>
+
+namespace crosscap::loops {
+
+/// One head's columns in some consecutive rows of a matrix.
+template <class Element>
+struct HeadRows {
+    Element* first = nullptr;
+    std::size_t stride = 0;
+};
+
+struct HeadShape {
+    std::size_t queries = 0;
+    std::size_t keys = 0;
+    std::size_t width = 0;
+    const bool* keyMask = nullptr; ///< true where a key counts; null if all do
+    bool causal = false;           ///< whether query i sees only the keys up to i
+};
+
+/// Scaled dot-product attention of one head, over the few dozen rows of a caption or an image.
+template <class Element>
+struct HeadAttention {
+    struct Operands {
+        HeadRows<Element> queries;
+        HeadRows<Element> keys;
+        HeadRows<Element> values;
+    };
+
+    static void forward(const HeadShape& shape, const Operands& inputs, HeadRows<Element> output);
+    static void backward(const HeadShape& shape, const Operands& inputs, HeadRows<Element> ofOutput,
+                         const Operands& gradients);
+};
+
+extern template struct HeadAttention<float>;
+extern template struct HeadAttention<Bf16>;
+
+} // namespace crosscap::loops
