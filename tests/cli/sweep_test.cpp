@@ -57,6 +57,19 @@ private Q_SLOTS:
         VERIFY_CONTAINS(run({"report", "study"}).out, "best source validation CIDEr-D");
     }
 
+    void aReportAveragesOverTheTargets() {
+        QCOMPARE(
+            run({"sweep", "--name", "two", "--targets", "a,b", "--methods", "xe", "--split", "all"}).status,
+            0);
+        const Json report = run({"report", "two", "--json"}).json();
+        const auto ciderOf = [](const Json& row) { return row.at("CIDEr").at("mean").get<double>(); };
+        QCOMPARE(report.at("averages").size(), 1U);
+        QVERIFY(ciderOf(report.at("rows")[0]) != ciderOf(report.at("rows")[1]));
+        VERIFY_NEAR(ciderOf(report.at("averages")[0]),
+                    (ciderOf(report.at("rows")[0]) + ciderOf(report.at("rows")[1])) / 2, 1e-9);
+        VERIFY_CONTAINS(run({"report", "two"}).out, "on average over the targets: xe ");
+    }
+
     void aFailedRunDoesNotStopTheRest() {
         const CliResult result = run({"sweep", "--name", "mixed", "--targets", "target", "--methods", "xe",
                                       "--vary", "vocabulary.min_count=99999,1"});

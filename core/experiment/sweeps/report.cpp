@@ -84,6 +84,7 @@ void summarize(ReportRow& row, const std::vector<Evaluation>& seeds, const Job& 
             row.scores[key] = seedMean(ofSeeds);
         }
     }
+    row.ciderOfSeeds = values[ciderKey];
     row.images = seeds.front().images.size();
     row.synthetic = seeds.front().synthetic;
     row.ciderInterval = bootstrapIntervals(sheets, job)[ciderKey];
@@ -127,6 +128,31 @@ std::vector<const Evaluation*> pointersTo(const std::vector<Evaluation>& evaluat
     return pointers;
 }
 
+std::vector<TargetAverage> targetAverages(const std::vector<ReportRow>& rows) {
+    std::set<std::string> targets;
+    for (const ReportRow& row : rows) {
+        targets.insert(row.plan.target);
+    }
+    std::vector<TargetAverage> averages;
+    for (const ReportRow& first : rows) {
+        std::vector<double> ofSeeds(first.plan.runs.size());
+        std::size_t done = 0;
+        for (const ReportRow& row : rows) {
+            if (row.label == first.label && row.ciderOfSeeds.size() == ofSeeds.size()) {
+                std::ranges::transform(ofSeeds, row.ciderOfSeeds, ofSeeds.begin(),
+                                       [&](double sum, double cider) {
+                                           return sum + cider / static_cast<double>(targets.size());
+                                       });
+                ++done;
+            }
+        }
+        if (first.plan.target == rows.front().plan.target && done == targets.size() && done > 1) {
+            averages.push_back({first.label, seedMean(ofSeeds)});
+        }
+    }
+    return averages;
+}
+
 void explain(Report& report, const Sweep& sweep, const SweepProgress& progress) {
     const auto any = [&](auto test) { return std::ranges::any_of(report.rows, test); };
     const std::string split = readOptions<SweepOptions>(sweep.options).split;
@@ -141,6 +167,15 @@ void explain(Report& report, const Sweep& sweep, const SweepProgress& progress) 
     if (any([](const ReportRow& row) { return row.baseline && !row.testCoversSeeds; })) {
         notes.emplace_back(
             "Where a row or its baseline has one seed, the test covers the choice of images only.");
+    }
+    std::vector<std::string> averages;
+    averages.reserve(report.averages.size());
+    for (const auto& [label, cider] : report.averages) {
+        averages.push_back(fmt::format("{} {:.1f}", label, 100 * cider.mean) +
+                           (cider.standardError ? fmt::format(" ± {:.1f}", 100 * *cider.standardError) : ""));
+    }
+    if (!averages.empty()) {
+        notes.push_back(fmt::format("CIDEr-D on average over the targets: {}.", joined(averages, "; ")));
     }
     std::map<std::string, std::set<std::string>> methodsByRule;
     for (const ReportRow& row : report.rows) {
@@ -166,6 +201,10 @@ void explain(Report& report, const Sweep& sweep, const SweepProgress& progress) 
         notes.push_back("Left out: " + refused);
     }
     report.notes.insert(report.notes.begin(), notes.begin(), notes.end());
+}
+
+Json meanToJson(const SeedMean& score) {
+    return {{"mean", score.mean}, {"stderr", score.standardError ? Json(*score.standardError) : Json()}};
 }
 
 } // namespace
@@ -209,6 +248,7 @@ Report reportSweep(const Workspace& workspace, const Sweep& sweep, const Job& jo
         }
         report.rows.push_back(std::move(row));
     }
+    report.averages = targetAverages(report.rows);
     explain(report, sweep, sweepProgress(workspace, sweep));
     return report;
 }
@@ -238,8 +278,7 @@ Json toJson(const Report& report) {
                                    {"distinct_captions", row.distinctCaptions},
                                    {"controls", {{"shuffled", row.shuffled}, {"constant", row.constant}}}});
         for (const auto& [key, score] : row.scores) {
-            object[key] = {{"mean", score.mean},
-                           {"stderr", score.standardError ? Json(*score.standardError) : Json()}};
+            object[key] = meanToJson(score);
         }
         object[ciderKey]["interval"] = {row.ciderInterval.low, row.ciderInterval.high};
         if (row.baseline) {
@@ -248,7 +287,11 @@ Json toJson(const Report& report) {
                               {"covers_seeds", row.testCoversSeeds}};
         }
     }
-    return {{"title", report.title}, {"rows", rows}, {"notes", report.notes}};
+    Json averages = Json::array();
+    for (const auto& [label, cider] : report.averages) {
+        averages.push_back({{"label", label}, {ciderKey, meanToJson(cider)}});
+    }
+    return {{"title", report.title}, {"rows", rows}, {"averages", averages}, {"notes", report.notes}};
 }
 
 } // namespace crosscap

@@ -22,6 +22,7 @@ struct ReportRow {
     std::string selection;   ///< how the checkpoint was chosen
     std::size_t images = 0;
     std::map<std::string, SeedMean> scores;
+    std::vector<double> ciderOfSeeds;
     Interval ciderInterval;
     Scores shuffled; ///< the image-blind controls, as means over the seeds
     Scores constant;
@@ -34,10 +35,17 @@ struct ReportRow {
     std::string label;
 };
 
+/// CIDEr-D of the rows with one label: each seed's mean over the targets, and the mean of those.
+struct TargetAverage {
+    std::string label;
+    SeedMean cider;
+};
+
 struct Report {
     std::string title;
     std::vector<ReportRow> rows;
-    std::vector<std::string> notes; ///< how to read the table, and what is missing from it
+    std::vector<TargetAverage> averages; ///< of the labels that are done on each of several targets
+    std::vector<std::string> notes;      ///< how to read the table, and what is missing from it
 };
 
 /// From the stored evaluations; it trains and scores nothing. Each target's first row is its baseline, or its
