@@ -9,6 +9,7 @@
 #include "widgets/fixture.h"
 
 #include <QMessageBox>
+#include <QMimeData>
 
 #include <random>
 
@@ -143,6 +144,25 @@ private Q_SLOTS:
         WAIT_FOR(visibleText(window).find("is not a workspace") != std::string::npos);
         auto& log = child<LogPane>(window, "Log");
         WAIT_FOR(log.toPlainText().contains("is not a workspace"));
+    }
+
+    void previewsDataThatIsDroppedOnIt() {
+        const Scratch scratch;
+        MainWindow window;
+        window.show();
+        window.createWorkspace(scratch / "new");
+        WAIT_FOR(window.session().isLoaded());
+        const fs::path file =
+            scratch.write("my data/captions.csv", "image,caption\na.jpg,a kite\nb.jpg,a boat\n");
+        QMimeData dragged;
+        dragged.setUrls({QUrl::fromLocalFile(toQt(file))});
+        QDragEnterEvent enter({200, 200}, Qt::CopyAction | Qt::MoveAction, &dragged, Qt::LeftButton, {});
+        QDropEvent drop({200, 200}, Qt::CopyAction | Qt::MoveAction, &dragged, Qt::LeftButton, {});
+        QApplication::sendEvent(&window, &enter);
+        QApplication::sendEvent(&window, &drop);
+        QCOMPARE(drop.dropAction(), Qt::CopyAction);
+        WAIT_FOR(visibleText(window).find("2 images") != std::string::npos);
+        QVERIFY(window.session().workspace().domainNames().empty());
     }
 
     void everyEmptyPanelOffersTheNextStep() {

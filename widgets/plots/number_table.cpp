@@ -2,6 +2,7 @@
 
 #include "arrays/npy.h"
 #include "support/error.h"
+#include "support/escaping.h"
 #include "support/strings.h"
 
 #include <QCoreApplication>
@@ -17,12 +18,7 @@ std::string csvField(const NumberTable::Cell& cell) {
     if (const auto* number = std::get_if<double>(&cell)) {
         return std::isnan(*number) ? "" : fmt::format("{:.10g}", *number);
     }
-    QString text = std::get<QString>(cell);
-    // A spreadsheet would run such text as a formula, even in quotes.
-    if (!text.isEmpty() && QStringLiteral("=+-@\t\r").contains(text.front())) {
-        text.prepend('\'');
-    }
-    return '"' + text.replace('"', "\"\"").toStdString() + '"';
+    return csvText(std::get<QString>(cell).toStdString());
 }
 
 template <class Cells>

@@ -99,6 +99,7 @@ QCPGraph* Plot::addLine(const QString& name, const QColor& color) {
     line->setSelectable(QCP::stNone);
     if (!name.isEmpty()) {
         line->addToLegend();
+        legend->setVisible(true);
     }
     return line;
 }
