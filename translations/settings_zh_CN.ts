@@ -719,9 +719,14 @@
         <translation>策略熵奖励的权重。</translation>
     </message>
     <message>
-        <source>At the start, each word that is commoner in the target than in the sources gets this share of the log of that ratio added to its bias, so that the policy tries it. Not after pseudo-pairs.</source>
+        <source>At the start, each word&apos;s bias gets this share of the log of how many times commoner it is in the target than in the sources, so that the policy tries the target&apos;s words. Not after pseudo-pairs.</source>
         <translatorcomment>model-translated</translatorcomment>
-        <translation>开始时，对每个在目标域中比在源域中更常见的词，将其频率比的对数按此比例加到偏置上，促使策略尝试它。在伪配对之后不使用。</translation>
+        <translation>开始时，将每个词在目标域与源域中频率之比的对数按此比例加到其偏置上，促使策略尝试目标域的词。在伪配对之后不使用。</translation>
+    </message>
+    <message>
+        <source>Weight of a bonus for words that the word detectors of pseudo-pairs see in the image. Not after pseudo-pairs, and not without the multi-modal critic.</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>对伪配对的词检测器在图像中检测到的词给予奖励的权重。在伪配对之后或没有多模态评判器时不使用。</translation>
     </message>
     <message>
         <source>Longest sentence that the policy draws.</source>

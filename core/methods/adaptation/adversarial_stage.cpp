@@ -1,6 +1,6 @@
 #include "methods/adaptation/adversarial_stage.h"
 
-#include "methods/adaptation/policy_gradient.h"
+#include "methods/adaptation/grounding.h"
 
 #include <fmt/core.h>
 
@@ -47,8 +47,7 @@ Tensor followedBy(const std::vector<WordIds>& real, const Tensor& generated) {
                        torch::constant_pad_nd(generated, {0, length - generated.size(1)})});
 }
 
-/// For each word, the log of how many times commoner it is in the target than in the sources; 0 if it is
-/// rarer.
+/// For each word, the log of how many times commoner it is in the target than in the sources.
 Tensor targetWordSurplus(const TrainingData& data, std::int64_t vocabulary) {
     const Tensor counts = torch::ones({2, vocabulary}, torch::kFloat64); // sources, target
     const auto count = [&](std::int64_t row, const std::vector<Caption>& captions) {
@@ -64,7 +63,7 @@ Tensor targetWordSurplus(const TrainingData& data, std::int64_t vocabulary) {
     }
     count(1, data.unpairedTarget->sentences);
     const Tensor logShares = (counts / counts.sum(1, true)).log();
-    return (logShares[1] - logShares[0]).clamp_min(0).to(torch::kFloat32);
+    return (logShares[1] - logShares[0]).to(torch::kFloat32);
 }
 
 /// A critic's loss and accuracy, with every class weighing the same.
@@ -145,7 +144,8 @@ AdversarialStage::AdversarialStage(MethodContext& context, const Training& train
     : Stage("adversarial", share), captioner_(*context.captioner), training_(training),
       target_(training.data.unpairedTarget.value()), critics_(critics), pairs_(std::move(pairs)),
       options_(readOptions<AdversarialOptions>(context.settings)),
-      decoding_(readOptions<DecodeOptions>(context.settings)),
+      decoding_(readOptions<DecodeOptions>(context.settings)), vocabulary_(context.vocabulary),
+      detecting_(readOptions<PseudoPairOptions>(context.settings)),
       health_(register_buffer("health", torch::zeros({2}, torch::kFloat64))) {
     const AdamOptions adam{.beta2 = training.options.beta2, .clipNorm = training.options.clipNorm};
     captionerOptimizer_ = add<Adam>("captioner_optimizer", captioner_.parameters(), adam);
@@ -171,10 +171,30 @@ void AdversarialStage::begin() {
     }
 }
 
-ImageBatch AdversarialStage::targetImages(Random& random) const {
+std::vector<std::size_t> AdversarialStage::drawTargetImages(Random& random) const {
     std::vector<std::size_t> images(options_.images);
     std::ranges::generate(images, [&] { return random.below(target_.images.size()); });
-    return loadImages(target_.images, images, captioner_.compute());
+    return images;
+}
+
+ImageBatch AdversarialStage::targetImages(Random& random) const {
+    return loadImages(target_.images, drawTargetImages(random), captioner_.compute());
+}
+
+const Detections* AdversarialStage::detections(Step& step) {
+    if (options_.grounding == 0 || pairs_ || critics_.multimodal() == nullptr) {
+        return nullptr;
+    }
+    if (!detections_) {
+        // Without a stop token, because a run that is stopped finishes its step and saves it.
+        detections_ = detectWords(training_.data, vocabulary_, detecting_, {});
+    }
+    if (detections_->words.empty() && step.index == 0) {
+        step.warnings.emplace_back(
+            "adversarial.grounding has no effect: the target's sentences share no noun, "
+            "verb or adjective with the sources' captions");
+    }
+    return detections_->words.empty() ? nullptr : &*detections_;
 }
 
 Tensor AdversarialStage::generate(const ImageBatch& images, Random& random) const {
@@ -222,7 +242,8 @@ void AdversarialStage::trainMultimodalCritic(Step& step) {
 
 // Lines 12 to 17.
 void AdversarialStage::trainCaptioner(Step& step) {
-    const ImageBatch images = targetImages(step.random);
+    const std::vector<std::size_t> drawn = drawTargetImages(step.random);
+    const ImageBatch images = loadImages(target_.images, drawn, captioner_.compute());
     const PolicyGradient policy = policyGradient(
         captioner_, images, critics_.scorer(images.pooled, options_.scale, options_.multimodalPower),
         options_, step.random, step.pass());
@@ -231,6 +252,17 @@ void AdversarialStage::trainCaptioner(Step& step) {
         (options_.entropy > 0 ? policy.loss - options_.entropy * policy.entropy : policy.loss) / policy.words;
     step.values["loss/policy"] = policy.loss.item<double>() / policy.words;
     step.values["policy/entropy"] = policy.entropy.item<double>() / policy.words;
+    if (const Detections* seen = detections(step)) {
+        const torch::Device device = captioner_.compute().device;
+        const Tensor rows =
+            indexTensor({drawn.begin(), drawn.end()}, torch::kCPU).repeat_interleave(options_.samples);
+        const Tensor loss =
+            -expectedDetection(policy, seen->scores.index_select(0, rows).to(device),
+                               indexTensor({seen->words.begin(), seen->words.end()}, device)) /
+            policy.words;
+        step.values["loss/grounding"] = loss.item<double>();
+        total = total + options_.grounding * loss;
+    }
     if (pairs_) {
         const Tensor loss = pairs_->crossEntropy(captioner_, options_.images, step);
         step.values["loss/pseudo_pairs"] = loss.item<double>();

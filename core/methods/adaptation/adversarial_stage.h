@@ -2,6 +2,7 @@
 
 #include "methods/adaptation/critics.h"
 #include "methods/adaptation/pseudo_pairs.h"
+#include "methods/adaptation/word_detectors.h"
 #include "methods/loss_stage.h"
 
 namespace crosscap {
@@ -33,7 +34,10 @@ public:
     void step(Step& step) override;
 
 private:
+    std::vector<std::size_t> drawTargetImages(Random& random) const;
     ImageBatch targetImages(Random& random) const;
+    /// Null if the reward has no use for them, or no word can be detected.
+    const Detections* detections(Step& step);
     Tensor generate(const ImageBatch& images, Random& random) const;
     void trainDomainCritic(Step& step);
     void trainMultimodalCritic(Step& step);
@@ -47,6 +51,9 @@ private:
     std::shared_ptr<PseudoPairs> pairs_;
     AdversarialOptions options_;
     DecodeOptions decoding_;
+    const Vocabulary& vocabulary_;
+    PseudoPairOptions detecting_;
+    std::optional<Detections> detections_; ///< no checkpoint needs them, since they follow from the data
     std::shared_ptr<Adam> captionerOptimizer_;
     std::shared_ptr<Adam> domainOptimizer_;
     std::shared_ptr<Adam> multimodalOptimizer_;

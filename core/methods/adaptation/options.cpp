@@ -89,8 +89,16 @@ void AdversarialOptions::declare(SettingsBinder& settings) {
         .fromPaper(0);
     settings
         .real("adversarial.word_prior", wordPrior, {0, 1},
-              "At the start, each word that is commoner in the target than in the sources gets this share of "
-              "the log of that ratio added to its bias, so that the policy tries it. Not after pseudo-pairs.")
+              "At the start, each word's bias gets this share of the log of how many times commoner it is in "
+              "the "
+              "target than in the sources, so that the policy tries the target's words. Not after "
+              "pseudo-pairs.")
+        .fromPaper(0);
+    settings
+        .real(
+            "adversarial.grounding", grounding, {0, 1000},
+            "Weight of a bonus for words that the word detectors of pseudo-pairs see in the image. Not after "
+            "pseudo-pairs, and not without the multi-modal critic.")
         .fromPaper(0);
     settings.integer("adversarial.max_words", maxWords, {1, 500}, "Longest sentence that the policy draws.")
         .fromPaper(30);

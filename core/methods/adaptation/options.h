@@ -36,8 +36,8 @@ struct CriticOptions {
 
 struct AdversarialOptions {
     double pretraining = 1.2;
-    double matching = 0.6;
-    std::int64_t images = 48;
+    double matching = 0.4;
+    std::int64_t images = 32;
     std::int64_t samples = 1;
     std::int64_t rollouts = 1;
     std::int64_t criticSteps = 1;
@@ -48,6 +48,7 @@ struct AdversarialOptions {
     double multimodalPower = 0.1;
     double entropy = 0;
     double wordPrior = 1;
+    double grounding = 15;
     std::int64_t maxWords = 16;
 
     void declare(SettingsBinder& settings);

@@ -78,6 +78,11 @@ void PseudoPairs::make() {
         return;
     }
     const Detections detections = detectWords(training_.data, vocabulary_, options_, training_.job);
+    if (detections.words.empty()) {
+        throw InputError("pseudo-pairs need nouns, verbs or adjectives that occur both in the sentences of " +
+                         target_.images.domain() +
+                         " and three times in the sources' captions, but there are none");
+    }
     if (detections.withoutColours > 0) {
         warnings_.push_back(
             fmt::format("{} images have no picture to read, so the word detectors lack their colours",

@@ -91,11 +91,6 @@ WordIds sharedVisualWords(const TrainingData& data, const Vocabulary& vocabulary
             words.push_back(word);
         }
     }
-    if (words.empty()) {
-        throw InputError("pseudo-pairs need nouns, verbs or adjectives that occur both in the sentences of " +
-                         data.unpairedTarget->images.domain() +
-                         " and three times in the sources' captions, but there are none");
-    }
     return words;
 }
 
@@ -154,6 +149,9 @@ Detections detectWords(const TrainingData& data, const Vocabulary& vocabulary,
                        const PseudoPairOptions& options, const Job& job) {
     Detections detections{sharedVisualWords(data, vocabulary, job)};
     const std::int64_t words = std::ssize(detections.words);
+    if (words == 0) {
+        return detections;
+    }
     std::vector<std::int64_t> columns(vocabulary.size(), -1);
     for (std::int64_t column = 0; column < words; ++column) {
         columns[detections.words[column]] = column;

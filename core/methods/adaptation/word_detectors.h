@@ -32,7 +32,7 @@ struct Detections {
 };
 
 /// Ridge regression from the pooled features and the colour histogram to wordShares().
-/// Throws InputError if no visual word is shared.
+/// The result is empty if no visual word is shared.
 Detections detectWords(const TrainingData& data, const Vocabulary& vocabulary,
                        const PseudoPairOptions& options, const Job& job);
 

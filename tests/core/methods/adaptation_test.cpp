@@ -2,6 +2,7 @@
 #include "harness/toy_data.h"
 #include "harness/toy_policy.h"
 #include "methods/adaptation/adversarial_stage.h"
+#include "methods/adaptation/grounding.h"
 #include "methods/adaptation/pair_record.h"
 #include "methods/adaptation/policy_gradient.h"
 #include "methods/adaptation/word_detectors.h"
@@ -237,6 +238,28 @@ private Q_SLOTS:
         QVERIFY2(targetWords() >= 40, qPrintable(QString::number(targetWords())));
         QVERIFY(steps.back().values.at("policy/entropy") > 0);
         QVERIFY(!steps.back().values.contains("critic_loss/multimodal"));
+    }
+
+    void groundingRewardsADetectedWordOnce() {
+        // The sentence is word 4 and then word 5. At both places the policy gives them 0.5 and 0.25.
+        const PolicyGradient policy{.sentences = torch::tensor({{4, 5, 0}}),
+                                    .places = torch::tensor({0, 1}),
+                                    .logProbabilities =
+                                        torch::tensor({0.0, 0.0, 0.25, 0.0, 0.5, 0.25}).log().repeat({2, 1})};
+        const Tensor value = expectedDetection(policy, torch::tensor({{2.0, -1.0}}), torch::tensor({4, 5}));
+        VERIFY_NEAR(value.item<double>(), (0.5 * 2 - 0.25) + (-0.5 * 2 - 0.25), 1e-6);
+    }
+
+    void groundingNeedsTheMultimodalCritic() {
+        const auto isGrounded = [](const char* critics) {
+            ToyAdaptation toy({{"method", "adversarial"},
+                               {"adversarial.pretraining", 0.0},
+                               {"adversarial.matching", 0.0},
+                               {"critics.use", critics}});
+            return toy.run(0, 1).front().values.contains("loss/grounding");
+        };
+        QVERIFY(isGrounded("both"));
+        QVERIFY(!isGrounded("domain"));
     }
 
     void collapsedCaptionsRaiseAWarning() {
