@@ -6,12 +6,14 @@ from dataclasses import dataclass
 from typing import Any
 
 import torch
+from measuring import HAS_BF16
 from torch import nn
 from torch.nn import functional
 
 IMAGES = 32
 CAPTIONS_PER_IMAGE = 3
 DROPOUT = 0.1
+QUICKEST_TYPE = torch.bfloat16 if HAS_BF16 else torch.float32
 
 
 @dataclass
@@ -82,10 +84,14 @@ class Captioner(nn.Module):
             self.output(states).flatten(0, 1), words[:, 1:].flatten(), ignore_index=0, label_smoothing=0.1)
 
 
-def captions_per_second(shape: Shape, lengths: list[int], mode: str, warm_steps: int, steps: int) -> float:
-    """`mode` is fp32, bf16 or compiled. Batches are ready in memory, each padded to its longest caption."""
+def step_seconds(shape: Shape, lengths: list[int], mode: str, warm_steps: int, steps: int) -> float:
+    """Batches are ready in memory, each padded to its longest caption.
+
+    `mode` is `eager` (fp32), `fused` (fused Adam, and bf16 autocast where the processor has bf16) or `compiled` (that,
+    with torch.compile).
+    """
     model = Captioner(shape)
-    optimizer = torch.optim.AdamW(model.parameters(), 1e-4, fused=mode != "fp32")
+    optimizer = torch.optim.AdamW(model.parameters(), 1e-4, fused=mode != "eager")
     forward = torch.compile(model, dynamic=True) if mode == "compiled" else model
     features = torch.rand(IMAGES, shape.regions, shape.feature_width)
     count = IMAGES * CAPTIONS_PER_IMAGE
@@ -95,17 +101,17 @@ def captions_per_second(shape: Shape, lengths: list[int], mode: str, warm_steps:
         drawn = torch.tensor(lengths)[torch.randint(len(lengths), (count, 1))] + 2
         words = torch.randint(1, shape.vocabulary, (count, int(drawn.max())))
         words *= torch.arange(words.shape[1]) < drawn
-        with torch.autocast("cpu", torch.bfloat16, enabled=mode != "fp32"):
+        with torch.autocast("cpu", torch.bfloat16, enabled=HAS_BF16 and mode != "eager"):
             loss = forward(features, words)
         loss.backward()
         nn.utils.clip_grad_norm_(model.parameters(), 1.0)
         optimizer.step()
         optimizer.zero_grad()
-    return steps * count / (time.perf_counter() - start)
+    return (time.perf_counter() - start) / steps
 
 
 def matrix_product_flops() -> float:
-    left, right = torch.rand(2, 2048, 2048).bfloat16()
+    left, right = torch.rand(2, 2048, 2048).to(QUICKEST_TYPE)
     seconds = []
     for _ in range(12):
         start = time.perf_counter()
@@ -115,16 +121,16 @@ def matrix_product_flops() -> float:
 
 
 def beam_seconds(shape: Shape, images: int, words: int) -> float:
-    """Beam 5 with a BART of the same size in bf16, forced to `words` words and the end token."""
+    """Beam 5 with a BART of the same size and precision, forced to `words` words and the end token."""
     from transformers import BartConfig, BartForConditionalGeneration
 
     config = BartConfig(
         vocab_size=shape.vocabulary, d_model=shape.width, encoder_layers=shape.layers, decoder_layers=shape.layers,
         encoder_attention_heads=shape.heads, decoder_attention_heads=shape.heads, encoder_ffn_dim=shape.inner_width,
         decoder_ffn_dim=shape.inner_width, activation_function="relu")
-    model = BartForConditionalGeneration(config).bfloat16().eval()
-    project = nn.Linear(shape.feature_width, shape.width).bfloat16()
-    features = torch.rand(50, shape.regions, shape.feature_width).bfloat16()
+    model = BartForConditionalGeneration(config).to(QUICKEST_TYPE).eval()
+    project = nn.Linear(shape.feature_width, shape.width).to(QUICKEST_TYPE)
+    features = torch.rand(50, shape.regions, shape.feature_width).to(QUICKEST_TYPE)
     start = time.perf_counter()
     with torch.inference_mode():
         for first in range(0, images, len(features)):

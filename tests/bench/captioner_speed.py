@@ -5,39 +5,24 @@ Training is timed after some warm steps. Crosscap's beam time is of the whole `e
 """
 
 import argparse
-import dataclasses
 import json
-import os
 import statistics
-import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
 from typing import Any
 
 import captioner_peer as peer
 import numpy as np
+from measuring import comparison, measured
 
 SHAPES = {
     "small": peer.Shape(256, 1024, 4, 2, 3000, 16, 2048),
     "large": peer.Shape(512, 2048, 8, 3, 10000, 49, 2048),
 }
-WARM_STEPS = {"small": 30, "large": 10}
-TIMED_STEPS = {"small": 40, "large": 10}
+WARM_STEPS = {"small": 10, "large": 4}
+TIMED_STEPS = {"small": 25, "large": 8}
 BEAM_WORDS = 16
-
-
-def run(command: list[Any]) -> tuple[Any, float, float]:
-    """Its JSON output, its seconds and its peak memory in MiB."""
-    start = time.perf_counter()
-    process = subprocess.Popen([str(word) for word in command], stdout=subprocess.PIPE)
-    assert process.stdout is not None
-    output = process.stdout.read()
-    _, status, usage = os.wait4(process.pid, 0)
-    if status != 0:
-        sys.exit(f"failed: {command}")
-    return json.loads(output), time.perf_counter() - start, usage.ru_maxrss / 1024
 
 
 def write_domain(folder: Path, shape: peer.Shape, lengths: list[int], images: int, split: str) -> None:
@@ -68,12 +53,13 @@ class Bench:
         self.options, self.lengths, self.folder = options, lengths, folder
         self.shape = SHAPES[options.size]
         self.crosscap = [options.crosscap, "--json", "-q", "-C", folder]
-        run([*self.crosscap, "init", folder])
+        measured([*self.crosscap, "init", folder])
         for name, images in ("train", 400), ("test", options.images if options.job == "beam" else 4):
             write_domain(folder / name, self.shape, lengths, images, name)
-            run([*self.crosscap, "add", name, folder / name / "dataset.json", "--regions", folder / name / "regions"])
+            data = folder / name
+            measured([*self.crosscap, "add", name, data / "dataset.json", "--regions", data / "regions"])
 
-    def train(self, name: str, steps: int, rate: float) -> float:
+    def train(self, name: str, steps: int, rate: float) -> dict[str, Any]:
         shape = self.shape
         settings = {
             "transformer.width": shape.width, "transformer.inner_width": shape.inner_width,
@@ -81,31 +67,31 @@ class Bench:
             "transformer.decoder_layers": shape.layers, "vocabulary.min_count": 1, "split.val": 0, "split.test": 0,
             "validation.count": 1, "train.rate": rate, "train.images": peer.IMAGES,
             "train.captions_per_image": peer.CAPTIONS_PER_IMAGE}
-        return run([*self.crosscap, "train", "--name", name, "--target", "test", "--method", "xe", "--steps", steps,
-                    *(f"--set={key}={value}" for key, value in settings.items())])[2]
+        return measured([*self.crosscap, "train", "--name", name, "--target", "test", "--method", "xe", "--steps", steps,
+                         *(f"--set={key}={value}" for key, value in settings.items())])
 
-    def own_round(self, name: str) -> tuple[float, float]:
-        """Captions or images a second, and peak memory."""
+    def own_round(self, name: str) -> dict[str, Any]:
+        """With the seconds of one training step, or of all the beam searches."""
         if self.options.job == "beam":
             self.train(name, 1, 1e-9)
-            output, seconds, peak = run([
+            output = measured([
                 *self.crosscap, "evaluate", name, "--split", "all", "--metrics", "cider", "--set", "decode.beam=5",
                 "--set", f"decode.max_words={BEAM_WORDS}", "--set", "decode.block_trigrams=false"])
             results = json.loads(Path(output["results"]).read_bytes())
             assert statistics.mean(len(result["caption"].split()) for result in results) > BEAM_WORDS - 0.5
-            return self.options.images / seconds, peak
+            return output
         warm, timed = WARM_STEPS[self.options.size], TIMED_STEPS[self.options.size]
-        peak = self.train(name, warm + timed + 1, 1e-4)
+        output = self.train(name, warm + timed + 1, 1e-4)
         events = [json.loads(line) for line in (self.folder / "runs" / name / "events.jsonl").open()]
         seconds = events[warm + timed - 1]["seconds"] - events[warm - 1]["seconds"]
-        return timed * peer.IMAGES * peer.CAPTIONS_PER_IMAGE / seconds, peak
+        return output | {"seconds": seconds / timed}
 
 
-def peer_rate(options: argparse.Namespace, lengths: list[int]) -> float:
+def peer_seconds(options: argparse.Namespace, lengths: list[int]) -> float:
     shape = SHAPES[options.size]
     if options.job == "beam":
-        return float(options.images / peer.beam_seconds(shape, options.images, BEAM_WORDS))
-    return peer.captions_per_second(shape, lengths, options.peer, WARM_STEPS[options.size], TIMED_STEPS[options.size])
+        return peer.beam_seconds(shape, options.images, BEAM_WORDS)
+    return peer.step_seconds(shape, lengths, options.peer, WARM_STEPS[options.size], TIMED_STEPS[options.size])
 
 
 def main() -> None:
@@ -113,7 +99,7 @@ def main() -> None:
     parser.add_argument("job", choices=["train", "beam"])
     parser.add_argument("captions", type=Path, help="a COCO captions file, for the lengths")
     parser.add_argument("--size", choices=list(SHAPES), default="large")
-    parser.add_argument("--modes", nargs="+", default=["fp32", "bf16", "compiled"], help="of the training peer")
+    parser.add_argument("--modes", nargs="+", default=["eager", "fused", "compiled"], help="of the training peer")
     parser.add_argument("--images", type=int, default=1000, help="for beam search")
     parser.add_argument("--crosscap", type=Path, default=Path("build/bin/crosscap"))
     parser.add_argument("--rounds", type=int, default=3)
@@ -122,27 +108,25 @@ def main() -> None:
     annotations = json.loads(options.captions.read_bytes())["annotations"]
     lengths = [min(len(annotation["caption"].split()), 30) for annotation in annotations]
     if options.peer:
-        print(peer_rate(options, lengths))
+        print(json.dumps({"seconds": peer_seconds(options, lengths)}))
         return
 
     modes = options.modes if options.job == "train" else ["transformers"]
-    rounds: dict[str, list[tuple[float, float]]] = {name: [] for name in ["crosscap", *modes]}
+    ours = []
+    peers: dict[str, list[dict[str, Any]]] = {mode: [] for mode in modes}
     with tempfile.TemporaryDirectory() as folder:
         bench = Bench(options, lengths, Path(folder))
         for index in range(options.rounds):
-            rounds["crosscap"].append(bench.own_round(f"round{index}"))
+            ours.append(bench.own_round(f"round{index}"))
             for mode in modes:
-                rate, _, peak = run([sys.executable, *sys.argv, "--peer", mode])
-                rounds[mode].append((rate, peak))
-    result: dict[str, Any] = {"job": options.job, "shape": dataclasses.asdict(SHAPES[options.size])}
-    for name, figures in rounds.items():
-        result[name] = {
-            "per_second": statistics.median(rate for rate, _ in figures), "peak_mib": max(peak for _, peak in figures),
-            "ratio": statistics.median(own[0] / other[0] for own, other in zip(rounds["crosscap"], figures))}
+                peers[mode].append(measured([sys.executable, *sys.argv, "--peer", mode]))
+    result = comparison(ours, peers)
     if options.job == "train":
-        flops = result["crosscap"]["per_second"] * training_flops(SHAPES[options.size], statistics.mean(lengths) + 1)
-        result["share_of_matrix_product_rate"] = flops / peer.matrix_product_flops()
-    print(json.dumps(result))
+        captions = peer.IMAGES * peer.CAPTIONS_PER_IMAGE / result["crosscap"]["seconds"]
+        flops = captions * training_flops(SHAPES[options.size], statistics.mean(lengths) + 1)
+        best = peer.matrix_product_flops()
+        result["notes"] = {"captions_per_second": captions, "matrix_gflops": best / 1e9, "share_of_that": flops / best}
+    print(json.dumps(result, indent=2))
 
 
 if __name__ == "__main__":

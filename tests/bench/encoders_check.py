@@ -16,6 +16,7 @@ from encoder_peers import image_encoder, read_picture, sentence_vectors
 
 LEAST_COSINE = 0.9999
 IMAGE_MODELS = [
+    "microsoft/resnet-18",
     "microsoft/resnet-50",
     "timm/resnet18.a1_in1k",
     "timm/resnet50.a1_in1k",

@@ -1,14 +1,13 @@
 """Runs `crosscap tsne` beside openTSNE, and `crosscap mmd` beside NumPy. Prints one JSON object.
 
-The two alternate, each in a fresh process on the same files and threads. Crosscap's time is its whole command; the
-peer's leaves out starting Python and importing modules. Without files, the points are seeded Gaussian clusters.
+The two alternate, each in a fresh process on the same files and threads. Neither time takes in starting the process
+and loading libraries: from Crosscap's whole command, that of `crosscap --version` is taken.
+Without files, the points are seeded Gaussian clusters.
 """
 
 import argparse
 import itertools
 import json
-import os
-import statistics
 import subprocess
 import sys
 import tempfile
@@ -18,10 +17,10 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+from measuring import THREADS, Command, comparison, measured
 from numpy.typing import NDArray
 
 Floats = NDArray[np.floating[Any]]
-Command = Sequence[str | Path]
 
 PERPLEXITY = 30
 PERMUTATIONS = 200
@@ -73,11 +72,11 @@ def divergence(joint: Any, places: Floats) -> float:
     return float((joint.data * np.log(joint.data * normaliser * (1 + squares))).sum())
 
 
-def peer_tsne(source: Path, target: Path, threads: int) -> dict[str, Any]:
+def peer_tsne(source: Path, target: Path) -> dict[str, Any]:
     import openTSNE
 
     start = time.perf_counter()
-    np.save(target, openTSNE.TSNE(perplexity=PERPLEXITY, n_jobs=threads, random_state=0).fit(np.load(source)))
+    np.save(target, openTSNE.TSNE(perplexity=PERPLEXITY, n_jobs=THREADS, random_state=0).fit(np.load(source)))
     return {"seconds": time.perf_counter() - start}
 
 
@@ -115,27 +114,12 @@ def peer_mmd(files: Sequence[Path], sigma: float) -> dict[str, Any]:
     return {"seconds": time.perf_counter() - start, "mmd2": mmd2.tolist(), "p": p.tolist()}
 
 
-def measured(command: Command, threads: int) -> dict[str, Any]:
-    """The JSON that `command` prints, with its peak memory and, unless it times itself, its time."""
-    limits = dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"], str(threads))
+def measured_after_start(command: Command) -> dict[str, Any]:
     start = time.perf_counter()
-    with subprocess.Popen(command, stdout=subprocess.PIPE, env=os.environ | limits) as process:
-        assert process.stdout is not None
-        output = process.stdout.read()
-        _, status, usage = os.wait4(process.pid, 0)
-    if status != 0:
-        sys.exit(f"{command[0]} failed")
-    cost = {"seconds": time.perf_counter() - start, "cpu_seconds": usage.ru_utime + usage.ru_stime}
-    return cost | dict(json.loads(output)) | {"peak_mib": usage.ru_maxrss / 1024}
-
-
-def summary(ours: list[dict[str, Any]], theirs: list[dict[str, Any]]) -> dict[str, Any]:
-    report: dict[str, Any] = {
-        name: {key: statistics.median(run[key] for run in runs) for key in ("seconds", "cpu_seconds", "peak_mib")}
-        for name, runs in (("crosscap", ours), ("peer", theirs))
-    }
-    ratios = (peer["seconds"] / own["seconds"] for own, peer in zip(ours, theirs, strict=True))
-    return report | {"ratio": statistics.median(ratios)}
+    subprocess.run([str(command[0]), "--version"], stdout=subprocess.DEVNULL, check=True)
+    starting = time.perf_counter() - start
+    run = measured(command)
+    return run | {"seconds": run["seconds"] - starting}
 
 
 def compare_tsne(arguments: argparse.Namespace, folder: Path) -> dict[str, Any]:
@@ -143,17 +127,14 @@ def compare_tsne(arguments: argparse.Namespace, folder: Path) -> dict[str, Any]:
     if not arguments.files:
         np.save(source, clusters(arguments.count or 20_000, arguments.width or 50, 0))
     own = [arguments.crosscap, "--json", "-q", "tsne", source, "-o", folder / "crosscap.npy"]
-    peer = [sys.executable, __file__, "tsne", source, folder / "peer.npy", f"--threads={arguments.threads}", "--peer"]
+    peer = [sys.executable, __file__, "tsne", source, folder / "peer.npy", "--peer"]
     ours, theirs = [], []
     for _ in range(arguments.rounds):
-        ours.append(measured(own, arguments.threads))
-        theirs.append(measured(peer, arguments.threads))
-    report = summary(ours, theirs)
-    points = np.load(source)
-    joint = joint_affinities(points)
-    for name in ("crosscap", "peer"):
-        report[name]["kl"] = divergence(joint, np.load(folder / f"{name}.npy"))
-    return report | {"shape": points.shape, "kl_ratio": report["crosscap"]["kl"] / report["peer"]["kl"]}
+        ours.append(measured_after_start(own))
+        theirs.append(measured(peer))
+    joint = joint_affinities(np.load(source))
+    divergences = {name: divergence(joint, np.load(folder / f"{name}.npy")) for name in ("crosscap", "peer")}
+    return comparison(ours, {"openTSNE": theirs}, kl=divergences)
 
 
 def compare_mmd(arguments: argparse.Namespace, folder: Path) -> dict[str, Any]:
@@ -164,13 +145,12 @@ def compare_mmd(arguments: argparse.Namespace, folder: Path) -> dict[str, Any]:
     own = [arguments.crosscap, "--json", "-q", "mmd", *files, "--permutations", str(PERMUTATIONS)]
     ours, theirs = [], []
     for _ in range(arguments.rounds):
-        ours.append(measured(own, arguments.threads))
+        ours.append(measured_after_start(own))
         peer = [sys.executable, __file__, "mmd", *files, f"--sigma={ours[-1]['sigma']}", "--peer"]
-        theirs.append(measured(peer, arguments.threads))
+        theirs.append(measured(peer))
     expected = np.array(theirs[0]["mmd2"])
     difference = ours[0]["matrix"]["mmd2"] - expected if len(files) > 2 else ours[0]["mmd2"] - expected[0, 1]
-    shape = [len(files), *np.load(files[0], mmap_mode="r").shape]
-    return summary(ours, theirs) | {"shape": shape, "largest_difference": float(np.abs(difference).max())}
+    return comparison(ours, {"NumPy": theirs}, difference=float(np.abs(difference).max()))
 
 
 def main() -> None:
@@ -181,18 +161,17 @@ def main() -> None:
     parser.add_argument("--count", type=int, help="generated points: 20,000 for tsne, and 5 x 2,000 for mmd")
     parser.add_argument("--width", type=int, help="their dimensions: 50 for tsne, and 2,048 for mmd")
     parser.add_argument("--rounds", type=int, default=3)
-    parser.add_argument("--threads", type=int, default=len(os.sched_getaffinity(0)))
     parser.add_argument("--peer", action="store_true", help=argparse.SUPPRESS)
     parser.add_argument("--sigma", type=float, help=argparse.SUPPRESS)
     arguments = parser.parse_args()
     if arguments.peer and arguments.job == "tsne":
-        print(json.dumps(peer_tsne(arguments.files[0], arguments.files[1], arguments.threads)))
+        print(json.dumps(peer_tsne(arguments.files[0], arguments.files[1])))
     elif arguments.peer:
         print(json.dumps(peer_mmd(arguments.files, arguments.sigma)))
     else:
         with tempfile.TemporaryDirectory() as scratch:
             compare = compare_tsne if arguments.job == "tsne" else compare_mmd
-            print(json.dumps(compare(arguments, Path(scratch)) | {"threads": arguments.threads}, indent=2))
+            print(json.dumps(compare(arguments, Path(scratch)), indent=2))
 
 
 if __name__ == "__main__":

@@ -7,10 +7,7 @@ batch size, and its fastest counts. Prints one JSON object.
 
 import argparse
 import json
-import os
 import shutil
-import statistics
-import subprocess
 import sys
 import tempfile
 import time
@@ -18,6 +15,7 @@ from pathlib import Path
 from typing import Any
 
 from check_workspace import make_workspace
+from measuring import HAS_BF16, comparison, measured
 
 MODEL = "microsoft/resnet-50"
 
@@ -47,25 +45,12 @@ def run_peer(folder: Path, batch: int) -> None:
     print(json.dumps({"seconds": seconds, "cosines": cosines}))
 
 
-def measured(command: list[str | Path], threads: int) -> dict[str, Any]:
-    """The JSON that `command` prints, with its peak memory."""
-    environment = os.environ | {"OMP_NUM_THREADS": str(threads)}
-    with subprocess.Popen(command, stdout=subprocess.PIPE, env=environment) as process:
-        assert process.stdout is not None
-        output = process.stdout.read()
-        _, status, usage = os.wait4(process.pid, 0)
-    if status != 0:
-        sys.exit(f"{command[0]} failed")
-    return dict(json.loads(output)) | {"peak_mib": usage.ru_maxrss / 1024}
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("pictures", type=Path, help="a folder of JPEG files")
     parser.add_argument("--crosscap", type=Path, default=Path("build/bin/crosscap"))
     parser.add_argument("--count", type=int, default=256, help="how many of the pictures to use")
     parser.add_argument("--rounds", type=int, default=3)
-    parser.add_argument("--threads", type=int, default=len(os.sched_getaffinity(0)))
     parser.add_argument("--batches", type=int, nargs="+", default=[1, 16], help="the peer's batch sizes")
     parser.add_argument("--peer", action="store_true", help=argparse.SUPPRESS)
     arguments = parser.parse_args()
@@ -74,7 +59,7 @@ def main() -> None:
         return
 
     pictures = sorted(arguments.pictures.glob("*.jpg"))[: arguments.count]
-    precisions = ["fp32", "bf16"] if "avx512_bf16" in Path("/proc/cpuinfo").read_text() else ["fp32"]
+    precisions = ["fp32", "bf16"] if HAS_BF16 else ["fp32"]
     runs: dict[str, list[dict[str, Any]]] = {name: [] for name in [*precisions, "peer"]}
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)
@@ -83,42 +68,18 @@ def main() -> None:
         for _ in range(arguments.rounds):
             for precision in precisions:
                 shutil.rmtree(workspace / "cache" / "features", ignore_errors=True)
-                command = [
-                    arguments.crosscap,
-                    "--json",
-                    "-q",
-                    "-C",
-                    workspace,
-                    "features",
-                    "--only",
-                    "images",
-                ]
-                command += [
-                    "--export",
-                    folder,
-                    "--set",
-                    f"encoder.image={MODEL}",
-                    "--set",
-                    f"precision={precision}",
-                ]
-                runs[precision].append(measured(command, arguments.threads))
+                command = [arguments.crosscap, "--json", "-q", "-C", workspace, "features", "--only", "images"]
+                command += ["--export", folder, f"--set=encoder.image={MODEL}", f"--set=precision={precision}"]
+                runs[precision].append(measured(command))
                 (folder / "check.images.npy").replace(folder / "ours" / f"{precision}.npy")
             peer = [sys.executable, __file__, str(folder), "--peer", "--batches"]
-            tries = [measured([*peer, str(batch)], arguments.threads) for batch in arguments.batches]
+            tries = [measured([*peer, str(batch)]) for batch in arguments.batches]
             runs["peer"].append(min(tries, key=lambda result: result["seconds"]))
 
-    report: dict[str, Any] = {"images": len(pictures), "threads": arguments.threads}
-    for name, results in runs.items():
-        report[name] = {
-            "images_per_second": statistics.median(len(pictures) / result["seconds"] for result in results),
-            "peak_mib": max(result["peak_mib"] for result in results),
-        }
-    for precision in precisions:
-        pairs = list(zip(runs["peer"], runs[precision], strict=True))
-        report[precision]["ratio"] = statistics.median(
-            theirs["seconds"] / ours["seconds"] for theirs, ours in pairs
-        )
-        report[precision]["least_cosine"] = min(theirs["cosines"][precision] for theirs, _ in pairs)
+    peers = {"transformers": runs["peer"]}
+    report = comparison(runs["fp32"], peers, images=len(pictures), least_cosine=runs["peer"][-1]["cosines"])
+    if HAS_BF16:
+        report["notes"]["ratio_in_bf16"] = comparison(runs["bf16"], peers)["peers"]["transformers"]["ratio"]
     print(json.dumps(report, indent=2))
 
 

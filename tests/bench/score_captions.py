@@ -7,24 +7,14 @@ indexes the paraphrase table, is reported apart. Prints one JSON object.
 import argparse
 import importlib.util
 import json
-import os
 import random
-import statistics
-import subprocess
 import sys
 import tempfile
-import time
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
 from pathlib import Path
 
-
-@dataclass
-class Measurement:
-    seconds: float
-    peak_mib: float
-    corpus: dict[str, float]
+from measuring import comparison, measured
 
 
 def captions_by_image(records: list[dict[str, str]]) -> dict[str, list[dict[str, str]]]:
@@ -74,21 +64,6 @@ def write_sets(sources: Sequence[Path], count: int, folder: Path) -> tuple[Path,
     return files
 
 
-def measured(command: Sequence[str | Path], cache: Path) -> Measurement:
-    """The memory is that of the largest process, which for the peer is Java."""
-    start = time.perf_counter()
-    with subprocess.Popen(command, stdout=subprocess.PIPE, env=os.environ | {"XDG_CACHE_HOME": str(cache)}) as process:
-        assert process.stdout is not None
-        output = process.stdout.read()
-        _, status, usage = os.wait4(process.pid, 0)
-    seconds = time.perf_counter() - start
-    if status != 0:
-        sys.exit(f"{command[0]} failed")
-    # pycocoevalcap prints BLEU's counts first.
-    corpus = json.loads(output[output.rindex(b"\n{") if b"\n{" in output else 0 :])["corpus"]
-    return Measurement(seconds, usage.ru_maxrss / 1024, corpus)
-
-
 def paraphrase_table() -> Path:
     package = importlib.util.find_spec("pycocoevalcap")
     if package is None or not package.submodule_search_locations:
@@ -114,21 +89,12 @@ def main() -> None:
         ours = [arguments.crosscap, "--json", "--quiet", "score", "--references", references, "--results", results]
         ours += ["--metrics", "bleu,meteor,rouge,cider", "--paraphrases", paraphrase_table()]
         peer: list[str | Path] = [sys.executable, __file__, "--peer", references, results]
-        first = measured(ours, folder)
-        pairs = [(measured(ours, folder), measured(peer, folder)) for _ in range(arguments.rounds)]
+        cache = {"XDG_CACHE_HOME": scratch}
+        first = measured(ours, cache)
+        own, theirs = zip(*((measured(ours, cache), measured(peer)) for _ in range(arguments.rounds)))
 
-    report = {
-        "images": arguments.count,
-        "threads": len(os.sched_getaffinity(0)),
-        "ratio": statistics.median(theirs.seconds / own.seconds for own, theirs in pairs),
-        "first_run_seconds": first.seconds,
-        "differences": {key: first.corpus[key] - score for key, score in pairs[0][1].corpus.items()},
-    }
-    for side, name in enumerate(["crosscap", "peer"]):
-        report[name] = {
-            "seconds": statistics.median(pair[side].seconds for pair in pairs),
-            "peak_mib": max(pair[side].peak_mib for pair in pairs),
-        }
+    difference = max(abs(first["corpus"][key] - score) for key, score in theirs[0]["corpus"].items())
+    report = comparison(own, {"pycocoevalcap": theirs}, first_run_seconds=first["seconds"], difference=difference)
     print(json.dumps(report, indent=2))
 
 

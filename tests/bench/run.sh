@@ -1,0 +1,20 @@
+#!/usr/bin/env bash
+# Runs each job beside its Python peer, and prints the ratios. Arguments go to all_jobs.py; try --help.
+# The peers are installed into the cache, for this alone. It takes micromamba, mamba or conda, and Java.
+set -euo pipefail
+cd "$(dirname "$0")/../.."
+peers=${XDG_CACHE_HOME:-$HOME/.cache}/crosscap/peers
+[[ -x build/tests/workbench_speed ]] || packaging/bootstrap.sh
+
+if [[ ! -e $peers/complete ]]; then
+    conda=$(command -v micromamba || command -v mamba || command -v conda) ||
+        { echo "the peers need micromamba, mamba or conda" >&2; exit 1; }
+    rm -rf "$peers"
+    # The same build of PyTorch as of LibTorch; and NumPy from PyPI, whose OpenBLAS is quick on every processor.
+    "$conda" create -y -q -p "$peers/torch" -c conda-forge --override-channels \
+        python=3.12 'pytorch=2.*=cpu_*' torchvision transformers >&2
+    "$peers/torch/bin/python" -m venv "$peers/plain"
+    "$peers/plain/bin/pip" install -q numpy scipy scikit-learn openTSNE pycocoevalcap h5py pillow >&2
+    touch "$peers/complete"
+fi
+exec "$peers/plain/bin/python" tests/bench/all_jobs.py --torch-python "$peers/torch/bin/python" "$@"

@@ -1,0 +1,4 @@
+add_executable(workbench_speed workbench_speed.cpp)
+set_target_properties(workbench_speed PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests")
+target_link_libraries(workbench_speed PRIVATE crosscap_widgets)
+crosscap_use_precompiled(workbench_speed widgets)

@@ -1,0 +1,154 @@
+// Drives the real window and prints one JSON object of times. workbench.py calls it.
+//   workbench_speed watch WORKSPACE RUN EXPERIMENT.toml | browse WORKSPACE | pan WORKSPACE
+#include "common/image_grid.h"
+#include "common/theme.h"
+#include "experiment/experiment.h"
+#include "gap/map_plot.h"
+#include "shell/main_window.h"
+#include "support/json.h"
+#include "support/random.h"
+#include "support/settings_file.h"
+#include "training/training_panel.h"
+
+#include <QElapsedTimer>
+#include <QScrollBar>
+
+#include <iostream>
+
+using namespace crosscap;
+
+namespace {
+
+constexpr QSize smallScreen(1366, 768);
+constexpr int frameCount = 200;
+
+struct Wait {
+    double seconds = 0;
+    double longestStall = 0; ///< in milliseconds, between two turns of the event loop
+
+    Json json() const { return {{"seconds", seconds}, {"longest_stall_ms", longestStall}}; }
+};
+
+Wait waitUntil(const std::function<bool()>& condition) {
+    QEventLoop loop;
+    QElapsedTimer clock;
+    QTimer tick;
+    Wait wait;
+    tick.setTimerType(Qt::PreciseTimer);
+    QObject::connect(&tick, &QTimer::timeout, [&] {
+        const double now = static_cast<double>(clock.nsecsElapsed()) / 1e9;
+        wait = {now, std::max(wait.longestStall, 1e3 * (now - wait.seconds))};
+        if (condition()) {
+            loop.quit();
+        }
+    });
+    clock.start();
+    tick.start(10);
+    loop.exec();
+    return wait;
+}
+
+/// Calls `move` for each frame, and lets `widget` draw it.
+Json timeFrames(QWidget& widget, const std::function<void(int)>& move) {
+    QElapsedTimer whole;
+    whole.start();
+    qint64 longest = 0;
+    for (int frame = 0; frame < frameCount; ++frame) {
+        const qint64 start = whole.elapsed();
+        move(frame);
+        QApplication::processEvents();
+        widget.repaint();
+        longest = std::max(longest, whole.elapsed() - start);
+    }
+    return {{"frames_per_second", 1e3 * frameCount / static_cast<double>(whole.elapsed())},
+            {"longest_frame_ms", longest}};
+}
+
+Wait open(MainWindow& window, const fs::path& workspace) {
+    window.resize(smallScreen);
+    window.show();
+    QApplication::processEvents();
+    window.openWorkspace(workspace);
+    return waitUntil([&] { return window.session().isLoaded(); });
+}
+
+Json watch(const fs::path& workspace, const std::string& run, const fs::path& experiment) {
+    MainWindow window;
+    open(window, workspace);
+    const TrainingQueue& queue = window.findChild<TrainingPanel*>()->queue();
+    window.session().requestTraining(run, readSettingsFile(experiment, allSettings()));
+    return waitUntil([&] { return !queue.isBusy(); }).json();
+}
+
+Json browse(const fs::path& workspace) {
+    MainWindow window;
+    Json result{{"opening", open(window, workspace).json()}};
+    auto& page = *window.findChild<Panel*>("splits.images");
+    auto& grid = *page.findChild<ImageGrid*>();
+    int turnsAfter = 0; // the grid lays itself out a turn after it gets its images
+    window.session().showPanel(page.objectName());
+    result["listing"] = waitUntil([&] { return !grid.images().empty() && ++turnsAfter > 3; }).json();
+    const std::size_t all = grid.images().size();
+    result["images"] = all;
+
+    QScrollBar& bar = *grid.verticalScrollBar();
+    result["scrolling"] = timeFrames(grid, [&](int frame) { bar.setValue(frame * 3 * bar.singleStep()); });
+    result["jumping"] =
+        timeFrames(grid, [&](int frame) { bar.setValue(bar.maximum() / frameCount * frame); });
+    page.findChild<QLineEdit*>()->setText(toQt(grid.images().back().item().captions.front()));
+    result["searching"] = waitUntil([&] { return grid.images().size() < all; }).json();
+    return result;
+}
+
+Json pan(const fs::path& workspace) {
+    constexpr std::size_t points = 100'000;
+    Session session;
+    session.setWorkspace(Workspace::open(workspace));
+    waitUntil([&] { return session.isLoaded(); });
+    const auto sample = std::make_shared<GapSample>(GapSample{.domains = session.domains()});
+    Matrix map(0, 2);
+    Random random(1);
+    for (std::size_t domain = 0; domain < sample->domains.size(); ++domain) {
+        for (std::size_t row = 0; row < sample->domains[domain]->items.size() && map.rows < points; ++row) {
+            sample->points.push_back({domain, row});
+            map.values.insert(map.values.end(),
+                              {static_cast<float>(random.normal()), static_cast<float>(random.normal())});
+            ++map.rows;
+        }
+    }
+    MapPlot plot(session, "Map");
+    plot.resize(smallScreen);
+    plot.show();
+    plot.setMap(sample, std::move(map));
+    const auto send = [&plot](QEvent::Type type, Qt::MouseButton button, int frame) {
+        const QPointF at = QPointF(600, 400) + 60 * QPointF(std::sin(frame / 9.0), std::cos(frame / 9.0));
+        QMouseEvent event(type, at, plot.mapToGlobal(at), button, Qt::LeftButton, {});
+        QApplication::sendEvent(&plot, &event);
+    };
+    send(QEvent::MouseButtonPress, Qt::LeftButton, 0);
+    const QPointF before = plot.positionOf(0);
+    Json result = timeFrames(plot, [&](int frame) { send(QEvent::MouseMove, Qt::NoButton, frame); });
+    if (plot.positionOf(0) == before) {
+        throw std::logic_error("the map did not move");
+    }
+    result["points"] = sample->points.size();
+    return result;
+}
+
+} // namespace
+
+int main(int argc, char** argv) {
+    const QApplication application(argc, argv);
+    applyTheme(Theme::Light);
+    const std::vector<std::string> words(argv + 1, argv + argc);
+    if (words.size() == 4 && words[0] == "watch") {
+        std::cout << watch(words[1], words[2], words[3]) << '\n';
+    } else if (words.size() == 2 && (words[0] == "browse" || words[0] == "pan")) {
+        std::cout << (words[0] == "pan" ? pan(words[1]) : browse(words[1])) << '\n';
+    } else {
+        std::cerr << "usage: workbench_speed watch WORKSPACE RUN EXPERIMENT.toml | browse WORKSPACE | pan "
+                     "WORKSPACE\n";
+        return 2;
+    }
+    Task::waitForAll();
+}
