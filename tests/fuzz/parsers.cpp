@@ -1,0 +1,118 @@
+#include "fuzz/parsers.h"
+
+#include "arrays/npy.h"
+#include "arrays/safetensors.h"
+#include "data/import.h"
+#include "data/pictures/gif.h"
+#include "data/pictures/header.h"
+#include "data/regions.h"
+#include "encoders/subwords.h"
+#include "scoring/coco_files.h"
+#include "text/tokenizer.h"
+#include "text/visual_words.h"
+
+#include <fstream>
+#include <numeric>
+
+namespace crosscap::test {
+namespace {
+
+void require(bool condition, const char* claim) {
+    if (!condition) {
+        throw std::logic_error(claim);
+    }
+}
+
+fs::path written(fs::path file, std::string_view bytes) {
+    std::ofstream(file, std::ios::binary) << bytes;
+    return file;
+}
+
+void parseAnnotations(std::string_view bytes, const fs::path& scratch) {
+    const Import import = importData({.path = written(scratch / "captions.txt", bytes)});
+    require(import.report.images == import.domain.items.size(), "the report counts the images");
+}
+
+void parseResults(std::string_view bytes, const fs::path& scratch) {
+    const std::vector<CaptionRecord> records = readReferences(written(scratch / "results.json", bytes));
+    require(
+        std::ranges::none_of(records, [](const CaptionRecord& record) { return record.captions.empty(); }),
+        "every image has a reference");
+}
+
+void parseRegions(std::string_view bytes, const fs::path& scratch) {
+    std::vector<std::string> warnings;
+    const auto features = openRegionFeatures(written(scratch / "regions.tsv", bytes), warnings, {});
+    for (const std::string& name : features->names()) {
+        const Matrix regions = features->read({.id = name, .image = name});
+        require(regions.columns == features->width(), "all regions have one width");
+    }
+}
+
+void parseArray(std::string_view bytes, const fs::path& /*scratch*/) {
+    const FloatArray array = parseNpy(bytes, "array.npy");
+    require(array.values.size() == std::accumulate(array.shape.begin(), array.shape.end(), std::size_t{1},
+                                                   std::multiplies<std::size_t>()),
+            "an array fills its shape");
+}
+
+void parseSafetensors(std::string_view bytes, const fs::path& scratch) {
+    const SafetensorsFile file(written(scratch / "model.safetensors", bytes));
+    for (const auto& [name, array] : file.arrays()) {
+        require(bytes.find(array.bytes) != std::string_view::npos, "an array lies in its file");
+    }
+}
+
+void parsePicture(std::string_view bytes, const fs::path& /*scratch*/) {
+    constexpr std::uint64_t quickPixels = 1 << 16;
+    const PictureHeader header = readPictureHeader(bytes, "picture");
+    require(header.width * header.height <= mostPixels, "a picture is within the limit");
+    if (reachesItsEnd(bytes, header.format) && header.format == PictureFormat::Gif &&
+        header.width * header.height <= quickPixels) {
+        require(!decodeGif(bytes, 3, "picture").empty(), "an animation has a frame");
+    }
+}
+
+void parseCaption(std::string_view bytes, const fs::path& /*scratch*/) {
+    const Tokens tokens = tokenize(bytes);
+    const std::vector<TokenSpan> spans = tokenSpans(bytes);
+    require(spans.size() == tokens.size(), "each token has a span");
+    std::size_t end = 0;
+    for (const TokenSpan& span : spans) {
+        require(end <= span.begin && span.begin <= span.end && span.end <= bytes.size(),
+                "spans are in order");
+        end = span.end;
+    }
+    for (const VisualWord& word : visualWords(tokens)) {
+        require(word.position < tokens.size(), "a visual word is a token");
+    }
+}
+
+void parseSubwords(std::string_view bytes, const fs::path& /*scratch*/) {
+    static const std::vector<std::string> pieces{"[UNK]", "[CLS]", "[SEP]", "a", "dog",
+                                                 "##s",   "##a",   ".",     "狗"};
+    static const fs::path file =
+        fs::path(CROSSCAP_SOURCE_FOLDER) / "tests/core/encoders/models/bert-unigram/tokenizer.json";
+    static const Json tokenizer = readJsonFile(file);
+    static const std::array models{
+        std::pair(encoders::wordPiece(pieces, Json::object(), "vocab.txt"), pieces.size()),
+        std::pair(encoders::unigram(tokenizer, file), tokenizer.at("model").at("vocab").size())};
+    for (const auto& [model, size] : models) {
+        for (const std::int64_t id : model.split(bytes)) {
+            require(id >= 0 && static_cast<std::size_t>(id) < size, "a piece is in the vocabulary");
+        }
+    }
+}
+
+} // namespace
+
+const std::map<std::string, Parser>& parsers() {
+    static const std::map<std::string, Parser> all{
+        {"annotations", parseAnnotations}, {"results", parseResults},
+        {"regions", parseRegions},         {"npy", parseArray},
+        {"safetensors", parseSafetensors}, {"picture", parsePicture},
+        {"caption", parseCaption},         {"subwords", parseSubwords}};
+    return all;
+}
+
+} // namespace crosscap::test
