@@ -12,7 +12,7 @@ if [[ ! -e $peers/complete ]]; then
     rm -rf "$peers"
     # The same build of PyTorch as of LibTorch; and NumPy from PyPI, whose OpenBLAS is quick on every processor.
     "$conda" create -y -q -p "$peers/torch" -c conda-forge --override-channels \
-        python=3.12 'pytorch=2.*=cpu_*' torchvision transformers >&2
+        python=3.12 'pytorch=2.*=cpu_*' torchvision transformers timm >&2
     "$peers/torch/bin/python" -m venv "$peers/plain"
     "$peers/plain/bin/pip" install -q numpy scipy scikit-learn openTSNE pycocoevalcap h5py pillow >&2
     touch "$peers/complete"
