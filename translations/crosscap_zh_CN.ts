@@ -895,6 +895,11 @@
         <translation>仅有图像</translation>
     </message>
     <message>
+        <source>Length %1 · vocabulary %2</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>平均长度 %1 · 词汇量 %2</translation>
+    </message>
+    <message>
         <source>%1 words a caption · %2 distinct</source>
         <translatorcomment>model-translated</translatorcomment>
         <translation>每条描述 %1 个词 · %2 个不同的词</translation>

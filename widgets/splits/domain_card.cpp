@@ -98,11 +98,13 @@ void DomainCard::setFacts(const DomainFacts& facts) {
     const DomainStatistics& statistics = facts.statistics;
     report_ = facts.report;
     counts_->setText(countsText(statistics.images, statistics.captions));
-    words_->setText(statistics.captions == 0 ? tr("Images alone")
-                                             : tr("%1 words a caption · %2 distinct")
-                                                   .arg(QLocale().toString(statistics.meanLength, 'f', 1),
-                                                        countText(statistics.distinctWords)));
-    words_->setToolTip(words_->text());
+    const auto withWords = [&](const QString& text) {
+        return statistics.captions == 0 ? tr("Images alone")
+                                        : text.arg(QLocale().toString(statistics.meanLength, 'f', 1),
+                                                   countText(statistics.distinctWords));
+    };
+    words_->setText(withWords(tr("Length %1 · vocabulary %2")));
+    words_->setToolTip(withWords(tr("%1 words a caption · %2 distinct")));
     lengths_->setCounts(statistics.lengthCounts);
     reportButton_->setText(report_.warnings.empty() ? tr("Report")
                                                     : tr("Report (%1)").arg(report_.warnings.size()));

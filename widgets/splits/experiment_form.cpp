@@ -127,11 +127,15 @@ void ExperimentForm::openFile(const fs::path& file) {
 QLayout* ExperimentForm::createFields() {
     fields_ = new QFormLayout;
     fields_->setVerticalSpacing(6);
-    const auto addRow = [this](const QString& label, QComboBox* box) {
-        box->setAccessibleName(label);
+    const auto addField = [this](const QString& label, QWidget* field) {
+        field->setAccessibleName(label);
+        fields_->addRow(label, field);
+        fields_->labelForField(field)->setMinimumHeight(field->sizeHint().height()); // level with its text
+    };
+    const auto addRow = [&](const QString& label, QComboBox* box) {
         box->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
         box->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Fixed);
-        fields_->addRow(label, box);
+        addField(label, box);
     };
     const auto addChoice = [&](const QString& label, const std::string& key) {
         QComboBox* box = choices_[key] = new QComboBox;
@@ -158,10 +162,9 @@ QLayout* ExperimentForm::createFields() {
 
     seed_->setRange(0, 1'000'000'000);
     seed_->setKeyboardTracking(false);
-    seed_->setAccessibleName(tr("Seed"));
     connect(seed_, &QSpinBox::valueChanged, this,
             [this](int seed) { session_.setDraftValue("seed", std::int64_t{seed}); });
-    fields_->addRow(tr("Seed"), seed_);
+    addField(tr("Seed"), seed_);
     connect(from_, &QComboBox::activated, this, [this](int index) {
         const std::string run = from_->currentText().toStdString();
         session_.setDraftValue("from", index == 0 ? std::nullopt : std::optional<SettingValue>(run));
