@@ -17,4 +17,5 @@ if [[ ! -e $peers/complete ]]; then
     "$peers/plain/bin/pip" install -q numpy scipy scikit-learn openTSNE pycocoevalcap h5py pillow >&2
     touch "$peers/complete"
 fi
+export TRANSFORMERS_VERBOSITY=error HF_HUB_DISABLE_PROGRESS_BARS=1
 exec "$peers/plain/bin/python" tests/bench/all_jobs.py --torch-python "$peers/torch/bin/python" "$@"

@@ -95,6 +95,25 @@ private Q_SLOTS:
         QVERIFY(status.state == RunState::Stopped && status.step > 0);
     }
 
+    void runsThatStartFromOneRunTrainSideBySide() {
+        const fs::path file = scratch_ / "tree.toml";
+        writeFileAtomically(file, "targets = ['a']\n[[variant]]\nname = 'first'\nmethod = 'xe'\n"
+                                  "[[variant]]\nname = 'one'\nfrom = 'first'\ntrain.steps = 1000000\n"
+                                  "[[variant]]\nname = 'two'\nfrom = 'first'\ntrain.steps = 2000000\n");
+        BackgroundCli process({"-C", workspace_.folder(), "sweep", file, "--name", "tree", "--jobs", "2"});
+        QTRY_VERIFY_WITH_TIMEOUT(fs::exists(sweepFolder(workspace_, "tree") / "logs"), longWait);
+        const Sweep sweep = openSweep(workspace_, "tree");
+        QCOMPARE(sweep.runs.size(), 3U);
+        for (const SweepRun& wanted : sweep.runs) {
+            QTRY_VERIFY_WITH_TIMEOUT(fs::exists(workspace_.runsFolder() / wanted.name / "events.jsonl"),
+                                     longWait);
+        }
+        process.terminate();
+        QVERIFY(process.waitForFinished(longWait));
+        QVERIFY(Run::open(workspace_, sweep.runs[0].name).status().state == RunState::Finished);
+        QVERIFY(Run::open(workspace_, sweep.runs[2].name).status().state == RunState::Stopped);
+    }
+
     void aSettingThatAMethodLacksMakesNoRow() {
         const Sweep sweep = planOf(
             "targets = ['a', 'b']\nmethods = ['xe', 'lsml']\ndecoders = ['greedy', 'beam']\nseeds = 3\n"

@@ -38,7 +38,8 @@ public:
             {"--dry-run", &dryRun_, "List the runs, and start none"},
             {"--detach", &detach_, "Submit to Slurm and return at once"},
             {"--cancel", &cancel_, "Cancel the sweep's Slurm jobs; their runs can be resumed"},
-            {"--only", &only_, "Do this run, and those that start from it, in this process"}};
+            {"--only", &only_, "Do this run, and those that start from it, in this process"},
+            {"--alone", &alone_, "With --only: leave out the runs that start from it"}};
     }
 
     Output run(const Context& context) override {
@@ -49,7 +50,8 @@ public:
                     cancelled ? "The sweep's jobs are cancelled.\n" : "No job of the sweep is queued.\n"};
         }
         if (!only_.empty()) {
-            if (!workOnSweep(workspace, openSweep(workspace, name_), only_, context.job)) {
+            const WorkScope scope = alone_ ? WorkScope::Run : WorkScope::RunAndFollowers;
+            if (!workOnSweep(workspace, openSweep(workspace, name_), only_, scope, context.job)) {
                 throw std::runtime_error("a run failed");
             }
             return {};
@@ -174,6 +176,7 @@ private:
     bool dryRun_ = false;
     bool detach_ = false;
     bool cancel_ = false;
+    bool alone_ = false;
     std::string only_;
 };
 

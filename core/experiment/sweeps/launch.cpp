@@ -11,6 +11,7 @@
 #include <fmt/core.h>
 #include <spdlog/spdlog.h>
 
+#include <set>
 #include <thread>
 
 namespace crosscap {
@@ -105,33 +106,67 @@ void reportSteps(const Workspace& workspace, const Sweep& sweep, const Job& job)
                unitsPerRun * std::ssize(sweep.runs));
 }
 
+/// Hands out the unfinished runs, each after the one that it starts from has ended.
+class RunQueue {
+public:
+    RunQueue(const Workspace& workspace, const Sweep& sweep) {
+        for (const SweepRun& run : sweep.runs) {
+            if (!isDone(workspace, sweep, run)) {
+                waiting_.push_back(&run);
+                open_.insert(run.name);
+            }
+        }
+    }
+
+    std::size_t left() const { return open_.size(); }
+    void end(const std::string& run) { open_.erase(run); }
+
+    /// Null if none can start now.
+    const SweepRun* take() {
+        const auto ready = std::ranges::find_if(waiting_, [&](const SweepRun* run) {
+            return !open_.contains(settingText(run->settings.at("from")));
+        });
+        if (ready == waiting_.end()) {
+            return nullptr;
+        }
+        const SweepRun* run = *ready;
+        waiting_.erase(ready);
+        return run;
+    }
+
+private:
+    std::vector<const SweepRun*> waiting_;
+    std::set<std::string> open_; ///< waiting or running
+};
+
 void launchLocally(const Workspace& workspace, const Sweep& sweep, const fs::path& program, const Job& job) {
     struct Worker {
-        std::string root;
+        std::string run;
         std::optional<Process> process;
     };
-    const std::vector<std::string> roots = sweepProgress(workspace, sweep).unfinishedRoots;
-    const std::vector<Environment> slots = localSlots(sweep, roots.size());
+    RunQueue queue(workspace, sweep);
+    const std::vector<Environment> slots = localSlots(sweep, queue.left());
     std::vector<Worker> workers(slots.size());
-    const auto busy = [](const Worker& worker) { return worker.process.has_value(); };
-    for (std::size_t next = 0, tick = 0; next < roots.size() || std::ranges::any_of(workers, busy); ++tick) {
+    for (std::size_t tick = 0; queue.left() > 0; ++tick) {
         for (std::size_t slot = 0; slot < workers.size(); ++slot) {
-            auto& [root, process] = workers[slot];
+            auto& [run, process] = workers[slot];
             if (process && job.stop.stop_requested()) {
                 process->askToStop();
             } else if (const std::optional<int> status = process ? process->poll() : std::nullopt) {
                 if (*status > 2) {
-                    recordFailure(sweep, root,
+                    recordFailure(sweep, run,
                                   fmt::format("its process ended with status {}; see {}", *status,
-                                              sweep.logFile(root).string()));
+                                              sweep.logFile(run).string()));
                 }
-                spdlog::info("{}: {}", root, *status == 0 ? "done" : "failed");
+                spdlog::info("{}: {}", run, *status == 0 ? "done" : "failed");
                 process.reset();
-            } else if (!process && next < roots.size() && !job.stop.stop_requested()) {
-                root = roots[next++];
+                queue.end(run);
+            } else if (const SweepRun* next = process || job.stop.stop_requested() ? nullptr : queue.take()) {
+                run = next->name;
                 std::vector<std::string> command = workerCommand(workspace, sweep, program);
-                command.back() += root;
-                process.emplace(std::move(command), openLog(sweep.logFile(root)), slots[slot]);
+                command.back() += run;
+                command.emplace_back("--alone");
+                process.emplace(std::move(command), openLog(sweep.logFile(run)), slots[slot]);
             }
         }
         job.throwIfStopped();
@@ -182,13 +217,16 @@ std::vector<std::string> workerCommand(const Workspace& workspace, const Sweep& 
     return {program, "-C", workspace.folder(), "sweep", "--name=" + sweep.name, "--only="};
 }
 
-bool workOnSweep(const Workspace& workspace, const Sweep& sweep, const std::string& root, const Job& job) {
-    if (std::ranges::count(sweep.runs, root, &SweepRun::root) == 0) {
-        throw InputError(sweep.folder, fmt::format("plans no run '{}' that starts on its own", root));
+bool workOnSweep(const Workspace& workspace, const Sweep& sweep, const std::string& name, WorkScope scope,
+                 const Job& job) {
+    const auto chosenBy = scope == WorkScope::Run ? &SweepRun::name : &SweepRun::root;
+    if (std::ranges::count(sweep.runs, name, chosenBy) == 0) {
+        throw InputError(sweep.folder, fmt::format("plans no run '{}'{}", name,
+                                                   scope == WorkScope::Run ? "" : " that starts on its own"));
     }
     bool succeeded = true;
     for (const SweepRun& run : sweep.runs) {
-        if (run.root != root) {
+        if (run.*chosenBy != name) {
             continue;
         }
         try {

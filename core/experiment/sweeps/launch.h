@@ -17,10 +17,14 @@ SweepProgress sweepProgress(const Workspace& workspace, const Sweep& sweep);
 SweepProgress launchSweep(const Workspace& workspace, const Sweep& sweep, const fs::path& program,
                           const Job& job);
 
-/// What one launched process does: trains, resumes and scores the runs of `root`. False if one failed.
-bool workOnSweep(const Workspace& workspace, const Sweep& sweep, const std::string& root, const Job& job);
+enum class WorkScope : std::uint8_t { Run, RunAndFollowers };
 
-/// The command that starts such a process, but for the root, which follows the last argument's "=".
+/// What one launched process does: trains, resumes and scores the run `name`, and perhaps all whose root it
+/// is. False if one failed.
+bool workOnSweep(const Workspace& workspace, const Sweep& sweep, const std::string& name, WorkScope scope,
+                 const Job& job);
+
+/// The command that starts such a process, but for the run, which follows the last argument's "=".
 std::vector<std::string> workerCommand(const Workspace& workspace, const Sweep& sweep,
                                        const fs::path& program);
 

@@ -90,8 +90,7 @@ void AdversarialOptions::declare(SettingsBinder& settings) {
     settings
         .real("adversarial.word_prior", wordPrior, {0, 1},
               "At the start, each word's bias gets this share of the log of how many times commoner it is in "
-              "the "
-              "target than in the sources, so that the policy tries the target's words. Not after "
+              "the target than in the sources, so that the policy tries the target's words. Not after "
               "pseudo-pairs.")
         .fromPaper(0);
     settings
