@@ -153,7 +153,7 @@ void launchLocally(const Workspace& workspace, const Sweep& sweep, const fs::pat
             if (process && job.stop.stop_requested()) {
                 process->askToStop();
             } else if (const std::optional<int> status = process ? process->poll() : std::nullopt) {
-                if (*status > 2) {
+                if (*status > 2 || (*status != 0 && !fs::exists(failureFile(sweep, run)))) {
                     recordFailure(sweep, run,
                                   fmt::format("its process ended with status {}; see {}", *status,
                                               sweep.logFile(run).string()));
