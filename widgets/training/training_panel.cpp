@@ -11,6 +11,8 @@ namespace crosscap {
 namespace {
 
 constexpr int pollMs = 700;
+/// Drawing takes a core from training, so curves that have only grown are drawn less often.
+constexpr int redrawMs = 2500;
 
 struct Reading {
     RunProgress progress;
@@ -36,8 +38,12 @@ TrainingPanel::TrainingPanel(Session& session)
         readTask_.cancel();
         failure_->clear();
     });
-    connect(list_, &RunList::ticksChanged, this, &TrainingPanel::requestRefresh);
-    connect(curves_, &CurvesPage::requestChanged, this, &TrainingPanel::requestRefresh);
+    const auto redraw = [this] {
+        nextDrawing_.setRemainingTime(0);
+        requestRefresh();
+    };
+    connect(list_, &RunList::ticksChanged, this, redraw);
+    connect(curves_, &CurvesPage::requestChanged, this, redraw);
 }
 
 void TrainingPanel::refresh() {
@@ -145,10 +151,14 @@ void TrainingPanel::readLogs() {
     if (readAgain_) {
         return;
     }
-    beingRead_ = std::move(folders);
     const bool growing = std::ranges::any_of(runs, [this](const Run& run) {
         return session().findRun(run.name())->status.state == RunState::Running;
     });
+    const bool draws = !growing || folders != beingRead_ || nextDrawing_.hasExpired();
+    if (draws) {
+        nextDrawing_.setRemainingTime(redrawMs);
+    }
+    beingRead_ = std::move(folders);
     const CurveRequest request = curves_->request(runs);
     readTask_.start(
         tr("Reading the logs"),
@@ -156,10 +166,12 @@ void TrainingPanel::readLogs() {
             logs->follow(request.cohorts, job);
             return Reading{logs->progress(current), logs->curves(request)};
         },
-        [this, request, name = current.name(), growing](const Reading& reading) {
+        [this, request, name = current.name(), growing, draws](const Reading& reading) {
             header_->setProgress(name, reading.progress);
             samples_->showSamples(reading.progress.samples);
-            curves_->showCurves(request, reading.groups);
+            if (draws) {
+                curves_->showCurves(request, reading.groups);
+            }
             if (readAgain_) {
                 requestRefresh();
             } else if (growing) {

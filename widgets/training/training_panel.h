@@ -6,6 +6,8 @@
 #include "training/run_list.h"
 #include "training/run_pages.h"
 
+#include <QDeadlineTimer>
+
 namespace crosscap {
 
 /// Follows and compares runs, whichever process writes them, and holds the queue of this one's.
@@ -42,6 +44,7 @@ private:
     std::string failureCause_;
     std::vector<fs::path> beingRead_;
     bool readAgain_ = false;
+    QDeadlineTimer nextDrawing_;
     QTimer poll_;
     Task readTask_;
 };
