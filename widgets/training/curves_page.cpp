@@ -178,8 +178,13 @@ void CurvesPage::showCurves(const CurveRequest& request, const std::map<std::str
                            entry.second->deleteLater();
                            return true;
                        }) > 0;
+    // Making all of a run's charts in one turn of the event loop would stall it.
+    const std::size_t mostCharts = charts_.size() + 3;
     for (const auto& [name, group] : groups) {
         if (!charts_.contains(name)) {
+            if (charts_.size() == mostCharts) {
+                continue;
+            }
             charts_[name] = createChart(name);
             otherGroups = true;
         }
@@ -200,6 +205,9 @@ void CurvesPage::showCurves(const CurveRequest& request, const std::map<std::str
         arrangeCharts();
     }
     stack_->setCurrentIndex(groups.empty() ? 0 : 1);
+    if (charts_.size() < groups.size()) {
+        Q_EMIT requestChanged();
+    }
 }
 
 void CurvesPage::resizeEvent(QResizeEvent* event) {
