@@ -35,7 +35,10 @@ struct Bench {
         if (!QTest::qWaitFor([&] { return model.board() && wanted(*model.board()); }, patience)) {
             throw std::runtime_error("the panel shows: " + visibleText(panel));
         }
-        QTest::qWait(20); // for the header's cards
+        // The header's cards take several turns of the event loop, and one wait may hold only one.
+        for (int turn = 0; turn < 5; ++turn) {
+            QTest::qWait(4);
+        }
     }
 
     void add(const ColumnChoice& choice) {
@@ -160,7 +163,7 @@ private Q_SLOTS:
     void aColumnThatFailsLeavesTheOthers() {
         Bench bench;
         bench.add({trainedRun(), 123456});
-        VERIFY_CONTAINS(visibleText(bench.panel), "no checkpoint at step 123456");
+        WAIT_FOR(visibleText(bench.panel).find("no checkpoint at step 123456") != std::string::npos);
         QVERIFY(!bench.model.index(0, 2).data().toString().isEmpty());
     }
 
