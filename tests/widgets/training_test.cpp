@@ -123,6 +123,7 @@ private Q_SLOTS:
         QCOMPARE(bench.plot().readOut(1.2), "Step 1\nlsml-1 (2 seeds):  5 ± 1\nxe-1:  8");
         screenshot(bench.panel, "training-seeds");
 
+        bench.plot().replot(); // which lays out the legend
         const QRect entry = bench.plot().legend->item(1)->outerRect();
         QTest::mouseClick(&bench.plot(), Qt::LeftButton, {}, entry.center());
         QCOMPARE(bench.plot().readOut(2), "Step 2\nlsml-1 (2 seeds):  2 ± 0");

@@ -178,11 +178,11 @@ void CurvesPage::showCurves(const CurveRequest& request, const std::map<std::str
                            entry.second->deleteLater();
                            return true;
                        }) > 0;
-    // Making all of a run's charts in one turn of the event loop would stall it.
+    // Making all of a run's charts in one turn of the event loop would stall it. The loss never waits.
     const std::size_t mostCharts = charts_.size() + 3;
     for (const auto& [name, group] : groups) {
         if (!charts_.contains(name)) {
-            if (charts_.size() == mostCharts) {
+            if (charts_.size() >= mostCharts && name != "loss") {
                 continue;
             }
             charts_[name] = createChart(name);
