@@ -1,4 +1,5 @@
 #include "background_cli.h"
+#include "experiment/sweeps/launch.h"
 #include "experiment/sweeps/report_tables.h"
 #include "support/escaping.h"
 #include "support/process.h"
@@ -80,6 +81,11 @@ private Q_SLOTS:
         QCOMPARE(rows.size(), 1U);
         QVERIFY(rows[0].at("settings") == Json({{"vocabulary.min_count", 1}}));
         QVERIFY(rows[0].at("CIDEr").at("stderr").is_null());
+
+        // A process that ends without saying why is not given the reason of the attempt before it.
+        const SweepProgress again = launchSweep(workspace_, openSweep(workspace_, "mixed"), "/bin/false", {});
+        QCOMPARE(again.failures.size(), 1U);
+        VERIFY_CONTAINS(again.failures.begin()->second, "ended with status 1");
     }
 
     void stoppingASweepSavesItsRuns() {

@@ -163,6 +163,7 @@ void launchLocally(const Workspace& workspace, const Sweep& sweep, const fs::pat
                 queue.end(run);
             } else if (const SweepRun* next = process || job.stop.stop_requested() ? nullptr : queue.take()) {
                 run = next->name;
+                fs::remove(failureFile(sweep, run)); // or it would explain this attempt's end too
                 std::vector<std::string> command = workerCommand(workspace, sweep, program);
                 command.back() += run;
                 command.emplace_back("--alone");
