@@ -18,6 +18,11 @@ target_compile_definitions(test_harness PRIVATE "CROSSCAP_SOURCE_FOLDER=\"${PROJ
 add_library(test_main OBJECT harness/main.cpp)
 crosscap_use_precompiled(test_main test)
 
+set(seconds_for_a_test 1200)
+if(CROSSCAP_SANITIZE)
+    set(seconds_for_a_test 3600)
+endif()
+
 # crosscap_tests(FOLDER [PRECOMPILED name] LINK ...): one program for a folder, and one ctest test, FOLDER/NAME,
 # for each NAME_test.cpp in it.
 function(crosscap_tests folder)
@@ -36,8 +41,8 @@ function(crosscap_tests folder)
         cmake_path(GET source STEM stem)
         string(REGEX REPLACE "_test$" "" name "${stem}")
         add_test(NAME ${folder}/${name} COMMAND ${target} ${stem})
-        set_tests_properties(${folder}/${name} PROPERTIES TIMEOUT 1200
-            ENVIRONMENT "QT_QPA_PLATFORM=offscreen;QTEST_FUNCTION_TIMEOUT=1200000")
+        set_tests_properties(${folder}/${name} PROPERTIES TIMEOUT ${seconds_for_a_test}
+            ENVIRONMENT "QT_QPA_PLATFORM=offscreen;QTEST_FUNCTION_TIMEOUT=${seconds_for_a_test}000")
     endforeach()
 endfunction()
 

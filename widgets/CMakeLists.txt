@@ -20,7 +20,7 @@ target_include_directories(widgets_base SYSTEM INTERFACE "${CMAKE_CURRENT_BINARY
 target_compile_definitions(widgets_base INTERFACE QT_NO_KEYWORDS QCUSTOMPLOT_USE_LIBRARY)
 target_link_libraries(widgets_base INTERFACE Qt6::Widgets Qt6::Svg Qt6::PrintSupport "${QCUSTOMPLOT_LIBRARY}")
 
-crosscap_precompiled(widgets LINK widgets_base OPTIONS -O1 HEADERS
+crosscap_precompiled(widgets LINK widgets_base OPTIONS $<$<CONFIG:Release>:-O1> HEADERS
     <QAbstractItemModel> <QAction> <QApplication> <QBoxLayout> <QButtonGroup> <QCheckBox> <QClipboard> <QComboBox>
     <QDialog> <QFileDialog> <QFormLayout> <QHeaderView> <QLabel> <QLineEdit> <QListView> <QMainWindow> <QMenu>
     <QPainter> <QPainterPath> <QProgressBar> <QPushButton> <QScrollArea> <QSlider> <QSpinBox> <QSplitter>

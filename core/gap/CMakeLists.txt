@@ -5,4 +5,4 @@ crosscap_core_library(TORCH USES arrays text LINK PkgConfig::FFTW)
 file(GLOB loops CONFIGURE_DEPENDS *.cpp)
 list(FILTER loops EXCLUDE REGEX "linear_algebra|projection_cache")
 set_source_files_properties(${loops} PROPERTIES
-    SKIP_PRECOMPILE_HEADERS ON COMPILE_OPTIONS "-fopenmp-simd;-fno-trapping-math;-fno-math-errno")
+    SKIP_PRECOMPILE_HEADERS ON COMPILE_OPTIONS "-O2;-fopenmp-simd;-fno-trapping-math;-fno-math-errno")

@@ -70,5 +70,6 @@ std::string_view crosscap::resources::@name@() { return {text, sizeof text - 1};
 endfunction()
 
 set(CROSSCAP_TORCH_HEADERS <torch/types.h> <torch/nn/module.h> <torch/csrc/autograd/custom_function.h>)
-crosscap_precompiled(plain)
+# The sanitizer presets build fastest unoptimised, but the code without LibTorch does its own arithmetic.
+crosscap_precompiled(plain OPTIONS $<$<CONFIG:None>:-O1>)
 crosscap_precompiled(torch HEADERS ${CROSSCAP_TORCH_HEADERS} LINK LibTorch::LibTorch)

@@ -1,8 +1,8 @@
 #include "common/task.h"
 
+#include "common/background.h"
+
 #include <QCoreApplication>
-#include <QPointer>
-#include <QThreadPool>
 
 #include <spdlog/spdlog.h>
 
@@ -77,7 +77,7 @@ void Task::requestStop() {
 }
 
 void Task::waitForAll() {
-    workers().waitForDone();
+    waitUntilIdle(workers());
 }
 
 void Task::enqueue(const QString& title, std::function<void(const Job&)> work, std::function<void()> done) {
@@ -95,18 +95,9 @@ void Task::enqueue(const QString& title, std::function<void(const Job&)> work, s
 
 void Task::launch() {
     workerBusy_ = true;
-    workers().start([attempt = current_, self = QPointer<Task>(this)] {
-        attempt->run();
-        // The application outlives every Task, and `self` is looked at on its thread alone.
-        QMetaObject::invokeMethod(
-            QCoreApplication::instance(),
-            [attempt, self] {
-                if (self) {
-                    self->conclude(attempt);
-                }
-            },
-            Qt::QueuedConnection);
-    });
+    runInBackground(
+        workers(), [attempt = current_] { attempt->run(); }, *this,
+        [this, attempt = current_] { conclude(attempt); });
 }
 
 void Task::conclude(const std::shared_ptr<Attempt>& attempt) {

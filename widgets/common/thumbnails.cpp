@@ -1,5 +1,6 @@
 #include "common/thumbnails.h"
 
+#include "common/background.h"
 #include "common/colors.h"
 #include "data/image.h"
 
@@ -31,7 +32,7 @@ ThumbnailCache::ThumbnailCache(QObject* parent) : QObject(parent), cache_(cacheK
 }
 
 ThumbnailCache::~ThumbnailCache() {
-    pool_.waitForDone();
+    waitUntilIdle(pool_);
 }
 
 ThumbnailCache::Thumbnail ThumbnailCache::find(const fs::path& file, int side) {
@@ -90,18 +91,21 @@ void ThumbnailCache::decodeNext() {
         return;
     }
     ++decoding_;
-    pool_.start([this, request = waiting_.back()] {
+    struct Decoded {
         QImage image;
         QString error;
-        try {
-            image = decode(request.file, request.side);
-        } catch (const std::exception& thrown) {
-            error = QString::fromUtf8(thrown.what());
-        }
-        QMetaObject::invokeMethod(
-            this, [this, key = request.key, image, error] { store(key, image, error); },
-            Qt::QueuedConnection);
-    });
+    };
+    const auto decoded = std::make_shared<Decoded>();
+    runInBackground(
+        pool_,
+        [decoded, file = waiting_.back().file, side = waiting_.back().side] {
+            try {
+                decoded->image = decode(file, side);
+            } catch (const std::exception& thrown) {
+                decoded->error = QString::fromUtf8(thrown.what());
+            }
+        },
+        *this, [this, decoded, key = waiting_.back().key] { store(key, decoded->image, decoded->error); });
     waiting_.pop_back();
 }
 
