@@ -1959,6 +1959,16 @@
         <translatorcomment>model-translated</translatorcomment>
         <translation>此工作区已有同名的域。</translation>
     </message>
+    <message>
+        <source>Press Enter to read it</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>按回车键读取</translation>
+    </message>
+    <message>
+        <source>There is no such folder or file.</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>没有这个文件夹或文件。</translation>
+    </message>
 </context>
 <context>
     <name>crosscap::LeaksPage</name>
@@ -2958,11 +2968,6 @@ A workbench for image captioning across domains. It is free software under the G
         <translation>步</translation>
     </message>
     <message>
-        <source>Distance to the anchor</source>
-        <translatorcomment>model-translated</translatorcomment>
-        <translation>到锚点的距离</translation>
-    </message>
-    <message>
         <source>Positives, mean</source>
         <translatorcomment>model-translated</translatorcomment>
         <translation>正样本均值</translation>
@@ -3021,6 +3026,11 @@ A workbench for image captioning across domains. It is free software under the G
         <source>Distances of the probe triplets</source>
         <translatorcomment>model-translated</translatorcomment>
         <translation>探针三元组的距离</translation>
+    </message>
+    <message>
+        <source>Distance</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>距离</translation>
     </message>
 </context>
 <context>
@@ -3338,6 +3348,11 @@ A workbench for image captioning across domains. It is free software under the G
         <source>%1%</source>
         <translatorcomment>model-translated</translatorcomment>
         <translation>%1%</translation>
+    </message>
+    <message>
+        <source>Find a run</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>查找运行</translation>
     </message>
 </context>
 <context>
@@ -4060,11 +4075,6 @@ Drag to pan. Scroll to zoom in, until the dots turn into pictures; a double clic
         <translation>样本间的相似度</translation>
     </message>
     <message>
-        <source>Negatives</source>
-        <translatorcomment>model-translated</translatorcomment>
-        <translation>负样本</translation>
-    </message>
-    <message>
         <source>Positives</source>
         <translatorcomment>model-translated</translatorcomment>
         <translation>正样本</translation>
@@ -4083,6 +4093,11 @@ Drag to pan. Scroll to zoom in, until the dots turn into pictures; a double clic
         <source>Pairs</source>
         <translatorcomment>model-translated</translatorcomment>
         <translation>样本对</translation>
+    </message>
+    <message>
+        <source>← Negatives</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>← 负样本</translation>
     </message>
 </context>
 <context>

@@ -833,5 +833,140 @@
         <translatorcomment>model-translated</translatorcomment>
         <translation>每个词都同时把图像输入 LSTM。若只在第 0 步输入，较短的运行学到的很少。</translation>
     </message>
+    <message>
+        <source>Cross-entropy on the sources: the baseline.</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>在源域上用交叉熵训练：基线方法。</translation>
+    </message>
+    <message>
+        <source>An adversarial autoencoder whose codes are aligned across sources by MMD (MMD-AAE).</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>对抗自编码器，用 MMD 对齐各源域的编码（MMD-AAE）。</translation>
+    </message>
+    <message>
+        <source>Class-guided triplets from a momentum bank, and a jigsaw task (EISNet).</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>从动量记忆库中按类别选取三元组，并辅以拼图任务（EISNet）。</translation>
+    </message>
+    <message>
+        <source>Tunes a trained captioner for CIDEr-D by self-critical sequence training.</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>用自批判序列训练，针对 CIDEr-D 微调已训练的描述模型。</translation>
+    </message>
+    <message>
+        <source>Makes matched captions likelier, and mismatched ones less likely, than a frozen captioner finds them (CL).</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>相对于冻结的描述模型，提高匹配描述的概率，降低不匹配描述的概率（CL）。</translation>
+    </message>
+    <message>
+        <source>Aligns the means and covariances of the sources' encodings (CORAL).</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>对齐各源域编码的均值和协方差（CORAL）。</translation>
+    </message>
+    <message>
+        <source>Moves weight to the source with the highest loss (GroupDRO).</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>把权重移向损失最高的源域（GroupDRO）。</translation>
+    </message>
+    <message>
+        <source>Draws one class together across sources, and keeps different classes apart (CCSA).</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>拉近各源域中的同类样本，分开不同类别（CCSA）。</translation>
+    </message>
+    <message>
+        <source>Predicts noun phrases, and joins them until they make a caption (CompCap).</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>先预测名词短语，再把它们连接成一条描述（CompCap）。</translation>
+    </message>
+    <message>
+        <source>Deep Compositional Captioner: a lexical classifier joined to a language model of the target.</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>深度组合描述模型：把词汇分类器与目标域的语言模型相结合。</translation>
+    </message>
+    <message>
+        <source>Adapts to unpaired target images and sentences with two critics ("Show, Adapt and Tell").</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>借助两个评判器，适应未配对的目标域图像和句子（“Show, Adapt and Tell”）。</translation>
+    </message>
+    <message>
+        <source>This project's own method: pairs target images with target sentences by word detectors.</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>本项目自己的方法：用词检测器为目标域图像配上目标域句子。</translation>
+    </message>
+    <message>
+        <source>The upper bound of adaptation: goes on to train on the target's true pairs.</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>域适应的上界：继续在目标域的真实配对上训练。</translation>
+    </message>
+    <message>
+        <source>Language-guided semantic metric learning ("Crossing the Gap").</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>语言引导的语义度量学习（“Crossing the Gap”）。</translation>
+    </message>
+    <message>
+        <source>Each critic alone (Show, Adapt and Tell, table 3, with pseudo-pairs)</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>单独使用各评判器（Show, Adapt and Tell 表 3，另加伪配对）</translation>
+    </message>
+    <message>
+        <source>Critic-based planning (Show, Adapt and Tell, table 2, with pseudo-pairs)</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>基于评判器的规划（Show, Adapt and Tell 表 2，另加伪配对）</translation>
+    </message>
+    <message>
+        <source>Adapting to an unpaired target (Show, Adapt and Tell, table 1, with pseudo-pairs)</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>适应未配对的目标域（Show, Adapt and Tell 表 1，另加伪配对）</translation>
+    </message>
+    <message>
+        <source>Captioning methods (Crossing the Gap, table 6, with SCST)</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>图像描述方法（Crossing the Gap 表 6，另加 SCST）</translation>
+    </message>
+    <message>
+        <source>Domain generalization methods (Crossing the Gap, table 5, with CORAL and GroupDRO)</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>域泛化方法（Crossing the Gap 表 5，另加 CORAL 和 GroupDRO）</translation>
+    </message>
+    <message>
+        <source>Memory bank and momentum (Crossing the Gap, table 9)</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>记忆库与动量（Crossing the Gap 表 9）</translation>
+    </message>
+    <message>
+        <source>Captioners on an unseen domain (Crossing the Gap, table 3)</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>各描述模型在未见域上的表现（Crossing the Gap 表 3）</translation>
+    </message>
+    <message>
+        <source>Guidance (Crossing the Gap, table 8)</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>引导方式（Crossing the Gap 表 8）</translation>
+    </message>
+    <message>
+        <source>Parts of the loss (Crossing the Gap, table 7)</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>损失的各个部分（Crossing the Gap 表 7）</translation>
+    </message>
+    <message>
+        <source>Negative band (Crossing the Gap, table 10)</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>负样本区间（Crossing the Gap 表 10）</translation>
+    </message>
+    <message>
+        <source>Positive threshold (Crossing the Gap, figure 5)</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>正样本阈值（Crossing the Gap 图 5）</translation>
+    </message>
+    <message>
+        <source>Number of sources (Crossing the Gap, table 4)</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>源域数量（Crossing the Gap 表 4）</translation>
+    </message>
+    <message>
+        <source>LSML against the plain Transformer</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>LSML 与普通 Transformer 的对比</translation>
+    </message>
 </context>
 </TS>

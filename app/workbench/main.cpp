@@ -5,6 +5,7 @@
 
 #include <QApplication>
 #include <QCommandLineParser>
+#include <QScreen>
 
 #include <clocale>
 #include <csignal>
@@ -34,6 +35,11 @@ void closeOnSignal(crosscap::MainWindow& window) {
 int showWindow(const QCommandLineParser& arguments) {
     crosscap::MainWindow window;
     closeOnSignal(window);
+    // On a small screen the first window would hang over the edge by the height of its title bar.
+    if (crosscap::preferences::layout().geometry.isEmpty() &&
+        window.height() >= window.screen()->availableSize().height()) {
+        window.setWindowState(Qt::WindowMaximized);
+    }
     window.show();
     if (arguments.isSet("sample")) {
         window.openSample();

@@ -32,13 +32,16 @@ struct Bench {
     }
 
     void waitFor(const std::function<bool(const Board&)>& wanted) const {
-        if (!QTest::qWaitFor([&] { return model.board() && wanted(*model.board()); }, patience)) {
+        if (!QTest::qWaitFor([&] { return model.board() && wanted(*model.board()) && showsItsCards(); },
+                             patience)) {
             throw std::runtime_error("the panel shows: " + visibleText(panel));
         }
-        // The header's cards take several turns of the event loop, and one wait may hold only one.
-        for (int turn = 0; turn < 5; ++turn) {
-            QTest::qWait(4);
-        }
+    }
+
+    /// One card stands over the pictures and the references, and one over each column.
+    bool showsItsCards() const {
+        const auto cards = table.header().viewport()->findChildren<QWidget*>(Qt::FindDirectChildrenOnly);
+        return std::ranges::count_if(cards, &QWidget::isVisible) == model.columnCount() - 1;
     }
 
     void add(const ColumnChoice& choice) {

@@ -12,6 +12,32 @@ class ResultsTest : public QObject {
     Q_OBJECT
 
 private Q_SLOTS:
+    void plotsOnlyWhatWasVariedUnderShortNames() {
+        Report report;
+        const auto add = [&](const char* target, std::int64_t steps, double margin) {
+            report.rows.push_back(
+                {.plan = {.target = target,
+                          .model = "m2",
+                          .method = "lsml",
+                          .settings = {{"train.steps", steps}, {"lsml.margin", margin}, {"train.rate", 0.5}},
+                          .decoder = "beam"},
+                 .runs = {"run"},
+                 .scores = {{ciderKey, {.mean = margin}}}});
+        };
+        add("birds", 300, 0.1);
+        add("flowers", 400, 0.1);
+        QVERIFY(sweptSettings(report).empty());
+        add("birds", 300, 0.2);
+        QCOMPARE(sweptSettings(report), std::vector<std::string>{"lsml.margin"});
+
+        const Session session;
+        SettingPlot plot(session);
+        plot.setReport(report, "lsml.margin", ciderKey);
+        QCOMPARE(plot.graphCount(), 2);
+        QCOMPARE(plot.graph(0)->name(), "birds, lsml, train.steps=300");
+        QCOMPARE(plot.graph(0)->dataCount(), 2);
+    }
+
     void aSweepGoesFromTheDialogToItsTable() {
         const Scratch scratch;
         Session session;

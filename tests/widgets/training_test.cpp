@@ -137,6 +137,39 @@ private Q_SLOTS:
         QCOMPARE(table.topLevelItem(0)->text(0) + table.topLevelItem(0)->text(2), "methodxe");
     }
 
+    void findsARunAmongMany() {
+        const Scratch scratch;
+        const Workspace workspace = Workspace::create(scratch.path());
+        for (int seed = 1; seed <= 6; ++seed) {
+            for (const std::string method : {"xe", "lsml"}) {
+                loggedRun(workspace, "a-long-study-of-flickr8k-" + method + "-s" + std::to_string(seed),
+                          seeded(method, seed), {1});
+            }
+        }
+        const Bench bench(workspace, "a-long-study-of-flickr8k-xe-s1");
+        auto& runs = child<QTreeWidget>(bench.panel, "Runs");
+        WAIT_FOR(runs.columnWidth(0) >
+                 runs.fontMetrics().horizontalAdvance("a-long-study-of-flickr8k-lsml-s1") + 30);
+        auto& search = child<QLineEdit>(bench.panel, "Find a run");
+        QVERIFY(search.isVisible());
+        QTest::keyClicks(&search, "s4 LSML");
+        QTreeWidgetItemIterator row(&runs, QTreeWidgetItemIterator::NotHidden);
+        QCOMPARE((*row)->text(0), "a-long-study-of-flickr8k-lsml-s4");
+        QCOMPARE(*++row, nullptr);
+    }
+
+    void aRepeatedWarningStandsOnceWithItsLatestFigure() {
+        const Scratch scratch;
+        const Workspace workspace = Workspace::create(scratch.path());
+        const Run run = loggedRun(workspace, "warned", seeded("xe", 1), {});
+        appendEvent(run.eventsFile(),
+                    {1, 1, "xe", {{"loss/total", 6}}, {"the reward is 0.25", "no triplets"}});
+        appendEvent(run.eventsFile(), {2, 2, "xe", {{"loss/total", 5}}, {"the reward is 0.5"}});
+        const Bench bench(workspace, "warned");
+        WAIT_FOR(visibleText(bench.panel).find("no triplets\nthe reward is 0.5") != std::string::npos);
+        QCOMPARE(visibleText(bench.panel).find("0.25"), std::string::npos);
+    }
+
     void exportsEveryPointOfAThinnedCurve() {
         const Scratch scratch;
         const Workspace workspace = Workspace::create(scratch.path());

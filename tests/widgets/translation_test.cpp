@@ -1,3 +1,4 @@
+#include "common/core_text.h"
 #include "common/settings_form.h"
 #include "experiment/experiment.h"
 #include "shell/language.h"
@@ -51,6 +52,17 @@ private Q_SLOTS:
         form.show();
         VERIFY_CONTAINS(visibleText(form), "要泛化或适应到的域。");
         VERIFY_CONTAINS(visibleText(form), unknown.help);
+    }
+
+    void everySettingAndMethodIsTranslated() {
+        QObject owner;
+        applyLanguage(Language::Chinese, owner);
+        for (const SettingSpec& spec : allSettings()) {
+            QVERIFY2(translatedCoreText(spec.help) != toQt(spec.help), spec.key.c_str());
+        }
+        for (const MethodInfo& method : methodInfos()) {
+            QVERIFY2(translatedCoreText(method.summary) != toQt(method.summary), method.name.c_str());
+        }
     }
 
     void entriesAreFinishedAndKeepTheirPlaceholders() {

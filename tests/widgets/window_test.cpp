@@ -165,6 +165,29 @@ private Q_SLOTS:
         QVERIFY(window.session().workspace().domainNames().empty());
     }
 
+    void aTypedPathIsCheckedAtOnceAndReadOnEnter() {
+        const Scratch scratch;
+        MainWindow window;
+        window.show();
+        window.createWorkspace(scratch / "new");
+        WAIT_FOR(window.session().isLoaded());
+        const fs::path file =
+            scratch.write("data/captions.csv", "image,caption\na.jpg,a kite\nb.jpg,a boat\n");
+        action(window, "Add Data…").trigger();
+        auto& path = child<QLineEdit>(window, "Data");
+        QTest::keyClicks(&path, toQt(file).chopped(1));
+        VERIFY_CONTAINS(visibleText(window), "no such folder or file");
+        QTest::keyClicks(&path, "v");
+        VERIFY_CONTAINS(visibleText(window), "Press Enter");
+        QTest::keyClick(&path, Qt::Key_Return);
+        auto& add = child<QPushButton>(window, "Add the domain");
+        WAIT_FOR(add.isEnabled());
+        QVERIFY(window.session().workspace().domainNames().empty());
+        QTest::keyClicks(&path, "x");
+        QVERIFY(!add.isEnabled());
+        QTRY_VERIFY(path.hasFocus()); // the window now goes, in the middle of an edit
+    }
+
     void everyEmptyPanelOffersTheNextStep() {
         const Scratch scratch;
         MainWindow window;
@@ -285,6 +308,11 @@ private Q_SLOTS:
             bench.session.showPanel(panel->objectName());
             QTest::qWait(300);
             QVERIFY2(dock->rect().contains(panel->rect()), qPrintable(panel->objectName()));
+            // Two panels stand side by side on that screen.
+            const int leastWidth = panel->minimumSizeHint().width();
+            const int separator = dock->style()->pixelMetric(QStyle::PM_DockWidgetSeparatorExtent);
+            QVERIFY2(2 * leastWidth + separator <= bench.window.width(),
+                     qPrintable(panel->objectName() + ": " + QString::number(leastWidth)));
             for (const QWidget* widget : panel->findChildren<QWidget*>()) {
                 const bool isField = widget->inherits("QComboBox") || widget->inherits("QAbstractSpinBox") ||
                                      widget->inherits("QSlider") || widget->inherits("QLineEdit");

@@ -1,5 +1,6 @@
 #include "captions/dialogs.h"
 
+#include "common/controls.h"
 #include "common/settings_form.h"
 #include "common/task_bar.h"
 #include "experiment/evaluation_import.h"
@@ -54,7 +55,7 @@ ColumnDialog::ColumnDialog(Session& session, ColumnChoice choice, QWidget* paren
     layout->addLayout(form);
     layout->addWidget(decoding_, 1);
     layout->addWidget(buttonsOf(*this, session, tr("Show")));
-    resize(880, 600);
+    resizeWithinScreen(*this, {880, 600});
     showRun();
 
     connect(run_, &QComboBox::currentIndexChanged, this, [this] {

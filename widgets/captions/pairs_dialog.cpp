@@ -1,6 +1,7 @@
 #include "captions/pairs_dialog.h"
 
 #include "captions/marks.h"
+#include "common/controls.h"
 #include "common/task_bar.h"
 #include "support/strings.h"
 
@@ -43,7 +44,7 @@ PairsDialog::PairsDialog(Session& session, const Run& run, QWidget* parent)
     layout->addWidget(search_);
     layout->addWidget(new TaskBar(task_));
     layout->addWidget(splitter, 1);
-    resize(1140, 680);
+    resizeWithinScreen(*this, {1140, 680});
 
     connect(&session, &Session::workspaceChanged, this, &QDialog::reject);
     connect(&session, &Session::domainsChanged, this, &PairsDialog::showImages);

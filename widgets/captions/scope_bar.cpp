@@ -21,8 +21,10 @@ ScopeBar::ScopeBar(Session& session) : session_(session), images_(new QComboBox)
     split_->addItem(tr("All images"), static_cast<int>(EvaluatedSplit::All));
     auto* layout = new QHBoxLayout(this);
     layout->setContentsMargins({});
-    layout->addWidget(images_);
-    layout->addWidget(split_);
+    for (QComboBox* box : {images_, split_}) {
+        box->setMinimumWidth(76);
+        layout->addWidget(box);
+    }
 
     connect(this, &ScopeBar::changed, this, [this] { split_->setEnabled(kind() == Scope::Kind::Split); });
     connect(images_, &QComboBox::currentIndexChanged, this, &ScopeBar::changed);

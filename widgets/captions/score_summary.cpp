@@ -1,6 +1,7 @@
 #include "captions/score_summary.h"
 
 #include "common/banner.h"
+#include "common/controls.h"
 
 #include <QApplication>
 #include <QBoxLayout>
@@ -252,7 +253,7 @@ ScoreDialog::ScoreDialog(const Board& board, std::size_t column, QWidget* parent
     layout->addWidget(buttons);
     flags->showMessage(Tone::Warning, linesOf(evaluation.flags()));
     const int width = shown.lead ? 1080 : 720;
-    resize(width, layout->totalHeightForWidth(width));
+    resizeWithinScreen(*this, {width, layout->totalHeightForWidth(width)});
 }
 
 } // namespace crosscap::captions

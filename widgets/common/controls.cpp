@@ -3,6 +3,7 @@
 #include "common/colors.h"
 
 #include <QPainter>
+#include <QScreen>
 
 namespace crosscap {
 
@@ -22,6 +23,11 @@ QScrollArea* verticalScrollArea(QWidget* content) {
     content->setAutoFillBackground(false);
     area->viewport()->setAutoFillBackground(false);
     return area;
+}
+
+void resizeWithinScreen(QWidget& dialog, const QSize& wanted) {
+    constexpr QSize windowFrame(20, 50);
+    dialog.resize(wanted.boundedTo(dialog.screen()->availableSize() - windowFrame));
 }
 
 void Card::setOutline(const QColor& color) {

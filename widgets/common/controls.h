@@ -12,6 +12,9 @@ QPushButton* primaryButton(const QString& text);
 /// `content` in a frameless area that scrolls vertically.
 QScrollArea* verticalScrollArea(QWidget* content);
 
+/// Gives a dialog its wanted size, or as much of it as the screen has room for.
+void resizeWithinScreen(QWidget& dialog, const QSize& wanted);
+
 /// A rounded surface that groups related things. Give it a layout.
 class Card : public QFrame {
 public:

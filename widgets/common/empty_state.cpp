@@ -17,7 +17,10 @@ EmptyState::EmptyState(QWidget* parent)
         action();
     });
 
-    auto* column = new QVBoxLayout;
+    auto* content = new QWidget;
+    content->setMaximumWidth(75 * fontMetrics().averageCharWidth()); // longer lines are hard to read
+    auto* column = new QVBoxLayout(content);
+    column->setContentsMargins({});
     column->setSpacing(10);
     column->addStretch(2);
     column->addWidget(title_);
@@ -27,7 +30,7 @@ EmptyState::EmptyState(QWidget* parent)
     column->addStretch(3);
     auto* layout = new QHBoxLayout(this);
     layout->addStretch(1);
-    layout->addLayout(column, 3);
+    layout->addWidget(content, 6);
     layout->addStretch(1);
     button_->hide();
 }

@@ -21,15 +21,22 @@ public:
     /// Empty for none.
     std::string runName() const { return currentData().toString().toStdString(); }
 
+    /// Wide enough for the long names of a sweep's runs, where there is room.
+    QSize sizeHint() const override;
+
 Q_SIGNALS:
     /// In Mode::OtherRun. Otherwise listen to Session::currentRunChanged.
     void runChanged();
+
+protected:
+    void paintEvent(QPaintEvent* event) override;
 
 private:
     void fill();
 
     Session& session_;
     Mode mode_;
+    int widestName_ = 0;
 };
 
 } // namespace crosscap

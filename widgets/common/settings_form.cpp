@@ -3,7 +3,7 @@
 #include "common/actions.h"
 #include "common/colors.h"
 #include "common/controls.h"
-#include "common/setting_help.h"
+#include "common/core_text.h"
 #include "common/text.h"
 #include "support/error.h"
 
@@ -61,7 +61,7 @@ public:
         name_->setToolTip(plainToolTip(toQt(spec_.key)));
         QWidget* editor = createEditor();
         editor->setAccessibleName(toQt(spec_.key));
-        editor->setAccessibleDescription(helpText(spec_));
+        editor->setAccessibleDescription(translatedCoreText(spec_.help));
         editor->setFixedWidth(editorWidth);
         name_->setFixedSize(keyWidth, editor->sizeHint().height());
 
@@ -80,7 +80,7 @@ public:
 
         auto* words = new QVBoxLayout;
         words->setSpacing(1);
-        words->addWidget(paragraphLabel(helpText(spec_)));
+        words->addWidget(paragraphLabel(translatedCoreText(spec_.help)));
         words->addWidget(facts_);
         auto* layout = new QHBoxLayout(this);
         layout->setContentsMargins(0, 4, 0, 4);
@@ -282,7 +282,8 @@ void SettingsForm::applyFilter() {
     const QStringList words = search_->text().split(' ', Qt::SkipEmptyParts);
     std::set<std::string> sectionsInSight;
     for (Row* row : rows_) {
-        const QString text = toQt(row->spec().key + ' ' + row->spec().help + ' ') + helpText(row->spec());
+        const QString text =
+            toQt(row->spec().key + ' ' + row->spec().help + ' ') + translatedCoreText(row->spec().help);
         const bool matches = std::ranges::all_of(
             words, [&](const QString& word) { return text.contains(word, Qt::CaseInsensitive); });
         row->setVisible(matches && (row->isChanged() || !changedOnly_->isChecked()));

@@ -13,6 +13,7 @@ namespace {
 
 constexpr double radius = 5;
 constexpr int controlHeight = 28;
+constexpr int menuArrowWidth = 14;
 
 QPalette makePalette(bool dark) {
     const QColor window(dark ? 0x1C1F24 : 0xF4F5F7);
@@ -56,6 +57,23 @@ bool isPrimary(const QStyleOption& option, const QWidget* widget) {
 
 QColor accentOf(const QStyleOption& option) {
     return option.palette.color(has(option, QStyle::State_Enabled) ? QPalette::Link : QPalette::Mid);
+}
+
+void drawArrow(QPainter& painter, const QRectF& rect, Qt::ArrowType direction, const QColor& color) {
+    const double tip = direction == Qt::UpArrow ? -2 : 2;
+    painter.save();
+    painter.setRenderHint(QPainter::Antialiasing);
+    painter.translate(rect.center());
+    painter.setPen(Qt::NoPen);
+    painter.setBrush(color);
+    painter.drawPolygon(QPolygonF({{-4, -tip}, {4, -tip}, {0, tip}}));
+    painter.restore();
+}
+
+/// Null unless `option` is of a tool button that opens a menu.
+const QStyleOptionToolButton* asMenuButton(const QStyleOption* option) {
+    const auto* button = qstyleoption_cast<const QStyleOptionToolButton*>(option);
+    return button != nullptr && button->features.testFlag(QStyleOptionToolButton::HasMenu) ? button : nullptr;
 }
 
 /// Fusion, without its gradients, and with more room.
@@ -165,6 +183,10 @@ public:
                         subControlRect(control, option, SC_ScrollBarSlider, widget).adjusted(3, 3, -3, -3),
                         blended(window, bar.palette.color(QPalette::WindowText), strength), {}, 3);
             }
+        } else if (control == CC_SpinBox) {
+            drawSpinBox(*qstyleoption_cast<const QStyleOptionSpinBox*>(option), *painter, widget);
+        } else if (const QStyleOptionToolButton* button = asMenuButton(option)) {
+            drawMenuButton(*button, *painter, widget);
         } else if (control == CC_Slider) {
             QStyleOptionSlider slider = *qstyleoption_cast<const QStyleOptionSlider*>(option);
             slider.palette.setColor(QPalette::Highlight, accentOf(*option));
@@ -186,7 +208,8 @@ public:
         case CT_HeaderSection:
             return size.expandedTo({0, controlHeight});
         case CT_ToolButton:
-            return (size + QSize(2, 0)).expandedTo({24, 24});
+            return (size + QSize(asMenuButton(option) != nullptr ? menuArrowWidth : 2, 0))
+                .expandedTo({24, 24});
         case CT_ItemViewItem:
         case CT_TabBarTab:
             return size + QSize(4, 6);
@@ -232,6 +255,39 @@ public:
     }
 
 private:
+    void drawSpinBox(const QStyleOptionSpinBox& box, QPainter& painter, const QWidget* widget) const {
+        const QPalette& palette = box.palette;
+        drawBox(painter, box.rect, palette.color(QPalette::Base),
+                has(box, State_HasFocus) ? accentOf(box) : palette.color(QPalette::Mid));
+        const auto drawStep = [&](SubControl part, QAbstractSpinBox::StepEnabledFlag step,
+                                  Qt::ArrowType arrow) {
+            const bool possible = has(box, State_Enabled) && box.stepEnabled.testFlag(step);
+            const bool pointedAt = box.activeSubControls == part;
+            drawArrow(painter, subControlRect(CC_SpinBox, &box, part, widget).translated(-2, 0), arrow,
+                      palette.color(!possible   ? QPalette::Mid
+                                    : pointedAt ? QPalette::Link
+                                                : QPalette::PlaceholderText));
+        };
+        drawStep(SC_SpinBoxUp, QAbstractSpinBox::StepUpEnabled, Qt::UpArrow);
+        drawStep(SC_SpinBoxDown, QAbstractSpinBox::StepDownEnabled, Qt::DownArrow);
+    }
+
+    /// With its arrow beside the text, as a combo box has it, and not in the corner.
+    void drawMenuButton(const QStyleOptionToolButton& button, QPainter& painter,
+                        const QWidget* widget) const {
+        QStyleOptionToolButton part = button;
+        part.features.setFlag(QStyleOptionToolButton::HasMenu, false);
+        part.text.clear();
+        QProxyStyle::drawComplexControl(CC_ToolButton, &part, &painter, widget);
+        part.text = button.text;
+        part.rect.adjust(0, 0, 2 - menuArrowWidth, 0);
+        drawControl(CE_ToolButtonLabel, &part, &painter, widget);
+        drawArrow(
+            painter, QRect(part.rect.right() - 4, part.rect.top(), menuArrowWidth, part.rect.height()),
+            Qt::DownArrow,
+            button.palette.color(has(button, State_Enabled) ? QPalette::PlaceholderText : QPalette::Mid));
+    }
+
     static void drawButton(const QStyleOption& option, QPainter& painter, const QWidget* widget) {
         const QPalette& palette = option.palette;
         const bool on = has(option, State_On) && widget != nullptr && !widget->inherits("QComboBox");
@@ -255,7 +311,8 @@ private:
     static void drawCheckBox(const QStyleOption& option, QPainter& painter) {
         const QColor base = option.palette.color(QPalette::Base);
         if (!has(option, State_On) && !has(option, State_NoChange)) {
-            drawBox(painter, option.rect, base, option.palette.color(QPalette::PlaceholderText), 3);
+            const auto edge = has(option, State_Enabled) ? QPalette::PlaceholderText : QPalette::Mid;
+            drawBox(painter, option.rect, base, option.palette.color(edge), 3);
             return;
         }
         drawBox(painter, option.rect, accentOf(option), {}, 3);

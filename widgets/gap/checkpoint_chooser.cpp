@@ -5,7 +5,7 @@ namespace crosscap {
 CheckpointChooser::CheckpointChooser(Session& session, RunChooser::Mode mode)
     : session_(session), run_(new RunChooser(session, mode)), slider_(new QSlider(Qt::Horizontal)),
       stepLabel_(plainLabel({}, TextStyle::Muted)) {
-    run_->setMinimumContentsLength(10);
+    slider_->setMinimumWidth(70);
     slider_->setAccessibleName(mode == RunChooser::Mode::CurrentRun ? tr("Checkpoint")
                                                                     : tr("Other checkpoint"));
     slider_->setTracking(false);
@@ -21,7 +21,10 @@ CheckpointChooser::CheckpointChooser(Session& session, RunChooser::Mode mode)
 
     connect(slider_, &QSlider::sliderMoved, this, &CheckpointChooser::describe);
     connect(slider_, &QSlider::valueChanged, this, &CheckpointChooser::describe);
-    connect(slider_, &QSlider::valueChanged, this, &CheckpointChooser::changed);
+    connect(slider_, &QSlider::valueChanged, this, [this] {
+        moved_ = true;
+        Q_EMIT changed();
+    });
     connect(run_, &RunChooser::runChanged, this, &CheckpointChooser::listCheckpoints);
     connect(&session, &Session::currentRunChanged, this, &CheckpointChooser::listCheckpoints);
     connect(&session, &Session::runsChanged, this, &CheckpointChooser::listCheckpoints);
@@ -43,6 +46,12 @@ std::optional<GapSpace> CheckpointChooser::space() const {
 void CheckpointChooser::showEvent(QShowEvent* event) {
     QWidget::showEvent(event);
     listCheckpoints();
+    watched_ = true;
+}
+
+void CheckpointChooser::hideEvent(QHideEvent* event) {
+    QWidget::hideEvent(event);
+    watched_ = false;
 }
 
 void CheckpointChooser::listCheckpoints() {
@@ -52,9 +61,11 @@ void CheckpointChooser::listCheckpoints() {
     steps_ = info != nullptr ? info->run.checkpointSteps() : std::vector<std::int64_t>();
     auto position = steps_.begin();
     if (!steps_.empty()) {
-        // The slider stays where it is while the run trains on, and else starts at the run's own choice.
+        // It shows the run's own choice, but does not jump from under the user's hand or eyes.
+        const bool sameRun = before && before->run == listedRun_;
+        moved_ = moved_ && sameRun;
         const std::int64_t wanted =
-            before && before->run == listedRun_ ? *before->step : info->status.selectedStep;
+            sameRun && (moved_ || watched_) ? *before->step : info->status.selectedStep;
         position = std::min(std::ranges::lower_bound(steps_, wanted), steps_.end() - 1);
     }
     {

@@ -23,6 +23,7 @@ Q_SIGNALS:
 
 protected:
     void showEvent(QShowEvent* event) override;
+    void hideEvent(QHideEvent* event) override;
 
 private:
     void listCheckpoints();
@@ -34,6 +35,8 @@ private:
     QLabel* stepLabel_;
     std::string listedRun_;
     std::vector<std::int64_t> steps_;
+    bool moved_ = false; ///< by the user, for this run
+    bool watched_ = false;
 };
 
 } // namespace crosscap

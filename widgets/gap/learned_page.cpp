@@ -31,19 +31,20 @@ LearnedPage::LearnedPage(Session& session, GapControls& controls)
       maps_(new LinkedMaps(session, *selection_, tr("Map of the run"), tr("Map to compare with"))),
       matrix_(new GapMatrixView(session, tr("Learned MMD matrix"), true)), summary_(paragraphLabel()) {
     auto* left = new QWidget;
-    auto* runs = new QHBoxLayout;
-    runs->setSpacing(10);
+    left->setMinimumWidth(370); // as wide as the choosers are when stacked
+    chooserRow_->setSpacing(6);
     for (CheckpointChooser* chooser : choosers_) {
-        runs->addWidget(chooser, 1);
+        chooserRow_->addWidget(chooser, 1);
         connect(chooser, &CheckpointChooser::changed, this, &LearnedPage::requestRefresh);
     }
     auto* column = new QVBoxLayout(left);
     column->setContentsMargins({});
-    column->addLayout(runs);
+    column->addLayout(chooserRow_);
     column->addWidget(maps_, 1);
 
     matrix_->layout()->addWidget(summary_);
     auto* tabs = new QTabWidget;
+    tabs->setMinimumWidth(260); // so that the panel fits half of a small screen
     tabs->setDocumentMode(true);
     tabs->setAccessibleName(tr("Beside the learned maps"));
     tabs->addTab(matrix_, tr("Matrix"));
@@ -91,6 +92,11 @@ void LearnedPage::refresh() {
             matrix_->measure(side, title, space, controls().options());
         }
     }
+}
+
+void LearnedPage::resizeEvent(QResizeEvent* event) {
+    GapPage::resizeEvent(event);
+    chooserRow_->setDirection(width() < 1200 ? QBoxLayout::TopToBottom : QBoxLayout::LeftToRight);
 }
 
 void LearnedPage::summarize() {

@@ -16,11 +16,13 @@ public:
 
 protected:
     void refresh() override;
+    void resizeEvent(QResizeEvent* event) override;
 
 private:
     void summarize();
 
     std::array<CheckpointChooser*, 2> choosers_;
+    QBoxLayout* chooserRow_ = new QHBoxLayout;
     SelectionView* selection_;
     LinkedMaps* maps_;
     GapMatrixView* matrix_;

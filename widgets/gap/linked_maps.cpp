@@ -13,7 +13,6 @@ LinkedMaps::LinkedMaps(Session& session, SelectionView& selectionView, const QSt
     coloring->setAccessibleName(tr("Colour by"));
     coloring->addItems({tr("Domain"), tr("Split"), tr("Class"), tr("Score")});
     auto* run = new RunChooser(session);
-    run->setMinimumContentsLength(10);
     phrase_->setAccessibleName(tr("Search the captions"));
     phrase_->setPlaceholderText(tr("Find a word in the captions"));
     phrase_->setClearButtonEnabled(true);

@@ -104,6 +104,32 @@ QCPGraph* Plot::addLine(const QString& name, const QColor& color) {
     return line;
 }
 
+void Plot::placeLegendBelow() {
+    legendBelow_ = true;
+    plotLayout()->setRowSpacing(0);
+    plotLayout()->addElement(1, 0, legend);
+    plotLayout()->setRowStretchFactor(1, 0.001);
+    legend->setMargins({14, 0, 4, 2});
+    legend->setVisible(true);
+    connect(this, &QCustomPlot::beforeReplot, this, [this] { wrapLegend(width()); });
+}
+
+void Plot::wrapLegend(int width) {
+    if (!legendBelow_) {
+        return;
+    }
+    int widest = 1;
+    for (int index = 0; index < legend->itemCount(); ++index) {
+        if (auto* item = qobject_cast<QCPPlottableLegendItem*>(legend->item(index))) {
+            widest =
+                std::max(widest, QFontMetrics(legend->font()).horizontalAdvance(item->plottable()->name()));
+        }
+    }
+    constexpr int iconAndGaps = 34;
+    legend->setWrap(std::max(1, (width - 20) / (widest + iconAndGaps)));
+    legend->setFillOrder(QCPLayoutGrid::foColumnsFirst);
+}
+
 void Plot::setZoomable(Qt::Orientations orientations) {
     setInteractions(QCP::iRangeDrag | QCP::iRangeZoom);
     axisRect()->setRangeDrag(orientations);
@@ -249,6 +275,7 @@ void Plot::saveFigure(const fs::path& file, const QSize& size) {
 void Plot::paintFigure(QPaintDevice& device, const QSize& size) {
     exporting_ = true;
     useColors(paperColors());
+    wrapLegend(size.width());
     const auto restore = qScopeGuard([this] {
         exporting_ = false;
         useColors(palette());

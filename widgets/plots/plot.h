@@ -18,6 +18,9 @@ public:
     /// A line in the house style, with an entry in the legend unless `name` is empty.
     QCPGraph* addLine(const QString& name, const QColor& color);
 
+    /// Puts the legend under the axes, where it covers no curve, in as many columns as fit.
+    void placeLegendBelow();
+
     /// Lets the user drag and zoom; a double click fits the view again.
     void setZoomable(Qt::Orientations orientations = Qt::Horizontal | Qt::Vertical);
     /// Fits the view to the data, unless the user has zoomed, and redraws soon.
@@ -62,6 +65,7 @@ protected:
 
 private:
     void useColors(const QPalette& colors);
+    void wrapLegend(int width);
     void addExportActions(QMenu& menu);
     void paintFigure(QPaintDevice& device, const QSize& size);
     void askToSaveFigure();
@@ -70,6 +74,7 @@ private:
 
     QPalette colors_;
     QString footnote_;
+    bool legendBelow_ = false;
     bool zoomed_ = false;
     bool exporting_ = false;
 };

@@ -2,6 +2,7 @@
 
 #include "common/colors.h"
 #include "common/controls.h"
+#include "common/core_text.h"
 #include "common/figure_export.h"
 #include "common/task_bar.h"
 #include "experiment/sweeps/launch.h"
@@ -25,11 +26,12 @@ std::string stateOf(const Sweep& sweep, const SweepProgress& progress) {
                        progress.failures.size());
 }
 
-void refill(QComboBox& box, const std::vector<std::string>& keys, const std::string& preferred) {
+void refill(QComboBox& box, const std::vector<std::string>& keys, const std::string& preferred,
+            const std::function<std::string(const std::string&)>& titleOf = std::identity()) {
     const QVariant current = box.count() > 0 ? box.currentData() : toQt(preferred);
     box.clear();
     for (const std::string& key : keys) {
-        box.addItem(toQt(key), toQt(key));
+        box.addItem(toQt(titleOf(key)), toQt(key));
     }
     box.setCurrentIndex(std::max(box.findData(current), 0));
 }
@@ -44,6 +46,8 @@ ResultsPanel::ResultsPanel(Session& session, fs::path program)
     table_->setEditTriggers(QAbstractItemView::NoEditTriggers);
     table_->setSelectionBehavior(QAbstractItemView::SelectRows);
     table_->verticalHeader()->hide();
+    table_->setShowGrid(false);
+    table_->setAlternatingRowColors(true);
     table_->setToolTip(tr("Double-click a row, or press Enter, to open its runs."));
     connect(table_, &QTableWidget::cellActivated, this, &ResultsPanel::openRuns);
     auto* content = new QWidget;
@@ -51,15 +55,17 @@ ResultsPanel::ResultsPanel(Session& session, fs::path program)
     inside->setContentsMargins({});
     inside->addLayout(createToolRow());
     inside->addWidget(title_);
-    inside->addWidget(table_, 1);
+    inside->addWidget(table_, 3);
     QScrollArea* notes = verticalScrollArea(notes_);
-    notes->setFixedHeight(6 * fontMetrics().lineSpacing());
+    notes->setMinimumHeight(2 * fontMetrics().lineSpacing());
+    notes->setMaximumHeight(8 * fontMetrics().lineSpacing());
     notes_->setAlignment(Qt::AlignTop);
-    inside->addWidget(notes);
-    inside->addWidget(createPlot(), 1);
+    inside->addWidget(notes, 1);
+    inside->addWidget(createPlot(), 3);
     stack_->addWidget(empty_);
     stack_->addWidget(content);
     auto* layout = new QVBoxLayout(this);
+    layout->setContentsMargins(12, 10, 12, 10);
     layout->addWidget(new TaskBar(launching_));
     layout->addWidget(new TaskBar(reading_));
     layout->addWidget(stack_, 1);
@@ -186,11 +192,17 @@ void ResultsPanel::showTable() {
     table_->setColumnCount(static_cast<int>(header.size()));
     table_->setRowCount(static_cast<int>(report_.rows.size()));
     table_->setHorizontalHeaderLabels(header);
+    const auto alignmentOf = [](int column) {
+        return Qt::AlignVCenter | (column < 2 ? Qt::AlignLeft : Qt::AlignRight);
+    };
+    for (int column = 0; column < header.size(); ++column) {
+        table_->horizontalHeaderItem(column)->setTextAlignment(alignmentOf(column));
+    }
     Scores scores;
     for (int row = 0; row < table_->rowCount(); ++row) {
         for (int column = 0; column < header.size(); ++column) {
             auto* cell = new QTableWidgetItem(toQt(cells[row + 1][column]));
-            cell->setTextAlignment(Qt::AlignVCenter | (column < 2 ? Qt::AlignLeft : Qt::AlignRight));
+            cell->setTextAlignment(alignmentOf(column));
             table_->setItem(row, column, cell);
         }
         table_->item(row, 0)->setIcon(colorDot(session().domainColor(report_.rows[row].plan.target)));
@@ -199,15 +211,19 @@ void ResultsPanel::showTable() {
         }
     }
     table_->resizeColumnsToContents();
-    title_->setText(toQt(report_.title));
+    for (int column = 0; column < header.size(); ++column) {
+        table_->setColumnWidth(column, table_->columnWidth(column) + 4);
+    }
+    title_->setText(translatedCoreText(report_.title));
     notes_->setText(toQt(joined(report_.notes, "\n")));
-    refill(*score_, orderedKeys(scores), ciderKey);
+    refill(*score_, orderedKeys(scores), ciderKey, scoreTitle);
     refill(*setting_, sweptSettings(report_), "");
 }
 
 void ResultsPanel::showPlot() {
     plotArea_->setVisible(setting_->count() > 0);
-    plot_->setReport(report_, setting_->currentText().toStdString(), score_->currentText().toStdString());
+    plot_->setReport(report_, setting_->currentText().toStdString(),
+                     score_->currentData().toString().toStdString());
 }
 
 void ResultsPanel::openRuns(int row) {

@@ -15,35 +15,56 @@ std::map<std::string, std::string> sweptValues(const ReportRow& row) {
     return values;
 }
 
-QString lineName(const ReportRow& row, const std::string& setting) {
-    std::vector<std::string> parts{row.plan.target + (row.oracle ? " (oracle)" : ""), row.plan.method,
-                                   row.plan.model, row.plan.decoder};
+/// What was trained and how it was decoded. Only rows that agree in this are comparable along a setting.
+std::vector<std::string> subjectOf(const ReportRow& row) {
+    return {row.plan.target + (row.oracle ? " (oracle)" : ""), row.plan.method, row.plan.model,
+            row.plan.decoder};
+}
+
+/// All that sets a row apart but `setting`.
+std::vector<std::string> traitsOf(const ReportRow& row, const std::string& setting) {
+    std::vector<std::string> traits = subjectOf(row);
     for (const auto& [key, value] : row.plan.settings) {
         if (key != setting) {
-            parts.push_back(key + '=' + settingText(value));
+            traits.push_back(key + '=' + settingText(value));
         }
     }
-    return toQt(joined(parts, ", "));
+    return traits;
+}
+
+/// The target and the method, and those other traits that not every row has.
+QString lineName(const ReportRow& row, const std::vector<const ReportRow*>& rows,
+                 const std::string& setting) {
+    std::vector<std::string> traits = traitsOf(row, setting);
+    const auto isShared = [&](const std::string& trait) {
+        return std::ranges::all_of(rows, [&](const ReportRow* other) {
+            return std::ranges::count(traitsOf(*other, setting), trait) > 0;
+        });
+    };
+    traits.erase(std::remove_if(traits.begin() + 2, traits.end(), isShared), traits.end());
+    return toQt(joined(traits, ", "));
 }
 
 } // namespace
 
 std::vector<std::string> sweptSettings(const Report& report) {
-    std::map<std::string, std::set<std::string>> seen;
+    std::map<std::pair<std::vector<std::string>, std::string>, std::string> firstValues;
+    std::set<std::string> swept;
     for (const ReportRow& row : report.rows) {
         for (const auto& [key, value] :
              row.runs.empty() ? std::map<std::string, std::string>() : sweptValues(row)) {
-            seen[key].insert(value);
+            if (firstValues.try_emplace({subjectOf(row), key}, value).first->second != value) {
+                swept.insert(key);
+            }
         }
     }
-    std::erase_if(seen, [](const auto& entry) { return entry.second.size() < 2; });
-    const auto keys = seen | std::views::keys;
-    return {keys.begin(), keys.end()};
+    return {swept.begin(), swept.end()};
 }
 
 SettingPlot::SettingPlot(const Session& session, QWidget* parent)
     : Plot(tr("Score against a setting"), parent), session_(session) {
-    setMinimumHeight(180);
+    setMinimumHeight(150);
+    placeLegendBelow();
 }
 
 void SettingPlot::setReport(const Report& report, const std::string& setting, const std::string& score) {
@@ -55,19 +76,22 @@ void SettingPlot::setReport(const Report& report, const std::string& setting, co
     numbers_ = {{tr("Line"), toQt(setting), toQt(score), tr("Standard error")}, {}};
     const auto names = QSharedPointer<QCPAxisTickerText>::create();
     std::map<QString, std::pair<std::string, std::vector<Point>>> lines; // each with its target
+    std::vector<const ReportRow*> rows;
     for (const ReportRow& row : report.rows) {
-        const std::map<std::string, std::string> values = sweptValues(row);
-        if (!values.contains(setting) || !row.scores.contains(score)) {
-            continue;
+        if (sweptValues(row).contains(setting) && row.scores.contains(score)) {
+            rows.push_back(&row);
         }
+    }
+    for (const ReportRow* row : rows) {
+        const std::map<std::string, std::string> values = sweptValues(*row);
         // A value that is no number gets the next free place.
         const QString text = toQt(values.at(setting));
         const double x = parseReal(values.at(setting))
                              .value_or(names->ticks().key(text, static_cast<double>(names->ticks().size())));
         names->addTick(x, text);
-        auto& [target, points] = lines[lineName(row, setting)];
-        target = row.plan.target;
-        points.push_back({x, row.scores.at(score)});
+        auto& [target, points] = lines[lineName(*row, rows, setting)];
+        target = row->plan.target;
+        points.push_back({x, row->scores.at(score)});
     }
     std::map<std::string, int> linesOfTarget;
     for (auto& [name, line] : lines) {

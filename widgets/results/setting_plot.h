@@ -6,8 +6,8 @@
 
 namespace crosscap {
 
-/// The settings that take more than one value among a report's scored rows. "sources" stands for their
-/// number.
+/// The settings that take more than one value among scored rows of one target, method, model and decoder.
+/// "sources" stands for their number.
 std::vector<std::string> sweptSettings(const Report& report);
 
 /// A score against one swept setting, with its standard error: a line for all that is otherwise the same.

@@ -1,6 +1,7 @@
 #include "results/sweep_dialog.h"
 
 #include "common/controls.h"
+#include "common/core_text.h"
 #include "experiment/experiment.h"
 
 #include <QBoxLayout>
@@ -24,7 +25,7 @@ SweepDialog::SweepDialog(Session& session, QWidget* parent)
     layout->addWidget(summary_);
     layout->addLayout(buttons);
     connect(&session, &Session::workspaceChanged, this, &QDialog::reject);
-    resize(820, 600);
+    resizeWithinScreen(*this, {820, 600});
     plan();
 }
 
@@ -41,8 +42,9 @@ QLayout* SweepDialog::createForm() {
     auto* form = new QFormLayout;
     shipped_->addItem(tr("Nothing: my own choices"));
     for (const auto& [name, text] : shippedSweeps()) {
-        shipped_->addItem(toQt(readOptions<SweepOptions>(parseSweepDesign(text, name).options).title),
-                          toQt(name));
+        shipped_->addItem(
+            translatedCoreText(readOptions<SweepOptions>(parseSweepDesign(text, name).options).title),
+            toQt(name));
     }
     shipped_->setAccessibleName(tr("Start from"));
     connect(shipped_, &QComboBox::currentIndexChanged, this, &SweepDialog::takeShipped);

@@ -103,6 +103,10 @@ MainWindow::MainWindow() : stack_(new QStackedWidget) {
 }
 
 MainWindow::~MainWindow() {
+    // A field that loses the focus reports its edit, which must reach its dialog while that is whole.
+    if (QWidget* focused = QApplication::focusWidget()) {
+        focused->clearFocus();
+    }
     delete takeCentralWidget(); // the panels use the session to their end
 }
 

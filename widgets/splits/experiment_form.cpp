@@ -2,8 +2,8 @@
 
 #include "common/actions.h"
 #include "common/command_text.h"
+#include "common/core_text.h"
 #include "common/figure_export.h"
-#include "common/setting_help.h"
 #include "support/settings_file.h"
 
 #include <QApplication>
@@ -216,7 +216,7 @@ void ExperimentForm::showChoices() {
             for (const std::string& choice : spec->choices) {
                 box->addItem(toQt(choice));
             }
-            box->setToolTip(plainToolTip(helpText(*spec)));
+            box->setToolTip(plainToolTip(translatedCoreText(spec->help)));
             box->setCurrentText(toQt(key == "model" ? options.model : options.preset));
         }
     }
@@ -224,11 +224,12 @@ void ExperimentForm::showChoices() {
     for (const MethodInfo& info : methods_) {
         if (info.protocol == protocol()) {
             method->addItem(toQt(info.name));
-            method->setItemData(method->count() - 1, plainToolTip(toQt(info.summary)), Qt::ToolTipRole);
+            method->setItemData(method->count() - 1, plainToolTip(translatedCoreText(info.summary)),
+                                Qt::ToolTipRole);
         }
         if (info.name == methodName()) {
             method->setCurrentIndex(method->count() - 1);
-            methodSummary_->setText(toQt(info.summary));
+            methodSummary_->setText(translatedCoreText(info.summary));
         }
     }
     const QSignalBlocker blocker(seed_);

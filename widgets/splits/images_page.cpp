@@ -50,7 +50,7 @@ ImagesPage::ImagesPage(Session& session, Design& design)
       part_(new QComboBox), search_(new QLineEdit), count_(plainLabel({}, TextStyle::Muted)),
       stack_(new QStackedWidget), grid_(new ImageGrid(session)), empty_(new EmptyState),
       picture_(new PictureView(session)), name_(new ElidedLabel({}, TextStyle::Heading)),
-      origin_(paragraphLabel({}, TextStyle::Muted)), captions_(paragraphLabel()),
+      origin_(paragraphLabel({}, TextStyle::Muted)), captions_(new QWidget),
       excluded_(new QCheckBox(tr("Exclude from the experiment"))), links_(new QVBoxLayout) {
     domain_->setAccessibleName(tr("Domain to browse"));
     domain_->setSizeAdjustPolicy(QComboBox::AdjustToContents);
@@ -130,13 +130,17 @@ QWidget* ImagesPage::createDetails() {
         }
     });
     links_->setSpacing(4);
+    auto* captionColumn = new QVBoxLayout(captions_);
+    captionColumn->setContentsMargins({});
+    captionColumn->setSpacing(6);
     auto* content = new QWidget;
     auto* layout = new QVBoxLayout(content);
     layout->setContentsMargins(2, 0, 2, 0);
-    for (QWidget* widget : std::initializer_list<QWidget*>{picture_, name_, origin_, captions_, excluded_}) {
+    for (QWidget* widget : std::initializer_list<QWidget*>{picture_, name_, origin_, excluded_}) {
         layout->addWidget(widget);
     }
     layout->addLayout(links_);
+    layout->addWidget(captions_);
     layout->addStretch();
     QScrollArea* area = verticalScrollArea(content);
     area->setFixedWidth(260);
@@ -191,11 +195,13 @@ void ImagesPage::showSelection() {
     name_->setToolTip(plainToolTip(toQt(item->file)));
     origin_->setText(session().domainTitle(image->domain) +
                      (item->label.empty() ? QString() : QStringLiteral(" · ") + toQt(item->label)));
-    QStringList captions;
+    qDeleteAll(captions_->findChildren<QLabel*>());
     for (const std::string& caption : item->captions) {
-        captions << QStringLiteral("• ") + toQt(caption).simplified();
+        captions_->layout()->addWidget(paragraphLabel(toQt(caption).simplified()));
     }
-    captions_->setText(captions.isEmpty() ? tr("It has no captions.") : captions.join('\n'));
+    if (item->captions.empty()) {
+        captions_->layout()->addWidget(paragraphLabel(tr("It has no captions."), TextStyle::Muted));
+    }
     excluded_->setChecked(std::ranges::count(design_.data().split.excluded, exclusionName(*image)) > 0);
 
     auto* holder = new QWidget;

@@ -45,7 +45,7 @@ private:
     PictureView* picture_;
     QLabel* name_;
     QLabel* origin_;
-    QLabel* captions_;
+    QWidget* captions_;
     QCheckBox* excluded_;
     QVBoxLayout* links_;
     std::optional<ImageRef> toReveal_;

@@ -66,7 +66,7 @@ ImportDialog::ImportDialog(Session& session, const DataSource& source, const std
     layout->addWidget(new TaskBar(saveTask_));
     layout->addWidget(buttons);
     accept_->setDefault(true);
-    resize(1040, 620);
+    resizeWithinScreen(*this, {1040, 620});
 
     name_->setText(toQt(adding_ ? suggestedName(source.path, session.workspace().domainNames()) : domain));
     name_->setEnabled(adding_);
@@ -108,6 +108,20 @@ QWidget* ImportDialog::createForm(const DataSource& source) {
     form_->setRowWrapPolicy(QFormLayout::WrapAllRows);
     form_->setVerticalSpacing(5);
     path_ = addPathRow(tr("Data"), tr("A folder or an annotation file"), source.path, true);
+    // Reading at every letter would search whole folders on the way to the right one.
+    connect(path_, &QLineEdit::textEdited, this, [this] {
+        readTask_.cancel();
+        lastRead_.reset();
+        understood_ = false;
+        checkName();
+        stack_->setCurrentWidget(empty_);
+        std::error_code unreadable;
+        if (fs::exists(pathIn(*path_), unreadable)) {
+            empty_->setMessage(tr("Press Enter to read it"), {}, tr("Read it"), [this] { changePath(); });
+        } else {
+            empty_->setMessage(tr("Point at a data set"), tr("There is no such folder or file."));
+        }
+    });
     name_ = new QLineEdit;
     name_->setAccessibleName(tr("Domain name"));
     connect(name_, &QLineEdit::textChanged, this, &ImportDialog::checkName);

@@ -47,12 +47,7 @@ CurvePlot::CurvePlot(const QString& name)
     xAxis->setTicker(wholeSteps);
     yAxis->setNumberFormat("g");
 
-    // Under the axes, where it covers no curve.
-    plotLayout()->setRowSpacing(0);
-    plotLayout()->addElement(1, 0, legend);
-    plotLayout()->setRowStretchFactor(1, 0.001);
-    legend->setMargins({14, 0, 4, 2});
-    legend->setVisible(true);
+    placeLegendBelow();
 
     addLayer("faint", layer("main"), limBelow);
     cursor_->setLayer("overlay");
@@ -174,7 +169,6 @@ void CurvePlot::applyColors() {
     readOut_->setBrush(faded(colors().color(QPalette::Base), 0.92F));
     readOut_->setPen(QPen(lineColor(colors()), 0));
     styleGraphs();
-    arrangeLegend();
 }
 
 void CurvePlot::paintEvent(QPaintEvent* event) {
@@ -182,11 +176,6 @@ void CurvePlot::paintEvent(QPaintEvent* event) {
         replot(rpQueuedRefresh);
     }
     Plot::paintEvent(event);
-}
-
-void CurvePlot::resizeEvent(QResizeEvent* event) {
-    arrangeLegend();
-    Plot::resizeEvent(event);
 }
 
 void CurvePlot::mouseMoveEvent(QMouseEvent* event) {
@@ -258,7 +247,6 @@ void CurvePlot::createGraphs() {
         graphs.high->setChannelFillGraph(graphs.low);
         graphs_.push_back(graphs);
     }
-    arrangeLegend();
 }
 
 void CurvePlot::styleGraphs() {
@@ -280,16 +268,6 @@ void CurvePlot::styleGraphs() {
         item->setTextColor(faded(colors().color(QPalette::Text), shown ? 1 : 0.35F));
         item->setVisible(shown || !isExporting());
     }
-}
-
-void CurvePlot::arrangeLegend() {
-    int widest = 1;
-    for (const Graphs& graphs : graphs_) {
-        widest = std::max(widest, QFontMetrics(legend->font()).horizontalAdvance(graphs.line->name()));
-    }
-    constexpr int iconAndGaps = 34;
-    legend->setWrap(std::max(1, (width() - 20) / (widest + iconAndGaps)));
-    legend->setFillOrder(QCPLayoutGrid::foColumnsFirst);
 }
 
 void CurvePlot::redrawWhenSeen() {

@@ -43,7 +43,6 @@ Q_SIGNALS:
 protected:
     void applyColors() override;
     void paintEvent(QPaintEvent* event) override;
-    void resizeEvent(QResizeEvent* event) override;
     void mouseMoveEvent(QMouseEvent* event) override;
     void mouseDoubleClickEvent(QMouseEvent* event) override;
     void wheelEvent(QWheelEvent* event) override;
@@ -60,7 +59,6 @@ private:
 
     void createGraphs();
     void styleGraphs();
-    void arrangeLegend();
     void redrawWhenSeen();
     void placeCursor(std::optional<double> step);
 

@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <limits>
+#include <ranges>
 
 namespace crosscap {
 namespace {
@@ -24,6 +25,13 @@ std::vector<std::pair<std::string, QString>> knownGroups() {
             {"distance", CurvesPage::tr("Distance to the anchor")},
             {"rate", CurvesPage::tr("Learning rate")},
             {"gradient", CurvesPage::tr("Gradient norm")}};
+}
+
+/// Where a group is shown: the known ones first, and the others by name.
+std::pair<std::ptrdiff_t, std::string> placeOf(const std::string& group) {
+    const auto known = knownGroups();
+    return {std::ranges::find(known, group, [](const auto& entry) { return entry.first; }) - known.begin(),
+            group};
 }
 
 QString groupTitle(const std::string& group) {
@@ -141,6 +149,8 @@ CurvesPage::CurvesPage(Session& session, std::shared_ptr<const RunLogs> logs)
     layout->setContentsMargins(0, 8, 0, 0);
     layout->addLayout(createBar());
     layout->addWidget(stack_, 1);
+    moreCharts_.setSingleShot(true);
+    connect(&moreCharts_, &QTimer::timeout, this, &CurvesPage::addCharts);
 }
 
 CurveRequest CurvesPage::request(const std::vector<Run>& runs) const {
@@ -169,45 +179,59 @@ void CurvesPage::showCurves(const CurveRequest& request, const std::map<std::str
     }
     const bool otherRuns = runs != std::exchange(shownRuns_, runs);
     meanOverSeeds_->setEnabled(runs.size() > 1);
-    bool otherGroups = std::erase_if(charts_, [&](const auto& entry) {
-                           if (groups.contains(entry.first)) {
-                               return false;
-                           }
-                           grid_->removeWidget(entry.second);
-                           entry.second->hide();
-                           entry.second->deleteLater();
-                           return true;
-                       }) > 0;
-    // Making all of a run's charts in one turn of the event loop would stall it. The loss never waits.
-    const std::size_t mostCharts = charts_.size() + 3;
-    for (const auto& [name, group] : groups) {
-        if (!charts_.contains(name)) {
-            if (charts_.size() >= mostCharts && name != "loss") {
-                continue;
-            }
-            charts_[name] = createChart(name);
-            otherGroups = true;
-        }
-        Chart& chart = *charts_.at(name);
-        if (otherRuns) {
-            chart.plot->resetView();
-        }
-        chart.offerMetrics(session_, group.metrics);
-        chart.metric->setVisible(request.isComparison() && group.metrics.size() > 1);
-        chart.plot->setFootnote(footnote(request));
-        chart.plot->setLines(linesOf(session_, request, group));
-        chart.plot->wholeLines = [this, whole = request, groupName = name]() mutable {
-            whole.columns = std::numeric_limits<std::size_t>::max();
-            return linesOf(session_, whole, logs_->curves(whole, groupName));
-        };
-    }
-    if (otherGroups) {
+    const bool lostCharts = std::erase_if(charts_, [&](const auto& entry) {
+                                if (groups.contains(entry.first)) {
+                                    return false;
+                                }
+                                grid_->removeWidget(entry.second);
+                                entry.second->hide();
+                                entry.second->deleteLater();
+                                return true;
+                            }) > 0;
+    if (lostCharts) {
         arrangeCharts();
     }
-    stack_->setCurrentIndex(groups.empty() ? 0 : 1);
-    if (charts_.size() < groups.size()) {
-        Q_EMIT requestChanged();
+    shownRequest_ = request;
+    uncharted_.clear();
+    for (const auto& [name, group] : groups) {
+        if (!charts_.contains(name)) {
+            uncharted_[placeOf(name)] = group;
+            continue;
+        }
+        if (otherRuns) {
+            charts_.at(name)->plot->resetView();
+        }
+        fillChart(name, group);
     }
+    addCharts();
+    stack_->setCurrentIndex(groups.empty() ? 0 : 1);
+}
+
+void CurvesPage::addCharts() {
+    if (uncharted_.empty()) {
+        return;
+    }
+    // Making all of a run's charts in one turn of the event loop would stall it.
+    for (int made = 0; made < 3 && !uncharted_.empty(); ++made) {
+        const auto next = uncharted_.extract(uncharted_.begin());
+        const std::string& name = next.key().second;
+        charts_[name] = createChart(name);
+        fillChart(name, next.mapped());
+    }
+    arrangeCharts();
+    moreCharts_.start();
+}
+
+void CurvesPage::fillChart(const std::string& name, const CurveGroup& group) {
+    Chart& chart = *charts_.at(name);
+    chart.offerMetrics(session_, group.metrics);
+    chart.metric->setVisible(shownRequest_.isComparison() && group.metrics.size() > 1);
+    chart.plot->setFootnote(footnote(shownRequest_));
+    chart.plot->setLines(linesOf(session_, shownRequest_, group));
+    chart.plot->wholeLines = [this, whole = shownRequest_, name]() mutable {
+        whole.columns = std::numeric_limits<std::size_t>::max();
+        return linesOf(session_, whole, logs_->curves(whole, name));
+    };
 }
 
 void CurvesPage::resizeEvent(QResizeEvent* event) {
@@ -255,16 +279,12 @@ CurvesPage::Chart* CurvesPage::createChart(const std::string& group) {
 }
 
 void CurvesPage::arrangeCharts() {
-    std::vector<QWidget*> ordered;
-    std::map<std::string, Chart*> rest = charts_;
-    for (const auto& [group, title] : knownGroups()) {
-        if (const auto node = rest.extract(group)) {
-            ordered.push_back(node.mapped());
-        }
+    std::map<Place, QWidget*> placed;
+    for (const auto& [group, chart] : charts_) {
+        placed[placeOf(group)] = chart;
     }
-    for (const auto& [group, chart] : rest) {
-        ordered.push_back(chart);
-    }
+    const auto charts = placed | std::views::values;
+    const std::vector<QWidget*> ordered(charts.begin(), charts.end());
     const int columns = std::clamp(width() / chartWidth, 1, 3);
     for (int column = 0; column < 3; ++column) {
         grid_->setColumnStretch(column, column < columns ? 1 : 0);

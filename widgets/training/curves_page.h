@@ -31,9 +31,12 @@ protected:
 
 private:
     class Chart;
+    using Place = std::pair<std::ptrdiff_t, std::string>; ///< a rank, and the group's name
 
     QLayout* createBar();
     Chart* createChart(const std::string& group);
+    void addCharts();
+    void fillChart(const std::string& name, const CurveGroup& group);
     void arrangeCharts();
     double smoothing() const;
     QString footnote(const CurveRequest& request) const;
@@ -46,6 +49,9 @@ private:
     QStackedWidget* stack_;
     QGridLayout* grid_;
     std::map<std::string, Chart*> charts_;
+    std::map<Place, CurveGroup> uncharted_;
+    QTimer moreCharts_;
+    CurveRequest shownRequest_;
     std::vector<std::string> shownRuns_;
 };
 

@@ -5,10 +5,21 @@
 #include <QPushButton>
 
 namespace crosscap {
+namespace {
+
+/// From this many runs on, the list can be searched.
+constexpr int manyRuns = 10;
+
+} // namespace
 
 RunList::RunList(Session& session, TrainingQueue& queue)
-    : session_(session), queue_(queue), runs_(new QTreeWidget), queueBox_(new QWidget),
-      waiting_(new QListWidget) {
+    : session_(session), queue_(queue), search_(new QLineEdit), runs_(new QTreeWidget),
+      queueBox_(new QWidget), waiting_(new QListWidget) {
+    setMinimumWidth(150);
+    search_->setAccessibleName(tr("Find a run"));
+    search_->setPlaceholderText(search_->accessibleName());
+    search_->setClearButtonEnabled(true);
+    connect(search_, &QLineEdit::textChanged, this, &RunList::showRuns);
     runs_->setAccessibleName(tr("Runs"));
     runs_->setColumnCount(2);
     runs_->setHeaderHidden(true);
@@ -52,15 +63,20 @@ RunList::RunList(Session& session, TrainingQueue& queue)
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins({});
     layout->addLayout(header);
+    layout->addWidget(search_);
     layout->addWidget(runs_, 1);
     layout->addWidget(queueBox_);
 
-    connect(&session, &Session::workspaceChanged, this, [this] { ticked_.clear(); });
+    connect(&session, &Session::workspaceChanged, this, [this] {
+        ticked_.clear();
+        search_->clear();
+    });
     for (const auto signal : {&Session::runsChanged, &Session::runsAdvanced, &Session::currentRunChanged}) {
         connect(&session, signal, this, &RunList::showRuns);
     }
     connect(&queue, &TrainingQueue::changed, this, &RunList::showRuns);
     connect(&queue, &TrainingQueue::changed, this, &RunList::showQueue);
+    showRuns();
     showQueue();
 }
 
@@ -77,6 +93,8 @@ std::vector<Run> RunList::shownRuns() const {
 void RunList::showRuns() {
     // The rows are reused, so that the list keeps its place while runs advance.
     const QSignalBlocker blocker(runs_);
+    const QStringList words = search_->text().split(' ', Qt::SkipEmptyParts);
+    int widestName = 0;
     int row = 0;
     for (const RunInfo& info : session_.runs()) {
         QTreeWidgetItem* item =
@@ -86,6 +104,10 @@ void RunList::showRuns() {
         item->setCheckState(0, ticked_.contains(info.run.name()) ? Qt::Checked : Qt::Unchecked);
         item->setText(1, stateText(info));
         item->setTextAlignment(1, Qt::AlignRight | Qt::AlignVCenter);
+        item->setHidden(!std::ranges::all_of(words, [item](const QString& word) {
+            return item->text(0).contains(word, Qt::CaseInsensitive);
+        }));
+        widestName = std::max(widestName, fontMetrics().horizontalAdvance(item->text(0)));
         if (&info == session_.currentRun() && !item->isSelected()) {
             runs_->setCurrentItem(item);
         }
@@ -97,6 +119,9 @@ void RunList::showRuns() {
     if (session_.currentRun() == nullptr) {
         runs_->clearSelection();
     }
+    search_->setVisible(row >= manyRuns || !search_->text().isEmpty());
+    constexpr int tickAndState = 120;
+    setMaximumWidth(std::clamp(widestName + tickAndState, 220, 440));
 }
 
 void RunList::showQueue() {

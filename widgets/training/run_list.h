@@ -2,6 +2,7 @@
 
 #include "training/training_queue.h"
 
+#include <QLineEdit>
 #include <QListWidget>
 #include <QTreeWidget>
 
@@ -29,6 +30,7 @@ private:
 
     Session& session_;
     TrainingQueue& queue_;
+    QLineEdit* search_;
     QTreeWidget* runs_;
     QWidget* queueBox_;
     QListWidget* waiting_;

@@ -13,6 +13,12 @@ bool isMainMetric(const std::string& metric) {
     return metric == "total" || metric == "loss" || metric == "val_CIDEr";
 }
 
+/// A warning that comes again has other figures in it.
+std::string withoutDigits(std::string text) {
+    std::erase_if(text, [](char letter) { return letter >= '0' && letter <= '9'; });
+    return text;
+}
+
 /// A schedule has no noise, and an average of a few validations would only lag behind them.
 bool isNoisy(const std::string& name, const Series& series) {
     return series.size() > 2 && !name.starts_with("rate/") && !name.starts_with("val/") &&
@@ -59,7 +65,9 @@ void RunLogs::Log::add(const Event& event) {
     progress.stage = event.stage;
 
     for (const std::string& warning : event.warnings) {
-        std::erase(progress.warnings, warning);
+        std::erase_if(progress.warnings, [&](const std::string& known) {
+            return withoutDigits(known) == withoutDigits(warning);
+        });
         progress.warnings.push_back(warning);
         if (progress.warnings.size() > warningsKept) {
             progress.warnings.erase(progress.warnings.begin());

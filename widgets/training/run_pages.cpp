@@ -2,9 +2,9 @@
 
 #include "common/colors.h"
 #include "common/controls.h"
+#include "common/core_text.h"
 #include "common/empty_state.h"
 #include "common/picture_view.h"
-#include "common/setting_help.h"
 #include "experiment/experiment.h"
 
 #include <QHeaderView>
@@ -153,7 +153,7 @@ void SettingsPage::showSettings() {
         auto* row = new QTreeWidgetItem(table_, {toQt(key), valueText(run, key), valueText(other, key)});
         if (const auto spec = std::ranges::find(allSettings(), key, &SettingSpec::key);
             spec != allSettings().end()) {
-            row->setToolTip(0, plainToolTip(helpText(*spec)));
+            row->setToolTip(0, plainToolTip(translatedCoreText(spec->help)));
         }
         for (int column = 1; column < row->columnCount(); ++column) {
             row->setToolTip(column, plainToolTip(row->text(column).left(1000)));

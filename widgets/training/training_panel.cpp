@@ -16,7 +16,7 @@ constexpr int redrawMs = 2500;
 
 struct Reading {
     RunProgress progress;
-    std::map<std::string, CurveGroup> groups;
+    std::optional<std::map<std::string, CurveGroup>> groups; ///< if they are to be drawn
 };
 
 } // namespace
@@ -84,12 +84,10 @@ void TrainingPanel::createLayout() {
     preparing->setContentsMargins({});
     preparing->addWidget(new TaskBar(queue_.task()));
     failure_->setDismissable(true);
-    list_->setMinimumWidth(150);
-    list_->setMaximumWidth(240);
     auto* body = new QHBoxLayout;
     body->setSpacing(14);
     body->addWidget(list_, 1);
-    body->addWidget(stack_, 4);
+    body->addWidget(stack_, 2);
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins(12, 10, 12, 10);
     layout->addWidget(failure_);
@@ -162,15 +160,16 @@ void TrainingPanel::readLogs() {
     const CurveRequest request = curves_->request(runs);
     readTask_.start(
         tr("Reading the logs"),
-        [logs = logs_, request, current](const Job& job) {
+        [logs = logs_, request, current, draws](const Job& job) {
             logs->follow(request.cohorts, job);
-            return Reading{logs->progress(current), logs->curves(request)};
+            return Reading{logs->progress(current),
+                           draws ? std::optional(logs->curves(request)) : std::nullopt};
         },
-        [this, request, name = current.name(), growing, draws](const Reading& reading) {
+        [this, request, name = current.name(), growing](const Reading& reading) {
             header_->setProgress(name, reading.progress);
             samples_->showSamples(reading.progress.samples);
-            if (draws) {
-                curves_->showCurves(request, reading.groups);
+            if (reading.groups) {
+                curves_->showCurves(request, *reading.groups);
             }
             if (readAgain_) {
                 requestRefresh();

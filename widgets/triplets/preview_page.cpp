@@ -30,6 +30,7 @@ PreviewPage::PreviewPage(Session& session, QWidget* parent)
     stack_->addWidget(empty_);
     stack_->addWidget(verticalScrollArea(createContent()));
     auto* layout = new QVBoxLayout(this);
+    layout->setContentsMargins(0, 8, 0, 0);
     layout->addWidget(new TaskBar(task_));
     layout->addWidget(stack_, 1);
     connect(&session, &Session::workspaceChanged, this, [this] { basis_.clear(); });
@@ -60,9 +61,6 @@ QLayout* PreviewPage::createThresholdRow() {
             setThresholds({positive_->value(), negativeLow_->value(), negativeHigh_->value()});
         });
     }
-    QPushButton* apply = primaryButton(tr("Use in the experiment"));
-    apply->setObjectName("previewApply");
-    connect(apply, &QPushButton::clicked, this, &PreviewPage::writeToDraft);
 
     auto* row = new QHBoxLayout;
     for (QWidget* widget : std::initializer_list<QWidget*>{guidance_, plainLabel(tr("Negatives from")),
@@ -71,7 +69,6 @@ QLayout* PreviewPage::createThresholdRow() {
         row->addWidget(widget);
     }
     row->addStretch();
-    row->addWidget(apply);
     return row;
 }
 
@@ -107,9 +104,15 @@ QWidget* PreviewPage::createContent() {
     lacking_->setRootIsDecorated(false);
     lacking_->header()->setSectionResizeMode(QHeaderView::ResizeToContents);
     lacking_->setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Ignored);
+    QPushButton* apply = primaryButton(tr("Use in the experiment"));
+    apply->setObjectName("previewApply");
+    connect(apply, &QPushButton::clicked, this, &PreviewPage::writeToDraft);
+    auto* outcome = new QVBoxLayout;
+    outcome->addWidget(lacking_, 1);
+    outcome->addWidget(apply, 0, Qt::AlignRight);
     auto* top = new QHBoxLayout;
     top->addWidget(plot_, 3);
-    top->addWidget(lacking_, 2);
+    top->addLayout(outcome, 2);
 
     example_->setObjectName("previewTriplet");
     example_->setMinimumHeight(260);

@@ -1,6 +1,6 @@
 #include "triplets/probes_page.h"
 
-#include "common/colors.h"
+#include "triplets/partner_colors.h"
 
 #include <QBoxLayout>
 #include <QHeaderView>
@@ -10,12 +10,13 @@ namespace crosscap {
 ProbesPage::ProbesPage(Session& session, QWidget* parent)
     : QWidget(parent), session_(session), view_(new TripletView(session)) {
     plot_->xAxis->setLabel(tr("Step"));
-    plot_->yAxis->setLabel(tr("Distance to the anchor"));
-    plot_->setMinimumHeight(150);
-    means_ = {plot_->addLine(tr("Positives, mean"), seriesColor(0)),
-              plot_->addLine(tr("Negatives, mean"), seriesColor(1))};
-    chosen_ = {plot_->addLine(tr("This positive"), seriesColor(0)),
-               plot_->addLine(tr("This negative"), seriesColor(1))};
+    plot_->yAxis->setLabel(tr("Distance"));
+    plot_->setMinimumHeight(170);
+    plot_->placeLegendBelow();
+    means_ = {plot_->addLine(tr("Positives, mean"), positiveColor),
+              plot_->addLine(tr("Negatives, mean"), negativeColor)};
+    chosen_ = {plot_->addLine(tr("This positive"), positiveColor),
+               plot_->addLine(tr("This negative"), negativeColor)};
     for (QCPGraph* line : chosen_) {
         line->setPen(QPen(line->pen().color(), 1, Qt::DashLine));
     }
@@ -48,6 +49,7 @@ ProbesPage::ProbesPage(Session& session, QWidget* parent)
     controls->addWidget(step_);
     controls->addWidget(plot_->exportButton());
     auto* layout = new QVBoxLayout(this);
+    layout->setContentsMargins(0, 8, 0, 0);
     layout->addLayout(top, 2);
     layout->addLayout(controls);
     layout->addWidget(view_, 3);
@@ -103,7 +105,7 @@ void ProbesPage::showSupply(const TripletRecord& record) {
             const double share = total > 0 ? static_cast<double>(count) / static_cast<double>(total) : 0;
             auto* cell =
                 new QTableWidgetItem(total > 0 ? QString::number(100 * share, 'f', 1) + '%' : QString("–"));
-            QColor tint = seriesColor(0);
+            QColor tint = positiveColor;
             tint.setAlphaF(static_cast<float>(0.6 * std::sqrt(share)));
             cell->setBackground(tint);
             cell->setTextAlignment(Qt::AlignCenter);

@@ -54,6 +54,7 @@ SampledPage::SampledPage(Session& session, QWidget* parent)
     footer->addWidget(allImages_);
     footer->addWidget(export_);
     auto* layout = new QVBoxLayout(this);
+    layout->setContentsMargins(0, 8, 0, 0);
     layout->addLayout(createFilters());
     layout->addWidget(splitter, 1);
     layout->addWidget(new TaskBar(exportTask_));
@@ -64,7 +65,8 @@ SampledPage::SampledPage(Session& session, QWidget* parent)
 QLayout* SampledPage::createFilters() {
     for (QSpinBox* box : {firstStep_, lastStep_}) {
         box->setRange(0, 1'000'000'000);
-        box->setMaximumWidth(110);
+        box->setMinimumWidth(62);
+        box->setMaximumWidth(100);
         connect(box, &QSpinBox::valueChanged, this, &SampledPage::applyFilters);
     }
     firstStep_->setSpecialValueText(tr("first"));
@@ -79,6 +81,7 @@ QLayout* SampledPage::createFilters() {
     }
     domain_->setAccessibleName(tr("The anchor's domain"));
     domain_->setSizeAdjustPolicy(QComboBox::AdjustToContents);
+    domain_->setMinimumWidth(100);
     domain_->addItem(tr("Anchors of any domain"), QString());
     word_->setObjectName("tripletWord");
     word_->setPlaceholderText(tr("Word"));
@@ -140,6 +143,9 @@ void SampledPage::setTriplets(const std::vector<Triplet>& triplets, const LsmlOp
     const std::size_t known = triplets_.size();
     triplets_ = triplets;
     options_ = options;
+    const QTreeWidgetItem* current = list_->currentItem();
+    const bool inSight =
+        current != nullptr && list_->viewport()->rect().intersects(list_->visualItemRect(current));
     list_->setSortingEnabled(false);
     for (std::size_t index = known; index < triplets_.size(); ++index) {
         addRow(index);
@@ -150,6 +156,9 @@ void SampledPage::setTriplets(const std::vector<Triplet>& triplets, const LsmlOp
         list_->setColumnWidth(column, list_->columnWidth(column) + 16);
     }
     applyFilters();
+    if (inSight) { // new rows arrive above the triplet that is being read
+        list_->scrollToItem(list_->currentItem());
+    }
 }
 
 void SampledPage::showOnly(const ImageRef& image) {

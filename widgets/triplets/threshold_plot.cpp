@@ -1,6 +1,6 @@
 #include "triplets/threshold_plot.h"
 
-#include "common/colors.h"
+#include "triplets/partner_colors.h"
 
 namespace crosscap {
 namespace {
@@ -12,8 +12,10 @@ constexpr double smallestShare = 1e-3; // per cent
 
 ThresholdPlot::ThresholdPlot(QWidget* parent)
     : Plot(tr("Similarities between samples"), parent), bars_(new QCPBars(xAxis, yAxis)),
-      negatives_(addBand(tr("Negatives"), seriesColor(1))),
-      positives_(addBand(tr("Positives"), seriesColor(0))) {
+      negatives_(addBand(negativeColor)), positives_(addBand(positiveColor)) {
+    // The band of negatives is often narrower than its name.
+    addLabel(tr("← Negatives"), negativeColor, *negatives_->topRight);
+    addLabel(tr("Positives"), positiveColor, *positives_->topLeft);
     xAxis->setLabel(tr("Similarity (drag the edges of the bands)"));
     yAxis->setLabel(tr("% of pairs"));
     // Positives are rare, and would not show on a linear scale.
@@ -27,20 +29,23 @@ ThresholdPlot::ThresholdPlot(QWidget* parent)
     setMinimumHeight(150);
 }
 
-QCPItemRect* ThresholdPlot::addBand(const QString& label, const QColor& color) {
+QCPItemRect* ThresholdPlot::addBand(const QColor& color) {
     auto* band = new QCPItemRect(this);
     band->topLeft->setTypeY(QCPItemPosition::ptAxisRectRatio);
     band->bottomRight->setTypeY(QCPItemPosition::ptAxisRectRatio);
     band->setPen(QPen(color, 2));
     band->setBrush(QColor(color.red(), color.green(), color.blue(), 40));
+    return band;
+}
+
+void ThresholdPlot::addLabel(const QString& label, const QColor& color, QCPItemAnchor& corner) {
     auto* text = new QCPItemText(this);
     text->setText(label);
     text->setColor(color);
     text->setFont(font());
     text->setPositionAlignment(Qt::AlignLeft | Qt::AlignTop);
-    text->position->setParentAnchor(band->topLeft);
-    text->position->setCoords(6, 6);
-    return band;
+    text->position->setParentAnchor(&corner);
+    text->position->setCoords(6, 4);
 }
 
 void ThresholdPlot::setHistogram(const std::vector<double>& shares) {
@@ -69,7 +74,7 @@ void ThresholdPlot::setThresholds(const Thresholds& thresholds) {
 void ThresholdPlot::fitView() {
     if (held_ == nullptr) {
         xAxis->setRange(-0.01, std::min(std::max(highest_, thresholds_.positive + 0.1), 1.0) + 0.01);
-        yAxis->setRange(smallestShare, 1000);
+        yAxis->setRange(smallestShare, 500); // above 100 is room for the names
     }
 }
 

@@ -31,7 +31,8 @@ private:
 
     /// Null if none is near.
     Handle handleAt(double pixel) const;
-    QCPItemRect* addBand(const QString& label, const QColor& color);
+    QCPItemRect* addBand(const QColor& color);
+    void addLabel(const QString& label, const QColor& color, QCPItemAnchor& corner);
 
     QCPBars* bars_;
     QCPItemRect* negatives_;

@@ -18,10 +18,12 @@ TripletsPanel::TripletsPanel(Session& session)
     tabs_->addTab(new PreviewPage(session), tr("Preview before training"));
     tabs_->setDocumentMode(true);
     auto* chooser = new RunChooser(session);
+    chooser->setMaximumWidth(220); // a corner widget never gives way to the tabs
     tabs_->setCornerWidget(chooser);
     connect(tabs_, &QTabWidget::currentChanged, chooser,
             [this, chooser](int tab) { chooser->setEnabled(tab < std::ssize(runTabs_)); });
     auto* layout = new QVBoxLayout(this);
+    layout->setContentsMargins(12, 10, 12, 10);
     layout->addWidget(new TaskBar(task_));
     layout->addWidget(tabs_, 1);
 
@@ -42,6 +44,9 @@ void TripletsPanel::addRunTab(QWidget* page, const QString& title) {
 }
 
 void TripletsPanel::explainEmpty(EmptyState& state) {
+    if (explainMissingDomains(state)) {
+        return;
+    }
     const RunInfo* info = session().currentRun();
     const QString title = info == nullptr                           ? tr("No run yet")
                           : info->status.state == RunState::Running ? tr("No triplets yet")
