@@ -16,7 +16,7 @@ const std::vector<std::string> scenes{"a dog runs on the grass", "a red bus in a
 
 const Settings compCap{{"method", "compcap"},          {"model", "updown"},        {"compcap.min_count", 1},
                        {"compcap.noun_phrases", 20},   {"compcap.connectors", 10}, {"compcap.dropout", 0.0},
-                       {"updown.dropout", 0.0},        {"compcap.pool", 3},        {"train.rate", 0.02},
+                       {"updown.dropout", 0.0},        {"compcap.pool", 3},        {"train.rate", 0.01},
                        {"train.captions_per_image", 1}};
 
 std::string bracketed(const std::string& caption) {
@@ -85,7 +85,7 @@ private Q_SLOTS:
     void composesWhatItLearnedAfterReloading() {
         ToyTraining toy({scenes}, compCap);
         toy.build();
-        toy.run(0, 200);
+        toy.run(0, 400);
         const auto reloaded = findMethod("compcap").create(toy.context);
         reloaded->restore(toy.method->state());
 
