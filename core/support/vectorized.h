@@ -2,6 +2,7 @@
 
 #include <bit>
 #include <cstdint>
+#include <numbers>
 
 /// Compiles a function once for each family of vector instructions; the loader picks the processor's.
 #if defined(__x86_64__) && defined(__GNUC__) && !defined(__clang__)
@@ -20,8 +21,12 @@ namespace crosscap {
     const auto bits = std::bit_cast<std::int32_t>(x);
     const std::int32_t within = -static_cast<std::int32_t>(bits < largestBits);
     const auto bounded = std::bit_cast<float>(bits & within);
-    const auto halvings = static_cast<std::int32_t>(0.5F * (bounded * 2.88539008F + 1));
-    const auto whole = static_cast<float>(halvings);
+    // Adding this rounds to a whole number, which stands in the low bits. A cast would be undefined for NaN,
+    // which a diverging run supplies.
+    constexpr float rounder = 1.5F * (1 << 23);
+    const float shifted = bounded * std::numbers::log2e_v<float> + rounder;
+    const auto halvings = std::bit_cast<std::uint32_t>(shifted);
+    const float whole = shifted - rounder;
     // ln 2 in two parts, of which the first multiplies exactly.
     const float rest = (whole * 0.693359375F - bounded) - whole * 2.12194440e-4F;
     float series = 1.0F / 5040;
@@ -32,7 +37,7 @@ namespace crosscap {
     series = series * rest + 0.5F;
     series = series * rest + 1;
     series = series * rest + 1;
-    return series * std::bit_cast<float>((127 - halvings) << 23 & within);
+    return series * std::bit_cast<float>((127U - halvings) << 23 & static_cast<std::uint32_t>(within));
 }
 
 } // namespace crosscap
