@@ -5,7 +5,8 @@
 #include <numbers>
 
 /// Compiles a function once for each family of vector instructions; the loader picks the processor's.
-#if defined(__x86_64__) && defined(__GNUC__) && !defined(__clang__)
+/// It picks before ThreadSanitizer has started, which does not survive that.
+#if defined(__x86_64__) && defined(__GNUC__) && !defined(__clang__) && !defined(__SANITIZE_THREAD__)
 #define CROSSCAP_VECTORIZED __attribute__((target_clones("arch=x86-64-v4", "arch=x86-64-v3", "default")))
 #else
 #define CROSSCAP_VECTORIZED
