@@ -196,11 +196,15 @@ void ImagesPage::showSelection() {
     origin_->setText(session().domainTitle(image->domain) +
                      (item->label.empty() ? QString() : QStringLiteral(" · ") + toQt(item->label)));
     qDeleteAll(captions_->findChildren<QLabel*>());
+    const auto addCaption = [this](QLabel* label) {
+        captions_->layout()->addWidget(label);
+        label->show(); // with the picture, and not a moment after it
+    };
     for (const std::string& caption : item->captions) {
-        captions_->layout()->addWidget(paragraphLabel(toQt(caption).simplified()));
+        addCaption(paragraphLabel(toQt(caption).simplified()));
     }
     if (item->captions.empty()) {
-        captions_->layout()->addWidget(paragraphLabel(tr("It has no captions."), TextStyle::Muted));
+        addCaption(paragraphLabel(tr("It has no captions."), TextStyle::Muted));
     }
     excluded_->setChecked(std::ranges::count(design_.data().split.excluded, exclusionName(*image)) > 0);
 
