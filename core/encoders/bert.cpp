@@ -2,8 +2,8 @@
 #include "encoders/frozen_layers.h"
 #include "encoders/model_files.h"
 #include "encoders/sentence_model.h"
-#include "encoders/subwords.h"
 #include "support/strings.h"
+#include "text/subwords/subwords.h"
 
 #include <fmt/core.h>
 
@@ -18,34 +18,8 @@ struct Design {
     std::size_t mostTokens = 0;  ///< with the two markers; the rest of a text is cut off
     bool poolFirstToken = false; ///< or the mean of all
     fs::path weights;
-    fs::path vocabulary; ///< vocab.txt or tokenizer.json
-    Json tokenizerConfig;
+    TokenizerFiles tokenizer;
 };
-
-Subwords readTokenizer(const fs::path& file, const Json& config) {
-    std::vector<std::string> pieces;
-    if (file.extension() == ".txt") {
-        const std::string lines = readFile(file);
-        for (const std::string_view line : splitAt(lines, '\n')) {
-            pieces.emplace_back(trimmed(line));
-        }
-        return wordPiece(pieces, config, file);
-    }
-    const Json tokenizer = readJsonFile(file);
-    const Json& model = tokenizer.at("model");
-    if (model.at("vocab").is_array()) {
-        return unigram(tokenizer, file);
-    }
-    requireSetting(model, file.string(), "type", "WordPiece");
-    pieces.resize(model.at("vocab").size());
-    for (const auto& [piece, id] : model.at("vocab").items()) {
-        if (id.get<std::size_t>() >= pieces.size()) {
-            throw InputError(file, "numbers its tokens with gaps");
-        }
-        pieces[id.get<std::size_t>()] = piece;
-    }
-    return wordPiece(pieces, config, file);
-}
 
 TransformerLayer readLayer(const Weights& weights, const TransformerShape& shape, std::int64_t index,
                            const Compute& compute) {
@@ -65,8 +39,7 @@ TransformerLayer readLayer(const Weights& weights, const TransformerShape& shape
 class Bert {
 public:
     Bert(const Design& design, const Weights& weights, const Compute& compute)
-        : design_(design), device_(compute.device),
-          subwords_(readTokenizer(design.vocabulary, design.tokenizerConfig)),
+        : design_(design), device_(compute.device), subwords_(readSubwords(design.tokenizer)),
           words_(weights["embeddings.word_embeddings.weight"]),
           positions_((weights["embeddings.position_embeddings.weight"] +
                       weights["embeddings.token_type_embeddings.weight"][0])
@@ -85,7 +58,7 @@ public:
         };
         std::map<std::size_t, Group> byLength;
         for (std::int64_t row = 0; row < std::ssize(texts); ++row) {
-            TokenIds tokens = subwords_.split(texts[row]);
+            TokenIds tokens = subwords_.split(trimmed(texts[row]));
             tokens.resize(std::min(tokens.size(), design_.mostTokens - 2));
             tokens.insert(tokens.begin(), subwords_.begin);
             tokens.push_back(subwords_.end);
@@ -127,6 +100,57 @@ private:
     std::vector<TransformerLayer> layers_;
 };
 
+/// The file of the pooling that modules.json lists. Throws InputError for a module that is not implemented.
+std::optional<fs::path> poolingFile(ModelFiles& files) {
+    std::optional<fs::path> pooling;
+    for (const Json& module : files.optionalJson("modules.json")) {
+        const std::string type = module.value("type", "");
+        const std::string kind = type.substr(type.rfind('.') + 1);
+        const std::string folder = module.value("path", "");
+        if (kind == "Pooling" && isPlainName(folder)) {
+            pooling = files.require(folder + "/config.json");
+        } else if (kind != "Normalize" && (kind != "Transformer" || !folder.empty())) {
+            throw InputError(fmt::format("{} has the module {} in modules.json, which is not supported",
+                                         files.name(), kind));
+        }
+    }
+    if (pooling && !files.optionalJson("config_sentence_transformers.json")
+                        .value("default_prompt_name", Json())
+                        .is_null()) {
+        throw InputError(files.name() + " puts a default prompt before each text, which is not supported");
+    }
+    return pooling ? pooling : files.find("1_Pooling/config.json");
+}
+
+bool poolsFirstToken(ModelFiles& files) {
+    const std::optional<fs::path> file = poolingFile(files);
+    const Json pooling = file ? readJsonFile(*file) : Json::object();
+    for (const char* other :
+         {"pooling_mode_max_tokens", "pooling_mode_weightedmean_tokens", "pooling_mode_lasttoken"}) {
+        requireSetting(pooling, files.name(), other, false);
+    }
+    const bool first =
+        pooling.value("pooling_mode_cls_token", false) || pooling.value("pooling_mode", Json()) == "cls";
+    requireSetting(pooling, files.name(), "pooling_mode", first ? "cls" : "mean");
+    if (first) { // with a second mode, the two vectors would be joined
+        requireSetting(pooling, files.name(), "pooling_mode_mean_tokens", false);
+    }
+    requireSetting(pooling, files.name(), "pooling_mode_mean_sqrt_len_tokens", false);
+    return first;
+}
+
+TokenizerFiles tokenizerFiles(ModelFiles& files) {
+    TokenizerFiles tokenizer{.config = files.optionalJson("tokenizer_config.json")};
+    if (const std::optional<fs::path> whole = files.find("tokenizer.json")) {
+        tokenizer.vocabulary = *whole;
+    } else {
+        tokenizer.vocabulary = files.require("vocab.txt");
+        tokenizer.specialTokens = files.optionalJson("special_tokens_map.json");
+        tokenizer.addedTokens = files.optionalJson("added_tokens.json");
+    }
+    return tokenizer;
+}
+
 Design readDesign(ModelFiles& files) {
     const std::string& name = files.name();
     const Json config = readJsonFile(files.require("config.json"));
@@ -137,28 +161,18 @@ Design readDesign(ModelFiles& files) {
     requireSetting(config, name, "position_embedding_type", "absolute");
     Design design{.shape = transformerShape(config, name, 1e-12)};
 
+    design.poolFirstToken = poolsFirstToken(files);
+    design.tokenizer = tokenizerFiles(files);
+    const Json forSentences = files.optionalJson("sentence_bert_config.json");
+    design.tokenizer.lowerCaseFirst = forSentences.value("do_lower_case", false);
+
     const Json& longest = config.at("max_position_embeddings");
-    const Json wanted = files.optionalJson("sentence_bert_config.json").value("max_seq_length", longest);
+    Json wanted = forSentences.value("max_seq_length", Json());
+    if (wanted.is_null()) {
+        wanted = design.tokenizer.config.value("model_max_length", Json());
+    }
     design.mostTokens = std::max<std::int64_t>(
-        3, checkedSize(wanted.is_null() ? longest : std::min(wanted, longest), name, "longest sequence"));
-
-    const Json pooling = files.optionalJson("1_Pooling/config.json");
-    for (const char* other :
-         {"pooling_mode_max_tokens", "pooling_mode_weightedmean_tokens", "pooling_mode_lasttoken"}) {
-        requireSetting(pooling, name, other, false);
-    }
-    design.poolFirstToken =
-        pooling.value("pooling_mode_cls_token", false) || pooling.value("pooling_mode", "") == "cls";
-    requireSetting(pooling, name, "pooling_mode", design.poolFirstToken ? "cls" : "mean");
-    for (const Json& module : files.optionalJson("modules.json")) {
-        if (module.value("type", "").ends_with(".Dense")) {
-            throw InputError(name + " has a dense layer after its pooling, which is not supported");
-        }
-    }
-
-    design.tokenizerConfig = files.optionalJson("tokenizer_config.json");
-    const std::optional<fs::path> plainList = files.find("vocab.txt");
-    design.vocabulary = plainList ? *plainList : files.require("tokenizer.json");
+        3, checkedSize(wanted.is_null() || wanted >= longest ? longest : wanted, name, "longest sequence"));
     design.weights = files.require("model.safetensors");
     return design;
 }

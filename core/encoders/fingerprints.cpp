@@ -4,31 +4,13 @@
 #include "support/parallel.h"
 
 #include <spdlog/spdlog.h>
-#include <sys/stat.h>
 
-#include <array>
-#include <ctime>
 #include <mutex>
 
 namespace crosscap::encoders {
 namespace {
 
 constexpr std::size_t filesPerSave = 4096;
-/// A file can change again within the tick of its time stamp, which is this long on the coarsest systems.
-constexpr std::time_t settlingSeconds = 2;
-
-/// A key that changes whenever the file does; nothing if that cannot be promised. It takes in the time of the
-/// last status change, which, unlike the modification time, no program can set back.
-std::optional<Key> stampOf(const fs::path& file) {
-    struct stat status{};
-    if (::stat(file.c_str(), &status) != 0 || std::time(nullptr) - status.st_ctim.tv_sec <= settlingSeconds) {
-        return std::nullopt;
-    }
-    const std::array<std::int64_t, 6> facts{status.st_size,        static_cast<std::int64_t>(status.st_ino),
-                                            status.st_mtim.tv_sec, status.st_mtim.tv_nsec,
-                                            status.st_ctim.tv_sec, status.st_ctim.tv_nsec};
-    return keyOf(file.filename().string().append(bytesOf(std::span<const std::int64_t>(facts))));
-}
 
 void remember(RecordStore& memory, std::span<const std::size_t> positions, const Keys& stamps,
               const Keys& contents, const Job& job) {
@@ -53,7 +35,9 @@ Fingerprints fingerprints(const std::vector<fs::path>& files, const fs::path& ca
     Keys stamps(files.size());
     parallelFor(files.size(), [&](std::size_t position) {
         job.throwIfStopped();
-        stamps[position] = stampOf(files[position]);
+        if (const std::optional<std::string> stamp = fileStamp(files[position])) {
+            stamps[position] = keyOf(*stamp);
+        }
     });
     RecordStore memory(cacheFolder / "features", "fingerprints", {{"hash", "xxh3"}});
     const Records known = memory.read(stamps);

@@ -87,6 +87,15 @@ std::string HttpResponse::header(const std::string& name) const {
     return found == headers.end() ? "" : found->second;
 }
 
+std::string urlEncoded(std::string_view text) {
+    const std::unique_ptr<char, decltype(&curl_free)> encoded(
+        curl_easy_escape(nullptr, std::string(text).c_str(), 0), curl_free);
+    if (!encoded) {
+        throw std::bad_alloc();
+    }
+    return encoded.get();
+}
+
 bool sameOrigin(const std::string& url, const std::string& other) {
     const std::string origin = originOf(url);
     return !origin.empty() && origin == originOf(other);
@@ -142,6 +151,9 @@ HttpResponse httpExchange(const HttpRequest& request, const Job& job) {
     curl_easy_getinfo(handle, CURLINFO_RESPONSE_CODE, &transfer.response.status);
     curl_easy_getinfo(handle, CURLINFO_REDIRECT_URL, &redirect);
     transfer.response.redirect = redirect != nullptr ? redirect : "";
+    curl_off_t retryAfter = 0;
+    curl_easy_getinfo(handle, CURLINFO_RETRY_AFTER, &retryAfter);
+    transfer.response.retryAfter = std::chrono::seconds(retryAfter);
     return transfer.response;
 }
 

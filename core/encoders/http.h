@@ -2,6 +2,7 @@
 
 #include "support/job.h"
 
+#include <chrono>
 #include <functional>
 #include <map>
 #include <stdexcept>
@@ -19,6 +20,7 @@ struct HttpResponse {
     long status = 0;
     std::map<std::string, std::string> headers; ///< names in lower case
     std::string redirect;                       ///< an absolute address, or empty
+    std::chrono::seconds retryAfter{0};         ///< how long the server asks us to wait
 
     /// Empty if there is none.
     std::string header(const std::string& name) const;
@@ -36,6 +38,9 @@ struct HttpRequest {
 /// One exchange: it follows no redirect, so that the caller decides where a token goes. Honours the usual
 /// proxy variables, SSL_CERT_FILE, SSL_CERT_DIR and CURL_CA_BUNDLE.
 HttpResponse httpExchange(const HttpRequest& request, const Job& job);
+
+/// As one part of an address.
+std::string urlEncoded(std::string_view text);
 
 /// Whether scheme, host and port are all the same.
 bool sameOrigin(const std::string& url, const std::string& other);

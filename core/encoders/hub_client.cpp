@@ -16,7 +16,30 @@ namespace {
 
 constexpr int mostRedirects = 10;
 constexpr int mostFruitlessTries = 3;
+constexpr int mostBusyAnswers = 5;
 constexpr auto retryPause = std::chrono::milliseconds(200);
+constexpr auto longestWait = std::chrono::minutes(5);
+
+/// The server answered, and asking again has not helped or will not.
+class ServerError : public NetworkError {
+public:
+    explicit ServerError(const HttpResponse& answer)
+        : NetworkError(fmt::format("the server answered with status {}", answer.status) +
+                       (answer.retryAfter > longestWait
+                            ? fmt::format(", and asks to wait {} s", answer.retryAfter.count())
+                            : "")) {}
+};
+
+bool mayPass(long status) {
+    return status == 408 || status == 429 || status / 100 == 5;
+}
+
+void waitFor(std::chrono::milliseconds time, const Job& job) {
+    for (const auto end = std::chrono::steady_clock::now() + time; std::chrono::steady_clock::now() < end;) {
+        job.advance("Waiting for the model hub", 0, 0);
+        std::this_thread::sleep_for(std::chrono::milliseconds(20));
+    }
+}
 
 fs::path folderFrom(const char* variable, const fs::path& otherwise) {
     const std::string value = environmentVariable(variable);
@@ -93,7 +116,7 @@ HubClient::HubClient()
     token_ = offline_ ? "" : tokenFrom(home);
 }
 
-HttpResponse HubClient::exchange(HttpRequest request, const Job& job) const {
+HttpResponse HubClient::followRedirects(HttpRequest request, const Job& job) const {
     std::map<std::string, std::string> hubHeaders;
     for (int redirects = 0; redirects <= mostRedirects; ++redirects) {
         request.token = sameOrigin(request.url, endpoint_) ? token_ : "";
@@ -113,13 +136,35 @@ HttpResponse HubClient::exchange(HttpRequest request, const Job& job) const {
     throw NetworkError("too many redirects");
 }
 
-std::optional<RemoteFile> HubClient::describe(const std::string& model, const std::string& revision,
-                                              const std::string& name, const Job& job) const {
-    const std::string url = fmt::format("{}/{}/resolve/{}/{}", endpoint_, model, revision, name);
+HttpResponse HubClient::exchange(const HttpRequest& request, const Job& job) const {
+    auto pause = retryPause;
+    for (int tries = 1;; ++tries) {
+        HttpResponse answer = followRedirects(request, job);
+        if (!mayPass(answer.status)) {
+            return answer;
+        }
+        if (tries == mostBusyAnswers || answer.retryAfter > longestWait) {
+            throw ServerError(answer);
+        }
+        waitFor(std::max<std::chrono::milliseconds>(pause, answer.retryAfter), job);
+        pause *= 2;
+    }
+}
+
+std::variant<RemoteFile, Absence> HubClient::describe(const std::string& model, const std::string& revision,
+                                                      const std::string& name, const Job& job) const {
+    const std::string url = fmt::format("{}/{}/resolve/{}/{}", endpoint_, model, urlEncoded(revision), name);
     const HttpResponse answer =
         exchange({.url = url, .timeoutSeconds = timeoutFrom("HF_HUB_ETAG_TIMEOUT")}, job);
     if (answer.status == 404) {
-        return std::nullopt;
+        const std::string code = answer.header("x-error-code");
+        if (code.empty() || code == "EntryNotFound") {
+            return code.empty() ? Absence::Bare404 : Absence::Stated;
+        }
+        throw InputError(
+            code == "RevisionNotFound"
+                ? fmt::format("the model {} has no revision {} at {}", model, revision, endpoint_)
+                : fmt::format("{} is neither a folder nor a model at {}", model, endpoint_));
     }
     if (answer.status == 401 || answer.status == 403) {
         throw InputError(
@@ -128,7 +173,7 @@ std::optional<RemoteFile> HubClient::describe(const std::string& model, const st
                         endpoint_, model, answer.status));
     }
     if (answer.status >= 400) {
-        throw NetworkError(fmt::format("the server answered with status {}", answer.status));
+        throw ServerError(answer);
     }
     const auto either = [&](const std::string& first, const std::string& second) {
         return answer.header(answer.headers.contains(first) ? first : second);
@@ -186,13 +231,15 @@ void HubClient::download(const RemoteFile& file, const fs::path& destination, co
         try {
             fetchRest(file, partial, task, job);
             break;
+        } catch (const ServerError&) {
+            throw;
         } catch (const NetworkError&) {
             fruitless = bytesSoFar(partial) > furthest ? 0 : fruitless + 1;
             furthest = std::max(furthest, bytesSoFar(partial));
             if (fruitless == mostFruitlessTries) {
                 throw;
             }
-            std::this_thread::sleep_for(retryPause * fruitless);
+            waitFor(retryPause * fruitless, job);
         }
     }
     if (!isIntact(partial, file)) {

@@ -4,6 +4,7 @@
 #include "support/files.h"
 
 #include <optional>
+#include <variant>
 
 namespace crosscap::encoders {
 
@@ -15,6 +16,12 @@ struct RemoteFile {
     std::optional<std::int64_t> size;
 };
 
+/// How sure it is that a model lacks a file.
+enum class Absence {
+    Stated,  ///< the hub's EntryNotFound, which holds for good
+    Bare404, ///< all that some mirrors say, but also what a broken proxy does
+};
+
 /// Talks to a Hugging Face hub as the environment says: HF_ENDPOINT, HF_TOKEN and the HF_HUB_ variables.
 class HubClient {
 public:
@@ -24,9 +31,9 @@ public:
     const fs::path& cacheFolder() const { return cacheFolder_; }
     bool offline() const { return offline_; }
 
-    /// Nothing if the hub has no such file. Throws InputError if it refuses, and NetworkError.
-    std::optional<RemoteFile> describe(const std::string& model, const std::string& revision,
-                                       const std::string& name, const Job& job) const;
+    /// Throws InputError if the hub refuses or lacks the model or the revision, and NetworkError.
+    std::variant<RemoteFile, Absence> describe(const std::string& model, const std::string& revision,
+                                               const std::string& name, const Job& job) const;
 
     /// Goes on from what an earlier call left. `destination` appears only once it is whole and checked.
     /// The caller holds a lock on it.
@@ -34,7 +41,9 @@ public:
                   const Job& job) const;
 
 private:
-    HttpResponse exchange(HttpRequest request, const Job& job) const;
+    HttpResponse followRedirects(HttpRequest request, const Job& job) const;
+    /// Asks again while the server is busy or failing.
+    HttpResponse exchange(const HttpRequest& request, const Job& job) const;
     void fetchRest(const RemoteFile& file, const fs::path& partial, const std::string& task,
                    const Job& job) const;
 

@@ -25,6 +25,10 @@ std::int64_t sideBeforeCrop(std::int64_t side, double croppedShare) {
 }
 
 Preprocessing timmPreprocessing(const Json& config, const std::string& model) {
+    requireSetting(config, model, "crop_mode", "center");
+    if (config.value("interpolation", "bicubic") != "bilinear") {
+        requireSetting(config, model, "interpolation", "bicubic");
+    }
     const std::int64_t side = checkedSize(config.at("input_size").at(1), model, "input size");
     return {.side = side,
             .resizeTo = sideBeforeCrop(side, config.value("crop_pct", 0.875)),
@@ -44,6 +48,14 @@ Preprocessing transformersPreprocessing(const Json& config, const std::string& f
                                             : size,
                            model, key);
     };
+    requireSetting(config, model, "do_resize", true);
+    requireSetting(config, model, "do_rescale", true);
+    if (std::abs(255 * config.value("rescale_factor", 1.0 / 255) - 1) > 1e-4) {
+        requireSetting(config, model, "rescale_factor", 1.0 / 255);
+    }
+    if (config.value("resample", pillowBicubic) != pillowBilinear) {
+        requireSetting(config, model, "resample", pillowBicubic);
+    }
     const bool vit = family == "vit";
     Preprocessing how{.bicubic =
                           config.value("resample", vit ? pillowBilinear : pillowBicubic) == pillowBicubic};

@@ -54,16 +54,6 @@ Key keyOf(std::string_view content) {
     return {hash64(content, 1), hash64(content, 2)};
 }
 
-FileLock awaitLock(const fs::path& file, std::string_view task, const Job& job) {
-    for (;;) {
-        if (std::optional<FileLock> lock = FileLock::tryAcquire(file)) {
-            return std::move(*lock);
-        }
-        job.advance(task, 0, 0);
-        std::this_thread::sleep_for(pollInterval);
-    }
-}
-
 RecordStore::RecordStore(const fs::path& parent, const std::string& label, Json recipe)
     : folder_(parent / (label + '-' + digest(toJsonText(recipe)).substr(0, 16))), recipe_(std::move(recipe)) {
     if (const fs::path about = folder_ / "about.json"; fs::exists(about)) {
@@ -115,7 +105,7 @@ void RecordStore::add(const std::vector<Key>& keys, const std::vector<std::strin
     if (std::ranges::all_of(records, &std::string::empty)) {
         return;
     }
-    const FileLock lock = awaitLock(folder_ / "locks" / "append", "Waiting for the cache", job);
+    const FileLock lock = FileLock::await(folder_ / "locks" / "append", "Waiting for the cache", job);
     if (!fs::exists(folder_ / "about.json")) {
         writeVersionedJson(folder_ / "about.json", formatVersion, {{"recipe", recipe_}});
     }

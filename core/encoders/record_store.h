@@ -89,7 +89,4 @@ private:
     bool wasDeleted_ = false;      ///< users may delete the cache at any time, even while it fills
 };
 
-/// Waits for another thread or process to let go, reporting `task` meanwhile.
-FileLock awaitLock(const fs::path& file, std::string_view task, const Job& job);
-
 } // namespace crosscap::encoders

@@ -8,7 +8,7 @@ namespace {
 using namespace encoders;
 
 /// Raise it with any change to a tokenizer or a network that changes vectors.
-constexpr int pipelineVersion = 1;
+constexpr int pipelineVersion = 2;
 constexpr std::size_t textsPerChunk = 2048;
 
 class StoredVectors final : public SentenceVectors {

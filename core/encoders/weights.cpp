@@ -35,12 +35,4 @@ std::int64_t checkedSize(const Json& value, const std::string& model, std::strin
     return value.get<std::int64_t>();
 }
 
-void requireSetting(const Json& config, const std::string& model, const std::string& key,
-                    const Json& supported) {
-    if (config.contains(key) && config[key] != supported) {
-        throw InputError(fmt::format("{} has {} = {}, and only {} is supported", model, key,
-                                     toJsonText(config[key]), toJsonText(supported)));
-    }
-}
-
 } // namespace crosscap::encoders

@@ -45,8 +45,4 @@ auto blamingConfig(const std::string& model, const Reader& read) {
 /// A size from a model's configuration. Throws InputError unless it is positive and plausible.
 std::int64_t checkedSize(const Json& value, const std::string& model, std::string_view what);
 
-/// Throws InputError if `config` sets `key` to anything but `supported`.
-void requireSetting(const Json& config, const std::string& model, const std::string& key,
-                    const Json& supported);
-
 } // namespace crosscap::encoders

@@ -10,8 +10,11 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <array>
+#include <ctime>
 #include <random>
 #include <system_error>
+#include <thread>
 #include <utility>
 
 namespace crosscap {
@@ -107,6 +110,19 @@ void checkName(std::string_view kind, const std::string& name) {
     }
 }
 
+std::optional<std::string> fileStamp(const fs::path& file) {
+    constexpr std::time_t coarsestTickSeconds = 2;
+    struct stat status{};
+    if (::stat(file.c_str(), &status) != 0 ||
+        std::time(nullptr) - status.st_ctim.tv_sec <= coarsestTickSeconds) {
+        return std::nullopt;
+    }
+    const std::array<std::int64_t, 6> facts{status.st_size,        static_cast<std::int64_t>(status.st_ino),
+                                            status.st_mtim.tv_sec, status.st_mtim.tv_nsec,
+                                            status.st_ctim.tv_sec, status.st_ctim.tv_nsec};
+    return file.filename().string().append(reinterpret_cast<const char*>(facts.data()), sizeof facts);
+}
+
 Descriptor::Descriptor(Descriptor&& other) noexcept : number_(std::exchange(other.number_, -1)) {}
 
 Descriptor& Descriptor::operator=(Descriptor&& other) noexcept {
@@ -187,6 +203,16 @@ std::optional<FileLock> FileLock::tryAcquire(const fs::path& file) {
         return std::nullopt;
     }
     throw std::system_error(errno, std::generic_category(), file.string() + ": cannot be locked");
+}
+
+FileLock FileLock::await(const fs::path& file, std::string_view task, const Job& job) {
+    for (;;) {
+        if (std::optional<FileLock> lock = tryAcquire(file)) {
+            return std::move(*lock);
+        }
+        job.advance(task, 0, 0);
+        std::this_thread::sleep_for(std::chrono::milliseconds(20));
+    }
 }
 
 bool FileLock::isHeld(const fs::path& file) {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "support/job.h"
+
 #include <cstdint>
 #include <filesystem>
 #include <optional>
@@ -23,6 +25,11 @@ fs::path userCacheFolder();
 
 /// Throws InputError unless `name` can be one file name. `kind` ("run", "domain") goes into the message.
 void checkName(std::string_view kind, const std::string& name);
+
+/// Changes whenever the file does. It takes in the time of the last status change, which, unlike the
+/// modification time, no program can set back. Nothing for a file that is absent, or so new that it could
+/// change again within the tick of its time stamp.
+std::optional<std::string> fileStamp(const fs::path& file);
 
 /// Owns a file descriptor.
 class Descriptor {
@@ -80,6 +87,9 @@ class FileLock {
 public:
     /// Nothing if someone else holds it.
     static std::optional<FileLock> tryAcquire(const fs::path& file);
+
+    /// Waits for another thread or process to let go, reporting `task` meanwhile.
+    static FileLock await(const fs::path& file, std::string_view task, const Job& job);
 
     /// Asks without taking the lock, so a watcher never gets in a writer's way.
     static bool isHeld(const fs::path& file);

@@ -47,11 +47,20 @@ std::string toJsonText(const Json& value, int indent) {
     return value.dump(indent, ' ', false, Json::error_handler_t::replace);
 }
 
+void requireSetting(const Json& config, const std::string& owner, const std::string& key,
+                    const Json& supported) {
+    if (config.contains(key) && config[key] != supported) {
+        throw InputError(fmt::format("{} has {} = {}, and only {} is supported", owner, key,
+                                     toJsonText(config[key]), toJsonText(supported)));
+    }
+}
+
 void checkFormatVersion(const fs::path& file, std::int64_t found, int newest) {
     if (found > newest) {
-        throw InputError(file, fmt::format("has format version {}, but this Crosscap reads up to version {}; "
-                                           "update Crosscap to open it",
-                                           found, newest));
+        throw NewerFormat(file,
+                          fmt::format("has format version {}, but this Crosscap reads up to version {}; "
+                                      "update Crosscap to open it",
+                                      found, newest));
     }
 }
 

@@ -20,7 +20,17 @@ Json parseJsonText(std::string_view text, const fs::path& file);
 /// Never throws on file names that are not UTF-8. Without `indent`, one line.
 std::string toJsonText(const Json& value, int indent = -1);
 
-/// Throws InputError if `found` is above the newest version of a stored format that this program reads.
+/// Throws InputError, which names `owner`, if `config` sets `key` to anything but `supported`.
+void requireSetting(const Json& config, const std::string& owner, const std::string& key,
+                    const Json& supported);
+
+/// A file of a later Crosscap. Unlike a damaged one, it must never be replaced.
+class NewerFormat : public InputError {
+public:
+    using InputError::InputError;
+};
+
+/// Throws NewerFormat if `found` is above the newest version of a stored format that this program reads.
 void checkFormatVersion(const fs::path& file, std::int64_t found, int newest);
 
 /// Writes `object` atomically, with its "format_version".
@@ -35,6 +45,19 @@ auto readVersionedJson(const fs::path& file, int newest, const Reader& read) {
         return read(object);
     } catch (const Json::exception& error) {
         throw InputError(file, std::string("is damaged: ") + error.what());
+    }
+}
+
+/// For what can be made again: nothing if the file is absent or damaged. A newer one is still refused.
+template <class Reader>
+auto readDerivedJson(const fs::path& file, int newest, const Reader& read)
+    -> std::optional<decltype(read(Json()))> {
+    try {
+        return readVersionedJson(file, newest, read);
+    } catch (const NewerFormat&) {
+        throw;
+    } catch (const InputError&) {
+        return std::nullopt;
     }
 }
 

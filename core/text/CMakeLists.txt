@@ -2,6 +2,7 @@ pkg_check_modules(RE2 REQUIRED IMPORTED_TARGET re2)
 # Its -pthread adds nothing on current systems, and would rule out the precompiled header.
 set_property(TARGET PkgConfig::RE2 PROPERTY INTERFACE_COMPILE_OPTIONS)
 pkg_check_modules(UTF8PROC REQUIRED IMPORTED_TARGET libutf8proc)
-crosscap_core_library(USES support LINK PkgConfig::RE2 PkgConfig::UTF8PROC)
+pkg_check_modules(CRYPTO REQUIRED IMPORTED_TARGET libcrypto)
+crosscap_core_library(USES support LINK PkgConfig::RE2 PkgConfig::UTF8PROC PkgConfig::CRYPTO)
 crosscap_embed(crosscap_text lexiconText language/lexicon.txt)
 crosscap_embed(crosscap_text tagSequenceText language/tag-sequences.txt)

@@ -6,8 +6,8 @@
 #include "data/pictures/gif.h"
 #include "data/pictures/header.h"
 #include "data/regions.h"
-#include "encoders/subwords.h"
 #include "scoring/coco_files.h"
+#include "text/subwords/subwords.h"
 #include "text/tokenizer.h"
 #include "text/visual_words.h"
 
@@ -89,14 +89,12 @@ void parseCaption(std::string_view bytes, const fs::path& /*scratch*/) {
 }
 
 void parseSubwords(std::string_view bytes, const fs::path& /*scratch*/) {
-    static const std::vector<std::string> pieces{"[UNK]", "[CLS]", "[SEP]", "a", "dog",
-                                                 "##s",   "##a",   ".",     "狗"};
-    static const fs::path file =
-        fs::path(CROSSCAP_SOURCE_FOLDER) / "tests/core/encoders/models/bert-unigram/tokenizer.json";
-    static const Json tokenizer = readJsonFile(file);
-    static const std::array models{
-        std::pair(encoders::wordPiece(pieces, Json::object(), "vocab.txt"), pieces.size()),
-        std::pair(encoders::unigram(tokenizer, file), tokenizer.at("model").at("vocab").size())};
+    const auto read = [](const char* name) {
+        const fs::path file =
+            fs::path(CROSSCAP_SOURCE_FOLDER) / "tests/core/encoders/models" / name / "tokenizer.json";
+        return std::pair(readSubwords({file}), readJsonFile(file).at("model").at("vocab").size());
+    };
+    static const std::array models{read("bert"), read("bert-unigram")};
     for (const auto& [model, size] : models) {
         for (const std::int64_t id : model.split(bytes)) {
             require(id >= 0 && static_cast<std::size_t>(id) < size, "a piece is in the vocabulary");

@@ -20,7 +20,8 @@ double cosine(std::span<const float> one, const std::vector<float>& other) {
 }
 
 bool isAtHand(const std::string& model) {
-    return encoders::ModelFiles(model, "", {}).find("model.safetensors").has_value();
+    return !qEnvironmentVariableIsEmpty("CROSSCAP_TEST_DOWNLOADS") ||
+           inputErrorOf([&] { encoders::ModelFiles(model, "", {}).require("model.safetensors"); }).empty();
 }
 
 } // namespace

@@ -327,6 +327,56 @@ private Q_SLOTS:
         QCOMPARE(cache.features(domain, {.image = builtinImageEncoder, .useRegions = false})->gridSide(), 4);
     }
 
+    void refusesWhatItDoesNotImplement_data() {
+        QTest::addColumn<QString>("file");
+        QTest::addColumn<QString>("content");
+        QTest::addColumn<QString>("cause");
+        QTest::newRow("no rescaling")
+            << "vit/preprocessor_config.json" << R"({"do_rescale": false})" << "do_rescale";
+        QTest::newRow("Lanczos") << "vit/preprocessor_config.json" << R"({"resample": 1})" << "resample";
+        QTest::newRow("a dense layer") << "bert/modules.json" << R"([{"type": "models.Dense"}])" << "Dense";
+        QTest::newRow("a lost pooling file")
+            << "bert/modules.json" << R"([{"type": "models.Pooling", "path": "1_Pooling"}])"
+            << "1_Pooling/config.json";
+        QTest::newRow("two poolings")
+            << "bert/1_Pooling/config.json"
+            << R"({"pooling_mode_cls_token": true, "pooling_mode_mean_tokens": true})"
+            << "pooling_mode_mean_tokens";
+    }
+
+    void refusesWhatItDoesNotImplement() {
+        QFETCH(QString, file);
+        QFETCH(QString, content);
+        QFETCH(QString, cause);
+        Cache cache;
+        const std::string model = file.section('/', 0, 0).toStdString();
+        fs::copy(tinyModel(model), cache.scratch / model);
+        cache.scratch.write(file.toStdString(), content.toStdString());
+        const EncoderOptions options = optionsFor(cache.scratch / model);
+        VERIFY_CONTAINS(inputErrorOf([&] {
+                            if (model == "bert") {
+                                sentenceVectors({"a"}, options, cache.scratch.path(), {});
+                            } else {
+                                cache.features(domainOf({tinyModel("picture.png")}), options);
+                            }
+                        }),
+                        cause.toStdString());
+    }
+
+    void lowersTheCaseIfTheSentenceConfigSaysSo() {
+        const Scratch scratch;
+        fs::copy(tinyModel("bert"), scratch / "model");
+        scratch.write("model/tokenizer_config.json", R"({"do_lower_case": false})");
+        const auto caseMatters = [&] {
+            const auto vectors =
+                sentenceVectors({"The Dog", "the dog"}, optionsFor(scratch / "model"), scratch.path(), {});
+            return relativeError(copied(vectors->vector(0)), copied(vectors->vector(1))) > 1e-5;
+        };
+        QVERIFY(caseMatters());
+        scratch.write("model/sentence_bert_config.json", R"({"do_lower_case": true})");
+        QVERIFY(!caseMatters());
+    }
+
     void explainsAModelThatItCannotUse() {
         Cache cache;
         const auto errorOf = [&](const EncoderOptions& options) {

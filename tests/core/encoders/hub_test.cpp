@@ -97,6 +97,85 @@ private Q_SLOTS:
         QCOMPARE(setting.hub.takeRequests().at(0).target, "/owner/model/resolve/v2/config.json");
     }
 
+    void asksForAPullRequest() {
+        Setting setting;
+        QCOMPARE(fetched("config.json", "owner/model@refs/pr/1"), "{}");
+        QCOMPARE(setting.hub.takeRequests().at(0).target, "/owner/model/resolve/refs%2Fpr%2F1/config.json");
+        QCOMPARE(readFile(setting.home / "hub/models--owner--model/refs/refs/pr/1"), MockHub::commit);
+        VERIFY_CONTAINS(inputErrorOf([] { fetched("config.json", "owner/model@refs/../x"); }), "neither");
+    }
+
+    void neverGoesOnWithoutAFileThatMayExist() {
+        Setting setting;
+        fetched("config.json");
+        const auto pooling = [] { return ModelFiles(MockHub::model, "", {}).find("1_Pooling/config.json"); };
+        setting.hub.change([](auto& behaviour) { behaviour.hangsUp = true; });
+        QVERIFY_THROWS_EXCEPTION(NetworkError, pooling());
+        qputenv("HF_HUB_OFFLINE", "1");
+        VERIFY_CONTAINS(inputErrorOf(pooling), "HF_HUB_OFFLINE");
+    }
+
+    void asksABusyServerAgain() {
+        Setting setting({.files = usual().files, .failures = {408, 503, 0, 429, 500}});
+        QVERIFY(fetched(weightsName) == weights());
+        QCOMPARE(setting.hub.takeRequests().size(), 6);
+
+        setting.hub.change([](auto& behaviour) { behaviour.failures.assign(100, 502); });
+        VERIFY_CONTAINS(networkErrorOf("config.json"), "status 502");
+        QCOMPARE(setting.hub.takeRequests().size(), 5);
+    }
+
+    void waitsAsLongAsTheServerAsks() {
+        Setting setting({.files = usual().files, .failures = {429}, .retryAfter = 1});
+        const auto start = std::chrono::steady_clock::now();
+        QCOMPARE(fetched("config.json"), "{}");
+        QVERIFY(std::chrono::steady_clock::now() - start >= std::chrono::seconds(1));
+
+        setting.hub.change([](auto& behaviour) {
+            behaviour.failures = {429};
+            behaviour.retryAfter = 3600;
+        });
+        VERIFY_CONTAINS(networkErrorOf(weightsName), "asks to wait 3600 s");
+    }
+
+    void marksAFileAbsentForPythonOnlyOnTheHubsWord() {
+        Setting setting({.files = usual().files, .statesAbsence = false});
+        fetched("config.json");
+        const auto has = [](const char* file) {
+            return ModelFiles(MockHub::model, "", {}).find(file).has_value();
+        };
+        const fs::path markers = setting.home / "hub/models--owner--model/.no_exist" / MockHub::commit;
+        QVERIFY(!has("late.json") && !has("absent.json"));
+        QVERIFY(!fs::exists(markers));
+
+        qputenv("HF_HUB_OFFLINE", "1");
+        QVERIFY(!has("late.json"));
+        qputenv("HF_HUB_OFFLINE", "0");
+        setting.hub.change([](auto& behaviour) {
+            behaviour.files["late.json"] = "{}";
+            behaviour.statesAbsence = true;
+        });
+        QVERIFY(has("late.json") && !has("absent.json"));
+        QVERIFY(fs::exists(markers / "absent.json"));
+    }
+
+    void worksWithACacheThatCannotBeWritten() {
+        Setting setting;
+        fetched("config.json");
+        // Files in the place of folders stop even root from writing.
+        fs::remove_all(setting.home / "hub/.locks");
+        setting.home.write("hub/.locks", "");
+        setting.home.write("hub/models--owner--model/.no_exist", "");
+        const QByteArray usualCache = qgetenv("XDG_CACHE_HOME");
+        const auto restore = qScopeGuard([&] { qputenv("XDG_CACHE_HOME", usualCache); });
+        qputenv("XDG_CACHE_HOME", (setting.home / "own").c_str());
+        for (const char* offline : {"0", "1"}) {
+            qputenv("HF_HUB_OFFLINE", offline);
+            QVERIFY(fetched(weightsName) == weights());
+            QVERIFY(!ModelFiles(MockHub::model, "", {}).find("absent.json"));
+        }
+    }
+
     void sendsTheTokenToTheHubAlone() {
         MockHub storage(usual());
         Setting setting({.files = usual().files, .token = "made-up", .storage = storage.url()});

@@ -84,7 +84,14 @@ void MockHub::serve() {
     }
 }
 
-std::string MockHub::answer(const MockRequest& request) const {
+std::string MockHub::answer(const MockRequest& request) {
+    if (!behaviour_.failures.empty()) {
+        const int status = behaviour_.failures.front();
+        behaviour_.failures.erase(behaviour_.failures.begin());
+        if (status != 0) {
+            return head(status, 0, fmt::format("Retry-After: {}\r\n", behaviour_.retryAfter));
+        }
+    }
     if (!behaviour_.token.empty() && request.authorization != "Bearer " + behaviour_.token) {
         return head(401, 0);
     }
@@ -98,7 +105,8 @@ std::string MockHub::answer(const MockRequest& request) const {
                           ? behaviour_.files.end()
                           : behaviour_.files.find(target.substr(target.find('/', start + prefix.size()) + 1));
     if (file == behaviour_.files.end()) {
-        return head(404, 0);
+        const char* code = start == std::string::npos ? "RepoNotFound" : "EntryNotFound";
+        return head(404, 0, behaviour_.statesAbsence ? fmt::format("X-Error-Code: {}\r\n", code) : "");
     }
     const std::string& content = file->second;
     const std::string etag = behaviour_.etag.empty() ? digest(content) : behaviour_.etag;

@@ -33,6 +33,9 @@ public:
         std::size_t cutAfter = std::string::npos;   ///< bytes of each answer's body
         std::size_t stopAtByte = std::string::npos; ///< of a file: nothing past it is ever sent
         bool hangsUp = false;
+        bool statesAbsence = true; ///< else its 404 is bare, as some mirrors' is
+        std::vector<int> failures; ///< statuses of the next answers; 0 for the usual answer
+        int retryAfter = 0;        ///< seconds that those ask the client to wait
     };
 
     explicit MockHub(Behaviour behaviour);
@@ -45,7 +48,7 @@ public:
 
 private:
     void serve();
-    std::string answer(const MockRequest& request) const;
+    std::string answer(const MockRequest& request);
 
     Descriptor listener_;
     std::string url_;
