@@ -124,13 +124,23 @@ void addSteps(const Json& step, const fs::path& file, std::vector<Normalizer>& s
     } else if (type == "NFKC") {
         steps.emplace_back(nfkc);
     } else if (type == "Lowercase") {
-        steps.emplace_back(lowerCase);
+        steps.emplace_back(lowerEachCharacter);
     } else if (!tidiesSpaces) {
         throw InputError(file, "has the normalizer " + type + ", which is not supported");
     }
 }
 
 } // namespace
+
+std::string lowerEachCharacter(std::string_view text) {
+    std::string lower;
+    for (std::size_t offset = 0; offset < text.size();) {
+        const std::size_t start = offset;
+        nextCharacter(text, offset);
+        lower += lowerCase(text.substr(start, offset - start));
+    }
+    return lower;
+}
 
 Normalizer readNormalizer(const Json& description, const fs::path& file) {
     std::vector<Normalizer> steps;

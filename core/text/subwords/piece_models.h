@@ -38,6 +38,9 @@ PieceModel unigram(std::unordered_map<std::string, UnigramPiece> pieces, std::in
 /// implemented.
 Normalizer readNormalizer(const Json& description, const fs::path& file);
 
+/// As the tokenizers library lowers text: with no regard to a sigma's place in its word.
+std::string lowerEachCharacter(std::string_view text);
+
 bool isWhiteSpace(char32_t character);
 
 } // namespace crosscap

@@ -75,7 +75,7 @@ public:
             }
             plain += margin;
         }
-        return options_.lowerCase ? lowerCase(plain) : plain;
+        return options_.lowerCase ? lowerEachCharacter(plain) : plain;
     }
 
     void cut(std::string_view text, TokenIds& tokens) const {

@@ -56,6 +56,8 @@ private Q_SLOTS:
         QCOMPARE(subwordsOf(tokenizer, {{"do_lower_case", true}}).split("Dog"), TokenIds{7});
         const Json general{{"do_lower_case", true}, {"tokenizer_class", "PreTrainedTokenizerFast"}};
         QCOMPARE(subwordsOf(tokenizer, general).split("Dog"), TokenIds{1});
+        tokenizer["model"]["vocab"]["οσ"] = 99;
+        QCOMPARE(subwordsOf(tokenizer, {{"do_lower_case", true}}).split("ΟΣ"), TokenIds{99});
     }
 
     void runsAUnigramModelsOwnNormalizers() {
