@@ -77,6 +77,7 @@ EvaluationRequest EvaluationArguments::request() const {
     if (!device_.empty()) {
         request.overrides["device"] = device_;
     }
+    request.overrides = withImpliedDecoder(request.overrides);
     return request;
 }
 

@@ -3,9 +3,9 @@
 #include "support/version.h"
 
 #include <CLI/CLI.hpp>
-#include <fmt/core.h>
 
 #include <algorithm>
+#include <csignal>
 
 namespace crosscap::cli {
 namespace {
@@ -38,9 +38,9 @@ void addArgument(CLI::App& parser, const Argument& argument) {
 
 int fail(ExitStatus status, const std::string& message, bool asJson) {
     clearProgress();
-    fmt::print(stderr, "error: {}\n", printable(message));
+    writeTo(stderr, "error: " + printable(message) + '\n');
     if (asJson) {
-        fmt::print("{}\n", toJsonText({{"error", message}}));
+        writeTo(stdout, toJsonText({{"error", message}}) + '\n');
     }
     return status;
 }
@@ -79,7 +79,7 @@ int run(const std::vector<std::string>& words) {
     const auto chosen = std::ranges::find_if(
         commands(), [&](const CommandEntry& entry) { return parser.got_subcommand(entry.name); });
     if (chosen == commands().end()) {
-        fmt::print(stderr, "{}", parser.help());
+        writeTo(stderr, parser.help());
         return fail(BadInput, "name a command", asJson);
     }
 
@@ -87,8 +87,9 @@ int run(const std::vector<std::string>& words) {
         context.job = attachTerminal(quiet);
         const Output output = chosen->command->run(context);
         clearProgress();
-        fmt::print("{}", asJson ? toJsonText(output.json) + '\n' : printable(output.text));
-        return std::fflush(stdout) == 0 ? Done : fail(Failed, "the output could not be written", false);
+        return writeTo(stdout, asJson ? toJsonText(output.json) + '\n' : printable(output.text))
+                   ? Done
+                   : fail(Failed, "the output could not be written", false);
     } catch (const InputError& error) {
         return fail(BadInput, error.what(), asJson);
     } catch (const std::exception& error) {
@@ -100,5 +101,6 @@ int run(const std::vector<std::string>& words) {
 } // namespace crosscap::cli
 
 int main(int argc, char** argv) {
+    std::signal(SIGXFSZ, SIG_IGN); // so that a limit on file size is an error that names the file
     return crosscap::cli::run({argv + 1, argv + argc});
 }

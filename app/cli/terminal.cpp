@@ -37,13 +37,13 @@ public:
             line += fmt::format(": {}% ({} of {}), {}:{:02} left", 100 * progress.done / progress.total,
                                 progress.done, progress.total, seconds / 60, seconds % 60);
         }
-        fmt::print(stderr, "{}", interactive_ ? '\r' + line + "\x1b[K" : line + '\n');
+        writeTo(stderr, interactive_ ? '\r' + line + "\x1b[K" : line + '\n');
         visible_ = interactive_;
     }
 
     void replaceWith(std::string_view text) {
         const std::scoped_lock lock(mutex_);
-        fmt::print(stderr, "{}{}", visible_ ? "\r\x1b[K" : "", text);
+        writeTo(stderr, std::string(visible_ ? "\r\x1b[K" : "").append(text));
         visible_ = false;
     }
 
@@ -99,6 +99,10 @@ Job attachTerminal(bool quiet) {
         job.sink = [](const Progress& progress) { progressLine.show(progress); };
     }
     return job;
+}
+
+bool writeTo(std::FILE* stream, std::string_view text) {
+    return std::fwrite(text.data(), 1, text.size(), stream) == text.size() && std::fflush(stream) == 0;
 }
 
 void clearProgress() {

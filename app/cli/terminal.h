@@ -2,6 +2,7 @@
 
 #include "support/job.h"
 
+#include <cstdio>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -20,5 +21,8 @@ std::string printable(std::string_view text);
 
 /// Rows as left-aligned columns.
 std::string textTable(const std::vector<std::vector<std::string>>& rows);
+
+/// False if it could not be written. It never throws: a full disk under the log must not end the work.
+bool writeTo(std::FILE* stream, std::string_view text);
 
 } // namespace crosscap::cli

@@ -52,6 +52,7 @@ int showWindow(const QCommandLineParser& arguments) {
 } // namespace
 
 int main(int argc, char** argv) {
+    std::signal(SIGXFSZ, SIG_IGN); // so that a limit on file size is an error that names the file
     QApplication application(argc, argv);
     std::setlocale(LC_NUMERIC, "C"); // Qt adopts the user's locale, but files have decimal points
     QApplication::setApplicationName("crosscap-workbench");

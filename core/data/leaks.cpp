@@ -87,7 +87,7 @@ std::size_t addPictures(const Domain& domain, bool isTarget, const SplitOptions&
     std::vector<std::size_t> items = split.train;
     items.insert(items.end(), split.val.begin(), split.val.end());
     items.insert(items.end(), split.test.begin(), split.test.end());
-    const std::vector<std::optional<Signature>> signatures = signaturesOf(domain, items, cacheFolder, job);
+    const Signatures signatures = signaturesOf(domain, items, cacheFolder, job);
     for (std::size_t index = 0; index < items.size(); ++index) {
         const Split part = index < split.train.size()                      ? Split::Train
                            : index < split.train.size() + split.val.size() ? Split::Val
@@ -111,6 +111,24 @@ std::vector<std::string> LeakAudit::exclusions() const {
     return names;
 }
 
+std::vector<bool> haveCopies(const Signatures& pictures, const std::vector<const Signature*>& others) {
+    std::vector<Picture> indexed(pictures.size());
+    HashIndex index;
+    for (std::size_t place = 0; place < pictures.size(); ++place) {
+        if (const std::optional<Signature>& signature = pictures[place]) {
+            indexed[place] = {.item = place, .signature = *signature};
+            index.add(indexed[place]);
+        }
+    }
+    std::vector<bool> copied(pictures.size());
+    for (const Signature* other : others) {
+        index.visitNear(other->hash, [&](const Picture& picture, int /*distance*/) {
+            copied[picture.item] = copied[picture.item] || looksAlike(*other, picture.signature);
+        });
+    }
+    return copied;
+}
+
 LeakAudit auditLeaks(const std::vector<std::shared_ptr<const Domain>>& sources,
                      const std::shared_ptr<const Domain>& target, const SplitOptions& split,
                      const fs::path& cacheFolder, const Job& job) {
@@ -120,7 +138,9 @@ LeakAudit auditLeaks(const std::vector<std::shared_ptr<const Domain>>& sources,
         audit.unreadable += addPictures(*source, false, split, cacheFolder, job, pictures);
     }
     if (target) {
-        audit.unreadable += addPictures(*target, true, split, cacheFolder, job, pictures);
+        SplitOptions whole = split;
+        whole.trainCap = 0; // any image of the target may be scored
+        audit.unreadable += addPictures(*target, true, whole, cacheFolder, job, pictures);
     }
     audit.compared = pictures.size();
 

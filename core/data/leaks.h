@@ -1,5 +1,6 @@
 #pragma once
 
+#include "data/pictures/signature.h"
 #include "data/splits.h"
 #include "support/job.h"
 
@@ -39,6 +40,9 @@ struct LeakAudit {
     /// What to add to `split.exclude` so that no leak is left.
     std::vector<std::string> exclusions() const;
 };
+
+/// For each of `pictures`, whether the audit's rule takes one of `others` for the same picture.
+std::vector<bool> haveCopies(const Signatures& pictures, const std::vector<const Signature*>& others);
 
 /// Compares the images that `split` keeps. `target` may be null. Hashes are kept in `cacheFolder`, so only
 /// the first audit of a domain decodes its images.

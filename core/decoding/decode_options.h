@@ -6,6 +6,8 @@
 
 namespace crosscap {
 
+inline constexpr std::int64_t mostCaptionWords = 1000;
+
 enum class Decoder { Greedy, Beam, Sample, Planning };
 
 /// Who chose a word. In planning the critics do where the captioner is unsure, and may take its likeliest.
@@ -29,10 +31,12 @@ struct DecodeOptions {
     void declare(SettingsBinder& settings) {
         settings.choice("decode.decoder", decoder, {"greedy", "beam", "sample", "planning"},
                         "How words are chosen. Planning needs a run with critics.");
-        settings.integer("decode.beam", beam, {1, 1024}, "Captions that beam search keeps.");
+        settings.integer("decode.beam", beam, {1, 1024}, "Captions that beam search keeps.")
+            .implies("decode.decoder", "beam");
         settings
             .real("decode.length_penalty", lengthPenalty, {0, 4},
                   "Beam search divides a caption's log probability by its length to this power.")
+            .implies("decode.decoder", "beam")
             .forPaperPreset(0);
         settings.real("decode.temperature", temperature, {0.01, 10}, "Above 1, sampling is bolder.");
         settings.integer("decode.top_k", topK, {0, 1e6},
@@ -42,7 +46,8 @@ struct DecodeOptions {
         settings.flag("decode.block_trigrams", blockTrigrams, "Never say the same three words twice.")
             .forPaperPreset(false);
         settings.flag("decode.block_unknown", blockUnknown, "Never say the unknown word.");
-        settings.integer("decode.max_words", maxWords, {1, 500}, "Longest caption to generate.");
+        settings.limit("decode.max_words", maxWords, mostCaptionWords,
+                       "Longest caption to generate; 0 for the longest that training saw.");
         settings.integer("decode.seed", seed, {0, 1e9}, "Seed of sampling and of rollouts.");
         settings
             .integer("decode.planning_words", planningWords, {2, 64},
@@ -58,5 +63,23 @@ struct DecodeOptions {
             .fromPaper(3);
     }
 };
+
+/// For settings of one captioning: a setting that only one decoder reads chooses that decoder, unless
+/// `overrides` names one.
+inline Settings withImpliedDecoder(Settings overrides) {
+    for (const auto& [key, decoder] : {std::pair{"decode.beam", "beam"},
+                                       {"decode.length_penalty", "beam"},
+                                       {"decode.temperature", "sample"},
+                                       {"decode.top_k", "sample"},
+                                       {"decode.top_p", "sample"},
+                                       {"decode.planning_words", "planning"},
+                                       {"decode.planning_threshold", "planning"},
+                                       {"decode.planning_rollouts", "planning"}}) {
+        if (overrides.contains(key)) {
+            overrides.emplace("decode.decoder", decoder);
+        }
+    }
+    return overrides;
+}
 
 } // namespace crosscap

@@ -22,9 +22,7 @@ bool hasCritics(const Run& run) {
 }
 
 Protocol protocolOf(const Run& run) {
-    const std::vector<MethodInfo> methods = methodInfos();
-    const auto found = std::ranges::find(methods, methodOf(run), &MethodInfo::name);
-    return found == methods.end() ? Protocol::Generalization : found->protocol;
+    return protocolOfMethod(methodOf(run));
 }
 
 std::optional<EarlierCaptioner> beforeAdaptation(const Run& run) {

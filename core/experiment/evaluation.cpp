@@ -1,15 +1,14 @@
 #include "experiment/evaluation.h"
 
-#include "data/splits.h"
 #include "experiment/adaptation.h"
 #include "experiment/evaluation_import.h"
 #include "experiment/evaluation_store.h"
 #include "experiment/experiment.h"
+#include "experiment/scored_images.h"
 #include "scoring/coco_files.h"
 #include "support/strings.h"
 
 #include <fmt/core.h>
-#include <spdlog/spdlog.h>
 
 #include <algorithm>
 #include <ranges>
@@ -22,42 +21,6 @@ namespace {
 using Indices = std::vector<std::size_t>;
 
 const std::vector<std::string> splitNames{"val", "test", "all"};
-constexpr const char* mayHaveTrainedOn =
-    "These images may include some that the run trained on, which flatters it.";
-
-Indices indicesOf(const Domain& domain, const std::vector<std::string>& ids, std::vector<std::string>& gone) {
-    std::unordered_set<std::string_view> wanted(ids.begin(), ids.end());
-    Indices indices;
-    for (std::size_t index = 0; index < domain.items.size(); ++index) {
-        if (wanted.erase(domain.items[index].id) > 0) {
-            indices.push_back(index);
-        }
-    }
-    std::ranges::copy_if(ids, std::back_inserter(gone),
-                         [&](const std::string& id) { return wanted.contains(id); });
-    return indices;
-}
-
-/// The domain that a selection picks from, or else `domain` itself.
-std::string originOf(const Workspace& workspace, std::string domain) {
-    while (!workspace.entry(domain).parent.empty()) {
-        domain = workspace.entry(domain).parent;
-    }
-    return domain;
-}
-
-std::vector<std::string> trainedDomains(const Run& run) {
-    if (!run.settings().contains("method")) {
-        return {};
-    }
-    auto options = readOptions<ExperimentOptions>(run.settings());
-    if (std::ranges::any_of(methodInfos(), [&](const MethodInfo& method) {
-            return method.name == options.method && method.protocol != Protocol::Generalization;
-        })) {
-        options.sources.push_back(options.target);
-    }
-    return options.sources;
-}
 
 /// A run's model, or the captions that were imported in its place.
 class CaptionSource {
@@ -81,7 +44,8 @@ public:
         model_.emplace(workspace, run, request.step, request.overrides);
         result.step = model_->step();
         result.decoder = settingText(model_->settings().at("decode.decoder"));
-        if (protocolOf(run) == Protocol::UpperBound) {
+        result.upperBound = protocolOf(run) == Protocol::UpperBound;
+        if (result.upperBound) {
             result.notes.emplace_back("An upper bound: this run trained on true pairs of its target.");
         }
         if (status.state != RunState::Finished) {
@@ -97,7 +61,7 @@ public:
         }
         std::vector<std::optional<GeneratedCaption>> captions(images.size());
         if (std::ranges::count(workspace_.domainNames(), domain.name) == 0 ||
-            originOf(workspace_, domain.name) != originOf(workspace_, normalizedRequest(run_, {}).domain)) {
+            workspace_.originOf(domain.name) != workspace_.originOf(normalizedRequest(run_, {}).domain)) {
             return captions;
         }
         for (std::size_t place = 0; place < images.size(); ++place) {
@@ -106,6 +70,12 @@ public:
             }
         }
         return captions;
+    }
+
+    /// Nothing for imported captions.
+    std::optional<std::size_t> mostWords() const {
+        return model_ ? std::optional<std::size_t>(readOptions<DecodeOptions>(model_->settings()).maxWords)
+                      : std::nullopt;
     }
 
     /// Why an image may get no caption.
@@ -134,12 +104,6 @@ private:
     std::map<std::string, std::string> imported_;
 };
 
-void noteLeftOut(Evaluation& result, const std::vector<std::string>& ids, const std::string& reason) {
-    if (!ids.empty()) {
-        result.notes.push_back(fmt::format("Left out, {}: {}.", reason, describeImages(ids)));
-    }
-}
-
 struct TrainingText {
     std::vector<Tokens> ofDomain; ///< from which the constant caption is chosen
     std::vector<Tokens> seen;     ///< by the run
@@ -161,6 +125,14 @@ void scoreImages(Evaluation& result, const CaptionSource& source, const ScoringO
             fmt::format("The critics decided {:.1f}% of the words, and overruled the captioner in {:.1f}%.",
                         100 * shares->decided, 100 * shares->overruled));
     }
+    const std::optional<std::size_t> limit = source.mostWords();
+    if (const auto cut = std::ranges::count(
+            result.images, limit,
+            [](const EvaluatedImage& image) { return std::optional(image.caption.words.size()); });
+        limit && cut > 0) {
+        result.notes.push_back(
+            fmt::format("{} of the captions were cut off at {} words (decode.max_words).", cut, *limit));
+    }
     result.diversity = measureDiversity(captions, training.seen);
     if (options.metrics.empty() || captions.empty() ||
         std::ranges::any_of(references, &std::vector<Tokens>::empty)) {
@@ -177,24 +149,23 @@ void scoreImages(Evaluation& result, const CaptionSource& source, const ScoringO
 /// Carries one evaluation through its steps.
 class Evaluator {
 public:
-    Evaluator(const Workspace& workspace, const Run& run, const EvaluationRequest& request, const Job& job)
-        : workspace_(workspace), run_(run), request_(normalizedRequest(run, request)), job_(job),
-          domain_(workspace.domain(request_.domain, job)), recorded_(run.splits()),
-          origin_(recorded_.contains(request_.domain) ? request_.domain
-                                                      : originOf(workspace, request_.domain)) {
+    Evaluator(DataSurvey& survey, const Run& run, const EvaluationRequest& request)
+        : survey_(survey), run_(run), request_(normalizedRequest(run, request)), job_(survey.job()),
+          chosen_(chooseImages(survey, run, request_)) {
         result_.folder = evaluationFolder(run, request_);
         result_.domain = request_.domain;
-        result_.synthetic = domain_->synthetic;
+        result_.synthetic = chosen_.domain->synthetic;
         result_.split = request_.split;
-        result_.newestCheckpoint = newestCheckpointOf(run);
+        result_.inputs = chosen_.inputs;
+        result_.imageNotes = chosen_.notes;
     }
 
     Evaluation finish() && {
-        const Indices images = chosenImages();
-        CaptionSource source(workspace_, run_, request_, result_);
-        keepCaptioned(images, source);
+        CaptionSource source(survey_.workspace(), run_, request_, result_);
+        keepCaptioned(source);
+        result_.notes.insert(result_.notes.begin(), result_.imageNotes.begin(), result_.imageNotes.end());
         scoreImages(result_, source, request_.scoring,
-                    {trainingSentences(*workspace_.domain(origin_, job_)), sentencesSeenInTraining()}, job_);
+                    {tokenizeAll(chosen_.controlSentences), sentencesSeenInTraining()}, job_);
         if (!result_.controls.constant) {
             result_.notes.emplace_back(
                 "There is no constant-caption control, since the domain has no training sentences.");
@@ -206,68 +177,12 @@ public:
     }
 
 private:
-    Indices trainingImages(const Domain& domain) const {
-        std::vector<std::string> gone;
-        return recorded_.contains(domain.name)
-                   ? indicesOf(domain, recorded_.at(domain.name).train, gone)
-                   : splitDomain(domain, readOptions<SplitOptions>(run_.settings())).train;
-    }
-
-    Indices imagesOfSplit() {
-        const bool validation = request_.split == EvaluatedSplit::Val;
-        if (request_.split != EvaluatedSplit::All && recorded_.contains(origin_)) {
-            const SplitIds& ids = recorded_.at(origin_);
-            std::vector<std::string> gone;
-            Indices images = indicesOf(*domain_, validation ? ids.val : ids.test, gone);
-            if (origin_ == request_.domain) {
-                noteLeftOut(result_, gone, "as no longer in the domain");
-            }
-            return images;
-        }
-        auto options = readOptions<SplitOptions>(run_.settings());
-        options.trainCap = 0;
-        DomainSplit split = splitDomain(*domain_, options);
-        if (request_.split != EvaluatedSplit::All) {
-            return validation ? split.val : split.test;
-        }
-        split.train.insert(split.train.end(), split.val.begin(), split.val.end());
-        split.train.insert(split.train.end(), split.test.begin(), split.test.end());
-        std::ranges::sort(split.train);
-        return split.train;
-    }
-
-    Indices chosenImages() {
-        Indices images;
-        std::vector<std::string> unpaired;
-        for (const std::size_t index : imagesOfSplit()) {
-            if (const Item& item = domain_->items[index]; item.captions.empty()) {
-                unpaired.push_back(item.id);
-            } else {
-                images.push_back(index);
-            }
-        }
-        if (images.empty()) {
-            throw InputError(
-                fmt::format("domain '{}' has no image with reference captions in the split '{}', so "
-                            "there is nothing to score against",
-                            request_.domain, splitName(request_.split)));
-        }
-        noteLeftOut(result_, unpaired, "for having no reference");
-        if (std::ranges::count(trainedDomains(run_), origin_) > 0) {
-            if (request_.split == EvaluatedSplit::All) {
-                result_.notes.emplace_back(mayHaveTrainedOn);
-            } else if (origin_ != readOptions<ExperimentOptions>(run_.settings()).target) {
-                result_.notes.emplace_back("This domain is one of the run's sources, so it is not unseen.");
-            }
-        }
-        return images;
-    }
-
-    void keepCaptioned(const Indices& images, CaptionSource& source) {
-        std::vector<std::optional<GeneratedCaption>> captions = source.caption(*domain_, images, job_);
+    void keepCaptioned(CaptionSource& source) {
+        const Indices& images = chosen_.items;
+        std::vector<std::optional<GeneratedCaption>> captions = source.caption(*chosen_.domain, images, job_);
         std::vector<std::string> missing;
         for (std::size_t place = 0; place < images.size(); ++place) {
-            const Item& item = domain_->items[images[place]];
+            const Item& item = chosen_.domain->items[images[place]];
             if (captions[place]) {
                 result_.images.push_back({item.id, std::move(*captions[place]), item.captions});
                 fileNames_.push_back(item.image);
@@ -279,25 +194,16 @@ private:
             throw InputError(fmt::format("every image of the split '{}' of '{}' was left out, {}",
                                          splitName(request_.split), request_.domain, source.excuse()));
         }
-        noteLeftOut(result_, missing, source.excuse());
-    }
-
-    std::vector<Tokens> trainingSentences(const Domain& domain) const {
-        std::vector<std::string> sentences = domain.sentences;
-        for (const std::size_t index : trainingImages(domain)) {
-            const std::vector<std::string>& captions = domain.items[index].captions;
-            sentences.insert(sentences.end(), captions.begin(), captions.end());
-        }
-        job_.advance("Reading the training sentences of " + domain.name, 0, 0);
-        return tokenizeAll(sentences);
+        noteLeftOut(result_.imageNotes, missing, source.excuse());
     }
 
     /// None if a source can no longer be read: that should not stop the evaluation.
     std::vector<Tokens> sentencesSeenInTraining() {
         std::vector<Tokens> seen;
         try {
-            for (const std::string& name : trainedDomains(run_)) {
-                std::ranges::move(trainingSentences(*workspace_.domain(name, job_)),
+            for (const std::string& name : trainedDomains(run_.settings())) {
+                job_.advance("Reading the training sentences of " + name, 0, 0);
+                std::ranges::move(tokenizeAll(trainingSentences(run_, *survey_.domain(name))),
                                   std::back_inserter(seen));
             }
         } catch (const InputError& error) {
@@ -310,12 +216,7 @@ private:
 
     /// Official SPICE values took the user a run of another tool, and hold as long as the text is the same.
     void keepImportedSpice() {
-        std::optional<Evaluation> earlier;
-        try {
-            earlier = readEvaluation(run_, result_.folder);
-        } catch (const InputError& error) {
-            spdlog::warn("replacing an evaluation that cannot be read: {}", error.what());
-        }
+        const std::optional<Evaluation> earlier = readEvaluation(run_, result_.folder);
         if (!earlier || !earlier->scores.contains(officialSpiceKey)) {
             return;
         }
@@ -347,13 +248,11 @@ private:
         writeReferences(result_.referencesFile(), references);
     }
 
-    const Workspace& workspace_;
+    DataSurvey& survey_;
     const Run& run_;
     EvaluationRequest request_;
     const Job& job_;
-    std::shared_ptr<const Domain> domain_;
-    std::map<std::string, SplitIds> recorded_;
-    std::string origin_; ///< the domain whose split applies
+    ScoredImages chosen_;
     std::vector<std::string> fileNames_;
     Evaluation result_;
 };
@@ -374,44 +273,59 @@ EvaluatedSplit parseSplit(const std::string& name) {
 
 Evaluation evaluate(const Workspace& workspace, const Run& run, const EvaluationRequest& request,
                     const Job& job) {
-    return Evaluator(workspace, run, request, job).finish();
+    DataSurvey survey(workspace, job);
+    return evaluate(survey, run, request);
+}
+
+Evaluation evaluate(DataSurvey& survey, const Run& run, const EvaluationRequest& request) {
+    return Evaluator(survey, run, request).finish();
 }
 
 Evaluation evaluateImages(const Workspace& workspace, const Run& run, const std::vector<DomainImage>& images,
                           const EvaluationRequest& request, const Job& job) {
     Evaluation result;
     CaptionSource source(workspace, run, request, result);
+    DataSurvey survey(workspace, job);
+    const bool scored =
+        !request.scoring.metrics.empty() &&
+        std::ranges::none_of(images, [](const DomainImage& image) { return image.item().captions.empty(); });
     std::vector<std::string> missing;
+    std::vector<std::string> trained;
     for (auto first = images.begin(); first != images.end();) {
+        const Domain& domain = *first->domain;
         const auto last = std::find_if(
-            first, images.end(), [&](const DomainImage& image) { return image.domain != first->domain; });
+            first, images.end(), [&](const DomainImage& image) { return image.domain.get() != &domain; });
         Indices indices(last - first);
         std::transform(first, last, indices.begin(), [](const DomainImage& image) { return image.index; });
-        result.synthetic = result.synthetic || first->domain->synthetic;
-        for (std::optional<GeneratedCaption>& caption : source.caption(*first->domain, indices, job)) {
-            if (caption) {
-                result.images.push_back({first->key(), std::move(*caption), first->item().captions});
-            } else {
+        result.synthetic = result.synthetic || domain.synthetic;
+        const std::vector<bool> seen =
+            scored ? findTrainedOn(survey, run, domain, indices).images : std::vector<bool>(indices.size());
+        std::vector<std::optional<GeneratedCaption>> captions = source.caption(domain, indices, job);
+        for (std::size_t place = 0; place < captions.size(); ++place, ++first) {
+            std::optional<GeneratedCaption>& caption = captions[place];
+            if (!caption) {
                 missing.push_back(first->item().id);
+                continue;
             }
-            ++first;
+            (seen[place] ? result.unscored : result.images)
+                .push_back({first->key(), std::move(*caption), first->item().captions});
+            if (seen[place]) {
+                trained.push_back(first->item().id);
+            }
         }
     }
-    noteLeftOut(result, missing, source.excuse());
-    const std::vector<std::string> trained = trainedDomains(run);
-    if (std::ranges::any_of(images, [&](const DomainImage& image) {
-            return std::ranges::count(trained, image.domain->name) > 0;
-        })) {
-        result.notes.emplace_back(mayHaveTrainedOn);
+    noteLeftOut(result.notes, missing, source.excuse());
+    if (!trained.empty()) {
+        result.notes.push_back("Not scored, as pictures that were trained on: " + describeImages(trained) +
+                               '.');
     }
     scoreImages(result, source, request.scoring, {}, job);
     return result;
 }
 
-Evaluation findOrEvaluate(const Workspace& workspace, const Run& run, const EvaluationRequest& request,
-                          const Job& job) {
-    std::optional<Evaluation> stored = findEvaluation(run, request);
-    return stored ? std::move(*stored) : evaluate(workspace, run, request, job);
+Evaluation findOrEvaluate(DataSurvey& survey, const Run& run, const EvaluationRequest& request) {
+    std::optional<Evaluation> stored = findEvaluation(survey, run, request);
+    return stored ? std::move(*stored) : evaluate(survey, run, request);
 }
 
 } // namespace crosscap

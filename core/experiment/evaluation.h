@@ -1,5 +1,6 @@
 #pragma once
 
+#include "experiment/data_survey.h"
 #include "experiment/trained_captioner.h"
 #include "scoring/controls.h"
 #include "scoring/diversity.h"
@@ -32,6 +33,16 @@ struct EvaluatedImage {
     std::vector<std::string> references;
 };
 
+/// Digests of all that an evaluation comes from.
+struct EvaluationInputs {
+    std::string references; ///< with the images' ids, and the sentences of the constant control
+    std::string pictures;
+    std::string checkpoint; ///< or the imported captions
+    std::string decoding;
+
+    bool operator==(const EvaluationInputs&) const = default;
+};
+
 struct Evaluation {
     std::string run;
     fs::path folder;
@@ -39,13 +50,16 @@ struct Evaluation {
     bool synthetic = false;
     EvaluatedSplit split = EvaluatedSplit::Test;
     bool oneReference = false;
-    std::optional<std::int64_t> step;  ///< nothing for imported captions
-    std::string decoder;               ///< empty for them
-    Settings decoding;                 ///< the overrides that differ from the run's own settings
-    std::int64_t newestCheckpoint = 0; ///< at the time, to tell whether the run has trained on
+    bool upperBound = false;                ///< the run trained on true pairs of its target
+    std::optional<std::int64_t> step;       ///< nothing for imported captions
+    std::string decoder;                    ///< empty for them
+    Settings decoding;                      ///< the overrides that differ from the run's own settings
+    std::optional<EvaluationInputs> inputs; ///< release 0.1 stored none
 
     std::vector<EvaluatedImage> images; ///< in order of id
     ScoreSheet sheet;                   ///< of those images
+    /// Only from evaluateImages: those that the run trained on, which have a caption but no score.
+    std::vector<EvaluatedImage> unscored;
     /// The references' words that the model cannot say, sorted.
     std::vector<std::string> wordsOutsideVocabulary;
 
@@ -53,7 +67,8 @@ struct Evaluation {
     Intervals intervals;
     Controls controls;
     Diversity diversity;
-    std::vector<std::string> notes; ///< what was left out, and what else a reader must know
+    std::vector<std::string> notes;      ///< what was left out, and what else a reader must know
+    std::vector<std::string> imageNotes; ///< those of them that say which images these are
 
     /// Plain warnings for controls that the run does not beat.
     std::vector<std::string> flags() const { return controlFlags(scores, controls); }
@@ -64,9 +79,12 @@ struct Evaluation {
 };
 
 /// Captions the images, scores them and stores it all in the run's folder. A domain that the run recorded is
-/// split as it was then; any other by the run's split settings.
+/// split as it was then; any other by the run's split settings. Pictures that the run, or a run that it
+/// started from, trained on are left out.
 Evaluation evaluate(const Workspace& workspace, const Run& run, const EvaluationRequest& request,
                     const Job& job);
+
+Evaluation evaluate(DataSurvey& survey, const Run& run, const EvaluationRequest& request);
 
 struct DomainImage {
     std::shared_ptr<const Domain> domain; ///< of the workspace, or made of loose files
@@ -84,10 +102,11 @@ struct DomainImage {
 Evaluation evaluateImages(const Workspace& workspace, const Run& run, const std::vector<DomainImage>& images,
                           const EvaluationRequest& request, const Job& job);
 
-/// The stored answer to `request`, unless the run has trained on since. Loads no model and no data.
-std::optional<Evaluation> findEvaluation(const Run& run, const EvaluationRequest& request);
+/// The stored answer to `request`, unless it is damaged or any of its inputs has changed. If the data cannot
+/// be read it is returned unchecked, with a note. Loads no model.
+std::optional<Evaluation> findEvaluation(DataSurvey& survey, const Run& run,
+                                         const EvaluationRequest& request);
 
-Evaluation findOrEvaluate(const Workspace& workspace, const Run& run, const EvaluationRequest& request,
-                          const Job& job);
+Evaluation findOrEvaluate(DataSurvey& survey, const Run& run, const EvaluationRequest& request);
 
 } // namespace crosscap

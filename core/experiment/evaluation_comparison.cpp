@@ -58,6 +58,33 @@ std::vector<ScoreSheet> scoreSharedImages(const Evaluations& all, const Job& job
 
 } // namespace
 
+Evaluation restrictedTo(Evaluation evaluation, const std::vector<std::string>& ids, const Job& job) {
+    const auto isOutside = [&](const EvaluatedImage& image) {
+        return !std::ranges::binary_search(ids, image.id);
+    };
+    if (std::erase_if(evaluation.images, isOutside) == 0) {
+        return evaluation;
+    }
+    std::vector<std::string> texts;
+    std::vector<std::vector<std::string>> references;
+    for (const EvaluatedImage& image : evaluation.images) {
+        texts.push_back(image.caption.text);
+        references.push_back(image.references);
+    }
+    const std::vector<Tokens> captions = tokenizeAll(texts);
+    const CaptionScorer scorer(tokenizeAll(references), {.oneReference = evaluation.oneReference}, job);
+    std::vector<Tokens> constant;
+    if (evaluation.controls.constant) {
+        constant.push_back(tokenize(evaluation.controls.constantCaption));
+    }
+    evaluation.sheet = scorer.score(captions, job);
+    evaluation.scores = evaluation.sheet.corpus();
+    evaluation.intervals = bootstrapIntervals({&evaluation.sheet, 1}, job);
+    evaluation.controls = measureControls(scorer, captions, evaluation.sheet, constant, job);
+    evaluation.diversity = measureDiversity(captions, {});
+    return evaluation;
+}
+
 Comparison compareEvaluations(const Evaluations& first, const Evaluations& second, const Job& job) {
     Evaluations all = first;
     all.insert(all.end(), second.begin(), second.end());

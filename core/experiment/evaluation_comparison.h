@@ -21,4 +21,7 @@ struct Comparison {
 Comparison compareEvaluations(const std::vector<const Evaluation*>& first,
                               const std::vector<const Evaluation*>& second, const Job& job);
 
+/// Scored again, with its controls, on those of its images whose ids are among the sorted `ids`.
+Evaluation restrictedTo(Evaluation evaluation, const std::vector<std::string>& ids, const Job& job);
+
 } // namespace crosscap

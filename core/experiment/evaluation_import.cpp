@@ -3,6 +3,7 @@
 #include "data/splits.h"
 #include "experiment/evaluation_store.h"
 #include "scoring/coco_files.h"
+#include "scoring/markers.h"
 #include "scoring/official_spice.h"
 #include "support/strings.h"
 
@@ -16,10 +17,6 @@ namespace crosscap {
 namespace {
 
 constexpr int formatVersion = 1;
-
-fs::path captionsFile(const Run& run) {
-    return run.folder() / "imported_captions.json";
-}
 
 /// Finds items by the names that other tools give them.
 class ItemFinder {
@@ -85,8 +82,7 @@ Matching matchResults(const std::shared_ptr<const Domain>& domain,
 }
 
 Matching matchDomain(const Workspace& workspace, const std::vector<std::string>& names, const fs::path& file,
-                     const Job& job) {
-    const std::vector<CaptionRecord> results = readResults(file);
+                     const std::vector<CaptionRecord>& results, const Job& job) {
     std::vector<Matching> matchings;
     std::vector<std::string> complete;
     for (const std::string& name : names) {
@@ -132,8 +128,11 @@ ImportedRun importResults(const Workspace& workspace, const std::string& name, c
                           const fs::path& file, const Job& job) {
     std::vector<std::string> wholeDomains = workspace.domainNames();
     std::erase_if(wholeDomains, [&](const std::string& one) { return !workspace.entry(one).parent.empty(); });
+    std::vector<std::string> warnings;
+    std::vector<CaptionRecord> results = readResults(file);
+    removeMarkers(results, warnings);
     const Matching matching =
-        matchDomain(workspace, domain.empty() ? wholeDomains : std::vector{domain}, file, job);
+        matchDomain(workspace, domain.empty() ? wholeDomains : std::vector{domain}, file, results, job);
     const Domain& matched = *matching.domain;
     const DomainSplit own = splitDomain(matched, readOptions<SplitOptions>(workspace.defaults()));
     const auto withoutCaption = [&](const std::vector<std::size_t>& indices) {
@@ -148,7 +147,6 @@ ImportedRun importResults(const Workspace& workspace, const std::string& name, c
     SplitIds split{.train = withoutCaption(own.train), .val = withoutCaption(own.val)};
     std::ranges::copy(std::views::keys(matching.captions), std::back_inserter(split.test));
 
-    std::vector<std::string> warnings;
     const std::vector<std::string> missing = withoutCaption(own.test);
     if (!missing.empty()) {
         warnings.push_back(fmt::format("Results are missing for {} of the test split of '{}'.",
@@ -159,20 +157,17 @@ ImportedRun importResults(const Workspace& workspace, const std::string& name, c
                                        matched.name, others));
     }
     job.throwIfStopped();
-    Run run = Run::create(workspace, name, {{"target", matched.name}}, {{matched.name, split}},
-                          {.state = RunState::Imported, .message = joined(warnings, " ")});
-    try {
-        writeVersionedJson(captionsFile(run), formatVersion,
+    const auto addCaptions = [&](const fs::path& folder) {
+        writeVersionedJson(folder / importedCaptionsName, formatVersion,
                            {{"source", file.filename().string()}, {"captions", matching.captions}});
-    } catch (...) {
-        fs::remove_all(run.folder());
-        throw;
-    }
+    };
+    Run run = Run::create(workspace, name, {{"target", matched.name}}, {{matched.name, split}},
+                          {.state = RunState::Imported, .message = joined(warnings, " ")}, {}, addCaptions);
     return {std::move(run), std::move(warnings)};
 }
 
 std::map<std::string, std::string> importedCaptions(const Run& run) {
-    return readVersionedJson(captionsFile(run), formatVersion, [](const Json& stored) {
+    return readVersionedJson(run.folder() / importedCaptionsName, formatVersion, [](const Json& stored) {
         return stored.at("captions").get<std::map<std::string, std::string>>();
     });
 }

@@ -7,6 +7,9 @@
 
 namespace crosscap {
 
+/// In the folder of such a run.
+inline constexpr const char* importedCaptionsName = "imported_captions.json";
+
 struct ImportedRun {
     Run run;
     std::vector<std::string> warnings;

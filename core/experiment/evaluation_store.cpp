@@ -1,16 +1,19 @@
 #include "experiment/evaluation_store.h"
 
 #include "experiment/adaptation.h"
+#include "experiment/scored_images.h"
 #include "scoring/score_json.h"
 #include "support/hash.h"
 #include "support/settings_file.h"
 
 #include <fmt/core.h>
+#include <spdlog/spdlog.h>
+#include <sys/stat.h>
 
 namespace crosscap {
 namespace {
 
-constexpr int formatVersion = 1;
+constexpr int formatVersion = 2;
 
 fs::path fileIn(const fs::path& folder) {
     return folder / "evaluation.json";
@@ -69,7 +72,12 @@ Evaluation evaluationFrom(const Json& stored) {
     }
     stored.at("decoder").get_to(evaluation.decoder);
     evaluation.decoding = settingsFromJson(stored.at("decoding"));
-    stored.at("newest_checkpoint").get_to(evaluation.newestCheckpoint);
+    if (stored.contains("inputs")) {
+        const Json& inputs = stored.at("inputs");
+        evaluation.inputs = {inputs.at("references"), inputs.at("pictures"), inputs.at("checkpoint"),
+                             inputs.at("decoding")};
+        stored.at("image_notes").get_to(evaluation.imageNotes);
+    }
     for (const Json& image : stored.at("captions")) {
         evaluation.images.push_back(imageFrom(image));
     }
@@ -85,6 +93,63 @@ Evaluation evaluationFrom(const Json& stored) {
     evaluation.diversity = diversityFromJson(stored.at("diversity"));
     stored.at("notes").get_to(evaluation.notes);
     return evaluation;
+}
+
+std::pair<std::int64_t, std::int64_t> lastChange(const fs::path& file) {
+    struct stat status{};
+    ::stat(file.c_str(), &status);
+    return {status.st_ctim.tv_sec, status.st_ctim.tv_nsec};
+}
+
+/// For an evaluation whose digests are missing or cannot be compared: whether it has the chosen images with
+/// their references, comes from the chosen checkpoint, and is newer than their pictures.
+bool fitsWithoutDigests(DataSurvey& survey, const Run& run, const EvaluationRequest& request,
+                        const Evaluation& stored, const ScoredImages& chosen) {
+    const bool canCaption = run.selectedStep().has_value();
+    if (canCaption && !request.step && stored.step != run.selectedStep()) {
+        return false;
+    }
+    const auto written = lastChange(fileIn(stored.folder));
+    auto next = stored.images.begin();
+    for (const std::size_t index : chosen.items) {
+        const Item& item = chosen.domain->items[index];
+        if (next != stored.images.end() && next->id == item.id) {
+            if (next->references != item.captions || (canCaption && lastChange(item.file) > written)) {
+                return false;
+            }
+            ++next;
+        } else if (canCaption && chosen.checkedForCopies && survey.signatures(request.domain)[index]) {
+            return false;
+        }
+    }
+    return next == stored.images.end();
+}
+
+bool isCurrent(DataSurvey& survey, const Run& run, const EvaluationRequest& request, Evaluation& stored) {
+    const ScoredImages chosen = chooseImages(survey, run, request);
+    EvaluationInputs now = chosen.inputs;
+    if (stored.inputs && now.checkpoint.empty()) {
+        now.checkpoint = stored.inputs->checkpoint; // deleting the weights takes nothing from their scores
+    }
+    if (stored.inputs == now) {
+        return true;
+    }
+    if (stored.inputs && (chosen.checkedForCopies || stored.inputs->checkpoint != now.checkpoint)) {
+        return false;
+    }
+    if (!fitsWithoutDigests(survey, run, request, stored, chosen)) {
+        return false;
+    }
+    if (!stored.inputs && chosen.checkedForCopies) {
+        stored.inputs = now;
+        stored.imageNotes = chosen.notes;
+        try {
+            writeEvaluation(stored);
+        } catch (const InputError& readOnly) {
+            spdlog::debug("{}", readOnly.what());
+        }
+    }
+    return true;
 }
 
 } // namespace
@@ -126,16 +191,12 @@ fs::path evaluationFolder(const Run& run, const EvaluationRequest& request) {
     return run.folder() / "evaluations" / name;
 }
 
-std::int64_t newestCheckpointOf(const Run& run) {
-    const std::vector<std::int64_t> steps = run.checkpointSteps();
-    return steps.empty() ? 0 : steps.back();
-}
-
 Json summaryToJson(const Evaluation& evaluation) {
     Json summary{{"domain", evaluation.domain},
                  {"synthetic", evaluation.synthetic},
                  {"split", splitName(evaluation.split)},
                  {"one_reference", evaluation.oneReference},
+                 {"upper_bound", evaluation.upperBound},
                  {"step", evaluation.step ? Json(*evaluation.step) : Json()},
                  {"decoder", evaluation.decoder},
                  {"decoding", settingsToJson(evaluation.decoding)},
@@ -156,7 +217,13 @@ Json summaryToJson(const Evaluation& evaluation) {
 
 void writeEvaluation(const Evaluation& evaluation) {
     Json stored = summaryToJson(evaluation);
-    stored["newest_checkpoint"] = evaluation.newestCheckpoint;
+    if (const std::optional<EvaluationInputs>& inputs = evaluation.inputs) {
+        stored["inputs"] = {{"references", inputs->references},
+                            {"pictures", inputs->pictures},
+                            {"checkpoint", inputs->checkpoint},
+                            {"decoding", inputs->decoding}};
+        stored["image_notes"] = evaluation.imageNotes;
+    }
     stored["words_outside_vocabulary"] = evaluation.wordsOutsideVocabulary;
     stored["counts"] = evaluation.sheet.tallies();
     Json& captions = stored["captions"] = Json::array();
@@ -167,32 +234,38 @@ void writeEvaluation(const Evaluation& evaluation) {
 }
 
 std::optional<Evaluation> readEvaluation(const Run& run, const fs::path& folder) {
-    if (!fs::exists(fileIn(folder))) {
-        return {};
-    }
     try {
-        Evaluation evaluation = readVersionedJson(fileIn(folder), formatVersion, evaluationFrom);
-        evaluation.run = run.name();
-        evaluation.folder = folder;
+        std::optional<Evaluation> evaluation = readDerivedJson(fileIn(folder), formatVersion, evaluationFrom);
+        if (evaluation) {
+            evaluation->run = run.name();
+            evaluation->folder = folder;
+            evaluation->upperBound = protocolOf(run) == Protocol::UpperBound;
+        }
         return evaluation;
-    } catch (const std::length_error& error) {
-        throw InputError(fileIn(folder), std::string("is damaged: ") + error.what());
+    } catch (const std::length_error&) { // its counts do not fit its images
+        return std::nullopt;
     }
 }
 
-std::optional<Evaluation> findEvaluation(const Run& run, const EvaluationRequest& request) {
-    std::optional<Evaluation> stored =
-        readEvaluation(run, evaluationFolder(run, normalizedRequest(run, request)));
-    if (!stored) {
-        return {};
+std::optional<Evaluation> findEvaluation(DataSurvey& survey, const Run& run,
+                                         const EvaluationRequest& request) {
+    const EvaluationRequest normalized = normalizedRequest(run, request);
+    std::optional<Evaluation> stored = readEvaluation(run, evaluationFolder(run, normalized));
+    if (!stored || (!request.scoring.paraphrases.empty() && stored->scores.contains(meteorNoParaphraseKey))) {
+        return std::nullopt;
     }
-    const bool trainedOn = !request.step && stored->newestCheckpoint < newestCheckpointOf(run);
-    const bool gainedTable =
-        !request.scoring.paraphrases.empty() && stored->scores.contains(meteorNoParaphraseKey);
-    if (trainedOn || gainedTable) {
-        return {};
+    try {
+        if (stored->step) {
+            survey.signatures(normalized.domain);
+        }
+        survey.domain(normalized.domain);
+    } catch (const InputError& error) {
+        stored->imageNotes.push_back(
+            fmt::format("The stored scores could not be checked against the data: {}.", error.what()));
+        stored->notes.push_back(stored->imageNotes.back());
+        return stored;
     }
-    return stored;
+    return isCurrent(survey, run, normalized, *stored) ? stored : std::nullopt;
 }
 
 } // namespace crosscap

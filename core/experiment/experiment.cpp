@@ -38,13 +38,6 @@ void addNew(std::vector<SettingSpec>& specs, const std::vector<SettingSpec>& mor
     }
 }
 
-Settings overlaid(Settings below, const Settings& above) {
-    for (const auto& [key, value] : above) {
-        below[key] = value;
-    }
-    return below;
-}
-
 Settings inheritedFrom(const Run& earlier) {
     if (!earlier.settings().contains("model")) {
         throw InputError(
@@ -128,10 +121,11 @@ const std::vector<SettingSpec>& allSettings() {
 }
 
 std::vector<SettingSpec> applicableSettings(const Workspace& workspace, const Settings& chosen) {
-    Settings given = workspace.defaults();
+    Settings given = layered({}, workspace.defaults(), allSettings());
     if (const auto from = readOptions<ExperimentOptions>(overlaid(given, chosen)).from; !from.empty()) {
         given = overlaid(given, inheritedFrom(Run::open(workspace, from)));
     }
+    given = overlaid(given, impliedBy(chosen, allSettings()));
     const Settings decided = overlaid(given, chosen);
     const auto named = readOptions<ExperimentOptions>(decided);
     const bool paper = named.preset == "paper";
@@ -156,6 +150,40 @@ std::vector<SettingSpec> applicableSettings(const Workspace& workspace, const Se
         }
     }
     return specs;
+}
+
+Settings departuresFromDefaults(const Workspace& workspace, const Settings& settings) {
+    Settings departures = settings;
+    for (const SettingSpec& spec : applicableSettings(workspace, settings)) {
+        // The defaults of all others follow from these.
+        const bool deciding =
+            spec.key == "method" || spec.key == "model" || spec.key == "target" || spec.key == "sources";
+        if (!deciding && settings.contains(spec.key) && settings.at(spec.key) == spec.defaultValue) {
+            departures.erase(spec.key);
+        }
+    }
+    for (const auto& [key, value] : impliedBy(departures, allSettings())) {
+        if (settings.contains(key) && settings.at(key) != value) {
+            departures[key] = settings.at(key);
+        }
+    }
+    return departures;
+}
+
+Protocol protocolOfMethod(const std::string& method) {
+    const auto found = std::ranges::find(methods(), method, &MethodEntry::name);
+    return found == methods().end() ? Protocol::Generalization : found->protocol;
+}
+
+std::vector<std::string> trainedDomains(const Settings& settings) {
+    if (!settings.contains("method")) {
+        return {};
+    }
+    auto options = readOptions<ExperimentOptions>(settings);
+    if (protocolOfMethod(options.method) != Protocol::Generalization) {
+        options.sources.push_back(options.target);
+    }
+    return options.sources;
 }
 
 Settings resolveExperiment(const Workspace& workspace, const Settings& chosen) {

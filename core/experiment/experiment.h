@@ -41,6 +41,14 @@ std::vector<SettingSpec> applicableSettings(const Workspace& workspace, const Se
 /// features, and must not train on what the other held out.
 Settings inheritedSettings(Settings earlier);
 
+/// The fewest of resolved `settings` from which resolveExperiment gives them all again.
+Settings departuresFromDefaults(const Workspace& workspace, const Settings& settings);
+
+Protocol protocolOfMethod(const std::string& method);
+
+/// The sources, and the target if the method learns from it. None for the settings of imported captions.
+std::vector<std::string> trainedDomains(const Settings& settings);
+
 /// A value for every setting that applies: `chosen` over the workspace's defaults over the preset. With no
 /// sources, every domain but the target is one. Reads no data, so a form may call it as the user types.
 /// Throws InputError for an unknown key, a bad value, or choices that do not go together.

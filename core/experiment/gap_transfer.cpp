@@ -33,7 +33,8 @@ std::vector<Run> fineTunedRuns(const Workspace& workspace, const Run& run, const
 
 TransferScores scoresOn(const Workspace& workspace, const Run& run, const std::string& domain,
                         std::vector<std::string>& notes, const Job& job) {
-    const Evaluation own = findOrEvaluate(workspace, run, {.domain = domain}, job);
+    DataSurvey survey(workspace, job);
+    const Evaluation own = findOrEvaluate(survey, run, {.domain = domain});
     const Interval interval = own.intervals.at(ciderKey);
     TransferScores scores{own.images.size(), own.scores.at(ciderKey), interval.low, interval.high};
     if (own.controls.constant) {
@@ -41,7 +42,7 @@ TransferScores scoresOn(const Workspace& workspace, const Run& run, const std::s
         scores.constantCaption = own.controls.constantCaption;
     }
     for (const Run& tuned : fineTunedRuns(workspace, run, domain, notes)) {
-        const Evaluation other = findOrEvaluate(workspace, tuned, {.domain = domain}, job);
+        const Evaluation other = findOrEvaluate(survey, tuned, {.domain = domain});
         if (std::ranges::equal(own.images, other.images, {}, &EvaluatedImage::id, &EvaluatedImage::id)) {
             scores.fineTuned = other.scores.at(ciderKey);
             scores.fineTunedRun = tuned.name();
@@ -99,10 +100,11 @@ ImageScores imageScores(const Workspace& workspace, const Run& run, const Job& j
             }
         }
     };
-    add(findOrEvaluate(workspace, run, {}, job));
+    DataSurvey survey(workspace, job);
+    add(findOrEvaluate(survey, run, {}));
     for (const std::string& domain : workspace.domainNames()) {
         for (const auto split : {EvaluatedSplit::Test, EvaluatedSplit::Val, EvaluatedSplit::All}) {
-            if (const auto stored = findEvaluation(run, {.domain = domain, .split = split})) {
+            if (const auto stored = findEvaluation(survey, run, {.domain = domain, .split = split})) {
                 add(*stored);
             }
         }

@@ -60,18 +60,18 @@ Run Run::open(const Workspace& workspace, const std::string& name) {
     checkName("run", name);
     const fs::path folder = workspace.runsFolder() / name;
     if (!fs::exists(folder / "run.json")) {
-        const std::string nearest = nearestWord(name, runNames(workspace));
         throw InputError(workspace.runsFolder(),
-                         fmt::format("has no run '{}'{}", name,
-                                     nearest.empty() ? "" : fmt::format("; the nearest is '{}'", nearest)));
+                         fmt::format("has no run '{}'{}", name, choiceHint(name, runNames(workspace))));
     }
     return readVersionedJson(folder / "run.json", formatVersion, [&](const Json& object) {
-        return Run(name, folder, settingsFromJson(object.at("settings")), object.at("threads"));
+        return Run(name, folder, settingsFromJson(object.at("settings")),
+                   object.value("from_data", std::vector<std::string>()), object.at("threads"));
     });
 }
 
 Run Run::create(const Workspace& workspace, const std::string& name, const Settings& settings,
-                const std::map<std::string, SplitIds>& splits, const RunStatus& status) {
+                const RunSplits& splits, const RunStatus& status, const std::vector<std::string>& fromData,
+                const std::function<void(const fs::path& folder)>& addFiles) {
     checkRunNameIsFree(workspace, name);
     const fs::path folder = workspace.runsFolder() / name;
     // Filled under a hidden name, so that no reader sees half a run, and of two rivals only one gets the
@@ -80,6 +80,7 @@ Run Run::create(const Workspace& workspace, const std::string& name, const Setti
     try {
         writeVersionedJson(draft / "run.json", formatVersion,
                            {{"settings", settingsToJson(settings)},
+                            {"from_data", fromData},
                             {"crosscap", programVersion()},
                             {"libtorch", libTorchVersion()},
                             {"threads", availableThreads()}});
@@ -89,6 +90,9 @@ Run Run::create(const Workspace& workspace, const std::string& name, const Setti
         }
         writeVersionedJson(draft / "splits.json", formatVersion, {{"domains", std::move(domains)}});
         writeStatusFile(draft, status);
+        if (addFiles) {
+            addFiles(draft);
+        }
         fs::rename(draft, folder);
     } catch (const std::exception&) {
         std::error_code ignored;
@@ -96,7 +100,25 @@ Run Run::create(const Workspace& workspace, const std::string& name, const Setti
         checkRunNameIsFree(workspace, name);
         throw;
     }
-    return {name, folder, settings, availableThreads()};
+    return {name, folder, settings, fromData, availableThreads()};
+}
+
+Settings Run::askedSettings() const {
+    Settings asked = settings_;
+    for (const std::string& key : fromData_) {
+        asked[key] = std::int64_t{0};
+    }
+    return asked;
+}
+
+std::optional<std::int64_t> Run::selectedStep() const {
+    const std::vector<std::int64_t> steps = checkpointSteps();
+    if (steps.empty()) {
+        return std::nullopt;
+    }
+    const std::int64_t selected = status().selectedStep;
+    const auto later = std::ranges::upper_bound(steps, selected > 0 ? selected : steps.back());
+    return later == steps.begin() ? steps.front() : *std::prev(later);
 }
 
 RunStatus Run::status() const {
@@ -113,9 +135,9 @@ RunStatus Run::status() const {
     return status;
 }
 
-std::map<std::string, SplitIds> Run::splits() const {
+RunSplits Run::splits() const {
     return readVersionedJson(folder_ / "splits.json", formatVersion, [](const Json& object) {
-        std::map<std::string, SplitIds> splits;
+        RunSplits splits;
         for (const auto& [domain, ids] : object.at("domains").items()) {
             splits[domain] = {ids.at("train"), ids.at("val"), ids.at("test")};
         }

@@ -38,28 +38,39 @@ struct SplitIds {
     bool operator==(const SplitIds&) const = default;
 };
 
+using RunSplits = std::map<std::string, SplitIds>;
+
 /// A folder of runs/. It looks the same whether this process, another one or none is writing it.
 class Run {
 public:
     /// Throws InputError, with the nearest name, if there is no such run.
     static Run open(const Workspace& workspace, const std::string& name);
-    /// Throws InputError if the name is taken: a run is never overwritten.
+    /// Throws InputError if the name is taken: a run is never overwritten. `fromData` are the keys whose
+    /// values were taken from the data, and `addFiles` writes what must be there as soon as the run is.
     static Run create(const Workspace& workspace, const std::string& name, const Settings& settings,
-                      const std::map<std::string, SplitIds>& splits, const RunStatus& status);
+                      const RunSplits& splits, const RunStatus& status,
+                      const std::vector<std::string>& fromData = {},
+                      const std::function<void(const fs::path& folder)>& addFiles = {});
 
     const std::string& name() const { return name_; }
     const fs::path& folder() const { return folder_; }
     /// Resolved. An imported run has only "target".
     const Settings& settings() const { return settings_; }
 
+    /// The same, with 0 for each limit that was taken from the data.
+    Settings askedSettings() const;
+
     /// How many it began with. Another count gives slightly other weights.
     int threads() const { return threads_; }
 
     /// These read the folder each time.
     RunStatus status() const;
-    std::map<std::string, SplitIds> splits() const;
+    RunSplits splits() const;
     /// The steps whose weights are kept, ascending.
     std::vector<std::int64_t> checkpointSteps() const;
+
+    /// The weights that stand for the run. Nothing if it has no checkpoint.
+    std::optional<std::int64_t> selectedStep() const;
 
     void writeStatus(const RunStatus& status) const;
 
@@ -69,13 +80,14 @@ public:
     fs::path weightsFile(std::int64_t step) const;
 
 private:
-    Run(std::string name, fs::path folder, Settings settings, int threads)
+    Run(std::string name, fs::path folder, Settings settings, std::vector<std::string> fromData, int threads)
         : name_(std::move(name)), folder_(std::move(folder)), settings_(std::move(settings)),
-          threads_(threads) {}
+          fromData_(std::move(fromData)), threads_(threads) {}
 
     std::string name_;
     fs::path folder_;
     Settings settings_;
+    std::vector<std::string> fromData_;
     int threads_;
 };
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "decoding/decode_options.h"
 #include "support/settings.h"
 
 #include <cstdint>
@@ -14,7 +15,10 @@ struct VocabularyOptions {
     void declare(SettingsBinder& settings) {
         settings.integer("vocabulary.min_count", minCount, {1, 1e6}, "A rarer word counts as unknown.")
             .forPaperPreset(5);
-        settings.integer("vocabulary.max_words", maxWords, {1, 500}, "Longer training captions are cut.");
+        settings
+            .limit("vocabulary.max_words", maxWords, mostCaptionWords,
+                   "Longer training captions are cut; 0 for the longest that there is.")
+            .forPaperPreset(30);
         settings
             .flag("vocabulary.target", withTarget,
                   "In adaptation, whether the target's unpaired sentences add their words.")

@@ -1,7 +1,9 @@
 #include "experiment/training.h"
 
 #include "experiment/experiment.h"
+#include "experiment/guarded_splits.h"
 #include "experiment/internal/trainer.h"
+#include "experiment/word_limits.h"
 #include "support/parallel.h"
 
 #include <spdlog/spdlog.h>
@@ -50,20 +52,61 @@ std::optional<TrainingResult> finishedResult(const Run& run) {
     return result;
 }
 
+std::vector<std::string> differingKeys(const Settings& first, const Settings& second) {
+    std::vector<std::string> keys;
+    for (const auto& [key, value] : first) {
+        if (second.at(key) != value) {
+            keys.push_back(key);
+        }
+    }
+    return keys;
+}
+
+/// What an earlier run trained on would flatter the curves, and sway the choice of checkpoint.
+void leaveOutOfValidation(RunSplits& splits, const ImageIds& trainedBefore) {
+    for (const auto& [domain, trained] : trainedBefore) {
+        if (splits.contains(domain)) {
+            std::erase_if(splits.at(domain).val, [&ids = trained](const std::string& id) {
+                return std::ranges::binary_search(ids, id);
+            });
+        }
+    }
+}
+
+TrainingResult withLeftOut(TrainingResult result, const Run& run) {
+    result.leftOut = readInputs(run).value_or(RunInputs()).leftOut;
+    return result;
+}
+
 } // namespace
 
 TrainingResult train(const Workspace& workspace, const std::string& name, const Settings& chosen,
                      const Job& job, const std::atomic<bool>* paused) {
-    const Settings settings = resolveExperiment(workspace, chosen);
+    const Settings asked = resolveExperiment(workspace, chosen);
     checkRunNameIsFree(workspace, name);
-    std::optional<StoredWeights> earlier = startingWeights(workspace, settings);
-    Trainer trainer(workspace, settings, earlier ? &*earlier : nullptr, false, job);
+    resolveCompute(readOptions<ComputeOptions>(asked));
+    std::optional<StoredWeights> earlier = startingWeights(workspace, asked);
+    if (earlier) {
+        checkNoLeakFrom(workspace, asked, Run::open(workspace, settingText(asked.at("from"))),
+                        earlier->card.seen);
+    }
+    DataSurvey survey(workspace, job);
+    GuardedSplits guarded = guardSplits(survey, asked);
+    const Settings settings = withWordLimits(survey, asked);
+    RunInputs inputs = currentInputs(survey, settings);
+    inputs.leftOut = guarded.leftOut;
+    leaveOutOfValidation(guarded.splits, inputs.inherited);
+    GuardedData data =
+        guardData(survey, settings, guarded.splits, earlier ? earlier->card.vocabulary : Vocabulary());
+    data.warnings.insert(data.warnings.begin(), guarded.warnings.begin(), guarded.warnings.end());
+    Trainer trainer(settings, std::move(data), earlier ? &*earlier : nullptr, false, job);
     earlier.reset();
     job.throwIfStopped();
-    const Run run =
-        Run::create(workspace, name, settings, trainer.splits(), {.totalSteps = trainer.totalSteps()});
+    const Run run = Run::create(workspace, name, settings, guarded.splits,
+                                {.totalSteps = trainer.totalSteps()}, differingKeys(asked, settings),
+                                [&](const fs::path& folder) { writeInputs(folder, inputs); });
     const FileLock lock = lockRun(run);
-    return trainer.train(run, paused);
+    return withLeftOut(trainer.train(run, paused), run);
 }
 
 TrainingResult resumeTraining(const Workspace& workspace, const std::string& name, const Job& job,
@@ -74,7 +117,12 @@ TrainingResult resumeTraining(const Workspace& workspace, const std::string& nam
     }
     const FileLock lock = lockRun(run);
     if (const auto result = finishedResult(run)) {
-        return *result;
+        return withLeftOut(*result, run);
+    }
+    resolveCompute(readOptions<ComputeOptions>(run.settings()));
+    DataSurvey survey(workspace, job);
+    if (dataStanding(survey, run) == Standing::Changed) {
+        throw InputError(run.folder(), dataHasChanged);
     }
     if (run.threads() != availableThreads()) {
         spdlog::warn(
@@ -94,17 +142,21 @@ TrainingResult resumeTraining(const Workspace& workspace, const std::string& nam
     }
     if (!state) {
         weights = startingWeights(workspace, run.settings());
+        if (standingOf(survey, run) == Standing::Changed) {
+            throw InputError(run.folder(),
+                             "cannot go on, because the run that it starts from now has other weights");
+        }
     }
-    Trainer trainer(workspace, run.settings(), weights ? &*weights : nullptr, state.has_value(), job);
+    Trainer trainer(
+        run.settings(),
+        guardData(survey, run.settings(), run.splits(), weights ? weights->card.vocabulary : Vocabulary()),
+        weights ? &*weights : nullptr, state.has_value(), job);
     if (state) {
         trainer.restore(run, *state);
-    } else if (trainer.splits() != run.splits()) {
-        throw InputError(run.folder(),
-                         "cannot go on, because its domains' images have changed since it began");
     }
     weights.reset();
     state.reset();
-    return trainer.train(run, paused);
+    return withLeftOut(trainer.train(run, paused), run);
 }
 
 } // namespace crosscap

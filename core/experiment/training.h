@@ -15,7 +15,8 @@ struct TrainingResult {
     double loss = 0; ///< the last step's total
     double seconds = 0;
     std::int64_t resumedFrom = 0;
-    bool finished = false; ///< false if it was stopped, and left a checkpoint
+    bool finished = false;                      ///< false if it was stopped, and left a checkpoint
+    std::map<std::string, std::size_t> leftOut; ///< copies of held-out pictures, by domain
 };
 
 /// Computes missing features, creates the run and trains it. `chosen` is as for resolveExperiment.

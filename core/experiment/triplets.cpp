@@ -1,8 +1,10 @@
 #include "experiment/triplets.h"
 
 #include "experiment/experiment.h"
+#include "experiment/guarded_splits.h"
 #include "experiment/internal/split_guard.h"
 #include "experiment/step_log.h"
+#include "experiment/word_limits.h"
 #include "methods/lsml/examples.h"
 #include "support/hash.h"
 
@@ -29,8 +31,9 @@ TripletPreview::TripletPreview(const Workspace& workspace, Settings chosen, cons
     constexpr std::size_t mostAnchors = 256;
     constexpr std::int64_t mostCandidates = 8192;
     chosen["method"] = "lsml";
-    const Settings settings = resolveExperiment(workspace, chosen);
-    const GuardedData data = guardData(workspace, settings, Vocabulary(), job);
+    DataSurvey survey(workspace, job);
+    const Settings settings = withWordLimits(survey, resolveExperiment(workspace, chosen));
+    const GuardedData data = guardData(survey, settings, guardSplits(survey, settings).splits, Vocabulary());
     const std::span sets(data.training.sources);
     auto options = readOptions<LsmlOptions>(settings);
     const std::int64_t pool =

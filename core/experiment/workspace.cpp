@@ -1,17 +1,19 @@
 #include "experiment/workspace.h"
 
+#include "data/image.h"
 #include "data/paths.h"
 #include "data/sample.h"
 #include "encoders/features.h"
 #include "experiment/experiment.h"
 #include "experiment/workspace_file.h"
+#include "support/hash.h"
 #include "support/strings.h"
 
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <mutex>
-#include <thread>
+#include <set>
 #include <unordered_set>
 
 namespace crosscap {
@@ -22,6 +24,7 @@ struct Loaded {
     std::mutex mutex;
     std::shared_ptr<const Domain> domain;
     ImportReport report;
+    std::uint64_t stamp = 0; ///< of its files, just before they were read
 
     void fill(const DomainEntry& entry, Import data) {
         data.domain.name = entry.name;
@@ -31,6 +34,35 @@ struct Loaded {
     }
 };
 
+/// Changes when a file of the data set does. Pictures count by name alone: signatures watch their content.
+std::uint64_t stampOf(const DataSource& source, const fs::path& workspace) {
+    std::uint64_t stamp = 0;
+    std::error_code gone;
+    const auto add = [&](const fs::path& file) {
+        std::string facts = file.native();
+        if (!hasImageExtension(facts) && fs::is_regular_file(file, gone)) {
+            facts += fmt::format("/{}/{}", fs::file_size(file, gone),
+                                 fs::last_write_time(file, gone).time_since_epoch().count());
+        }
+        stamp += hash64(facts);
+    };
+    for (const fs::path& path : {source.path, source.images, source.splitFile, source.regions}) {
+        add(path);
+        fs::recursive_directory_iterator entry(path, fs::directory_options::skip_permission_denied, gone);
+        for (; entry != fs::end(entry); entry.increment(gone)) {
+            const fs::path& place = entry->path();
+            const bool ours = place.parent_path() == workspace &&
+                              std::set<fs::path>{"runs", "cache", "sweeps"}.contains(place.filename());
+            if (ours || place.filename().native().starts_with('.')) {
+                entry.disable_recursion_pending();
+            } else {
+                add(place);
+            }
+        }
+    }
+    return stamp;
+}
+
 const ListedDomain& listed(const WorkspaceFile& file, const std::string& name) {
     if (const ListedDomain* domain = file.find(name)) {
         return *domain;
@@ -39,10 +71,9 @@ const ListedDomain& listed(const WorkspaceFile& file, const std::string& name) {
     for (const ListedDomain& domain : file.domains()) {
         names.push_back(domain.entry.name);
     }
-    throw InputError(fmt::format("the workspace has no domain '{}'; {}", name,
-                                 names.empty()
-                                     ? "add one with `crosscap add NAME PATH`"
-                                     : fmt::format("did you mean '{}'?", nearestWord(name, names))));
+    throw InputError(
+        fmt::format("the workspace has no domain '{}'{}", name,
+                    names.empty() ? "; add one with `crosscap add NAME PATH`" : choiceHint(name, names)));
 }
 
 void checkIsNew(const WorkspaceFile& file, const std::string& name) {
@@ -105,19 +136,37 @@ struct Workspace::State {
 
         const std::scoped_lock loading(loaded->mutex);
         if (!loaded->domain) {
+            loaded->stamp = stampOf(domain.entry.source, folder);
             loaded->fill(domain.entry, read(domain, job));
         }
         return loaded;
+    }
+
+    void forgetChanged() {
+        std::unique_lock lock(mutex_);
+        const std::shared_ptr<const WorkspaceFile> current = file_;
+        const auto known = loaded_;
+        lock.unlock();
+        for (const auto& [name, loaded] : known) {
+            std::unique_lock loading(loaded->mutex);
+            const bool changed =
+                loaded->domain && loaded->stamp != stampOf(listed(*current, name).entry.source, folder);
+            loading.unlock();
+            if (changed) {
+                const std::scoped_lock forgetting(mutex_);
+                loaded_.erase(name);
+                std::erase_if(loaded_, [&](const auto& other) {
+                    return !listed(*file_, other.first).entry.parent.empty();
+                });
+            }
+        }
     }
 
     /// Applies `change` to the file as it is now: another process, or the user, may have edited it.
     /// `fresh` is the changed domain, if it has been read.
     void edit(const std::function<WorkspaceFile(const WorkspaceFile&)>& change,
               const std::shared_ptr<Loaded>& fresh = nullptr) {
-        std::optional<FileLock> turn;
-        while (!(turn = FileLock::tryAcquire(folder / "cache" / "workspace.lock"))) {
-            std::this_thread::sleep_for(std::chrono::milliseconds(5));
-        }
+        const FileLock turn = FileLock::await(folder / "cache" / "workspace.lock", "", {});
         const auto changed = std::make_shared<const WorkspaceFile>(change(WorkspaceFile::read(folder)));
         changed->write();
 
@@ -145,6 +194,7 @@ struct Workspace::State {
             .entry = {.name = name, .source = source, .synthetic = data.domain.synthetic},
             .damaged = data.damagedImages};
         const auto loaded = std::make_shared<Loaded>();
+        loaded->stamp = stampOf(source, folder);
         loaded->fill(domain.entry, std::move(data));
         edit(
             [&](const WorkspaceFile& now) {
@@ -225,6 +275,19 @@ std::vector<std::string> Workspace::domainNames() const {
 
 std::shared_ptr<const Domain> Workspace::domain(const std::string& name, const Job& job) const {
     return state_->load(name, job)->domain;
+}
+
+void Workspace::forgetChanged() const {
+    state_->forgetChanged();
+}
+
+std::string Workspace::originOf(std::string name) const {
+    const auto file = state_->file();
+    for (const ListedDomain* domain = file->find(name); domain != nullptr && !domain->entry.parent.empty();
+         domain = file->find(name)) {
+        name = domain->entry.parent;
+    }
+    return name;
 }
 
 ImportReport Workspace::report(const std::string& name, const Job& job) const {

@@ -39,6 +39,12 @@ public:
     /// Reads it on first use. Throws InputError, with the nearest name, for one that the workspace lacks.
     std::shared_ptr<const Domain> domain(const std::string& name, const Job& job = {}) const;
 
+    /// Drops the domains whose annotations or features have changed since they were read, so that their next
+    /// use reads them again.
+    void forgetChanged() const;
+    /// The domain that a selection was, in the end, picked from; for any other name, that name.
+    std::string originOf(std::string name) const;
+
     /// What was understood when that domain was read.
     ImportReport report(const std::string& name, const Job& job = {}) const;
     /// Reads no data, so it also answers for a domain whose files have moved.

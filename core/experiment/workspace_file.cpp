@@ -66,7 +66,7 @@ std::vector<std::pair<std::string, std::string>> linesOf(ListedDomain domain, co
 
 [[noreturn]] void refuseKey(const fs::path& file, const toml::node& node, const std::string& key,
                             const Strings& known) {
-    refuse(file, node, fmt::format("unknown key '{}'; did you mean '{}'?", key, nearestWord(key, known)));
+    refuse(file, node, fmt::format("unknown key '{}'{}", key, choiceHint(key, known)));
 }
 
 SettingValue valueOf(const toml::node& node, const std::string& key, const fs::path& file) {

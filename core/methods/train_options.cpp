@@ -9,8 +9,9 @@ namespace crosscap {
 void TrainOptions::declare(SettingsBinder& settings) {
     settings.integer("train.steps", steps, {0, 1e9}, "Steps in all stages together; 0 to go by train.epochs.")
         .forPaperPreset(0);
-    settings.real("train.epochs", epochs, {0.001, 1e4},
-                  "Passes over the training captions, if train.steps is 0.");
+    settings
+        .real("train.epochs", epochs, {0.001, 1e4}, "Passes over the training captions, if train.steps is 0.")
+        .implies("train.steps", std::int64_t{0});
     settings.integer("train.images", images, {1, 65536}, "Images in a batch.");
     settings
         .integer("train.captions_per_image", captionsPerImage, {1, 64},
@@ -24,16 +25,20 @@ void TrainOptions::declare(SettingsBinder& settings) {
         .choice("train.schedule", schedule, {"cosine", "inverse-root", "steps", "constant"},
                 "How the learning rate falls after the warm-up.")
         .forPaperPreset("inverse-root");
-    settings.real("train.warmup", warmup, {0, 1},
-                  "Share of a stage in which the learning rate rises to its peak.");
+    settings
+        .real("train.warmup", warmup, {0, 1},
+              "Share of a stage in which the learning rate rises to its peak.")
+        .implies("train.warmup_steps", std::int64_t{0});
     settings
         .integer("train.warmup_steps", warmupSteps, {0, 1e9},
                  "If above 0, the warm-up of a run of train.epochs, in place of train.warmup. "
                  "It is scaled with train.steps.")
         .forPaperPreset(20000);
-    settings.real("train.decay", decay, {0, 1}, "Factor of each drop in the \"steps\" schedule.");
-    settings.integer("train.decay_periods", decayPeriods, {1, 1000},
-                     "Periods between drops in that schedule.");
+    settings.real("train.decay", decay, {0, 1}, "Factor of each drop in the \"steps\" schedule.")
+        .implies("train.schedule", "steps");
+    settings
+        .integer("train.decay_periods", decayPeriods, {1, 1000}, "Periods between drops in that schedule.")
+        .implies("train.schedule", "steps");
     settings.real("train.beta2", beta2, {0.5, 0.99999}, "Adam's memory of squared gradients.");
     settings.real("train.weight_decay", weightDecay, {0, 1}, "Decoupled weight decay.").forPaperPreset(0);
     settings.real("train.clip_norm", clipNorm, {0, 1e6}, "Largest norm of a gradient; 0 for no clipping.");

@@ -14,4 +14,25 @@ std::string digest(std::string_view bytes) {
     return fmt::format("{:016x}{:016x}", hash.high64, hash.low64);
 }
 
+Digest& Digest::add(std::uint64_t number) {
+    return add(std::to_string(number));
+}
+
+Digest& Digest::add(std::string_view text) {
+    sum_ = hash64(text, sum_ + 1);
+    return *this;
+}
+
+Digest& Digest::add(const std::vector<std::string>& texts) {
+    add(texts.size());
+    for (const std::string& text : texts) {
+        add(text);
+    }
+    return *this;
+}
+
+std::string Digest::text() const {
+    return fmt::format("{:016x}", sum_);
+}
+
 } // namespace crosscap

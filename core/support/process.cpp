@@ -8,6 +8,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
 #include <csignal>
 #include <system_error>
@@ -15,15 +16,17 @@
 namespace crosscap {
 namespace {
 
-std::vector<std::string> environmentWith(const std::map<std::string, std::string>& added) {
+std::vector<std::string> environmentWith(const Environment& changes) {
     std::vector<std::string> entries;
     for (char** entry = environ; *entry != nullptr; ++entry) {
-        if (std::string text = *entry; !added.contains(text.substr(0, text.find('=')))) {
+        if (std::string text = *entry; !changes.contains(text.substr(0, text.find('=')))) {
             entries.push_back(std::move(text));
         }
     }
-    for (const auto& [name, value] : added) {
-        entries.push_back(joined({name, value}, "="));
+    for (const auto& [name, value] : changes) {
+        if (value) {
+            entries.push_back(name + '=' + *value);
+        }
     }
     return entries;
 }
@@ -35,6 +38,17 @@ std::vector<char*> pointersTo(std::vector<std::string>& texts) {
 }
 
 } // namespace
+
+Environment withoutVariables(const std::vector<std::string>& prefixes) {
+    Environment changes;
+    for (const std::string& entry : environmentWith({})) {
+        if (std::ranges::any_of(prefixes,
+                                [&](const std::string& prefix) { return entry.starts_with(prefix); })) {
+            changes[entry.substr(0, entry.find('='))] = std::nullopt;
+        }
+    }
+    return changes;
+}
 
 std::string findProgram(const std::string& name) {
     if (name.find('/') != std::string::npos) {
@@ -52,10 +66,9 @@ std::string findProgram(const std::string& name) {
     throw InputError("the program " + name + " is not installed, or not on the PATH");
 }
 
-Process::Process(std::vector<std::string> arguments, const Descriptor& output,
-                 const std::map<std::string, std::string>& addedEnvironment) {
+Process::Process(std::vector<std::string> arguments, const Descriptor& output, const Environment& changes) {
     const std::string program = findProgram(arguments.front());
-    std::vector<std::string> environment = environmentWith(addedEnvironment);
+    std::vector<std::string> environment = environmentWith(changes);
     const std::vector<char*> argumentPointers = pointersTo(arguments);
     const std::vector<char*> environmentPointers = pointersTo(environment);
     id_ = fork();
@@ -110,14 +123,14 @@ void Process::askToStop() {
     }
 }
 
-ProgramOutput runProgram(std::vector<std::string> arguments) {
+ProgramOutput runProgram(std::vector<std::string> arguments, const Environment& changes) {
     std::array<int, 2> ends{};
     if (pipe2(ends.data(), O_CLOEXEC) != 0) {
         throw std::system_error(errno, std::generic_category(), "cannot start " + arguments.front());
     }
     const Descriptor reading(ends[0]);
     std::optional<Descriptor> writing(ends[1]);
-    Process process(std::move(arguments), *writing);
+    Process process(std::move(arguments), *writing, changes);
     writing.reset();
     ProgramOutput output;
     std::array<char, 4096> buffer{};

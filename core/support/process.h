@@ -11,12 +11,17 @@
 
 namespace crosscap {
 
+/// Changes to the variables that a program inherits. Without a value, the variable is taken away.
+using Environment = std::map<std::string, std::optional<std::string>>;
+
+/// Takes away every variable whose name starts with one of `prefixes`.
+Environment withoutVariables(const std::vector<std::string>& prefixes);
+
 /// Another program, started with no shell between. It gets SIGTERM if the thread that started it ends.
 class Process {
 public:
     /// Both of its outputs go to `output`. Throws InputError if `arguments[0]` is not found.
-    Process(std::vector<std::string> arguments, const Descriptor& output,
-            const std::map<std::string, std::string>& addedEnvironment = {});
+    Process(std::vector<std::string> arguments, const Descriptor& output, const Environment& changes = {});
     Process(const Process&) = delete;
     Process& operator=(const Process&) = delete;
     /// Asks it to stop, and waits.
@@ -41,7 +46,7 @@ struct ProgramOutput {
     std::string text; ///< stdout and stderr together
 };
 
-ProgramOutput runProgram(std::vector<std::string> arguments);
+ProgramOutput runProgram(std::vector<std::string> arguments, const Environment& changes = {});
 
 /// For appending. Creates the file and its folders.
 Descriptor openLog(const fs::path& file);

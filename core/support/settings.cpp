@@ -56,6 +56,47 @@ std::optional<SettingValue> convertLike(const SettingValue& example, const Setti
     return std::nullopt;
 }
 
+/// What other tools call a setting, with the last part of its key here.
+std::string ownName(const std::string& name) {
+    static const std::map<std::string, std::string> names{{"lr", "rate"},
+                                                          {"learning_rate", "rate"},
+                                                          {"batch", "images"},
+                                                          {"batch_size", "images"},
+                                                          {"beam_size", "beam"},
+                                                          {"num_beams", "beam"},
+                                                          {"max_length", "max_words"},
+                                                          {"max_steps", "steps"},
+                                                          {"num_epochs", "epochs"}};
+    const auto found = names.find(name);
+    return found == names.end() ? name : found->second;
+}
+
+std::string settingHint(const std::vector<SettingSpec>& specs, const std::string& key) {
+    const std::size_t nameStart = key.rfind('.') + 1;
+    const std::string section = lowerAscii(key.substr(0, nameStart));
+    const std::string name = ownName(lowerAscii(key.substr(nameStart)));
+    TextList namesInSection;
+    TextList keysOfThatName;
+    for (const SettingSpec& spec : specs) {
+        const std::size_t ownStart = spec.key.rfind('.') + 1;
+        if (spec.key.substr(0, ownStart) == section) {
+            namesInSection.push_back(spec.key.substr(ownStart));
+        }
+        if (spec.key.substr(ownStart) == name) {
+            keysOfThatName.push_back(spec.key);
+        }
+    }
+    // By the name alone: a shared section would make any two keys look near.
+    std::string nearest = nearestWord(name, namesInSection);
+    if (!nearest.empty()) {
+        nearest = section + nearest;
+    } else if (!keysOfThatName.empty()) {
+        nearest = nearestWord(section + name, keysOfThatName);
+        nearest = nearest.empty() ? keysOfThatName.front() : nearest;
+    }
+    return nearest.empty() ? "the settings command lists them" : fmt::format("the nearest is '{}'", nearest);
+}
+
 } // namespace
 
 std::string settingText(const SettingValue& value) {
@@ -77,6 +118,11 @@ SettingSpec& SettingSpec::fromPaper(SettingValue value) {
 
 SettingSpec& SettingSpec::forPaperPreset(SettingValue value) {
     paperValue = convertLike(defaultValue, value).value_or(std::move(value));
+    return *this;
+}
+
+SettingSpec& SettingSpec::implies(const std::string& otherKey, SettingValue value) {
+    implied[otherKey] = std::move(value);
     return *this;
 }
 
@@ -123,6 +169,13 @@ SettingSpec& SettingsBinder::integer(std::string key, std::int64_t& field, Setti
     return bind({.key = std::move(key), .help = std::move(help), .range = range}, field);
 }
 
+SettingSpec& SettingsBinder::limit(std::string key, std::int64_t& field, double highest, std::string help) {
+    std::int64_t chosen = 0;
+    SettingSpec& spec = integer(std::move(key), chosen, {0, highest}, std::move(help));
+    field = chosen > 0 ? chosen : field;
+    return spec;
+}
+
 SettingSpec& SettingsBinder::real(std::string key, double& field, SettingRange range, std::string help) {
     return bind({.key = std::move(key), .help = std::move(help), .range = range}, field);
 }
@@ -140,18 +193,32 @@ SettingSpec& SettingsBinder::choice(std::string key, std::string& field, TextLis
 }
 
 const SettingSpec& findSetting(const std::vector<SettingSpec>& specs, const std::string& key) {
-    TextList keys;
-    for (const SettingSpec& spec : specs) {
-        if (spec.key == key) {
-            return spec;
-        }
-        keys.push_back(spec.key);
+    if (const auto found = std::ranges::find(specs, key, &SettingSpec::key); found != specs.end()) {
+        return *found;
     }
-    // A key written without its section is nearer to its full form than edit distance can tell.
-    const auto full =
-        std::ranges::find_if(keys, [&](const auto& known) { return known.ends_with('.' + key); });
-    throw InputError(fmt::format("there is no setting '{}'; the nearest is '{}'", key,
-                                 full != keys.end() ? *full : nearestWord(key, keys)));
+    throw InputError(fmt::format("there is no setting '{}'; {}", key, settingHint(specs, key)));
+}
+
+Settings overlaid(Settings below, const Settings& above) {
+    for (const auto& [key, value] : above) {
+        below[key] = value;
+    }
+    return below;
+}
+
+Settings impliedBy(const Settings& layer, const std::vector<SettingSpec>& specs) {
+    Settings implied;
+    for (const SettingSpec& spec : specs) {
+        if (layer.contains(spec.key)) {
+            implied.insert(spec.implied.begin(), spec.implied.end());
+        }
+    }
+    std::erase_if(implied, [&](const auto& entry) { return layer.contains(entry.first); });
+    return implied;
+}
+
+Settings layered(const Settings& below, const Settings& above, const std::vector<SettingSpec>& specs) {
+    return overlaid(overlaid(below, impliedBy(above, specs)), above);
 }
 
 std::pair<std::string, SettingValue> parseAssignment(const std::string& assignment) {

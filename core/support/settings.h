@@ -32,11 +32,15 @@ struct SettingSpec {
     std::vector<std::string> choices;       ///< empty for free text
     std::optional<SettingValue> paperValue; ///< the `paper` preset's, where it has its own
     bool statedInPaper = false;             ///< whether a paper gives that value, or we chose it
+    Settings implied; ///< values of other settings without which this one would have no effect
 
     /// The value that a paper states.
     SettingSpec& fromPaper(SettingValue value);
     /// Our value for the `paper` preset, where the papers are silent.
     SettingSpec& forPaperPreset(SettingValue value);
+
+    /// Choosing this setting also chooses that value, unless the same layer names the other key too.
+    SettingSpec& implies(const std::string& otherKey, SettingValue value);
 
     /// `value` in this setting's type, converted from text or a whole number if need be.
     /// Throws InputError if it has another type or is out of range.
@@ -54,6 +58,9 @@ public:
 
     SettingSpec& flag(std::string key, bool& field, std::string help);
     SettingSpec& integer(std::string key, std::int64_t& field, SettingRange range, std::string help);
+    /// Its default, 0, stands for a value that is taken from the data later. Until then `field` keeps its
+    /// own.
+    SettingSpec& limit(std::string key, std::int64_t& field, double highest, std::string help);
     SettingSpec& real(std::string key, double& field, SettingRange range, std::string help);
     SettingSpec& text(std::string key, std::string& field, std::string help);
     SettingSpec& list(std::string key, std::vector<std::string>& field, std::string help);
@@ -101,6 +108,14 @@ std::vector<SettingSpec> describeOptions() {
 
 /// Throws InputError, with the nearest key, if `specs` lacks `key`.
 const SettingSpec& findSetting(const std::vector<SettingSpec>& specs, const std::string& key);
+
+Settings overlaid(Settings below, const Settings& above);
+
+/// What the keys of `layer` imply for keys that it lacks.
+Settings impliedBy(const Settings& layer, const std::vector<SettingSpec>& specs);
+
+/// `above`, with all that it implies, over `below`: a flag's train.epochs beats a file's train.steps.
+Settings layered(const Settings& below, const Settings& above, const std::vector<SettingSpec>& specs);
 
 /// Splits `KEY=VALUE`. The value stays text until SettingSpec::checked gives it its type.
 std::pair<std::string, SettingValue> parseAssignment(const std::string& assignment);

@@ -6,6 +6,7 @@
 #include <charconv>
 #include <cstdlib>
 #include <numeric>
+#include <span>
 
 namespace crosscap {
 namespace {
@@ -18,18 +19,23 @@ std::optional<Number> parseNumber(std::string_view text) {
     return error == std::errc() && stop == end ? std::optional(value) : std::nullopt;
 }
 
+/// Swapping two neighbours is one edit.
 std::size_t editDistance(std::string_view from, std::string_view to) {
-    std::vector<std::size_t> costs(to.size() + 1);
-    std::iota(costs.begin(), costs.end(), 0);
-    for (const char letter : from) {
-        std::size_t diagonal = costs[0]++;
+    std::vector costs(from.size() + 1, std::vector<std::size_t>(to.size() + 1));
+    std::iota(costs[0].begin(), costs[0].end(), 0);
+    for (std::size_t row = 1; row <= from.size(); ++row) {
+        costs[row][0] = row;
         for (std::size_t column = 1; column <= to.size(); ++column) {
-            const std::size_t replaced = diagonal + (letter == to[column - 1] ? 0 : 1);
-            diagonal = costs[column];
-            costs[column] = std::min({replaced, costs[column] + 1, costs[column - 1] + 1});
+            std::size_t& cost = costs[row][column];
+            const std::size_t replaced =
+                costs[row - 1][column - 1] + (from[row - 1] == to[column - 1] ? 0 : 1);
+            cost = std::min({replaced, costs[row - 1][column] + 1, costs[row][column - 1] + 1});
+            if (row > 1 && column > 1 && from[row - 1] == to[column - 2] && from[row - 2] == to[column - 1]) {
+                cost = std::min(cost, costs[row - 2][column - 2] + 1);
+            }
         }
     }
-    return costs.back();
+    return costs.back().back();
 }
 
 } // namespace
@@ -74,9 +80,29 @@ std::optional<double> parseReal(std::string_view text) {
 }
 
 std::string nearestWord(std::string_view word, const std::vector<std::string>& candidates) {
-    const auto nearest = std::ranges::min_element(
-        candidates, {}, [&](const std::string& candidate) { return editDistance(word, candidate); });
-    return nearest == candidates.end() ? "" : *nearest;
+    const std::string wanted = lowerAscii(word);
+    std::string nearest;
+    std::size_t fewestEdits = wanted.size() / 3 + 1; // more edits make another word
+    for (const std::string& candidate : candidates) {
+        if (const std::size_t edits = editDistance(wanted, lowerAscii(candidate)); edits < fewestEdits) {
+            fewestEdits = edits;
+            nearest = candidate;
+        }
+    }
+    return nearest;
+}
+
+std::string choiceHint(std::string_view word, const std::vector<std::string>& candidates) {
+    constexpr std::size_t mostListed = 12;
+    if (const std::string nearest = nearestWord(word, candidates); !nearest.empty()) {
+        return fmt::format("; did you mean '{}'?", nearest);
+    }
+    if (candidates.empty()) {
+        return "";
+    }
+    const auto listed = std::span(candidates).first(std::min(candidates.size(), mostListed));
+    return fmt::format("; choose from {}{}", fmt::join(listed, ", "),
+                       listed.size() < candidates.size() ? ", ..." : "");
 }
 
 std::string environmentVariable(const char* name) {

@@ -20,8 +20,11 @@ std::string joined(const std::vector<std::string>& parts, std::string_view separ
 std::optional<std::int64_t> parseInteger(std::string_view text);
 std::optional<double> parseReal(std::string_view text);
 
-/// The candidate that the fewest edits turn `word` into, for "did you mean". Empty without candidates.
+/// The candidate that `word` is likeliest a slip for, in any case. Empty if none is near.
 std::string nearestWord(std::string_view word, const std::vector<std::string>& candidates);
+
+/// "; did you mean 'x'?" for that candidate, or else a short list of them. Empty without candidates.
+std::string choiceHint(std::string_view word, const std::vector<std::string>& candidates);
 
 /// Empty when unset.
 std::string environmentVariable(const char* name);

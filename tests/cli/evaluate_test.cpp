@@ -47,24 +47,17 @@ private Q_SLOTS:
     void eachRequestIsStoredApart() {
         const Run run = Run::open(*workspace_, "tiny");
         const EvaluationRequest request{.split = EvaluatedSplit::Val, .scoring = {.oneReference = true}};
-        QVERIFY(!findEvaluation(run, request));
+        DataSurvey survey(*workspace_);
+        QVERIFY(!findEvaluation(survey, run, request));
         const Evaluation fresh = evaluate(*workspace_, run, request, {});
-        const Evaluation stored = findEvaluation(run, request).value();
+        const Evaluation stored = findEvaluation(survey, run, request).value();
         QCOMPARE(stored.images.size(), split_.val.size());
         QVERIFY(stored.sheet.corpus() == fresh.scores && stored.flags() == fresh.flags());
-        QVERIFY(!findEvaluation(run, {.split = EvaluatedSplit::Val}));
+        QVERIFY(!findEvaluation(survey, run, {.split = EvaluatedSplit::Val}));
 
         writeFileAtomically(fresh.folder / "evaluation.json", "{}");
-        VERIFY_CONTAINS(inputErrorOf([&] { findEvaluation(run, request); }), "evaluation.json: is damaged");
+        QVERIFY(!findEvaluation(survey, run, request));
         QVERIFY(evaluate(*workspace_, run, request, {}).scores == fresh.scores);
-    }
-
-    void aWholeSourceIsSaidToFlatter() {
-        const std::string source = workspace_->domainNames().front();
-        const Json all = json({"evaluate", "tiny", "--domain", source, "--split", "all", "--metrics", "cider",
-                               "--decoder", "greedy"});
-        QCOMPARE(all.at("images").get<std::size_t>(), workspace_->domain(source)->items.size());
-        VERIFY_CONTAINS(all.at("notes").dump(), "that the run trained on");
     }
 
     void importedResultsAreComparedLikeARun() {

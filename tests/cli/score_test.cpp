@@ -32,6 +32,19 @@ private Q_SLOTS:
         VERIFY_CONTAINS(output.at("warnings").dump(), "Empty captions score zero: 1 image (cat.jpg)");
     }
 
+    void takesOutADecodersMarkersAndSaysSo() {
+        const Json clean =
+            score({{"dog.jpg", "a dog runs"}, {"cat.jpg", "a cat"}, {"cow.jpg", "two cows"}}, {"--json"})
+                .json();
+        const Json marked = score({{"dog.jpg", "<start> a dog runs <end>"},
+                                   {"cat.jpg", "a cat</s><pad>"},
+                                   {"cow.jpg", "two cows [SEP]"}},
+                                  {"--json"})
+                                .json();
+        QCOMPARE(marked.at("corpus").dump(), clean.at("corpus").dump());
+        VERIFY_CONTAINS(marked.at("warnings").dump(), "still held </s>, <end>, <pad>, <start>, [SEP]");
+    }
+
     void refusesUnknownAndRepeatedIds() {
         const CliResult unknown = score({{"dog.jpg", "a"}, {"hen.jpg", "b"}});
         QCOMPARE(unknown.status, 2);

@@ -1,5 +1,6 @@
 #include "background_cli.h"
 #include "experiment/events.h"
+#include "experiment/sweeps/slurm.h"
 #include "experiment/sweeps/sweep.h"
 #include "support/process.h"
 
@@ -58,6 +59,7 @@ SelectTypeParameters=CR_CPU
 SlurmdParameters=config_overrides
 SchedulerParameters=batch_sched_delay=0,sched_interval=1
 ReturnToService=2
+MaxArraySize=2
 NodeName=node NodeHostname=localhost NodeAddr=127.0.0.1 CPUs=2
 PartitionName=short Nodes=node State=UP
 )",
@@ -119,13 +121,14 @@ private Q_SLOTS:
     }
     void cleanupTestCase() { cluster_.reset(); }
 
-    void anArrayRunsUnderAwkwardNames() {
+    void arraysRunUnderAwkwardNames() {
         const std::string name = "my 'sweep' `id`; %A";
         const CliResult result =
-            sweep(name, {"--targets", "target", "--methods", "xe,lsml", "--launcher", "slurm", "--set",
-                         "slurm.partition=short", "--set", "slurm.time=20"});
+            sweep(name, {"--targets", "target", "--methods", "xe,lsml,cl", "--jobs", "2", "--launcher",
+                         "slurm", "--set", "slurm.partition=short", "--set", "slurm.time=20"});
         QVERIFY2(result.status == 0, (result.err + cluster_->log()).c_str());
-        QCOMPARE(runCli({"-C", workspace_.folder(), "--json", "report", name}).json().at("rows").size(), 2U);
+        QCOMPARE(runCli({"-C", workspace_.folder(), "--json", "report", name}).json().at("rows").size(), 3U);
+        QVERIFY(fs::exists(sweepFolder(workspace_, name) / "job-2.sh"));
         QVERIFY(sweep(name, {"--detach"}).json().at("job").get<std::string>().empty());
     }
 
@@ -143,6 +146,12 @@ private Q_SLOTS:
         const std::string job = submitted.at("job");
         const std::string name = submitted.at("runs").at(0);
         QTRY_VERIFY_WITH_TIMEOUT(fs::exists(workspace_.runsFolder() / name / "events.jsonl"), longWait);
+        qputenv("SQUEUE_STATES", "PENDING");
+        qputenv("SCANCEL_STATE", "PENDING");
+        const auto unset = qScopeGuard([] {
+            qunsetenv("SQUEUE_STATES");
+            qunsetenv("SCANCEL_STATE");
+        });
         QVERIFY(sweep("long", {"--detach"}).json().at("job") == job);
         const Run run = Run::open(workspace_, name);
 
@@ -158,6 +167,21 @@ private Q_SLOTS:
         QTRY_VERIFY_WITH_TIMEOUT(run.status().state == RunState::Stopped, longWait);
         QVERIFY(run.checkpointSteps().back() > saved);
         QCOMPARE(std::ssize(EventReader(run.eventsFile()).readNew().events), run.checkpointSteps().back());
+    }
+
+    void aKilledJobLeavesItsStateAndSlurmsLog() {
+        const Json submitted = sweep("killed", {"--targets", "b", "--steps", "1000000", "--launcher", "slurm",
+                                                "--set", "slurm.partition=short", "--detach"})
+                                   .json();
+        const std::string job = submitted.at("job");
+        const std::string name = submitted.at("runs").at(0);
+        QTRY_VERIFY_WITH_TIMEOUT(fs::exists(workspace_.runsFolder() / name / "events.jsonl"), longWait);
+        QCOMPARE(runProgram({"scancel", "--signal=KILL", job}).status, 0);
+        QTRY_VERIFY_WITH_TIMEOUT(!isQueuedOnSlurm(openSweep(workspace_, "killed")), longWait);
+        const std::string report = runCli({"-C", workspace_.folder(), "report", "killed"}).out;
+        VERIFY_CONTAINS(report, "its Slurm job " + job + "_0 ended as CANCELLED");
+        VERIFY_CONTAINS(readFile(sweepFolder(workspace_, "killed") / "logs" / ("slurm-" + job + "_0.log")),
+                        "CANCELLED");
     }
 };
 

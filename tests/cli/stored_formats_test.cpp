@@ -1,5 +1,6 @@
 // tests/fixtures/version-1 is a workspace as the first release wrote it. It is never regenerated: when a
 // format changes, a workspace of the new version goes beside it.
+#include "experiment/evaluation_store.h"
 #include "experiment/events.h"
 #include "experiment/sweeps/sweep.h"
 #include "harness/harness.h"
@@ -30,7 +31,7 @@ private Q_SLOTS:
         const Run stored = Run::open(workspace, sweep.runs.at(0).name);
         QCOMPARE(EventReader(stored.eventsFile()).readNew().events.size(), 60U);
         QVERIFY(!run({"triplets", stored.name()}).json().at("triplets").empty());
-        const Evaluation evaluation = findEvaluation(stored, sweep.requestFor("beam")).value();
+        const Evaluation evaluation = readEvaluation(stored, evaluationFolder(stored, {"linen"})).value();
         VERIFY_NEAR(run({"report", "study"}).json().at("rows").at(0).at("CIDEr").at("mean"),
                     evaluation.scores.at(ciderKey), 1e-12);
 

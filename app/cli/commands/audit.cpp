@@ -58,7 +58,7 @@ std::string textOf(const AuditedImage& image) {
 
 Output outputOf(const LeakAudit& audit) {
     Json leaks = Json::array();
-    std::vector<std::vector<std::string>> rows{{"seen in training", "held out", "copy"}};
+    std::vector<std::vector<std::string>> rows{{"left out of training", "held out", "copy"}};
     for (const Leak& leak : audit.leaks) {
         leaks.push_back({{"kind", leak.kind == LeakKind::SourceAndTarget ? "source-target" : "train-test"},
                          {"seen", jsonOf(leak.seen)},
@@ -70,8 +70,7 @@ Output outputOf(const LeakAudit& audit) {
     std::string text = fmt::format("Images compared: {}. Without a readable file: {}. Leaks: {}.\n",
                                    audit.compared, audit.unreadable, audit.leaks.size());
     if (!audit.leaks.empty()) {
-        text += fmt::format("{}\nTo leave them out, add these to split.exclude in the experiment:\n{}\n",
-                            textTable(rows), toJsonText(audit.exclusions()));
+        text += textTable(rows);
     }
     return {{{"compared", audit.compared},
              {"unreadable", audit.unreadable},
@@ -120,7 +119,7 @@ private:
 
 const bool registered =
     registerCommand<Domains>("domains", "List the workspace's domains with their sizes and splits") &&
-    registerCommand<Leaks>("leaks", "Find pictures that are both trained on and scored");
+    registerCommand<Leaks>("leaks", "List the copies of held-out pictures, which training leaves out");
 
 } // namespace
 } // namespace crosscap::cli

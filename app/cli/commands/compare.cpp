@@ -2,6 +2,7 @@
 #include "cli/score_text.h"
 #include "cli/terminal.h"
 #include "experiment/evaluation_comparison.h"
+#include "experiment/run_inputs.h"
 #include "scoring/score_json.h"
 #include "support/strings.h"
 
@@ -22,10 +23,11 @@ public:
     }
 
     Output run(const Context& context) override {
-        const Workspace workspace = Workspace::open(context.workspaceFolder);
-        const std::vector<const Evaluation*> first = evaluateAll(workspace, first_, context.job);
-        const std::vector<const Evaluation*> second = evaluateAll(workspace, second_, context.job);
-        const Comparison comparison = compareEvaluations(first, second, context.job);
+        DataSurvey survey(Workspace::open(context.workspaceFolder), context.job);
+        const std::vector<const Evaluation*> first = evaluateAll(survey, first_);
+        const std::vector<const Evaluation*> second = evaluateAll(survey, second_);
+        Comparison comparison = compareEvaluations(first, second, context.job);
+        std::ranges::copy(notes_, std::back_inserter(comparison.notes));
         const Evaluation& lead = *first.front();
         Output output{{{"domain", lead.domain},
                        {"synthetic", lead.synthetic},
@@ -37,10 +39,11 @@ public:
                        {"differences", differencesToJson(comparison.differences)},
                        {"covers_seeds", comparison.coversSeeds},
                        {"notes", comparison.notes},
+                       {"upper_bound", {{"first", isUpperBound(first)}, {"second", isUpperBound(second)}}},
                        {"flags", Json::object()}}};
-        output.text = fmt::format("{} against {} on {}: {} images, paired bootstrap{}\n\n", first_, second_,
-                                  evaluatedImagesText(lead), comparison.images,
-                                  comparison.coversSeeds ? " over images and seeds" : "") +
+        output.text = fmt::format("{} against {} on {}: {} images, paired bootstrap{}\n\n",
+                                  titled(first_, first), titled(second_, second), evaluatedImagesText(lead),
+                                  comparison.images, comparison.coversSeeds ? " over images and seeds" : "") +
                       scaleLine(lead.oneReference) + table(comparison) + '\n';
         for (const std::string& note : comparison.notes) {
             output.text += "Note: " + note + '\n';
@@ -55,13 +58,34 @@ public:
     }
 
 private:
-    std::vector<const Evaluation*> evaluateAll(const Workspace& workspace, const std::string& names,
-                                               const Job& job) {
+    static bool isUpperBound(const std::vector<const Evaluation*>& side) {
+        return std::ranges::any_of(side, &Evaluation::upperBound);
+    }
+
+    static std::string titled(const std::string& names, const std::vector<const Evaluation*>& side) {
+        return isUpperBound(side) ? names + " (upper bound)" : names;
+    }
+
+    std::vector<const Evaluation*> evaluateAll(DataSurvey& survey, const std::string& names) {
         std::vector<const Evaluation*> side;
+        std::map<Standing, std::string> runsByStanding;
         for (const std::string_view name : splitAt(names, ',')) {
-            const Run run = Run::open(workspace, std::string(trimmed(name)));
-            side.push_back(
-                &evaluations_.emplace_back(findOrEvaluate(workspace, run, evaluation_.request(), job)));
+            const Run run = Run::open(survey.workspace(), std::string(trimmed(name)));
+            side.push_back(&evaluations_.emplace_back(findOrEvaluate(survey, run, evaluation_.request())));
+            for (const std::string& note : side.back()->imageNotes) {
+                notes_.push_back(run.name() + ": " + note);
+            }
+            const Standing standing = dataStanding(survey, run);
+            runsByStanding[standing] = run.name();
+            if (standing == Standing::Changed) {
+                notes_.push_back(run.name() + ": Its training data has changed since it was trained.");
+            }
+        }
+        if (runsByStanding.contains(Standing::Same) && runsByStanding.contains(Standing::Changed)) {
+            throw InputError(fmt::format(
+                "'{}' and '{}' are no seeds of one experiment: the training data of the first has "
+                "changed since it was trained",
+                runsByStanding[Standing::Changed], runsByStanding[Standing::Same]));
         }
         return side;
     }
@@ -85,6 +109,7 @@ private:
     std::string second_;
     EvaluationArguments evaluation_;
     std::deque<Evaluation> evaluations_;
+    std::vector<std::string> notes_;
 };
 
 const bool registered =

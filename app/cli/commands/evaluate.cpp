@@ -67,12 +67,14 @@ public:
     }
 
     Output run(const Context& context) override {
-        const Run run = Run::open(Workspace::open(context.workspaceFolder), run_);
-        std::optional<Evaluation> evaluation = findEvaluation(run, evaluation_.request());
+        DataSurvey survey(Workspace::open(context.workspaceFolder), context.job);
+        const Run run = Run::open(survey.workspace(), run_);
+        std::optional<Evaluation> evaluation = findEvaluation(survey, run, evaluation_.request());
         if (!evaluation) {
-            throw InputError("run '" + run_ +
-                             "' has no such evaluation: run `crosscap evaluate` with the same "
-                             "options, and give its COCO files to the official scorer");
+            throw InputError(
+                "run '" + run_ +
+                "' has no such evaluation of the data as it is now: run `crosscap evaluate` with the same "
+                "options, and give its COCO files to the official scorer");
         }
         importOfficialSpice(*evaluation, file_);
         return evaluationOutput(*evaluation);

@@ -63,7 +63,8 @@ public:
     Output run(const Context& context) override {
         Settings overrides;
         for (const std::string& assignment : assignments_) {
-            overrides.insert(parseAssignment(assignment));
+            const auto [key, value] = parseAssignment(assignment);
+            overrides[key] = value;
         }
         for (const auto& [key, value] :
              {std::pair{"decode.decoder", decoder_}, std::pair{"device", device_}}) {
@@ -76,8 +77,8 @@ public:
         const Domain loose = looseImages({paths_.begin(), paths_.end()});
         std::vector<std::size_t> all(loose.items.size());
         std::iota(all.begin(), all.end(), 0);
-        const auto captions =
-            TrainedCaptioner(workspace, run, step_, overrides).caption(loose, all, context.job);
+        const auto captions = TrainedCaptioner(workspace, run, step_, withImpliedDecoder(overrides))
+                                  .caption(loose, all, context.job);
 
         Output output{{{"captions", Json::array()}, {"warnings", loose.warnings}}};
         for (const std::size_t index : all) {

@@ -2,6 +2,7 @@
 #include "cli/scoring_arguments.h"
 #include "cli/terminal.h"
 #include "scoring/coco_files.h"
+#include "scoring/markers.h"
 #include "scoring/score_json.h"
 
 #include <spdlog/spdlog.h>
@@ -22,8 +23,9 @@ public:
 
     Output run(const Context& context) override {
         const ScoringOptions options = scoring_.options();
-        const std::vector<CaptionRecord> results = readResults(results_);
+        std::vector<CaptionRecord> results = readResults(results_);
         std::vector<std::string> warnings;
+        removeMarkers(results, warnings);
         const auto references = referencesFor(results, results_, readReferences(references_), warnings);
         std::vector<std::string> texts;
         texts.reserve(results.size());

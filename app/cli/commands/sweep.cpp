@@ -56,7 +56,8 @@ public:
             }
             return {};
         }
-        const Sweep sweep = chosenSweep(workspace);
+        const Sweep sweep = bindSweep(workspace, chosenSweep(workspace), context.job);
+        warnOfDroppedRuns(workspace, sweep);
         for (const std::string& refused : sweep.refused) {
             spdlog::warn("left out: {}", refused);
         }
@@ -73,7 +74,7 @@ public:
         }
         saveSweep(sweep);
         if (detach_) {
-            const std::string job = submitToSlurm(workspace, sweep, siblingProgram("crosscap"));
+            const std::string job = submitToSlurm(workspace, sweep, siblingProgram("crosscap"), context.job);
             output.json["job"] = job;
             output.text =
                 job.empty() ? "Nothing is missing.\n" : fmt::format("Job array {} is queued.\n", job);
@@ -130,11 +131,12 @@ private:
             }
             design.settings["train.steps"] = *steps_;
         }
+        std::ranges::for_each(varied_, [&](const std::string& assignment) { design.vary(assignment); });
         return design;
     }
 
     Sweep chosenSweep(const Workspace& workspace) {
-        SweepDesign flags = flagDesign();
+        const SweepDesign flags = flagDesign();
         const bool exists = std::ranges::count(sweepNames(workspace), name_) > 0;
         if (exists && file_.empty() && flags.options.empty() && flags.settings.empty() && varied_.empty()) {
             Sweep sweep = openSweep(workspace, name_);
@@ -144,25 +146,21 @@ private:
         SweepDesign design =
             file_.empty() ? SweepDesign()
                           : readSweepDesign(file_, {workspace.folder(), workspace.experimentsFolder()});
-        for (SweepVariant& variant : design.variants) {
-            std::erase_if(variant.settings,
-                          [&](const auto& entry) { return steps_ && entry.first == "train.steps"; });
-        }
-        flags.options.merge(design.options);
-        flags.settings.merge(design.settings);
-        design.options = std::move(flags.options);
-        design.settings = std::move(flags.settings);
+        design.overrideWith(flags);
         addGiven(design.options, launch_);
-        std::ranges::for_each(varied_, [&](const std::string& assignment) { design.vary(assignment); });
-        Sweep sweep = planSweep(workspace, name_, design);
-        for (const SweepRun& earlier : exists ? openSweep(workspace, name_).runs : std::vector<SweepRun>()) {
-            if (std::ranges::count(sweep.runs, earlier.name, &SweepRun::name) == 0 &&
-                fs::exists(workspace.runsFolder() / earlier.name)) {
-                spdlog::warn("run '{}' is no longer part of the sweep; it stays in the workspace",
-                             earlier.name);
+        return planSweep(workspace, name_, design);
+    }
+
+    static void warnOfDroppedRuns(const Workspace& workspace, const Sweep& sweep) {
+        for (const std::string& earlier : plannedRunNames(workspace, sweep.name)) {
+            if (std::ranges::count(sweep.runs, earlier, &SweepRun::name) == 0 &&
+                fs::exists(workspace.runsFolder() / earlier)) {
+                spdlog::warn(
+                    "run '{}' is no longer part of the sweep, since the design or its training data has "
+                    "changed; it stays in the workspace",
+                    earlier);
             }
         }
-        return sweep;
     }
 
     fs::path file_;

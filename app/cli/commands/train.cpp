@@ -15,10 +15,13 @@ Output trainingOutput(const TrainingResult& result) {
             fmt::format("run '{}' was stopped, and saved at step {}; the resume command goes on from there",
                         result.run, result.steps));
     }
-    return {
-        {{"run", result.run}, {"steps", result.steps}, {"loss", result.loss}, {"seconds", result.seconds}},
-        fmt::format("Run '{}' has finished: {} steps in {:.0f} s, last loss {:.3f}.\n", result.run,
-                    result.steps, result.seconds, result.loss)};
+    return {{{"run", result.run},
+             {"steps", result.steps},
+             {"loss", result.loss},
+             {"seconds", result.seconds},
+             {"left_out", result.leftOut}},
+            fmt::format("Run '{}' has finished: {} steps in {:.0f} s, last loss {:.3f}.\n", result.run,
+                        result.steps, result.seconds, result.loss)};
 }
 
 class Train : public Command {
@@ -41,7 +44,7 @@ public:
 
     Output run(const Context& context) override {
         const Workspace workspace = Workspace::open(context.workspaceFolder);
-        const Settings chosen = chosenSettings(workspace);
+        const Settings chosen = layered(fileSettings(workspace), flagSettings(), allSettings());
         const Settings resolved = resolveExperiment(workspace, chosen);
         for (const auto& [key, value] : chosen) {
             if (!resolved.contains(key)) {
@@ -57,16 +60,20 @@ private:
         return settingText(findSetting(allSettings(), key).choices);
     }
 
-    Settings chosenSettings(const Workspace& workspace) const {
-        Settings chosen;
-        if (!file_.empty()) {
-            // As given, else in the workspace, else among its experiments.
-            fs::path file = file_;
-            for (const fs::path& folder : {workspace.folder(), workspace.experimentsFolder()}) {
-                file = !fs::exists(file) && fs::exists(folder / file_) ? folder / file_ : file;
-            }
-            chosen = readSettingsFile(file, allSettings());
+    Settings fileSettings(const Workspace& workspace) const {
+        if (file_.empty()) {
+            return {};
         }
+        // As given, else in the workspace, else among its experiments.
+        fs::path file = file_;
+        for (const fs::path& folder : {workspace.folder(), workspace.experimentsFolder()}) {
+            file = !fs::exists(file) && fs::exists(folder / file_) ? folder / file_ : file;
+        }
+        return readSettingsFile(file, allSettings());
+    }
+
+    Settings flagSettings() const {
+        Settings chosen;
         for (const std::string& assignment : assignments_) {
             auto [key, value] = parseAssignment(assignment);
             chosen[key] = std::move(value);

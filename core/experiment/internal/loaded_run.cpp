@@ -54,7 +54,10 @@ LoadedRun::LoadedRun(const Workspace& workspace, const Run& run, std::optional<s
                              " was fixed in training; only decode.*, device, precision and the place of "
                              "encoder.image can change afterwards");
         }
-        settings[key] = spec.checked(value);
+        const SettingValue checked = spec.checked(value);
+        if (key != "decode.max_words" || checked != spec.defaultValue) { // 0 is the run's own
+            settings[key] = checked;
+        }
     }
     step_ = stored.step;
     network_.emplace(std::move(stored.card));

@@ -7,30 +7,12 @@
 #include "support/hash.h"
 
 #include <fmt/core.h>
+#include <spdlog/spdlog.h>
 
 #include <algorithm>
-#include <unordered_set>
 
 namespace crosscap {
 namespace {
-
-/// The domain that a selection was, in the end, picked from; any other domain itself.
-std::string rootOf(const Workspace& workspace, std::string name) {
-    const std::vector<std::string> names = workspace.domainNames();
-    while (std::ranges::count(names, name) > 0 && !workspace.entry(name).parent.empty()) {
-        name = workspace.entry(name).parent;
-    }
-    return name;
-}
-
-std::vector<std::string> idsOf(const Domain& domain, const std::vector<std::size_t>& items) {
-    std::vector<std::string> ids;
-    ids.reserve(items.size());
-    for (const std::size_t item : items) {
-        ids.push_back(domain.items[item].id);
-    }
-    return ids;
-}
 
 std::function<std::shared_ptr<const SentenceVectors>()>
 lazySentenceVectors(std::shared_ptr<const Domain> domain, EncoderOptions options, fs::path cache, Job job) {
@@ -45,36 +27,33 @@ lazySentenceVectors(std::shared_ptr<const Domain> domain, EncoderOptions options
 
 class Guard {
 public:
-    Guard(const Workspace& workspace, const Settings& settings, const Job& job)
-        : workspace_(workspace), job_(job), named_(readOptions<ExperimentOptions>(settings)),
-          protocol_(findMethod(named_.method).protocol), splitting_(readOptions<SplitOptions>(settings)),
+    Guard(DataSurvey& survey, const Settings& settings, const RunSplits& splits)
+        : survey_(survey), workspace_(survey.workspace()), job_(survey.job()), splits_(splits),
+          named_(readOptions<ExperimentOptions>(settings)), protocol_(findMethod(named_.method).protocol),
+          longestGenerated_(readOptions<DecodeOptions>(settings).maxWords),
           wording_(readOptions<VocabularyOptions>(settings)), encoding_(encoderOptions(settings)),
           validationImages_(readOptions<RunOptions>(settings).validationImages) {}
 
     GuardedData run(Vocabulary vocabulary) {
         result_.vocabulary = std::move(vocabulary);
-        // Every domain is read before any features are computed, so that a broken one is found at once.
-        std::optional<Part> target;
-        if (!named_.target.empty()) {
-            target = split(named_.target);
-        }
-        std::vector<Part> sources;
-        sources.reserve(named_.sources.size());
         for (const std::string& name : named_.sources) {
-            sources.push_back(split(name, target ? target->domain.get() : nullptr));
-        }
-        for (Part& source : sources) {
+            if (splits_.at(name).train.empty()) {
+                continue; // all its pictures were copies
+            }
+            const Part source = partOf(name);
             result_.training.sources.push_back(trainingPairs(source));
             if (protocol_ != Protocol::UpperBound) {
                 addValidation(source);
             }
         }
         if (protocol_ == Protocol::UpperBound) {
-            result_.training.pairedTarget = trainingPairs(*target);
-            addValidation(*target);
+            const Part target = partOf(named_.target);
+            result_.training.pairedTarget = trainingPairs(target);
+            addValidation(target);
         } else if (protocol_ == Protocol::Adaptation) {
-            result_.training.unpairedTarget = unpaired(*target);
+            result_.training.unpairedTarget = unpaired(partOf(named_.target));
         }
+        warnOfCuts();
         encodeWords();
         if (result_.validation.empty()) {
             result_.warnings.emplace_back(
@@ -91,32 +70,18 @@ private:
         std::shared_ptr<const ImageFeatures> features;
     };
 
-    Part split(const std::string& name, const Domain* target = nullptr) {
-        Part part{workspace_.domain(name, job_)};
-        const Domain& domain = *part.domain;
-        part.split = splitDomain(domain, splitting_);
-        if (target != nullptr && rootOf(workspace_, name) == rootOf(workspace_, target->name)) {
-            std::unordered_set<std::string_view> ids;
-            for (const Item& item : target->items) {
-                ids.insert(item.id);
-            }
-            const auto inTarget = [&](std::size_t item) { return ids.contains(domain.items[item].id); };
-            const std::size_t shared =
-                std::erase_if(part.split.train, inTarget) + std::erase_if(part.split.val, inTarget);
-            if (shared > 0) {
-                result_.warnings.push_back(
-                    fmt::format("{} images of {} are also in the target, and are left out", shared, name));
-            }
-        }
-        result_.splits[name] = {idsOf(domain, part.split.train), idsOf(domain, part.split.val),
-                                idsOf(domain, part.split.test)};
+    Part partOf(const std::string& name) {
+        Part part{survey_.domain(name)};
+        part.split = {itemsOf(*part.domain, splits_.at(name).train),
+                      itemsOf(*part.domain, splits_.at(name).val)};
+        loadFeatures(part);
         return part;
     }
 
     void loadFeatures(Part& part) {
         const std::string& name = part.domain->name;
-        if (part.split.train.empty()) {
-            throw InputError(fmt::format("the domain {} has no training images", name));
+        if (part.domain->regions && encoding_.useRegions) {
+            spdlog::info("{} has precomputed features, so encoder.image does not apply to it", name);
         }
         part.features = imageFeatures(*part.domain, encoding_, workspace_.cacheFolder(), job_);
         if (!result_.features) {
@@ -176,8 +141,7 @@ private:
                 lazySentenceVectors(part.domain, encoding_, workspace_.cacheFolder(), job_)};
     }
 
-    PairedSet trainingPairs(Part& part) {
-        loadFeatures(part);
+    PairedSet trainingPairs(const Part& part) {
         PairedSet set = pairs(part, part.split.train, true);
         if (set.captions.empty()) {
             throw InputError(
@@ -199,8 +163,7 @@ private:
         }
     }
 
-    UnpairedSet unpaired(Part& part) {
-        loadFeatures(part);
+    UnpairedSet unpaired(const Part& part) {
         std::vector<const std::string*> texts;
         for (const std::size_t item : part.split.train) {
             for (const std::string& text : part.domain->items[item].captions) {
@@ -227,6 +190,37 @@ private:
         }
         result_.seen[part.domain->name] = Protocol::Adaptation;
         return set;
+    }
+
+    void warnOfCuts() {
+        std::vector<std::int64_t> lengths;
+        const auto addLengths = [&](const std::vector<Caption>& captions) {
+            for (const Caption& caption : captions) {
+                lengths.push_back(std::ssize(caption.words));
+            }
+        };
+        for (const PairedSet& set : result_.training.sources) {
+            std::ranges::for_each(set.captions, addLengths);
+        }
+        if (result_.training.pairedTarget) {
+            std::ranges::for_each(result_.training.pairedTarget->captions, addLengths);
+        }
+        if (result_.training.unpairedTarget) {
+            addLengths(result_.training.unpairedTarget->sentences);
+        }
+        const auto warn = [&](std::int64_t limit, std::string_view consequence) {
+            if (const auto count =
+                    std::ranges::count_if(lengths, [&](std::int64_t length) { return length > limit; });
+                count > 0) {
+                result_.warnings.push_back(
+                    fmt::format("{} of the {} training captions have more than {} words, {}", count,
+                                lengths.size(), limit, consequence));
+            }
+        };
+        warn(wording_.maxWords, "and are cut there (vocabulary.max_words)");
+        if (longestGenerated_ < wording_.maxWords) {
+            warn(longestGenerated_, "the most that the run will write (decode.max_words)");
+        }
     }
 
     void encodeWords() {
@@ -285,11 +279,13 @@ private:
                         dropped, all, named_.target, 100 * *result_.droppedSentences));
     }
 
+    DataSurvey& survey_;
     const Workspace& workspace_;
     const Job& job_;
+    const RunSplits& splits_;
     ExperimentOptions named_;
     Protocol protocol_;
-    SplitOptions splitting_;
+    std::int64_t longestGenerated_;
     VocabularyOptions wording_;
     EncoderOptions encoding_;
     std::int64_t validationImages_;
@@ -301,9 +297,9 @@ private:
 
 } // namespace
 
-GuardedData guardData(const Workspace& workspace, const Settings& settings, Vocabulary vocabulary,
-                      const Job& job) {
-    return Guard(workspace, settings, job).run(std::move(vocabulary));
+GuardedData guardData(DataSurvey& survey, const Settings& settings, const RunSplits& splits,
+                      Vocabulary vocabulary) {
+    return Guard(survey, settings, splits).run(std::move(vocabulary));
 }
 
 void checkNoLeakFrom(const Workspace& workspace, const Settings& settings, const Run& earlier,
@@ -313,7 +309,7 @@ void checkNoLeakFrom(const Workspace& workspace, const Settings& settings, const
     // A run with the same target has left that target's images out of its related sources.
     const bool sameTarget = readOptions<ExperimentOptions>(earlier.settings()).target == named.target;
     for (const auto& [domain, given] : seen) {
-        const bool related = !sameTarget && rootOf(workspace, domain) == rootOf(workspace, named.target);
+        const bool related = !sameTarget && workspace.originOf(domain) == workspace.originOf(named.target);
         if (given > allowed && (domain == named.target || related)) {
             throw InputError(
                 fmt::format("run '{}' has trained on {} of {}, which {} may not see of its target {}",

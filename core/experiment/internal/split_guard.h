@@ -1,6 +1,6 @@
 #pragma once
 
-#include "experiment/run.h"
+#include "experiment/run_inputs.h"
 #include "methods/protocol.h"
 #include "methods/training_data.h"
 
@@ -16,7 +16,6 @@ struct GuardedData {
     std::vector<PairedSet> validation;
     Vocabulary vocabulary;
     std::shared_ptr<const ImageFeatures> features; ///< of the first source; the others' are of the same kind
-    std::map<std::string, SplitIds> splits;
     SeenDomains seen;
     /// In adaptation, the share of the target's sentences that were dropped for an unknown word.
     std::optional<double> droppedSentences;
@@ -24,10 +23,10 @@ struct GuardedData {
     std::string digest; ///< of all that training reads, to tell whether it changed
 };
 
-/// Splits the domains of resolved `settings` and computes their missing features. `vocabulary` gains the
-/// training words that it lacks.
-GuardedData guardData(const Workspace& workspace, const Settings& settings, Vocabulary vocabulary,
-                      const Job& job);
+/// Reads the images of `splits` for resolved `settings`, and computes their missing features. `vocabulary`
+/// gains the training words that it lacks.
+GuardedData guardData(DataSurvey& survey, const Settings& settings, const RunSplits& splits,
+                      Vocabulary vocabulary);
 
 /// Throws InputError if the captioner of run `earlier`, which has seen `seen`, knows more of the target than
 /// the protocol of `settings` allows.

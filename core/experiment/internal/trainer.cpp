@@ -52,15 +52,10 @@ std::string stagePrefix(std::size_t stage) {
 
 } // namespace
 
-Trainer::Trainer(const Workspace& workspace, const Settings& settings, const StoredWeights* earlier,
-                 bool resuming, const Job& job)
-    : job_(job), options_(readOptions<RunOptions>(settings)) {
+Trainer::Trainer(const Settings& settings, GuardedData data, const StoredWeights* earlier, bool resuming,
+                 const Job& job)
+    : job_(job), options_(readOptions<RunOptions>(settings)), data_(std::move(data)) {
     const auto named = readOptions<ExperimentOptions>(settings);
-    resolveCompute(readOptions<ComputeOptions>(settings));
-    if (earlier != nullptr && !resuming) {
-        checkNoLeakFrom(workspace, settings, Run::open(workspace, named.from), earlier->card.seen);
-    }
-    data_ = guardData(workspace, settings, earlier != nullptr ? earlier->card.vocabulary : Vocabulary(), job);
     SeenDomains seen = earlier != nullptr ? earlier->card.seen : SeenDomains();
     for (const auto& [domain, given] : data_.seen) {
         seen[domain] = std::max(seen[domain], given);
@@ -130,9 +125,7 @@ void Trainer::planStages() {
 void Trainer::restore(const Run& run, const TrainerState& state) {
     const Json& stored = state.progress;
     if (stored.at("data") != data_.digest) {
-        throw InputError(run.folder(),
-                         "cannot go on, because its domains' images, captions or features have changed "
-                         "since it began. Restore them, or start a new run from this one");
+        throw InputError(run.folder(), dataHasChanged);
     }
     progress_ = {stored.at("step"),      stored.at("seconds"),    stored.at("loss"),
                  stored.at("best_step"), stored.at("best_score"), stored.at("validations_since_best")};
@@ -172,20 +165,23 @@ void Trainer::consider(const Event& validation) {
     }
 }
 
+std::size_t Trainer::enterStage() {
+    for (std::size_t stage = 0;; ++stage) {
+        // A stage with no steps of its own still begins, since a later one may build on that.
+        if (progress_.step == firstStepOf(stage)) {
+            stages_[stage]->begin();
+        }
+        if (progress_.step < stageEnds_[stage]) {
+            return stage;
+        }
+    }
+}
+
 void Trainer::takeStep(const Run& run) {
     const auto start = Clock::now();
     const std::int64_t done = progress_.step;
-    std::size_t current = 0;
-    std::int64_t firstStep = 0;
-    // A stage with no steps of its own still begins, since a later one may build on that.
-    for (;; firstStep = stageEnds_[current++]) {
-        if (firstStep == done) {
-            stages_[current]->begin();
-        }
-        if (done < stageEnds_[current]) {
-            break;
-        }
-    }
+    const std::size_t current = enterStage();
+    const std::int64_t firstStep = firstStepOf(current);
     Step step{.index = done - firstStep,
               .count = stageEnds_[current] - firstStep,
               .random = Random(hash64("steps", training_.seed), done)};
@@ -224,7 +220,8 @@ void Trainer::takeStep(const Run& run) {
     for (auto& [name, record] : step.records) {
         appendToStepLog(run.folder() / (name + ".jsonl"), progress_.step, std::move(record));
     }
-    event.seconds = progress_.seconds += secondsSince(start);
+    progress_.seconds += secondsSince(start);
+    event.seconds = progress_.seconds;
     appendEvent(run.eventsFile(), event);
     if (tensorBoard_) {
         tensorBoard_->add(event);

@@ -8,16 +8,20 @@
 
 namespace crosscap {
 
+/// What `resume` says when it refuses.
+inline constexpr const char* dataHasChanged =
+    "cannot go on, because its domains' images, captions or features have changed "
+    "since it began. Restore them, or start a new run from this one";
+
 /// Takes a method's stages through their steps, and keeps the run folder in step with them.
 class Trainer {
 public:
     /// Does all that can fail on the user's settings or data, so that it fails before a run exists.
     /// `earlier` are weights of the run named by "from" or, if `resuming`, of this run.
-    Trainer(const Workspace& workspace, const Settings& settings, const StoredWeights* earlier, bool resuming,
+    Trainer(const Settings& settings, GuardedData data, const StoredWeights* earlier, bool resuming,
             const Job& job);
 
     std::int64_t totalSteps() const { return stageEnds_.back(); }
-    const std::map<std::string, SplitIds>& splits() const { return data_.splits; }
 
     /// Throws InputError if the data is no longer what `state` was trained on.
     void restore(const Run& run, const TrainerState& state);
@@ -38,6 +42,9 @@ private:
     void startFrom(const StoredWeights& earlier, const std::string& run);
     void planStages();
 
+    /// The stage of the next step. Begins each stage that starts there.
+    std::size_t enterStage();
+    std::int64_t firstStepOf(std::size_t stage) const { return stage == 0 ? 0 : stageEnds_[stage - 1]; }
     void takeStep(const Run& run);
     /// Whether the last step completed one of `parts` equal parts of the run.
     bool completes(std::int64_t parts) const;

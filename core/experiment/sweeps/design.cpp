@@ -91,6 +91,32 @@ void SweepDesign::vary(const std::string& assignment) {
     }
 }
 
+void SweepDesign::overrideWith(const SweepDesign& flags) {
+    const Settings given = layered({}, flags.settings, allSettings());
+    for (const auto& [key, axis] : {std::pair{"target", "targets"},
+                                    {"method", "methods"},
+                                    {"model", "models"},
+                                    {"decode.decoder", "decoders"}}) {
+        if (flags.settings.contains(key)) {
+            options.erase(axis);
+        }
+    }
+    const bool setsLength = given.contains("train.steps");
+    const auto isOfLength = [&](const auto& entry) {
+        return setsLength && (entry.first == "train.steps" || entry.first == "train.epochs");
+    };
+    std::erase_if(
+        varied, [&](const auto& entry) { return flags.settings.contains(entry.first) || isOfLength(entry); });
+    for (SweepVariant& variant : variants) {
+        std::erase_if(variant.settings, isOfLength);
+    }
+    options = overlaid(options, flags.options);
+    settings = layered(settings, flags.settings, allSettings());
+    for (const auto& [key, values] : flags.varied) {
+        varied[key] = values;
+    }
+}
+
 const std::vector<SettingSpec>& sweepSettings() {
     static const std::vector<SettingSpec> specs = describeOptions<SweepOptions, LaunchOptions>();
     return specs;

@@ -58,6 +58,10 @@ struct SweepDesign {
 
     /// Adds to `varied` from `KEY=A,B,C`. Throws InputError for a bad key or value.
     void vary(const std::string& assignment);
+    /// Lays what the command line says over this design. A setting given there ends the design's own choice
+    /// of it, though not a variant's, which is what tells that row apart; only the length of training is for
+    /// all.
+    void overrideWith(const SweepDesign& flags);
 };
 
 /// The declarations of SweepOptions and LaunchOptions.

@@ -1,8 +1,10 @@
 #include "experiment/sweeps/launch.h"
 
+#include "experiment/run_inputs.h"
+#include "experiment/sweeps/failures.h"
 #include "experiment/sweeps/slurm.h"
 #include "experiment/training.h"
-#include "support/json.h"
+#include "support/hash.h"
 #include "support/parallel.h"
 #include "support/process.h"
 #include "support/strings.h"
@@ -17,26 +19,15 @@
 namespace crosscap {
 namespace {
 
-constexpr int failureVersion = 1;
-using Environment = std::map<std::string, std::string>;
-
-fs::path failureFile(const Sweep& sweep, const std::string& run) {
-    return sweep.folder / "failures" / (run + ".json");
-}
-
-void recordFailure(const Sweep& sweep, const std::string& run, const std::string& message) {
-    writeVersionedJson(failureFile(sweep, run), failureVersion, {{"message", message}});
-}
-
-bool isDone(const Workspace& workspace, const Sweep& sweep, const SweepRun& wanted) {
+bool isDone(DataSurvey& survey, const Sweep& sweep, const SweepRun& wanted) {
     try {
-        if (!fs::exists(workspace.runsFolder() / wanted.name)) {
+        if (!fs::exists(survey.workspace().runsFolder() / wanted.name)) {
             return false;
         }
-        const Run run = Run::open(workspace, wanted.name);
-        return run.status().state == RunState::Finished &&
+        const Run run = Run::open(survey.workspace(), wanted.name);
+        return run.status().state == RunState::Finished && standingOf(survey, run) != Standing::Changed &&
                std::ranges::all_of(wanted.decoders, [&](const std::string& decoder) {
-                   return findEvaluation(run, sweep.requestFor(decoder)).has_value();
+                   return findEvaluation(survey, run, sweep.requestFor(decoder)).has_value();
                });
     } catch (const InputError&) {
         // The attempt to finish it will meet the same error, and record it.
@@ -60,8 +51,13 @@ void finishRun(const Workspace& workspace, const Sweep& sweep, const SweepRun& w
     if (!result.finished) {
         throw Cancelled();
     }
+    DataSurvey survey(workspace, job);
+    const Run run = Run::open(workspace, wanted.name);
+    if (standingOf(survey, run) == Standing::Changed) {
+        throw InputError("its training data has changed since it began");
+    }
     for (const std::string& decoder : wanted.decoders) {
-        findOrEvaluate(workspace, Run::open(workspace, wanted.name), sweep.requestFor(decoder), job);
+        findOrEvaluate(survey, run, sweep.requestFor(decoder));
     }
 }
 
@@ -109,9 +105,10 @@ void reportSteps(const Workspace& workspace, const Sweep& sweep, const Job& job)
 /// Hands out the unfinished runs, each after the one that it starts from has ended.
 class RunQueue {
 public:
-    RunQueue(const Workspace& workspace, const Sweep& sweep) {
+    RunQueue(const Workspace& workspace, const Sweep& sweep, const Job& job) {
+        DataSurvey survey(workspace, job);
         for (const SweepRun& run : sweep.runs) {
-            if (!isDone(workspace, sweep, run)) {
+            if (!isDone(survey, sweep, run)) {
                 waiting_.push_back(&run);
                 open_.insert(run.name);
             }
@@ -144,7 +141,7 @@ void launchLocally(const Workspace& workspace, const Sweep& sweep, const fs::pat
         std::string run;
         std::optional<Process> process;
     };
-    RunQueue queue(workspace, sweep);
+    RunQueue queue(workspace, sweep, job);
     const std::vector<Environment> slots = localSlots(sweep, queue.left());
     std::vector<Worker> workers(slots.size());
     for (std::size_t tick = 0; queue.left() > 0; ++tick) {
@@ -153,7 +150,7 @@ void launchLocally(const Workspace& workspace, const Sweep& sweep, const fs::pat
             if (process && job.stop.stop_requested()) {
                 process->askToStop();
             } else if (const std::optional<int> status = process ? process->poll() : std::nullopt) {
-                if (*status > 2 || (*status != 0 && !fs::exists(failureFile(sweep, run)))) {
+                if (*status > 2 || (*status != 0 && !readFailure(sweep, run))) {
                     recordFailure(sweep, run,
                                   fmt::format("its process ended with status {}; see {}", *status,
                                               sweep.logFile(run).string()));
@@ -163,7 +160,7 @@ void launchLocally(const Workspace& workspace, const Sweep& sweep, const fs::pat
                 queue.end(run);
             } else if (const SweepRun* next = process || job.stop.stop_requested() ? nullptr : queue.take()) {
                 run = next->name;
-                fs::remove(failureFile(sweep, run)); // or it would explain this attempt's end too
+                forgetFailure(sweep, run); // or it would explain this attempt's end too
                 std::vector<std::string> command = workerCommand(workspace, sweep, program);
                 command.back() += run;
                 command.emplace_back("--alone");
@@ -194,23 +191,36 @@ void waitForSlurm(const Workspace& workspace, const Sweep& sweep, const Job& job
 
 } // namespace
 
-SweepProgress sweepProgress(const Workspace& workspace, const Sweep& sweep) {
+SweepProgress sweepProgress(const Workspace& workspace, const Sweep& sweep, const Job& job) {
+    DataSurvey survey(workspace, job);
     SweepProgress progress;
     for (const SweepRun& run : sweep.runs) {
-        if (isDone(workspace, sweep, run)) {
+        if (isDone(survey, sweep, run)) {
             ++progress.done;
             continue;
         }
         if (std::ranges::count(progress.unfinishedRoots, run.root) == 0) {
             progress.unfinishedRoots.push_back(run.root);
         }
-        if (const fs::path file = failureFile(sweep, run.name); fs::exists(file)) {
-            progress.failures[run.name] = readVersionedJson(file, failureVersion, [](const Json& object) {
-                return object.at("message").get<std::string>();
-            });
+        if (const std::optional<std::string> failure = readFailure(sweep, run.name)) {
+            progress.failures[run.name] = *failure;
         }
     }
     return progress;
+}
+
+std::string sweepStamp(const Workspace& workspace, const Sweep& sweep) {
+    Digest stamp;
+    stamp.add(sweep.folder.native());
+    for (const SweepRun& run : sweep.runs) {
+        stamp.add(run.name).add(readFailure(sweep, run.name).value_or(""));
+        std::error_code absent;
+        for (const fs::directory_entry& scores :
+             fs::directory_iterator(workspace.runsFolder() / run.name / "evaluations", absent)) {
+            stamp.add(scores.last_write_time(absent).time_since_epoch().count());
+        }
+    }
+    return stamp.text();
 }
 
 std::vector<std::string> workerCommand(const Workspace& workspace, const Sweep& sweep,
@@ -231,7 +241,7 @@ bool workOnSweep(const Workspace& workspace, const Sweep& sweep, const std::stri
             continue;
         }
         try {
-            fs::remove(failureFile(sweep, run.name));
+            forgetFailure(sweep, run.name);
             finishRun(workspace, sweep, run, job);
         } catch (const Cancelled&) {
             throw;
@@ -247,14 +257,14 @@ bool workOnSweep(const Workspace& workspace, const Sweep& sweep, const std::stri
 SweepProgress launchSweep(const Workspace& workspace, const Sweep& sweep, const fs::path& program,
                           const Job& job) {
     if (readOptions<LaunchOptions>(sweep.options).launcher == Launcher::Slurm) {
-        submitToSlurm(workspace, sweep, program);
+        submitToSlurm(workspace, sweep, program, job);
         waitForSlurm(workspace, sweep, job);
     } else if (const auto lock = FileLock::tryAcquire(sweep.folder / "lock")) {
         launchLocally(workspace, sweep, program, job);
     } else {
         throw InputError(sweep.folder, "is being run by another process");
     }
-    return sweepProgress(workspace, sweep);
+    return sweepProgress(workspace, sweep, job);
 }
 
 } // namespace crosscap

@@ -6,7 +6,6 @@
 #include "support/strings.h"
 
 #include <fmt/core.h>
-#include <spdlog/spdlog.h>
 
 #include <set>
 
@@ -54,12 +53,6 @@ std::vector<Names> choicesOf(const Names& pool, std::size_t count) {
     return choices;
 }
 
-/// What makes two runs the same experiment.
-std::string identityOf(Settings resolved) {
-    resolved.erase("device");
-    return settingsToToml(resolved);
-}
-
 class Planner {
 public:
     Planner(const Workspace& workspace, const std::string& name, const SweepDesign& design)
@@ -71,9 +64,6 @@ public:
     Sweep plan() {
         for (const Names& domains : {options_.targets, options_.sources, options_.oracle}) {
             std::ranges::for_each(domains, [&](const std::string& domain) { workspace_.entry(domain); });
-        }
-        if (options_.reuse) {
-            findFinishedRuns();
         }
         std::vector<Settings> grid{{}};
         multiply(grid, "method", options_.methods);
@@ -100,18 +90,6 @@ private:
         Settings resolved;
         std::vector<std::size_t> runs; ///< in the sweep, for each seed
     };
-
-    void findFinishedRuns() {
-        for (const std::string& name : runNames(workspace_)) {
-            try {
-                if (const Run run = Run::open(workspace_, name); run.status().state == RunState::Finished) {
-                    finished_.emplace(identityOf(run.settings()), name);
-                }
-            } catch (const InputError& error) {
-                spdlog::warn("{}", error.what());
-            }
-        }
-    }
 
     Names targets() const {
         if (!options_.targets.empty()) {
@@ -153,9 +131,8 @@ private:
              design_.variants.empty() ? std::vector<SweepVariant>(1) : design_.variants) {
             Settings own = variant.settings;
             own.insert(cell.begin(), cell.end());
-            Settings chosen = own;
-            chosen.insert({{"target", target}, {"sources", sources}});
-            chosen.insert(design_.settings.begin(), design_.settings.end());
+            Settings chosen = overlaid(design_.settings, {{"target", target}, {"sources", sources}});
+            chosen = layered(layered(chosen, cell, allSettings()), variant.settings, allSettings());
             const Names& decoders = variant.decoders.empty() ? options_.decoders : variant.decoders;
             for (const std::string& decoder : decoders) {
                 findSetting(allSettings(), "decode.decoder").checked(decoder);
@@ -191,17 +168,9 @@ private:
             if (parent != nullptr) {
                 run.settings["from"] = sweep_.runs[parent->runs[index]].name;
             }
-            const std::string identity = identityOf(run.settings);
-            run.name = finished_.contains(identity)
-                           ? finished_.at(identity)
-                           : fmt::format("{}-{}-{}-s{}-{:06x}", sweep_.name, named.target, named.method,
-                                         named.seed + index, hash64(identity) >> 40U);
-            checkName("run", run.name);
-            // Nothing need wait for a run that is finished already.
-            const SweepRun* earlier = parent != nullptr ? &sweep_.runs[parent->runs[index]] : nullptr;
-            const bool waits = earlier != nullptr && !finished_.contains(identityOf(earlier->settings));
-            run.root = waits ? earlier->root : run.name;
-            const auto [place, fresh] = places_.try_emplace(identity, sweep_.runs.size());
+            run.name = plannedName(sweep_.name, run.settings);
+            run.root = parent != nullptr ? sweep_.runs[parent->runs[index]].root : run.name;
+            const auto [place, fresh] = places_.try_emplace(identityOf(run.settings), sweep_.runs.size());
             if (fresh) {
                 sweep_.runs.push_back(std::move(run));
             }
@@ -237,12 +206,24 @@ private:
     const SweepDesign& design_;
     SweepOptions options_;
     Sweep sweep_;
-    std::map<std::string, std::string> finished_; ///< run names, by identity
-    std::map<std::string, std::size_t> places_;   ///< in the sweep's runs, by identity
+    std::map<std::string, std::size_t> places_; ///< in the sweep's runs, by identity
     std::set<std::pair<std::size_t, std::string>> rows_;
 };
 
 } // namespace
+
+std::string identityOf(Settings resolved) {
+    resolved.erase("device");
+    return settingsToToml(resolved);
+}
+
+std::string plannedName(const std::string& sweep, const Settings& resolved) {
+    const auto named = readOptions<ExperimentOptions>(resolved);
+    std::string name = fmt::format("{}-{}-{}-s{}-{:06x}", sweep, named.target, named.method, named.seed,
+                                   hash64(identityOf(resolved)) >> 40U);
+    checkName("run", name);
+    return name;
+}
 
 Sweep planSweep(const Workspace& workspace, const std::string& name, const SweepDesign& design) {
     return Planner(workspace, name, design).plan();

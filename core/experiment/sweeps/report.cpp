@@ -2,7 +2,7 @@
 
 #include "experiment/evaluation_comparison.h"
 #include "experiment/experiment.h"
-#include "experiment/sweeps/launch.h"
+#include "experiment/sweeps/sweep_scores.h"
 #include "scoring/score_json.h"
 #include "support/settings_file.h"
 #include "support/strings.h"
@@ -14,12 +14,6 @@
 
 namespace crosscap {
 namespace {
-
-Protocol protocolOf(const std::string& method) {
-    const std::vector<MethodInfo> infos = methodInfos();
-    const auto found = std::ranges::find(infos, method, &MethodInfo::name);
-    return found == infos.end() ? Protocol::Generalization : found->protocol;
-}
 
 std::string selectionRule(const Run& run, Protocol protocol) {
     const std::string rule = settingText(run.settings().at("validation.select"));
@@ -33,26 +27,6 @@ std::string selectionRule(const Run& run, Protocol protocol) {
     }
     return fmt::format("best {} validation {}", onTarget ? "target" : "source",
                        rule == "loss" ? "loss" : "CIDEr-D");
-}
-
-std::vector<Evaluation> evaluationsOf(const Workspace& workspace, const Sweep& sweep, const SweepRow& row,
-                                      std::vector<std::string>& notes) {
-    std::vector<Evaluation> evaluations;
-    for (const std::string& name : row.runs) {
-        try {
-            if (!fs::exists(workspace.runsFolder() / name)) {
-                continue;
-            }
-            const Run run = Run::open(workspace, name);
-            auto found = findEvaluation(run, sweep.requestFor(row.decoder));
-            if (found && run.status().state == RunState::Finished) {
-                evaluations.push_back(std::move(*found));
-            }
-        } catch (const InputError& error) {
-            notes.emplace_back(error.what());
-        }
-    }
-    return evaluations;
 }
 
 void summarize(ReportRow& row, const std::vector<Evaluation>& seeds, const Job& job) {
@@ -72,11 +46,6 @@ void summarize(ReportRow& row, const std::vector<Evaluation>& seeds, const Job& 
         addShare(row.shuffled, seed.controls.shuffled);
         addShare(row.constant, seed.controls.constant);
         row.distinctCaptions += static_cast<double>(seed.diversity.distinctCaptions) / count;
-        if (seed.images.size() != seeds.front().images.size()) {
-            throw InputError(
-                seed.folder,
-                fmt::format("covers other images than run '{}', so the two have no mean", seeds.front().run));
-        }
         sheets.push_back(seed.sheet);
     }
     for (const auto& [key, ofSeeds] : values) {
@@ -147,18 +116,20 @@ std::vector<TargetAverage> targetAverages(const std::vector<ReportRow>& rows) {
             }
         }
         if (first.plan.target == rows.front().plan.target && done == targets.size() && done > 1) {
-            averages.push_back({first.label, seedMean(ofSeeds)});
+            averages.push_back({first.label, seedMean(ofSeeds), first.upperBound,
+                                std::ranges::any_of(rows, &ReportRow::oracle)});
         }
     }
     return averages;
 }
 
-void explain(Report& report, const Sweep& sweep, const SweepProgress& progress) {
+void explain(Report& report, const Sweep& sweep, const SweepScores& scores) {
     const auto any = [&](auto test) { return std::ranges::any_of(report.rows, test); };
     const std::string split = readOptions<SweepOptions>(sweep.options).split;
     std::vector<std::string> notes{
         fmt::format("Scores are times 100, on {}: the mean over seeds, with its standard error.",
-                    split == "all" ? "all images of the target" : "the target's " + split + " split"),
+                    split == "all" ? "all images of the target that none of its runs trained on"
+                                   : "the target's " + split + " split"),
         "The interval (95%), the lead over the baseline and its p are of CIDEr-D, from a bootstrap over "
         "images and seeds.",
         "Shuffled and Constant are the CIDEr-D of image-blind controls: the same captions on other images, "
@@ -170,9 +141,10 @@ void explain(Report& report, const Sweep& sweep, const SweepProgress& progress) 
     }
     std::vector<std::string> averages;
     averages.reserve(report.averages.size());
-    for (const auto& [label, cider] : report.averages) {
-        averages.push_back(fmt::format("{} {:.1f}", label, 100 * cider.mean) +
-                           (cider.standardError ? fmt::format(" ± {:.1f}", 100 * *cider.standardError) : ""));
+    for (const auto& [label, cider, upperBound, oracle] : report.averages) {
+        averages.push_back(
+            fmt::format("{} {:.1f}", markedLabel(label, upperBound, oracle), 100 * cider.mean) +
+            (cider.standardError ? fmt::format(" ± {:.1f}", 100 * *cider.standardError) : ""));
     }
     if (!averages.empty()) {
         notes.push_back(fmt::format("CIDEr-D on average over the targets: {}.", joined(averages, "; ")));
@@ -190,17 +162,14 @@ void explain(Report& report, const Sweep& sweep, const SweepProgress& progress) 
     if (any([](const ReportRow& row) { return row.oracle; })) {
         notes.emplace_back("Oracle: settings were chosen on this target.");
     }
-    if (progress.done < sweep.runs.size()) {
-        notes.push_back(fmt::format("Only {} of {} runs are done. Run the sweep again to do the rest.",
-                                    progress.done, sweep.runs.size()));
+    if (any([](const ReportRow& row) { return row.upperBound; })) {
+        notes.emplace_back("Upper bound: trained on true pairs of the target.");
     }
-    for (const auto& [run, reason] : progress.failures) {
-        notes.push_back(fmt::format("Run {} failed: {}", run, reason));
-    }
+    std::ranges::copy(scores.notes(), std::back_inserter(notes));
     for (const std::string& refused : sweep.refused) {
         notes.push_back("Left out: " + refused);
     }
-    report.notes.insert(report.notes.begin(), notes.begin(), notes.end());
+    report.notes = std::move(notes);
 }
 
 Json meanToJson(const SeedMean& score) {
@@ -208,6 +177,10 @@ Json meanToJson(const SeedMean& score) {
 }
 
 } // namespace
+
+std::string markedLabel(std::string label, bool upperBound, bool oracle) {
+    return label.append(upperBound ? " (upper bound)" : "").append(oracle ? " (oracle)" : "");
+}
 
 SeedMean seedMean(const std::vector<double>& values) {
     const auto count = static_cast<double>(values.size());
@@ -222,23 +195,20 @@ SeedMean seedMean(const std::vector<double>& values) {
 Report reportSweep(const Workspace& workspace, const Sweep& sweep, const Job& job) {
     const auto options = readOptions<SweepOptions>(sweep.options);
     Report report{options.title.empty() ? sweep.name : options.title};
-    std::vector<std::string> repeatedNotes;
+    const SweepScores scores(workspace, sweep, job);
     for (const SweepRow& plan : sweep.rows) {
         job.advance("Reading the sweep", std::ssize(report.rows), std::ssize(sweep.rows));
-        const Protocol protocol = protocolOf(plan.method);
+        const Protocol protocol = protocolOfMethod(plan.method);
         ReportRow row{.plan = plan,
                       .oracle = std::ranges::count(options.oracle, plan.target) > 0,
                       .upperBound = protocol == Protocol::UpperBound,
                       .label = labelOf(plan, sweep.rows)};
-        if (const std::vector<Evaluation> seeds = evaluationsOf(workspace, sweep, plan, report.notes);
-            !seeds.empty()) {
+        if (const std::vector<Evaluation> seeds = scores.of(plan); !seeds.empty()) {
             summarize(row, seeds, {job.stop});
             row.selection = selectionRule(Run::open(workspace, row.runs.front()), protocol);
             const std::size_t baseline = baselineOf(sweep.rows, plan.target);
             const std::vector<Evaluation> others =
-                baseline == report.rows.size()
-                    ? std::vector<Evaluation>()
-                    : evaluationsOf(workspace, sweep, sweep.rows[baseline], repeatedNotes);
+                baseline == report.rows.size() ? std::vector<Evaluation>() : scores.of(sweep.rows[baseline]);
             if (!others.empty()) {
                 Comparison comparison = compareEvaluations(pointersTo(seeds), pointersTo(others), {job.stop});
                 row.baseline = baseline;
@@ -249,7 +219,7 @@ Report reportSweep(const Workspace& workspace, const Sweep& sweep, const Job& jo
         report.rows.push_back(std::move(row));
     }
     report.averages = targetAverages(report.rows);
-    explain(report, sweep, sweepProgress(workspace, sweep));
+    explain(report, sweep, scores);
     return report;
 }
 
@@ -288,8 +258,11 @@ Json toJson(const Report& report) {
         }
     }
     Json averages = Json::array();
-    for (const auto& [label, cider] : report.averages) {
-        averages.push_back({{"label", label}, {ciderKey, meanToJson(cider)}});
+    for (const auto& [label, cider, upperBound, oracle] : report.averages) {
+        averages.push_back({{"label", label},
+                            {"upper_bound", upperBound},
+                            {"oracle", oracle},
+                            {ciderKey, meanToJson(cider)}});
     }
     return {{"title", report.title}, {"rows", rows}, {"averages", averages}, {"notes", report.notes}};
 }

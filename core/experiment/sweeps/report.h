@@ -35,10 +35,15 @@ struct ReportRow {
     std::string label;
 };
 
+/// `label`, with "(upper bound)" and "(oracle)" where those are due.
+std::string markedLabel(std::string label, bool upperBound, bool oracle = false);
+
 /// CIDEr-D of the rows with one label: each seed's mean over the targets, and the mean of those.
 struct TargetAverage {
     std::string label;
     SeedMean cider;
+    bool upperBound = false;
+    bool oracle = false; ///< on any of the targets
 };
 
 struct Report {
@@ -48,8 +53,9 @@ struct Report {
     std::vector<std::string> notes;      ///< how to read the table, and what is missing from it
 };
 
-/// From the stored evaluations; it trains and scores nothing. Each target's first row is its baseline, or its
-/// first row of xe if it has one.
+/// From the stored evaluations, of which it renews those that are stale or damaged; it trains nothing. Runs
+/// whose training data has changed are left out, and all rows of a target are scored on the same images.
+/// Each target's first row is its baseline, or its first row of xe if it has one.
 Report reportSweep(const Workspace& workspace, const Sweep& sweep, const Job& job);
 
 /// On the reference scorer's scale.

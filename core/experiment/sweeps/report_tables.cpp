@@ -57,7 +57,7 @@ TextRows reportCells(const Report& report, bool allScores) {
     for (const ReportRow& row : report.rows) {
         std::vector<std::string> cells{row.plan.target + (row.synthetic ? " (synthetic)" : "") +
                                            (row.oracle ? " (oracle)" : ""),
-                                       row.label + (row.upperBound ? " (upper bound)" : ""),
+                                       markedLabel(row.label, row.upperBound),
                                        row.runs.size() == row.plan.runs.size()
                                            ? std::to_string(row.runs.size())
                                            : fmt::format("{} of {}", row.runs.size(), row.plan.runs.size())};
@@ -115,7 +115,8 @@ std::string csvReport(const Report& report) {
     for (const std::string& key : keys) {
         text += fmt::format(",{0},{0}_stderr", key);
     }
-    text += ",CIDEr_low,CIDEr_high,CIDEr_lead,p,CIDEr_shuffled,CIDEr_constant,distinct_captions\n";
+    text +=
+        ",CIDEr_low,CIDEr_high,CIDEr_lead,p,CIDEr_shuffled,CIDEr_constant,distinct_captions,upper_bound\n";
     for (const ReportRow& row : report.rows) {
         if (row.runs.empty()) {
             continue;
@@ -144,7 +145,7 @@ std::string csvReport(const Report& report) {
         add(ciderOf(row.shuffled));
         add(ciderOf(row.constant));
         add(row.distinctCaptions);
-        text += '\n';
+        text += fmt::format(",{}\n", row.upperBound);
     }
     return text;
 }

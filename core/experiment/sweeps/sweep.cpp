@@ -53,10 +53,8 @@ void saveSweep(const Sweep& sweep) {
 Sweep openSweep(const Workspace& workspace, const std::string& name) {
     const fs::path folder = sweepFolder(workspace, name);
     if (!fs::exists(folder / planName)) {
-        const std::string nearest = nearestWord(name, sweepNames(workspace));
         throw InputError(workspace.folder(),
-                         fmt::format("has no sweep '{}'{}", name,
-                                     nearest.empty() ? "" : fmt::format("; the nearest is '{}'", nearest)));
+                         fmt::format("has no sweep '{}'{}", name, choiceHint(name, sweepNames(workspace))));
     }
     return readVersionedJson(folder / planName, formatVersion, [&](const Json& object) {
         Sweep sweep{.name = name,
@@ -76,6 +74,18 @@ Sweep openSweep(const Workspace& workspace, const std::string& name) {
         }
         return sweep;
     });
+}
+
+std::vector<std::string> plannedRunNames(const Workspace& workspace, const std::string& name) {
+    const auto namesIn = [](const Json& object) {
+        std::vector<std::string> names;
+        for (const Json& run : object.at("runs")) {
+            names.push_back(run.at("name"));
+        }
+        return names;
+    };
+    return readDerivedJson(sweepFolder(workspace, name) / planName, formatVersion, namesIn)
+        .value_or(std::vector<std::string>());
 }
 
 std::vector<std::string> sweepNames(const Workspace& workspace) {

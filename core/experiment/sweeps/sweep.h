@@ -39,14 +39,24 @@ struct Sweep {
     fs::path logFile(const std::string& root) const { return folder / "logs" / (root + ".log"); }
 };
 
-/// Writes nothing and reads no data. A run's name depends on its settings, so a larger design finds the runs
-/// of a smaller one. Throws InputError if a value is bad, or if nothing is left to run.
+/// What makes two runs the same experiment.
+std::string identityOf(Settings resolved);
+/// It depends on the settings, so a larger design finds the runs of a smaller one.
+std::string plannedName(const std::string& sweep, const Settings& resolved);
+
+/// Writes nothing and reads no data. Throws InputError if a value is bad, or if nothing is left to run.
 Sweep planSweep(const Workspace& workspace, const std::string& name, const SweepDesign& design);
+
+/// Gives each run of `plan` the name of a stored run that has its settings and was trained on the data as it
+/// is now, or else a free name. Call it before every launch.
+Sweep bindSweep(const Workspace& workspace, const Sweep& plan, const Job& job);
 
 /// Replaces an earlier plan of that name. Its runs stay in the workspace.
 void saveSweep(const Sweep& sweep);
 /// Throws InputError, with the nearest name, if there is no such sweep.
 Sweep openSweep(const Workspace& workspace, const std::string& name);
+/// Of the stored plan; none if there is none, or it is damaged.
+std::vector<std::string> plannedRunNames(const Workspace& workspace, const std::string& name);
 std::vector<std::string> sweepNames(const Workspace& workspace);
 fs::path sweepFolder(const Workspace& workspace, const std::string& name);
 

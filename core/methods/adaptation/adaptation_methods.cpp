@@ -119,9 +119,6 @@ void checkAdaptation(const Settings& settings) {
 } // namespace
 
 MethodEntry adversarialMethod() {
-    PresetValues presets = adaptationPresets(700);
-    // The policy is cut off there, so it never learns to end a longer sentence.
-    presets.small["decode.max_words"] = AdversarialOptions().maxWords;
     return {.name = "adversarial",
             .summary =
                 "Adapts to unpaired target images and sentences with two critics (\"Show, Adapt and Tell\").",
@@ -129,7 +126,7 @@ MethodEntry adversarialMethod() {
             .settings = describeOptions<AdversarialOptions, CriticOptions, PseudoPairOptions>(),
             .create = create<Adversarial>,
             .check = checkAdaptation,
-            .presets = std::move(presets)};
+            .presets = adaptationPresets(700)};
 }
 
 MethodEntry pseudoPairsMethod() {

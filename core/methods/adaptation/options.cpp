@@ -1,5 +1,6 @@
 #include "methods/adaptation/options.h"
 
+#include "decoding/decode_options.h"
 #include "support/error.h"
 #include "support/strings.h"
 
@@ -99,7 +100,9 @@ void AdversarialOptions::declare(SettingsBinder& settings) {
             "Weight of a bonus for words that the word detectors of pseudo-pairs see in the image. Not after "
             "pseudo-pairs, and not without the multi-modal critic.")
         .fromPaper(0);
-    settings.integer("adversarial.max_words", maxWords, {1, 500}, "Longest sentence that the policy draws.")
+    settings
+        .limit("adversarial.max_words", maxWords, mostCaptionWords,
+               "Longest sentence that the policy draws; 0 for enough for 95% of the target's sentences.")
         .fromPaper(30);
 }
 

@@ -48,7 +48,7 @@ struct AdversarialOptions {
     double multimodalPower = 0.1;
     double entropy = 0;
     double wordPrior = 1;
-    double grounding = 15;
+    double grounding = 0;
     std::int64_t maxWords = 16;
 
     void declare(SettingsBinder& settings);

@@ -100,6 +100,8 @@ private Q_SLOTS:
         // Neither a changed picture nor a damaged cache gives an old answer.
         fs::copy_file(drawn("tiles", 0), padded, fs::copy_options::overwrite_existing);
         QCOMPARE(auditLeaks({source}, target, {}, scratch / "cache").exclusions(), Names{"s/copy"});
+        QVERIFY(QTest::qWaitFor([&] { return fileStamp(padded).has_value(); }, 60'000));
+        auditLeaks({source}, target, {}, scratch / "cache");
         for (const fs::directory_entry& file : fs::directory_iterator(scratch / "cache/signatures")) {
             writeFileAtomically(file, std::string(file.file_size(), 'x'));
         }

@@ -142,7 +142,8 @@ private Q_SLOTS:
         const CriticShares shares = criticShares(evaluate(workspace_, adversarial(), planned(1), {})).value();
         QCOMPARE(shares.decided, 1);
         QVERIFY(shares.overruled > 0 && shares.overruled < 1);
-        const Json stored = summaryToJson(findEvaluation(adversarial(), planned(1)).value());
+        DataSurvey survey(workspace_);
+        const Json stored = summaryToJson(findEvaluation(survey, adversarial(), planned(1)).value());
         QCOMPARE(stored.at("planning").at("overruled").get<double>(), shares.overruled);
         VERIFY_CONTAINS(
             inputErrorOf([&] { evaluate(workspace_, trained("dcc", {{"method", "dcc"}}), planned(1), {}); }),

@@ -89,7 +89,8 @@ private Q_SLOTS:
                                 {"train.steps", std::int64_t{4}}};
         const Run run = Run::open(*workspace_, train(*workspace_, "short", settings, {}).run);
         const Transfer transfer = assessTransfer(*workspace_, run, "", {});
-        const Evaluation evaluation = findEvaluation(run, {}).value();
+        DataSurvey survey(*workspace_);
+        const Evaluation evaluation = findEvaluation(survey, run, {}).value();
         QCOMPARE(transfer.domain, "linen");
         QCOMPARE(transfer.scores->run, evaluation.scores.at(ciderKey));
         QCOMPARE(*transfer.scores->constant, evaluation.controls.constant->scores.at(ciderKey));

@@ -255,6 +255,7 @@ private Q_SLOTS:
             ToyAdaptation toy({{"method", "adversarial"},
                                {"adversarial.pretraining", 0.0},
                                {"adversarial.matching", 0.0},
+                               {"adversarial.grounding", 15.0},
                                {"critics.use", critics}});
             return toy.run(0, 1).front().values.contains("loss/grounding");
         };

@@ -1,0 +1,118 @@
+#include "cli_workspace.h"
+#include "experiment/sweeps/sweep.h"
+#include "support/escaping.h"
+#include "support/process.h"
+
+namespace crosscap::test {
+
+class ChosenSettingsTest : public QObject {
+    Q_OBJECT
+
+    CliWorkspace cli_;
+
+    std::string resolved(const Settings& chosen, const std::string& key) const {
+        return settingText(resolveExperiment(cli_.workspace, chosen).at(key));
+    }
+
+private Q_SLOTS:
+    void wordLimitsComeFromTheTrainingCaptions() {
+        const CliWorkspace cli;
+        std::string words;
+        for (int word = 0; word < 120; ++word) {
+            words += " more";
+        }
+        extendCaptions(cli.dataOf("a"), "train", words);
+        extendCaptions(cli.dataOf("target"), "train", words + words);
+        const auto train = [&](const std::string& name, const std::string& setting) {
+            return cli
+                .run({"train", "--name", name, "--method", "xe", "--steps", "2", "--set",
+                      "decode.max_words=0", "--set", setting})
+                .err;
+        };
+        const auto limit = [&](const std::string& name, const char* key) {
+            return std::get<std::int64_t>(Run::open(cli.workspace, name).settings().at(key));
+        };
+        QVERIFY(train("free", "seed=1").find("more than") == std::string::npos);
+        QVERIFY(limit("free", "vocabulary.max_words") > 120 && limit("free", "vocabulary.max_words") < 150);
+        QCOMPARE(limit("free", "decode.max_words"), limit("free", "vocabulary.max_words"));
+        QCOMPARE(settingText(Run::open(cli.workspace, "free").askedSettings().at("decode.max_words")), "0");
+
+        VERIFY_CONTAINS(train("cut", "vocabulary.max_words=50"),
+                        "24 of the 144 training captions have more than 50 words");
+        QCOMPARE(limit("cut", "decode.max_words"), 50);
+        QCOMPARE(resolved({{"preset", "paper"}}, "vocabulary.max_words"), "30");
+    }
+
+    void theHigherLayerWins() {
+        // 144 captions, 24 in a step; the workspace says 20 steps.
+        QCOMPARE(cli_.json({"train", "--name", "epochs", "--method", "xe", "--set", "train.epochs=2"})
+                     .at("steps")
+                     .get<int>(),
+                 12);
+        const fs::path steps = cli_.scratch.write("steps.toml", "method = 'xe'\ntrain.steps = 3");
+        QCOMPARE(
+            cli_.json({"train", steps, "--name", "flag", "--set", "train.epochs=1"}).at("steps").get<int>(),
+            6);
+        const fs::path epochs = cli_.scratch.write("epochs.toml", "method = 'xe'\ntrain.epochs = 9");
+        QCOMPARE(cli_.json({"train", epochs, "--name", "steps", "--steps", "2"}).at("steps").get<int>(), 2);
+
+        QCOMPARE(resolved({{"preset", "paper"}, {"train.warmup", 0.5}}, "train.warmup_steps"), "0");
+        QCOMPARE(resolved({{"train.decay", 0.5}}, "train.schedule"), "steps");
+        QCOMPARE(resolved({{"train.decay", 0.5}, {"train.schedule", "cosine"}}, "train.schedule"), "cosine");
+        QVERIFY(cli_.json({"evaluate", "epochs", "--set", "decode.temperature=2"}).at("decoder") == "sample");
+    }
+
+    void aCloneKeepsWhatAnImplicationWouldChange() {
+        const Settings settings =
+            resolveExperiment(cli_.workspace, {{"train.epochs", 3.0}, {"train.steps", std::int64_t{20}}});
+        QVERIFY(resolveExperiment(cli_.workspace, departuresFromDefaults(cli_.workspace, settings)) ==
+                settings);
+    }
+
+    void aSweepsLayersAreInOrderToo() {
+        const auto firstRun = [&](std::string_view file, const Settings& flags) {
+            SweepDesign design = parseSweepDesign(file, "my.toml");
+            design.overrideWith({.settings = flags});
+            return planSweep(cli_.workspace, "plan", design).runs.at(0).settings;
+        };
+        const std::string_view varied =
+            "methods = ['lsml']\n[settings]\ntrain.steps = 5\n[vary]\ntrain.epochs = [1, 2]";
+        QCOMPARE(settingText(firstRun(varied, {}).at("train.steps")), "0");
+        QCOMPARE(settingText(firstRun(varied, {{"train.steps", std::int64_t{7}}}).at("train.steps")), "7");
+        QCOMPARE(settingText(firstRun(varied, {{"method", "xe"}}).at("method")), "xe");
+        QCOMPARE(settingText(firstRun("[[variant]]\nname = 'x'\ntrain.steps = 5", {{"train.epochs", 2.0}})
+                                 .at("train.steps")),
+                 "0");
+    }
+
+    void groundingIsOff() { QCOMPARE(resolved({{"method", "adversarial"}}, "adversarial.grounding"), "0"); }
+
+    void hintsDoNotMislead() {
+        const auto errorOf = [&](const Settings& chosen) {
+            return inputErrorOf([&] { resolveExperiment(cli_.workspace, chosen); });
+        };
+        VERIFY_CONTAINS(errorOf({{"train.lr", 0.1}}), "the nearest is 'train.rate'");
+        VERIFY_CONTAINS(errorOf({{"train.foo", 0.1}}), "the settings command lists them");
+        VERIFY_CONTAINS(errorOf({{"lsnl.margin", 0.1}}), "the nearest is 'lsml.margin'");
+        VERIFY_CONTAINS(errorOf({{"target", "TARGET"}}), "did you mean 'target'");
+        VERIFY_CONTAINS(errorOf({{"target", "flowers"}}), "choose from a, b, target");
+    }
+
+    void outputThatCannotBeWrittenIsNoCrash() {
+        const std::string program =
+            shellWord(cliProgram().string()) + " -C " + shellWord(cli_.workspace.folder().string());
+        QCOMPARE(runProgram({"sh", "-c", program + " evaluate nosuch 2>/dev/full"}).status, 2);
+        QCOMPARE(runProgram({"sh", "-c", program + " --json evaluate nosuch >/dev/full 2>&1"}).status, 2);
+        QCOMPARE(runProgram({"sh", "-c", program + " settings >/dev/full 2>&1"}).status, 1);
+        const ProgramOutput limited =
+            runProgram({"sh", "-c", "ulimit -f 8; " + program + " train --name large --method xe"});
+        QCOMPARE(limited.status, 1);
+        VERIFY_CONTAINS(limited.text, "File too large");
+    }
+};
+
+CROSSCAP_TEST(ChosenSettingsTest)
+
+} // namespace crosscap::test
+
+#include "chosen_settings_test.moc"
