@@ -8,6 +8,11 @@
         <translatorcomment>model-translated</translatorcomment>
         <translation>第 %1 步</translation>
     </message>
+    <message>
+        <source>%1 (upper bound)</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>%1（上界）</translation>
+    </message>
 </context>
 <context>
     <name>Duration</name>
@@ -1998,19 +2003,9 @@
         <translation>泄漏检查</translation>
     </message>
     <message>
-        <source>Exclude them from training</source>
-        <translatorcomment>model-translated</translatorcomment>
-        <translation>将它们从训练中排除</translation>
-    </message>
-    <message>
         <source>Leaks</source>
         <translatorcomment>model-translated</translatorcomment>
         <translation>泄漏</translation>
-    </message>
-    <message>
-        <source>Seen in training</source>
-        <translatorcomment>model-translated</translatorcomment>
-        <translation>训练中见过</translation>
     </message>
     <message>
         <source>Held out</source>
@@ -2103,11 +2098,6 @@
         <translation>恢复已排除的图像</translation>
     </message>
     <message>
-        <source>Images that training sees although a copy is held out: %1.</source>
-        <translatorcomment>model-translated</translatorcomment>
-        <translation>副本已留出、但训练仍会见到的图像：%1。</translation>
-    </message>
-    <message>
         <source>source and target</source>
         <translatorcomment>model-translated</translatorcomment>
         <translation>源域与目标域</translation>
@@ -2126,6 +2116,16 @@
         <source>hashes differ in %1 of 63 bits</source>
         <translatorcomment>model-translated</translatorcomment>
         <translation>哈希的 63 位中有 %1 位不同</translation>
+    </message>
+    <message>
+        <source>Left out of training</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>不参与训练的图像</translation>
+    </message>
+    <message>
+        <source>Images that training leaves out, because a copy is held out: %1.</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>因留出集中有其副本而不参与训练的图像：%1 张。</translation>
     </message>
 </context>
 <context>

@@ -189,9 +189,9 @@
         <translation>出现次数少于此值的词视为未知词。</translation>
     </message>
     <message>
-        <source>Longer training captions are cut.</source>
+        <source>Longer training captions are cut; 0 for the longest that there is.</source>
         <translatorcomment>model-translated</translatorcomment>
-        <translation>超过此长度的训练描述会被截断。</translation>
+        <translation>更长的训练描述会被截断；0 表示取数据中最长的描述。</translation>
     </message>
     <message>
         <source>In adaptation, whether the target&apos;s unpaired sentences add their words.</source>
@@ -274,9 +274,9 @@
         <translation>不输出未知词。</translation>
     </message>
     <message>
-        <source>Longest caption to generate.</source>
+        <source>Longest caption to generate; 0 for the longest that training saw.</source>
         <translatorcomment>model-translated</translatorcomment>
-        <translation>生成描述的最大长度。</translation>
+        <translation>生成描述的最大长度；0 表示取训练时见过的最大长度。</translation>
     </message>
     <message>
         <source>Seed of sampling and of rollouts.</source>
@@ -729,9 +729,9 @@
         <translation>对伪配对的词检测器在图像中检测到的词给予奖励的权重。在伪配对之后或没有多模态评判器时不使用。</translation>
     </message>
     <message>
-        <source>Longest sentence that the policy draws.</source>
+        <source>Longest sentence that the policy draws; 0 for enough for 95% of the target&apos;s sentences.</source>
         <translatorcomment>model-translated</translatorcomment>
-        <translation>策略抽取的句子的最大长度。</translation>
+        <translation>策略采样句子的最大长度；0 表示足以容纳目标域 95% 的句子。</translation>
     </message>
     <message>
         <source>The critics that give the reward.</source>

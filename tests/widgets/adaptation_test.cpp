@@ -58,7 +58,7 @@ private Q_SLOTS:
         session_->setCurrentRun("adapted");
         WAIT_FOR(button("Before and after").isVisible());
         button("Before and after").click();
-        WAIT_FOR(titles() == (QStringList{"adapted", "source"}));
+        WAIT_FOR(titles() == (QStringList{"adapted, greedy", "source, beam"}));
     }
 
     void planningStandsBesideTheOtherDecoders() {

@@ -130,7 +130,9 @@ private Q_SLOTS:
     void showsWhatEvaluateStored() {
         Bench bench;
         const QAbstractItemModelTester tester(&bench.model);
-        const Evaluation stored = findEvaluation(Run::open(sampleWorkspace(), trainedRun()), {}).value();
+        DataSurvey survey(sampleWorkspace());
+        const Evaluation stored =
+            findEvaluation(survey, Run::open(sampleWorkspace(), trainedRun()), {}).value();
         QCOMPARE(bench.model.rowCount(), std::ssize(stored.images));
         QCOMPARE(bench.model.index(3, 2).data().toString(), toQt(stored.images[3].caption.text));
         VERIFY_CONTAINS(bench.model.index(3, 1).data().toString().toStdString(),
@@ -156,6 +158,9 @@ private Q_SLOTS:
         bench.waitFor([](const Board& board) { return board.columns.size() == 2; });
         const Evaluation& added = *bench.model.board()->columns[1].evaluation;
         QCOMPARE(added.decoder, "greedy");
+        QCOMPARE(bench.model.headerData(2, Qt::Horizontal, Qt::DisplayRole).toString(),
+                 toQt(trainedRun()) + ", beam");
+        screenshot(bench.panel, "captions-two-decoders");
         QCOMPARE(added.step.value(), Run::open(sampleWorkspace(), trainedRun()).checkpointSteps().front());
 
         Q_EMIT bench.table.header().removalRequested(0);
@@ -230,6 +235,8 @@ private Q_SLOTS:
         bench.waitFor([](const Board& board) { return board.rows.size() == 2; });
         QCOMPARE(bench.model.image(0).key(), source.name + '/' + source.items[7].id);
         QVERIFY(bench.model.board()->score(1, 0, rougeKey));
+        // The run trained on the source's image, so that has a caption and no score.
+        QVERIFY(bench.model.board()->caption(0, 0) != nullptr && !bench.model.board()->score(0, 0, rougeKey));
 
         bench.session.showImage("captions", {source.name, source.items[9].id});
         bench.waitFor([](const Board& board) { return board.rows.size() == 1; });

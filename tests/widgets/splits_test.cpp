@@ -1,4 +1,6 @@
 #include "experiment/experiment.h"
+#include "harness/edited_data.h"
+#include "harness/small_sample.h"
 #include "splits/splits_panel.h"
 #include "widgets/fixture.h"
 
@@ -60,7 +62,7 @@ private Q_SLOTS:
         bench.click("chalk: Target");
         bench.click("sand: Unused");
         QCOMPARE(bench.drafted("target"), "chalk");
-        QCOMPARE(bench.drafted("sources"), "paper,tiles,linen");
+        QCOMPARE(bench.drafted("sources"), "paper,tiles");
         bench.click("chalk: Unused");
         QVERIFY(!bench.canStart() && bench.shows("Mark one domain as the target."));
         bench.session.undoStack().undo();
@@ -100,7 +102,7 @@ private Q_SLOTS:
         QCOMPARE(QProcess::execute(
                      "sh", {"-c", "PATH=\"$0:$PATH\"; " + command + " -q", toQt(cliProgram().parent_path())}),
                  0);
-        QVERIFY(Run::open(sampleWorkspace(), "it's $HOME").settings() ==
+        QVERIFY(Run::open(sampleWorkspace(), "it's $HOME").askedSettings() ==
                 resolveExperiment(sampleWorkspace(), bench.session.draft()));
     }
 
@@ -162,9 +164,18 @@ private Q_SLOTS:
         bench.session.showPanel("splits.leaks");
         WAIT_FOR(child<QTreeWidget>(bench.panel, "Leaks").topLevelItemCount() > 0);
         screenshot(bench.panel, "splits-leaks");
-        bench.click("Exclude them from training");
-        WAIT_FOR(bench.shows("No leaks found"));
-        VERIFY_CONTAINS(bench.drafted("split.exclude"), "home/");
+        QVERIFY(bench.shows("Images that training leaves out"));
+    }
+
+    void noticesCaptionsThatWereEditedElsewhere() {
+        const Scratch scratch;
+        const Workspace workspace = smallWorkspace(scratch.path());
+        Bench bench(workspace);
+        const auto untouched = bench.session.domain("b");
+        extendCaptions(workspace.entry("a").source.path, "train", "edited");
+        bench.session.noticeEdits();
+        WAIT_FOR(bench.session.domain("a")->items.front().captions.front().ends_with("edited"));
+        QVERIFY(bench.session.domain("b") == untouched);
     }
 
     void offersToLocateDataThatMoved() {

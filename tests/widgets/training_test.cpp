@@ -180,6 +180,18 @@ private Q_SLOTS:
         QCOMPARE(bench.plot().numbers().rows.size(), 8000U);
     }
 
+    void onlyASmoothedCurveSaysThatItIs() {
+        const Scratch scratch;
+        const Workspace workspace = Workspace::create(scratch.path());
+        const Run run = loggedRun(workspace, "run", seeded("xe", 1), std::vector<double>(200, 1));
+        appendEvent(run.eventsFile(), {201, 101, "xe", {{"loss/total", 1}, {"val/loss", 2}}});
+        const Bench bench(workspace, "run");
+        child<QSlider>(bench.panel, "Smoothing").setValue(8);
+        WAIT_FOR(bench.panel.findChildren<CurvePlot*>().size() == 2 &&
+                 bench.plot().footnote().contains("smoothed"));
+        QCOMPARE(child<CurvePlot>(bench.panel, "Validation loss").footnote(), "");
+    }
+
     void namesADamagedLog() {
         const Scratch scratch;
         const Workspace workspace = Workspace::create(scratch.path());
@@ -216,7 +228,7 @@ private Q_SLOTS:
         const QList<QAction*> actions = bench.panel.runActions();
         (*std::ranges::find(actions, "Clone and &Edit", &QAction::text))->trigger();
         QVERIFY(bench.session.draft().size() < 10);
-        QVERIFY(resolveExperiment(sampleWorkspace(), bench.session.draft()) == run.settings());
+        QVERIFY(resolveExperiment(sampleWorkspace(), bench.session.draft()) == run.askedSettings());
     }
 };
 

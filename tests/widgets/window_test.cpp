@@ -100,7 +100,7 @@ private Q_SLOTS:
         QVERIFY(bench.panel("training").isVisible());
         WAIT_FOR(!bench.queue.isBusy());
         const Run run = Run::open(sampleWorkspace(), "lsml-chalk");
-        QCOMPARE(settingText(run.settings().at("sources")), "linen,paper,tiles");
+        QCOMPARE(settingText(run.settings().at("sources")), "paper,tiles");
         WAIT_FOR(visibleText(bench.window).find("Finished · step 30 of 30") != std::string::npos);
         WAIT_FOR(visibleText(bench.window).find("Training loss") != std::string::npos);
         WAIT_FOR(child<CurvePlot>(bench.window, "Training loss").lines().front().series.size() == 30);
@@ -109,7 +109,8 @@ private Q_SLOTS:
         bench.click("Read the captions");
         auto& table = child<QAbstractItemView>(bench.window, "Captions by image");
         WAIT_FOR(table.isVisible() && table.model()->rowCount() == 40);
-        const Evaluation stored = findEvaluation(run, {}).value();
+        DataSurvey survey(sampleWorkspace());
+        const Evaluation stored = findEvaluation(survey, run, {}).value();
         QCOMPARE(stored.domain, "chalk");
         const QModelIndex caption = table.model()->index(0, 2);
         QVERIFY(!caption.data().toString().isEmpty());

@@ -5,6 +5,7 @@
 #include <QCoreApplication>
 
 #include <algorithm>
+#include <set>
 #include <unordered_map>
 
 namespace crosscap::captions {
@@ -26,24 +27,53 @@ QString titleOf(const ColumnChoice& choice) {
     return parts.join(", ");
 }
 
-Evaluation evaluateColumn(const Workspace& workspace, const Scope& scope, const ColumnChoice& choice,
-                          Reuse reuse, const Job& job) {
-    const Run run = Run::open(workspace, choice.run);
+/// Says in the titles what a reader of two columns could else mistake for a difference between the runs.
+void completeTitles(Board& board) {
+    std::set<std::string> decoders;
+    for (const BoardColumn& column : board.columns) {
+        if (column.evaluation && !column.evaluation->decoder.empty()) {
+            decoders.insert(column.evaluation->decoder);
+        }
+    }
+    for (BoardColumn& column : board.columns) {
+        if (!column.evaluation) {
+            continue;
+        }
+        const std::string& decoder = column.evaluation->decoder;
+        if (decoders.size() > 1 && !decoder.empty() && !column.choice.decoding.contains("decode.decoder")) {
+            column.title += ", " + toQt(decoder);
+        }
+        if (column.evaluation->upperBound) {
+            column.title = BoardText::tr("%1 (upper bound)").arg(column.title);
+        }
+    }
+}
+
+/// Its scored images come first, then the others.
+const EvaluatedImage& imageAt(const Evaluation& evaluation, std::size_t place) {
+    return place < evaluation.images.size() ? evaluation.images[place]
+                                            : evaluation.unscored[place - evaluation.images.size()];
+}
+
+Evaluation evaluateColumn(DataSurvey& survey, const Scope& scope, const ColumnChoice& choice, Reuse reuse) {
+    const Run run = Run::open(survey.workspace(), choice.run);
     EvaluationRequest request{
         scope.domain, scope.split, choice.step, choice.decoding, {.oneReference = scope.oneReference}};
     if (scope.kind == Scope::Kind::Split) {
-        return reuse == Reuse::Nothing ? evaluate(workspace, run, request, job)
-                                       : findOrEvaluate(workspace, run, request, job);
+        return reuse == Reuse::Nothing ? evaluate(survey, run, request)
+                                       : findOrEvaluate(survey, run, request);
     }
     if (scope.kind == Scope::Kind::Picked) {
         request.scoring.metrics.clear();
     }
-    return evaluateImages(workspace, run, scope.images, request, job);
+    return evaluateImages(survey.workspace(), run, scope.images, request, survey.job());
 }
 
 std::shared_ptr<const Evaluation> knownEvaluation(const Board* previous, const BoardRequest& request,
                                                   std::size_t column) {
-    if (previous == nullptr || previous->request.scope != request.scope) {
+    // A split's scores are stored, and only the store knows whether they still hold.
+    if (previous == nullptr || previous->request.scope != request.scope ||
+        request.scope.kind == Scope::Kind::Split) {
         return nullptr;
     }
     for (std::size_t other = 0; other < previous->columns.size(); ++other) {
@@ -92,8 +122,10 @@ void addRows(Board& board, const std::unordered_map<std::string, DomainImage>& i
     std::unordered_map<std::string_view, std::size_t> rowOfId;
     for (std::size_t column = 0; column < board.columns.size(); ++column) {
         const Evaluation* evaluation = board.columns[column].evaluation.get();
-        for (std::size_t place = 0; evaluation != nullptr && place < evaluation->images.size(); ++place) {
-            const EvaluatedImage& evaluated = evaluation->images[place];
+        const std::size_t count =
+            evaluation != nullptr ? evaluation->images.size() + evaluation->unscored.size() : 0;
+        for (std::size_t place = 0; place < count; ++place) {
+            const EvaluatedImage& evaluated = imageAt(*evaluation, place);
             const auto image = images.find(evaluated.id);
             if (image == images.end()) {
                 continue; // it has left the domain since it was scored
@@ -114,17 +146,25 @@ void addRows(Board& board, const std::unordered_map<std::string, DomainImage>& i
     }
 }
 
+void keepChosenOrder(Board& board) {
+    std::unordered_map<std::string, std::size_t> places;
+    for (const DomainImage& image : board.request.scope.images) {
+        places.emplace(image.key(), places.size());
+    }
+    std::ranges::stable_sort(board.rows, {}, [&](const BoardRow& row) { return places.at(row.image.key()); });
+}
+
 } // namespace
 
 const GeneratedCaption* Board::caption(std::size_t row, std::size_t column) const {
     const std::optional<std::size_t> place = rows[row].places[column];
-    return place ? &columns[column].evaluation->images[*place].caption : nullptr;
+    return place ? &imageAt(*columns[column].evaluation, *place).caption : nullptr;
 }
 
 std::optional<double> Board::score(std::size_t row, std::size_t column, const std::string& key) const {
     const std::optional<std::size_t> place = rows[row].places[column];
     const auto scores = columns[column].imageScores.find(key);
-    if (!place || scores == columns[column].imageScores.end()) {
+    if (!place || scores == columns[column].imageScores.end() || *place >= scores->second.size()) {
         return {};
     }
     return scores->second[*place];
@@ -148,14 +188,15 @@ bool Board::isSynthetic() const {
 std::shared_ptr<const Board> loadBoard(const Workspace& workspace, const BoardRequest& request,
                                        const Board* previous, Reuse reuse, const Job& job) {
     auto board = std::make_shared<Board>(Board{request});
+    DataSurvey survey(workspace, job);
     for (std::size_t index = 0; index < request.columns.size(); ++index) {
         const ColumnChoice& choice = request.columns[index];
         BoardColumn& column = board->columns.emplace_back(BoardColumn{choice, titleOf(choice)});
         try {
             column.evaluation = reuse == Reuse::Nothing ? nullptr : knownEvaluation(previous, request, index);
             if (!column.evaluation) {
-                column.evaluation = std::make_shared<Evaluation>(
-                    evaluateColumn(workspace, request.scope, choice, reuse, job));
+                column.evaluation =
+                    std::make_shared<Evaluation>(evaluateColumn(survey, request.scope, choice, reuse));
             }
             addImageScores(column);
             if (index > 0) {
@@ -165,9 +206,13 @@ std::shared_ptr<const Board> loadBoard(const Workspace& workspace, const BoardRe
             column.error = QString::fromUtf8(error.what());
         }
     }
+    completeTitles(*board);
     if (std::ranges::any_of(board->columns,
                             [](const BoardColumn& one) { return one.evaluation != nullptr; })) {
         addRows(*board, imagesById(workspace, request.scope, job));
+    }
+    if (request.scope.kind != Scope::Kind::Split) {
+        keepChosenOrder(*board);
     }
     return board;
 }

@@ -2,7 +2,7 @@
 
 #include "common/colors.h"
 
-#include <QCoreApplication>
+#include <QGuiApplication>
 #include <QMenu>
 
 #include <spdlog/spdlog.h>
@@ -20,6 +20,7 @@ struct LoadedDomains {
 };
 
 LoadedDomains loadDomains(const Workspace& workspace, const Job& job) {
+    workspace.forgetChanged();
     LoadedDomains loaded;
     for (const std::string& name : workspace.domainNames()) {
         job.throwIfStopped();
@@ -100,11 +101,18 @@ Session::Session(QObject* parent) : QObject(parent) {
     runsTimer_.setSingleShot(true);
     runsTimer_.setInterval(runsIntervalMs);
     connect(&runsTimer_, &QTimer::timeout, this, &Session::refreshRuns);
+    // Coming back from another program is when captions may have been edited.
+    connect(qGuiApp, &QGuiApplication::applicationStateChanged, this, [this](Qt::ApplicationState state) {
+        if (state == Qt::ApplicationActive) {
+            noticeEdits();
+        }
+    });
 }
 
 void Session::setWorkspace(std::optional<Workspace> workspace) {
     domainsTask_.cancel();
     runsTask_.cancel();
+    editsTask_.cancel();
     workspace_ = std::move(workspace);
     domainNames_.clear();
     domains_.clear();
@@ -163,6 +171,20 @@ void Session::reloadDomains() {
             domains_ = std::move(loaded.domains);
             domainErrors_ = std::move(loaded.errors);
             Q_EMIT domainsChanged();
+        });
+}
+
+void Session::noticeEdits() {
+    if (!isLoaded()) {
+        return;
+    }
+    editsTask_.start(
+        tr("Reading the domains"),
+        [workspace = *workspace_](const Job& job) { return loadDomains(workspace, job); },
+        [this](const LoadedDomains& loaded) {
+            if (loaded.domains != domains_) {
+                reloadDomains();
+            }
         });
 }
 

@@ -74,6 +74,8 @@ public:
     bool isSynthetic() const;
     /// Call after the workspace gained or lost a domain.
     void reloadDomains();
+    /// Reloads them if a file of theirs has changed.
+    void noticeEdits();
     Task& domainsTask() { return domainsTask_; }
 
     // Its runs, whichever process writes them
@@ -156,6 +158,7 @@ private:
     QUndoStack undoStack_;
     ThumbnailCache thumbnails_;
     Task domainsTask_;
+    Task editsTask_;
     Task runsTask_;
     QTimer runsTimer_;
 };

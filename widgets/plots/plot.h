@@ -30,6 +30,7 @@ public:
 
     /// A line under exported figures, such as "Synthetic data".
     void setFootnote(const QString& text) { footnote_ = text; }
+    const QString& footnote() const { return footnote_; }
 
     /// What "Export numbers" writes: by default the series, x and y of every visible plottable.
     virtual NumberTable numbers() const;

@@ -20,12 +20,6 @@
 namespace crosscap {
 namespace {
 
-/// Changes whenever the table would.
-std::string stateOf(const Sweep& sweep, const SweepProgress& progress) {
-    return fmt::format("{} {} {} {}", sweep.folder.string(), sweep.runs.size(), progress.done,
-                       progress.failures.size());
-}
-
 void refill(QComboBox& box, const std::vector<std::string>& keys, const std::string& preferred,
             const std::function<std::string(const std::string&)>& titleOf = std::identity()) {
     const QVariant current = box.count() > 0 ? box.currentData() : toQt(preferred);
@@ -76,8 +70,12 @@ ResultsPanel::ResultsPanel(Session& session, fs::path program)
         name_.clear();
         stack_->setCurrentWidget(empty_);
     });
-    connect(&session, &Session::domainsChanged, this, &ResultsPanel::requestRefresh);
-    connect(&launching_, &Task::finished, this, &ResultsPanel::requestRefresh);
+    const auto readAnew = [this] {
+        shownState_.clear();
+        requestRefresh();
+    };
+    connect(&session, &Session::domainsChanged, this, readAnew);
+    connect(&launching_, &Task::finished, this, readAnew);
     // Other processes write the runs, and scoring one changes nothing that the session watches.
     connect(&timer_, &QTimer::timeout, this, [this] {
         if (!reading_.isRunning()) {
@@ -143,16 +141,14 @@ void ResultsPanel::refresh() {
             if (!snapshot.names.empty()) {
                 snapshot.name = std::ranges::count(snapshot.names, name) > 0 ? name : snapshot.names.back();
                 const Sweep sweep = openSweep(workspace, snapshot.name);
-                const SweepProgress progress = sweepProgress(workspace, sweep);
-                snapshot.done = progress.done;
-                snapshot.total = sweep.runs.size();
                 try {
-                    snapshot.queued = progress.done < sweep.runs.size() && isQueuedOnSlurm(sweep);
+                    snapshot.queued = isQueuedOnSlurm(sweep);
                 } catch (const InputError& error) {
                     // The workspace was copied from a cluster to a machine without Slurm.
                     spdlog::debug("{}", error.what());
                 }
-                if (state = stateOf(sweep, progress); state != shown) {
+                state = sweepStamp(workspace, sweep);
+                if (state != shown) {
                     snapshot.report = reportSweep(workspace, sweep, job);
                 }
             }
@@ -176,13 +172,15 @@ void ResultsPanel::adopt(Snapshot snapshot) {
         refill(*sweeps_, snapshot.names, name_);
     }
     design_->setEnabled(!launching_.isRunning());
-    finish_->setVisible(snapshot.done < snapshot.total && !snapshot.queued && !launching_.isRunning());
     cancel_->setVisible(snapshot.queued);
     if (snapshot.report) {
         report_ = std::move(*snapshot.report);
         showTable();
         showPlot();
     }
+    const bool incomplete = std::ranges::any_of(
+        report_.rows, [](const ReportRow& row) { return row.runs.size() < row.plan.runs.size(); });
+    finish_->setVisible(incomplete && !snapshot.queued && !launching_.isRunning());
 }
 
 void ResultsPanel::showTable() {
@@ -269,10 +267,11 @@ void ResultsPanel::launch(const std::string& name, const std::optional<Sweep>& f
     launching_.start(
         tr("Running the sweep"),
         [workspace = session().workspace(), name, program = program_](const Job& job) {
-            const Sweep sweep = openSweep(workspace, name);
+            const Sweep sweep = bindSweep(workspace, openSweep(workspace, name), job);
+            saveSweep(sweep);
             // A cluster's jobs are not waited for, so that they go on when the window closes.
             if (readOptions<LaunchOptions>(sweep.options).launcher == Launcher::Slurm) {
-                submitToSlurm(workspace, sweep, program);
+                submitToSlurm(workspace, sweep, program, job);
             } else {
                 launchSweep(workspace, sweep, program, job);
             }

@@ -26,8 +26,6 @@ private:
     struct Snapshot {
         std::vector<std::string> names;
         std::string name;
-        std::size_t done = 0;
-        std::size_t total = 0;
         bool queued = false;          ///< on Slurm
         std::optional<Report> report; ///< none if it is as before
     };

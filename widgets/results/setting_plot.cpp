@@ -17,8 +17,8 @@ std::map<std::string, std::string> sweptValues(const ReportRow& row) {
 
 /// What was trained and how it was decoded. Only rows that agree in this are comparable along a setting.
 std::vector<std::string> subjectOf(const ReportRow& row) {
-    return {row.plan.target + (row.oracle ? " (oracle)" : ""), row.plan.method, row.plan.model,
-            row.plan.decoder};
+    return {row.plan.target + (row.oracle ? " (oracle)" : ""), markedLabel(row.plan.method, row.upperBound),
+            row.plan.model, row.plan.decoder};
 }
 
 /// All that sets a row apart but `setting`.

@@ -53,7 +53,7 @@ void Design::setRole(const std::string& domain, Role wanted) {
     }
     Names sources;
     for (const std::string& name : session_.workspace().domainNames()) {
-        if (name == domain ? wanted == Role::Source : name != target && role(name) != Role::Unused) {
+        if (name == domain ? wanted == Role::Source : role(name) == Role::Source) {
             sources.push_back(name);
         }
     }
@@ -108,12 +108,13 @@ void Design::update() {
 
 void Design::readDraft() {
     const Settings& draft = session_.draft();
-    Settings kind;
-    for (const char* key : {"method", "model", "preset"}) {
-        if (draft.contains(key)) {
-            kind[key] = draft.at(key);
-        }
-    }
+    Settings kind = draft;
+    std::erase_if(kind, [](const auto& entry) {
+        const std::string& key = entry.first;
+        const auto spec = std::ranges::find(allSettings(), key, &SettingSpec::key);
+        const bool impliesOthers = spec != allSettings().end() && !spec->implied.empty();
+        return key != "method" && key != "model" && key != "preset" && !impliesOthers;
+    });
     specs_ = applicableSettings(session_.workspace(), kind);
     for (const SettingSpec& spec : specs_) {
         const auto found = draft.find(spec.key);

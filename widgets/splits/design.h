@@ -39,7 +39,7 @@ public:
     const QString& problem() const { return problem_; }
 
     Role role(const std::string& domain) const;
-    /// The target that `domain` replaces becomes a source.
+    /// The target that `domain` replaces becomes unused: it was held out, and must not slip into training.
     void setRole(const std::string& domain, Role role);
     /// The draft with `domain` as the target and every other one as a source.
     Settings leavingOut(const std::string& domain) const;

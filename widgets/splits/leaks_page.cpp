@@ -20,10 +20,8 @@ QString placeText(const AuditedImage& image) {
 LeaksPage::LeaksPage(Session& session, Design& design)
     : Panel(session, "splits.leaks", tr("Leak audit")), design_(design), stack_(new QStackedWidget),
       empty_(new EmptyState), content_(new QWidget), summary_(new Banner), table_(new QTreeWidget) {
-    auto* exclude = new QPushButton(tr("Exclude them from training"));
-    connect(exclude, &QPushButton::clicked, this, [this] { design_.setExcluded(audit_.exclusions(), true); });
     table_->setAccessibleName(tr("Leaks"));
-    table_->setHeaderLabels({tr("Seen in training"), tr("Held out"), tr("Crosses"), tr("Likeness")});
+    table_->setHeaderLabels({tr("Left out of training"), tr("Held out"), tr("Crosses"), tr("Likeness")});
     table_->setRootIsDecorated(false);
     table_->setUniformRowHeights(true);
     table_->setTextElideMode(Qt::ElideMiddle);
@@ -36,7 +34,6 @@ LeaksPage::LeaksPage(Session& session, Design& design)
 
     auto* top = new QHBoxLayout;
     top->addWidget(summary_, 1);
-    top->addWidget(exclude);
     auto* pair = new QGridLayout;
     for (int side = 0; side < 2; ++side) {
         pictures_[side] = new PictureView(session);
@@ -115,10 +112,9 @@ void LeaksPage::showAudit(LeakAudit audit) {
                            [this] { session().setDraftValue("split.exclude", std::nullopt); });
         return;
     }
-    summary_->showMessage(
-        Tone::Warning,
-        tr("Images that training sees although a copy is held out: %1.").arg(countText(audit_.leaks.size())) +
-            ' ' + scope);
+    summary_->showMessage(Tone::Info, tr("Images that training leaves out, because a copy is held out: %1.")
+                                              .arg(countText(audit_.leaks.size())) +
+                                          ' ' + scope);
     QList<QTreeWidgetItem*> rows;
     for (const Leak& leak : audit_.leaks) {
         rows << new QTreeWidgetItem(

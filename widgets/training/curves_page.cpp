@@ -226,7 +226,7 @@ void CurvesPage::fillChart(const std::string& name, const CurveGroup& group) {
     Chart& chart = *charts_.at(name);
     chart.offerMetrics(session_, group.metrics);
     chart.metric->setVisible(shownRequest_.isComparison() && group.metrics.size() > 1);
-    chart.plot->setFootnote(footnote(shownRequest_));
+    chart.plot->setFootnote(footnote(shownRequest_, group));
     chart.plot->setLines(linesOf(session_, shownRequest_, group));
     chart.plot->wholeLines = [this, whole = shownRequest_, name]() mutable {
         whole.columns = std::numeric_limits<std::size_t>::max();
@@ -305,12 +305,12 @@ double CurvesPage::smoothing() const {
     return 1 - std::round(rest * unit) / unit;
 }
 
-QString CurvesPage::footnote(const CurveRequest& request) const {
+QString CurvesPage::footnote(const CurveRequest& request, const CurveGroup& group) const {
     QStringList notes;
     if (session_.isSynthetic()) {
         notes << tr("Synthetic data.");
     }
-    if (request.smoothing > 0) {
+    if (std::ranges::any_of(group.curves, &Curve::smoothed)) {
         notes << tr("Values of single steps are smoothed with weight %L1.").arg(request.smoothing);
     }
     if (request.cohorts.size() < shownRuns_.size()) {

@@ -39,7 +39,7 @@ private:
     void fillChart(const std::string& name, const CurveGroup& group);
     void arrangeCharts();
     double smoothing() const;
-    QString footnote(const CurveRequest& request) const;
+    QString footnote(const CurveRequest& request, const CurveGroup& group) const;
 
     Session& session_;
     std::shared_ptr<const RunLogs> logs_;

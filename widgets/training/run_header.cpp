@@ -196,20 +196,12 @@ QString RunHeader::progressText(const RunInfo& run, const RunProgress& progress)
 }
 
 Settings RunHeader::chosenSettings() const {
-    Settings settings = session_.currentRun()->run.settings();
+    Settings settings = session_.currentRun()->run.askedSettings();
     try {
-        for (const SettingSpec& spec : applicableSettings(session_.workspace(), settings)) {
-            // The defaults of all others follow from these.
-            const bool deciding =
-                spec.key == "method" || spec.key == "model" || spec.key == "target" || spec.key == "sources";
-            if (!deciding && settings.contains(spec.key) && settings.at(spec.key) == spec.defaultValue) {
-                settings.erase(spec.key);
-            }
-        }
+        return departuresFromDefaults(session_.workspace(), settings);
     } catch (const InputError&) {
         return settings; // the Splits panel says what no longer applies
     }
-    return settings;
 }
 
 } // namespace crosscap

@@ -148,7 +148,7 @@ CurveGroup RunLogs::curves(const CurveRequest& request, const std::string& group
         for (std::size_t cohort = 0; cohort < request.cohorts.size(); ++cohort) {
             const Curve whole = curve(request, cohort, prefix + metric);
             result.curves.push_back({metric, cohort, thinned(whole.line, request.columns, asked.inSight),
-                                     thinned(whole.raw, request.columns, asked.inSight)});
+                                     thinned(whole.raw, request.columns, asked.inSight), whole.smoothed});
         }
     }
     return result;
@@ -164,6 +164,7 @@ Curve RunLogs::curve(const CurveRequest& request, std::size_t cohort, const std:
         }
         const Series& logged = log->second.series.at(name);
         const bool smooth = request.smoothing > 0 && isNoisy(name, logged);
+        whole.smoothed = whole.smoothed || smooth;
         seeds.push_back(smooth ? smoothed(logged, request.smoothing) : logged);
         if (smooth && request.cohorts[cohort].size() == 1) {
             whole.raw = logged;

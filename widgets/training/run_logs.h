@@ -55,6 +55,7 @@ struct Curve {
     std::size_t cohort = 0;
     Series line;
     Series raw; ///< what `line` smooths; empty if it smooths nothing, or is a mean
+    bool smoothed = false;
 };
 
 struct CurveGroup {
