@@ -1,4 +1,4 @@
-#include "encoders/features.h"
+#include "encoders/encoder_choices.h"
 #include "encoders/sentence_model.h"
 #include "support/hash.h"
 #include "support/strings.h"

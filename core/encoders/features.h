@@ -1,6 +1,7 @@
 #pragma once
 
 #include "data/domain.h"
+#include "encoders/encoder_choices.h"
 #include "support/job.h"
 #include "support/matrix.h"
 #include "support/settings.h"
@@ -13,18 +14,6 @@
 #include <vector>
 
 namespace crosscap {
-
-/// Plain, non-neural encoders that need no download.
-inline constexpr const char* builtinImageEncoder = "builtin-patches";
-inline constexpr const char* builtinSentenceEncoder = "builtin-words";
-/// As `EncoderOptions::sentence`: the 768-D vectors on which the linguistic gap is usually measured.
-inline constexpr const char* bertEncoder = "google-bert/bert-base-uncased";
-
-/// What an image encoder sees of a picture.
-enum class ImageView {
-    Model, ///< what the model's own preprocessing keeps, usually the central square
-    Whole, ///< all of it, squeezed to a square
-};
 
 struct EncoderOptions {
     std::string image = "microsoft/resnet-50";

@@ -1,4 +1,5 @@
 #include "data/regions.h"
+#include "encoders/features.h"
 #include "encoders/fingerprints.h"
 #include "encoders/image_model.h"
 #include "encoders/stored_features.h"

@@ -1,7 +1,8 @@
 #pragma once
 
 #include "data/image.h"
-#include "encoders/features.h"
+#include "encoders/encoder_choices.h"
+#include "support/job.h"
 #include "tensors/compute.h"
 
 #include <array>

@@ -1,5 +1,6 @@
 #include "encoders/seen_area.h"
 
+#include "encoders/features.h"
 #include "encoders/image_model.h"
 
 namespace crosscap {

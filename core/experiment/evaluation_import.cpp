@@ -2,6 +2,7 @@
 
 #include "data/splits.h"
 #include "experiment/evaluation_store.h"
+#include "experiment/experiment.h"
 #include "scoring/coco_files.h"
 #include "scoring/markers.h"
 #include "scoring/official_spice.h"
@@ -134,7 +135,8 @@ ImportedRun importResults(const Workspace& workspace, const std::string& name, c
     const Matching matching =
         matchDomain(workspace, domain.empty() ? wholeDomains : std::vector{domain}, file, results, job);
     const Domain& matched = *matching.domain;
-    const DomainSplit own = splitDomain(matched, readOptions<SplitOptions>(workspace.defaults()));
+    const DomainSplit own =
+        splitDomain(matched, readOptions<SplitOptions>(workspace.defaults(allSettings())));
     const auto withoutCaption = [&](const std::vector<std::size_t>& indices) {
         std::vector<std::string> ids;
         for (const std::size_t index : indices) {

@@ -121,7 +121,7 @@ const std::vector<SettingSpec>& allSettings() {
 }
 
 std::vector<SettingSpec> applicableSettings(const Workspace& workspace, const Settings& chosen) {
-    Settings given = layered({}, workspace.defaults(), allSettings());
+    Settings given = layered({}, workspace.defaults(allSettings()), allSettings());
     if (const auto from = readOptions<ExperimentOptions>(overlaid(given, chosen)).from; !from.empty()) {
         given = overlaid(given, inheritedFrom(Run::open(workspace, from)));
     }

@@ -3,6 +3,7 @@
 #include "arrays/npy.h"
 #include "data/regions.h"
 #include "encoders/features.h"
+#include "experiment/experiment.h"
 #include "experiment/trained_captioner.h"
 #include "gap/rows.h"
 #include "support/hash.h"
@@ -54,7 +55,7 @@ Domain partOf(const Domain& domain, const std::vector<std::size_t>& rows) {
 
 EncoderOptions resolveEncoders(const Workspace& workspace, const Settings& chosen) {
     const std::vector<SettingSpec> specs = describeOptions<EncoderOptions, ComputeOptions>();
-    Settings settings = workspace.defaults();
+    Settings settings = workspace.defaults(allSettings());
     for (const auto& [key, value] : chosen) {
         settings[key] = findSetting(specs, key).checked(value);
     }

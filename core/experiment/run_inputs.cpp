@@ -5,8 +5,8 @@
 #include "encoders/fingerprints.h"
 #include "experiment/experiment.h"
 #include "experiment/guarded_splits.h"
+#include "experiment/internal/checkpoint.h"
 #include "experiment/run_options.h"
-#include "experiment/trained_captioner.h"
 #include "support/hash.h"
 #include "text/vocabulary.h"
 
@@ -114,7 +114,7 @@ bool vocabularyFits(DataSurvey& survey, const Run& run) {
     }
     Vocabulary now;
     now.grow(trainingWords(survey, run), readOptions<VocabularyOptions>(run.settings()).minCount);
-    const std::vector<std::string> stored = TrainedCaptioner(survey.workspace(), run).vocabulary();
+    const std::vector<std::string> stored = readSelectedWeights(run).card.vocabulary.words();
     const std::set<std::string> known(stored.begin(), stored.end());
     const bool inheritsWords = !readOptions<ExperimentOptions>(run.settings()).from.empty();
     return std::ranges::all_of(now.words(), [&](const std::string& word) { return known.contains(word); }) &&

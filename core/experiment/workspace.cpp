@@ -3,8 +3,7 @@
 #include "data/image.h"
 #include "data/paths.h"
 #include "data/sample.h"
-#include "encoders/features.h"
-#include "experiment/experiment.h"
+#include "encoders/encoder_choices.h"
 #include "experiment/workspace_file.h"
 #include "support/hash.h"
 #include "support/strings.h"
@@ -334,8 +333,8 @@ void Workspace::remove(const std::string& name) const {
     });
 }
 
-Settings Workspace::defaults() const {
-    return state_->file()->checkedSettings(allSettings());
+Settings Workspace::defaults(const std::vector<SettingSpec>& specs) const {
+    return state_->file()->checkedSettings(specs);
 }
 
 } // namespace crosscap

@@ -64,7 +64,8 @@ public:
     void remove(const std::string& name) const;
 
     /// The [settings] table of crosscap.toml: what experiments here use unless they say otherwise.
-    Settings defaults() const;
+    /// Throws InputError, with the line, for a value that `specs` does not allow.
+    Settings defaults(const std::vector<SettingSpec>& specs) const;
 
 private:
     struct State;

@@ -1,4 +1,5 @@
 #include "core/data/helpers.h"
+#include "experiment/experiment.h"
 #include "experiment/workspace.h"
 
 #include <thread>
@@ -50,7 +51,7 @@ private Q_SLOTS:
         QCOMPARE(readFile(file),
                  "# mine\n[[domain]]\nName = 'a' # keep\nsplit = \"seeded\"\n# why\npath = \"one\"\n"
                  "[Settings]\nseed = 3\n\n[[domain]]\nname = \"c\"\nparent = \"a\"\nids = [\"b\"]\n");
-        QVERIFY(workspace.defaults() == (Settings{{"seed", std::int64_t{3}}}));
+        QVERIFY(workspace.defaults(allSettings()) == (Settings{{"seed", std::int64_t{3}}}));
         QCOMPARE(Workspace::open(scratch.path()).domain("c")->items.at(0).captions, Names{"A dog"});
     }
 
@@ -79,7 +80,7 @@ private Q_SLOTS:
         const auto faultOf = [](std::string_view text) {
             const Scratch scratch;
             scratch.write("crosscap.toml", text);
-            return inputErrorOf([&] { Workspace::open(scratch.path()).defaults(); });
+            return inputErrorOf([&] { Workspace::open(scratch.path()).defaults(allSettings()); });
         };
         VERIFY_CONTAINS(faultOf("[[domain]]\nname = 'a'\npaht = 'x'"),
                         "line 3: unknown key 'paht'; did you mean 'path'");

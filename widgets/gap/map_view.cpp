@@ -1,5 +1,6 @@
 #include "gap/map_view.h"
 
+#include "experiment/experiment.h"
 #include "gap/work_bar.h"
 
 #include <mutex>
@@ -151,7 +152,7 @@ void MapView::recolor() {
                                                                        : session_.currentRun();
     if (coloring_ == Coloring::Split) {
         start([sample, workspace = session_.workspace(), draft = session_.draft()](const Job&) mutable {
-            draft.merge(workspace.defaults());
+            draft.merge(workspace.defaults(allSettings()));
             return MapColoring::bySplit(*sample, readOptions<SplitOptions>(draft));
         });
     } else if (coloring_ == Coloring::Class) {

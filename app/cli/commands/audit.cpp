@@ -1,6 +1,7 @@
 #include "cli/command.h"
 #include "cli/terminal.h"
 #include "data/leaks.h"
+#include "experiment/experiment.h"
 #include "experiment/workspace.h"
 #include "support/strings.h"
 
@@ -17,7 +18,7 @@ public:
 
     Output run(const Context& context) override {
         const Workspace workspace = Workspace::open(context.workspaceFolder);
-        const auto options = readOptions<SplitOptions>(workspace.defaults());
+        const auto options = readOptions<SplitOptions>(workspace.defaults(allSettings()));
         std::vector<std::vector<std::string>> rows{
             {"domain", "images", "captions", "train", "val", "test", "format"}};
         Json domains = Json::array();
@@ -89,7 +90,7 @@ public:
 
     Output run(const Context& context) override {
         const Workspace workspace = Workspace::open(context.workspaceFolder);
-        Settings settings = workspace.defaults();
+        Settings settings = workspace.defaults(allSettings());
         const std::vector<SettingSpec> specs = describeOptions<SplitOptions>();
         for (const std::string& assignment : assignments_) {
             const auto [key, value] = parseAssignment(assignment);

@@ -3,6 +3,7 @@
 #include "arrays/npy.h"
 #include "cli/command.h"
 #include "cli/terminal.h"
+#include "experiment/experiment.h"
 #include "experiment/workspace.h"
 
 #include <fmt/core.h>
@@ -71,7 +72,7 @@ private:
     /// In the order of an experiment's: the preset, then the workspace, then the flags.
     Settings chosenSettings(const Workspace& workspace) const {
         const std::vector<SettingSpec> specs = describeOptions<EncoderOptions, ComputeOptions>();
-        Settings settings = workspace.defaults();
+        Settings settings = workspace.defaults(allSettings());
         const std::string usual = settings.contains("preset") ? settingText(settings["preset"]) : "small";
         const std::string preset = preset_.empty() ? usual : preset_;
         if (preset != "small" && preset != "paper") {

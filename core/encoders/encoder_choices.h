@@ -1,0 +1,17 @@
+#pragma once
+
+namespace crosscap {
+
+/// Plain, non-neural encoders that need no download.
+inline constexpr const char* builtinImageEncoder = "builtin-patches";
+inline constexpr const char* builtinSentenceEncoder = "builtin-words";
+/// As `EncoderOptions::sentence`: the 768-D vectors on which the linguistic gap is usually measured.
+inline constexpr const char* bertEncoder = "google-bert/bert-base-uncased";
+
+/// What an image encoder sees of a picture.
+enum class ImageView {
+    Model, ///< what the model's own preprocessing keeps, usually the central square
+    Whole, ///< all of it, squeezed to a square
+};
+
+} // namespace crosscap
