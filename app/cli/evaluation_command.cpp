@@ -2,7 +2,7 @@
 
 #include "cli/score_text.h"
 #include "cli/terminal.h"
-#include "experiment/evaluation_store.h"
+#include "evaluation/evaluation_store.h"
 
 #include <fmt/core.h>
 

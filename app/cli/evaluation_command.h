@@ -1,7 +1,7 @@
 #pragma once
 
 #include "cli/scoring_arguments.h"
-#include "experiment/evaluation.h"
+#include "evaluation/evaluation.h"
 
 namespace crosscap::cli {
 

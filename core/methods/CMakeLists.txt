@@ -1,1 +1,1 @@
-crosscap_core_library(TORCH USES decoding encoders scoring)
+crosscap_core_library(TORCH USES decoding features scoring)

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "encoders/features.h"
+#include "features/features.h"
 #include "text/vocabulary.h"
 
 #include <functional>

@@ -1,4 +1,4 @@
-"""Writes tests/core/encoders/models: a tiny model of each architecture, with random weights, as transformers or
+"""Writes tests/core/pretrained/models: a tiny model of each architecture, with random weights, as transformers or
 timm saves it, and what that library computes with it. The tests compare with those values and need no Python.
 """
 

@@ -1,6 +1,6 @@
 #include "cli_workspace.h"
-#include "experiment/evaluation.h"
-#include "experiment/training.h"
+#include "evaluation/evaluation.h"
+#include "training/training.h"
 
 namespace crosscap::test {
 

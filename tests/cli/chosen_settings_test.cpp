@@ -1,7 +1,7 @@
 #include "cli_workspace.h"
-#include "experiment/sweeps/sweep.h"
 #include "support/escaping.h"
 #include "support/process.h"
+#include "sweeps/sweep.h"
 
 namespace crosscap::test {
 

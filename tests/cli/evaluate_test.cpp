@@ -1,9 +1,9 @@
 #include "data/splits.h"
-#include "experiment/evaluation.h"
-#include "experiment/experiment.h"
-#include "experiment/training.h"
+#include "evaluation/evaluation.h"
 #include "harness/harness.h"
 #include "harness/tiny.h"
+#include "training/experiment.h"
+#include "training/training.h"
 
 using namespace crosscap;
 using namespace crosscap::test;

@@ -18,7 +18,7 @@ private Q_SLOTS:
     void initTestCase() {
         qputenv("HF_HOME", (scratch_ / "hub").c_str());
         qputenv("HF_HUB_OFFLINE", "1");
-        scratch_.write("pairs/a.png", readFile(sourceFolder() / "tests/core/encoders/models/picture.png"));
+        scratch_.write("pairs/a.png", readFile(sourceFolder() / "tests/core/pretrained/models/picture.png"));
         scratch_.write("pairs/a.txt", "some coloured squares\nrows of tiles\n");
         QCOMPARE(runCli({"init", (scratch_ / "workspace").string()}).status, 0);
         QCOMPARE(inWorkspace({"add", "pairs", (scratch_ / "pairs").string()}).status, 0);

@@ -1,7 +1,7 @@
 #include "arrays/npy.h"
 #include "core/gap/points.h"
-#include "experiment/workspace.h"
 #include "harness/harness.h"
+#include "workspace/workspace.h"
 
 using namespace crosscap;
 using namespace crosscap::test;

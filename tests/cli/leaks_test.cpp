@@ -1,5 +1,5 @@
 #include "cli_workspace.h"
-#include "experiment/evaluation.h"
+#include "evaluation/evaluation.h"
 
 namespace crosscap::test {
 

@@ -1,7 +1,7 @@
 // tests/fixtures/release-0.1.0 is a workspace as that release left it. It is never regenerated.
-#include "experiment/sweeps/sweep.h"
 #include "harness/edited_data.h"
 #include "harness/harness.h"
+#include "sweeps/sweep.h"
 
 namespace crosscap::test {
 

@@ -1,8 +1,8 @@
 #include "background_cli.h"
-#include "experiment/events.h"
-#include "experiment/sweeps/slurm.h"
-#include "experiment/sweeps/sweep.h"
+#include "runs/events.h"
 #include "support/process.h"
+#include "sweeps/slurm.h"
+#include "sweeps/sweep.h"
 
 #include <netinet/in.h>
 #include <pwd.h>

@@ -1,9 +1,9 @@
 // tests/fixtures/version-1 is a workspace as the first release wrote it. It is never regenerated: when a
 // format changes, a workspace of the new version goes beside it.
-#include "experiment/evaluation_store.h"
-#include "experiment/events.h"
-#include "experiment/sweeps/sweep.h"
+#include "evaluation/evaluation_store.h"
 #include "harness/harness.h"
+#include "runs/events.h"
+#include "sweeps/sweep.h"
 
 #include <QRegularExpression>
 

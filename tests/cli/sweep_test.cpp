@@ -1,8 +1,8 @@
 #include "background_cli.h"
-#include "experiment/sweeps/launch.h"
-#include "experiment/sweeps/report_tables.h"
 #include "support/escaping.h"
 #include "support/process.h"
+#include "sweeps/launch.h"
+#include "sweeps/report_tables.h"
 
 namespace crosscap::test {
 

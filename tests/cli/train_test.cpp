@@ -1,6 +1,6 @@
 #include "background_cli.h"
-#include "experiment/events.h"
-#include "experiment/run.h"
+#include "runs/events.h"
+#include "runs/run.h"
 #include "support/process.h"
 
 #include <csignal>

@@ -1,6 +1,6 @@
 #include "core/data/helpers.h"
-#include "experiment/experiment.h"
-#include "experiment/workspace.h"
+#include "training/experiment.h"
+#include "workspace/workspace.h"
 
 #include <thread>
 

@@ -91,7 +91,7 @@ void parseCaption(std::string_view bytes, const fs::path& /*scratch*/) {
 void parseSubwords(std::string_view bytes, const fs::path& /*scratch*/) {
     const auto read = [](const char* name) {
         const fs::path file =
-            fs::path(CROSSCAP_SOURCE_FOLDER) / "tests/core/encoders/models" / name / "tokenizer.json";
+            fs::path(CROSSCAP_SOURCE_FOLDER) / "tests/core/pretrained/models" / name / "tokenizer.json";
         return std::pair(readSubwords({file}), readJsonFile(file).at("model").at("vocab").size());
     };
     static const std::array models{read("bert"), read("bert-unigram")};

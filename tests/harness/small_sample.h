@@ -1,8 +1,8 @@
 #pragma once
 
 #include "data/sample.h"
-#include "experiment/experiment.h"
 #include "harness/tiny.h"
+#include "training/experiment.h"
 
 namespace crosscap::test {
 

@@ -2,8 +2,8 @@
 #include "captions/captions_panel.h"
 #include "captions/critic_pane.h"
 #include "captions/pairs_dialog.h"
-#include "experiment/training.h"
 #include "harness/small_sample.h"
+#include "training/training.h"
 #include "widgets/fixture.h"
 
 using namespace crosscap;

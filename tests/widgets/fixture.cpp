@@ -1,6 +1,6 @@
 #include "widgets/fixture.h"
 
-#include "experiment/training.h"
+#include "training/training.h"
 
 #include <QLabel>
 

@@ -1,7 +1,7 @@
-#include "experiment/experiment.h"
 #include "harness/edited_data.h"
 #include "harness/small_sample.h"
 #include "splits/splits_panel.h"
+#include "training/experiment.h"
 #include "widgets/fixture.h"
 
 #include <QAbstractItemModelTester>

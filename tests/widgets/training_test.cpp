@@ -1,5 +1,5 @@
-#include "experiment/experiment.h"
 #include "training/curve_plot.h"
+#include "training/experiment.h"
 #include "training/training_panel.h"
 #include "widgets/fixture.h"
 

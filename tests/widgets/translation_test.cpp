@@ -1,9 +1,9 @@
 #include "common/core_text.h"
 #include "common/settings_form.h"
-#include "experiment/experiment.h"
 #include "shell/language.h"
 #include "shell/main_window.h"
 #include "shell/preferences.h"
+#include "training/experiment.h"
 #include "widgets/fixture.h"
 
 #include <QRegularExpression>

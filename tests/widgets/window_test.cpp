@@ -1,5 +1,5 @@
-#include "experiment/evaluation.h"
-#include "experiment/events.h"
+#include "evaluation/evaluation.h"
+#include "runs/events.h"
 #include "shell/dock_area.h"
 #include "shell/log_pane.h"
 #include "shell/main_window.h"

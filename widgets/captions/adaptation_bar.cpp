@@ -1,7 +1,7 @@
 #include "captions/adaptation_bar.h"
 
 #include "captions/pairs_dialog.h"
-#include "experiment/adaptation.h"
+#include "evaluation/adaptation.h"
 
 #include <QBoxLayout>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "experiment/evaluation_comparison.h"
+#include "evaluation/evaluation_comparison.h"
 
 #include <QString>
 

@@ -12,8 +12,8 @@
 #include "common/actions.h"
 #include "common/run_chooser.h"
 #include "common/task_bar.h"
-#include "experiment/evaluation_import.h"
-#include "experiment/loose_images.h"
+#include "evaluation/evaluation_import.h"
+#include "inference/loose_images.h"
 #include "support/strings.h"
 
 #include <QBoxLayout>

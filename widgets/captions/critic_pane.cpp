@@ -1,7 +1,7 @@
 #include "captions/critic_pane.h"
 
 #include "common/colors.h"
-#include "experiment/adaptation.h"
+#include "evaluation/adaptation.h"
 
 #include <QBoxLayout>
 #include <QPainter>

@@ -2,7 +2,7 @@
 
 #include "common/controls.h"
 #include "common/picture_view.h"
-#include "experiment/trained_captioner.h"
+#include "inference/trained_captioner.h"
 
 #include <QLineEdit>
 

@@ -3,9 +3,9 @@
 #include "common/controls.h"
 #include "common/settings_form.h"
 #include "common/task_bar.h"
-#include "experiment/evaluation_import.h"
-#include "experiment/experiment.h"
+#include "evaluation/evaluation_import.h"
 #include "support/strings.h"
+#include "training/experiment.h"
 
 #include <QDialogButtonBox>
 #include <QFormLayout>

@@ -2,7 +2,7 @@
 
 #include "common/image_grid.h"
 #include "common/picture_view.h"
-#include "experiment/adaptation.h"
+#include "evaluation/adaptation.h"
 
 #include <QDialog>
 #include <QLineEdit>

@@ -1,7 +1,7 @@
 #include "captions/word_popup.h"
 
 #include "common/colors.h"
-#include "encoders/seen_area.h"
+#include "features/seen_area.h"
 
 #include <QPainter>
 #include <QScreen>

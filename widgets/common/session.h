@@ -3,8 +3,8 @@
 #include "common/task.h"
 #include "common/text.h"
 #include "common/thumbnails.h"
-#include "experiment/run.h"
-#include "experiment/workspace.h"
+#include "runs/run.h"
+#include "workspace/workspace.h"
 
 #include <QColor>
 #include <QUndoStack>

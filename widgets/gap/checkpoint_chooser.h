@@ -1,7 +1,7 @@
 #pragma once
 
+#include "analysis/gap_sample.h"
 #include "common/run_chooser.h"
-#include "experiment/gap_sample.h"
 
 #include <QSlider>
 

@@ -1,6 +1,6 @@
 #include "gap/gap_controls.h"
 
-#include "encoders/features.h"
+#include "features/features.h"
 #include "support/escaping.h"
 
 namespace crosscap {

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "analysis/domain_gap.h"
 #include "common/session.h"
-#include "experiment/domain_gap.h"
 
 #include <QCheckBox>
 #include <QComboBox>

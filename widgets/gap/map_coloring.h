@@ -1,8 +1,8 @@
 #pragma once
 
+#include "analysis/gap_sample.h"
+#include "analysis/gap_transfer.h"
 #include "data/splits.h"
-#include "experiment/gap_sample.h"
-#include "experiment/gap_transfer.h"
 
 #include <QColor>
 #include <QCoreApplication>

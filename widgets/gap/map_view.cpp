@@ -1,7 +1,7 @@
 #include "gap/map_view.h"
 
-#include "experiment/experiment.h"
 #include "gap/work_bar.h"
+#include "training/experiment.h"
 
 #include <mutex>
 

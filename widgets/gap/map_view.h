@@ -1,7 +1,7 @@
 #pragma once
 
+#include "analysis/domain_gap.h"
 #include "common/banner.h"
-#include "experiment/domain_gap.h"
 #include "gap/map_plot.h"
 
 namespace crosscap {

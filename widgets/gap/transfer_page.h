@@ -1,7 +1,7 @@
 #pragma once
 
+#include "analysis/gap_transfer.h"
 #include "common/banner.h"
-#include "experiment/gap_transfer.h"
 #include "gap/bar_plot.h"
 #include "gap/gap_page.h"
 

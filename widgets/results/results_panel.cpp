@@ -5,13 +5,13 @@
 #include "common/core_text.h"
 #include "common/figure_export.h"
 #include "common/task_bar.h"
-#include "experiment/sweeps/launch.h"
-#include "experiment/sweeps/report_tables.h"
-#include "experiment/sweeps/slurm.h"
 #include "results/setting_plot.h"
 #include "results/sweep_dialog.h"
 #include "support/process.h"
 #include "support/strings.h"
+#include "sweeps/launch.h"
+#include "sweeps/report_tables.h"
+#include "sweeps/slurm.h"
 
 #include <QFileDialog>
 #include <QHeaderView>

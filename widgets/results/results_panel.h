@@ -1,7 +1,7 @@
 #pragma once
 
 #include "common/panel.h"
-#include "experiment/sweeps/report.h"
+#include "sweeps/report.h"
 
 #include <QComboBox>
 #include <QStackedWidget>

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "common/session.h"
-#include "experiment/sweeps/report.h"
 #include "plots/plot.h"
+#include "sweeps/report.h"
 
 namespace crosscap {
 

@@ -2,7 +2,7 @@
 
 #include "common/controls.h"
 #include "common/core_text.h"
-#include "experiment/experiment.h"
+#include "training/experiment.h"
 
 #include <QBoxLayout>
 

@@ -2,7 +2,7 @@
 
 #include "common/banner.h"
 #include "common/session.h"
-#include "experiment/sweeps/sweep.h"
+#include "sweeps/sweep.h"
 
 #include <QCheckBox>
 #include <QComboBox>

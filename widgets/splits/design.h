@@ -2,7 +2,7 @@
 
 #include "common/session.h"
 #include "data/splits.h"
-#include "experiment/experiment.h"
+#include "training/experiment.h"
 
 namespace crosscap {
 

@@ -3,7 +3,7 @@
 #include "common/actions.h"
 #include "common/command_text.h"
 #include "common/controls.h"
-#include "experiment/experiment.h"
+#include "training/experiment.h"
 
 #include <QApplication>
 #include <QBoxLayout>

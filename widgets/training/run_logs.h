@@ -1,7 +1,7 @@
 #pragma once
 
-#include "experiment/events.h"
-#include "experiment/run.h"
+#include "runs/events.h"
+#include "runs/run.h"
 #include "training/series.h"
 
 #include <deque>

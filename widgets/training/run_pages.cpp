@@ -5,7 +5,7 @@
 #include "common/core_text.h"
 #include "common/empty_state.h"
 #include "common/picture_view.h"
-#include "experiment/experiment.h"
+#include "training/experiment.h"
 
 #include <QHeaderView>
 

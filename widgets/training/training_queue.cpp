@@ -1,6 +1,6 @@
 #include "training/training_queue.h"
 
-#include "experiment/training.h"
+#include "training/training.h"
 
 #include <algorithm>
 #include <utility>

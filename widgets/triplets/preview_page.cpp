@@ -2,7 +2,7 @@
 
 #include "common/colors.h"
 #include "common/task_bar.h"
-#include "experiment/experiment.h"
+#include "training/experiment.h"
 
 #include <QBoxLayout>
 #include <QHeaderView>

@@ -1,7 +1,7 @@
 // The commands that tell about the program itself.
+#include "analysis/diagnosis.h"
 #include "cli/command.h"
 #include "cli/terminal.h"
-#include "experiment/diagnosis.h"
 #include "support/strings.h"
 #include "support/version.h"
 

@@ -1,9 +1,9 @@
 #include "cli/command.h"
 #include "cli/terminal.h"
 #include "data/leaks.h"
-#include "experiment/experiment.h"
-#include "experiment/workspace.h"
 #include "support/strings.h"
+#include "training/experiment.h"
+#include "workspace/workspace.h"
 
 #include <fmt/core.h>
 

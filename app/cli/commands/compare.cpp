@@ -1,10 +1,10 @@
 #include "cli/evaluation_command.h"
 #include "cli/score_text.h"
 #include "cli/terminal.h"
-#include "experiment/evaluation_comparison.h"
-#include "experiment/run_inputs.h"
+#include "evaluation/evaluation_comparison.h"
 #include "scoring/score_json.h"
 #include "support/strings.h"
+#include "training/run_inputs.h"
 
 #include <fmt/core.h>
 

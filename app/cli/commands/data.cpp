@@ -1,7 +1,7 @@
 #include "cli/command.h"
 #include "cli/terminal.h"
-#include "experiment/workspace.h"
 #include "support/strings.h"
+#include "workspace/workspace.h"
 
 #include <fmt/core.h>
 

@@ -1,5 +1,5 @@
 #include "cli/evaluation_command.h"
-#include "experiment/evaluation_import.h"
+#include "evaluation/evaluation_import.h"
 
 #include <spdlog/spdlog.h>
 

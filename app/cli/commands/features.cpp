@@ -1,10 +1,10 @@
-#include "encoders/features.h"
+#include "features/features.h"
 
 #include "arrays/npy.h"
 #include "cli/command.h"
 #include "cli/terminal.h"
-#include "experiment/experiment.h"
-#include "experiment/workspace.h"
+#include "training/experiment.h"
+#include "workspace/workspace.h"
 
 #include <fmt/core.h>
 

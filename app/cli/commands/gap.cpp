@@ -1,8 +1,8 @@
+#include "analysis/domain_gap.h"
+#include "analysis/gap_transfer.h"
 #include "arrays/npy.h"
 #include "cli/command.h"
 #include "cli/gap_arguments.h"
-#include "experiment/domain_gap.h"
-#include "experiment/gap_transfer.h"
 #include "support/strings.h"
 
 #include <fmt/core.h>

@@ -1,5 +1,5 @@
 #include "cli/command.h"
-#include "experiment/adaptation.h"
+#include "evaluation/adaptation.h"
 #include "support/strings.h"
 
 #include <fmt/core.h>

@@ -1,9 +1,9 @@
 // The commands that look into runs.
+#include "analysis/triplets.h"
 #include "cli/command.h"
 #include "cli/terminal.h"
-#include "experiment/loose_images.h"
-#include "experiment/trained_captioner.h"
-#include "experiment/triplets.h"
+#include "inference/loose_images.h"
+#include "inference/trained_captioner.h"
 #include "support/strings.h"
 
 #include <fmt/core.h>

@@ -1,7 +1,7 @@
 #include "cli/command.h"
-#include "experiment/experiment.h"
 #include "support/settings_file.h"
 #include "support/strings.h"
+#include "training/experiment.h"
 
 #include <fmt/core.h>
 

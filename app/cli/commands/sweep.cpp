@@ -1,11 +1,11 @@
 #include "cli/command.h"
 #include "cli/terminal.h"
-#include "experiment/experiment.h"
-#include "experiment/sweeps/launch.h"
-#include "experiment/sweeps/report_tables.h"
-#include "experiment/sweeps/slurm.h"
 #include "support/process.h"
 #include "support/strings.h"
+#include "sweeps/launch.h"
+#include "sweeps/report_tables.h"
+#include "sweeps/slurm.h"
+#include "training/experiment.h"
 
 #include <fmt/core.h>
 #include <spdlog/spdlog.h>

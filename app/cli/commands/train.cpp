@@ -1,7 +1,7 @@
 #include "cli/command.h"
-#include "experiment/experiment.h"
-#include "experiment/training.h"
 #include "support/settings_file.h"
+#include "training/experiment.h"
+#include "training/training.h"
 
 #include <fmt/core.h>
 #include <spdlog/spdlog.h>

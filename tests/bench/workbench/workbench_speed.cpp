@@ -2,12 +2,12 @@
 //   workbench_speed watch WORKSPACE RUN EXPERIMENT.toml | browse WORKSPACE | pan WORKSPACE
 #include "common/image_grid.h"
 #include "common/theme.h"
-#include "experiment/experiment.h"
 #include "gap/map_plot.h"
 #include "shell/main_window.h"
 #include "support/json.h"
 #include "support/random.h"
 #include "support/settings_file.h"
+#include "training/experiment.h"
 #include "training/training_panel.h"
 
 #include <QElapsedTimer>

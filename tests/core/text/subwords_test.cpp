@@ -7,7 +7,7 @@ using namespace crosscap::test;
 namespace {
 
 Json tinyTokenizer(const std::string& model) {
-    return readJsonFile(sourceFolder() / "tests/core/encoders/models" / model / "tokenizer.json");
+    return readJsonFile(sourceFolder() / "tests/core/pretrained/models" / model / "tokenizer.json");
 }
 
 Subwords subwordsOf(const Json& tokenizer, const Json& config = Json::object()) {

@@ -1,0 +1,141 @@
+#include "analysis/triplets.h"
+
+#include "methods/lsml/examples.h"
+#include "runs/step_log.h"
+#include "support/hash.h"
+#include "training/experiment.h"
+#include "training/guarded_splits.h"
+#include "training/internal/split_guard.h"
+#include "training/word_limits.h"
+
+#include <algorithm>
+
+namespace crosscap {
+
+fs::path tripletsFile(const Run& run) {
+    return run.folder() / "triplets.jsonl";
+}
+
+TripletRecord readTriplets(const Run& run) {
+    TripletRecord all;
+    readStepLog(tripletsFile(run), 0, [&](const Json& line) {
+        TripletRecord record = tripletRecordFrom(line);
+        std::ranges::move(record.triplets, std::back_inserter(all.triplets));
+        std::ranges::move(record.probes, std::back_inserter(all.probes));
+        all.supply = std::move(record.supply);
+    });
+    return all;
+}
+
+TripletPreview::TripletPreview(const Workspace& workspace, Settings chosen, const Job& job) {
+    constexpr std::size_t mostAnchors = 256;
+    constexpr std::int64_t mostCandidates = 8192;
+    chosen["method"] = "lsml";
+    DataSurvey survey(workspace, job);
+    const Settings settings = withWordLimits(survey, resolveExperiment(workspace, chosen));
+    const GuardedData data = guardData(survey, settings, guardSplits(survey, settings).splits, Vocabulary());
+    const std::span sets(data.training.sources);
+    auto options = readOptions<LsmlOptions>(settings);
+    const std::int64_t pool =
+        options.bank > 0 ? options.bank : std::get<std::int64_t>(settings.at("train.images"));
+    Random random(hash64("preview"));
+    const std::vector<Sample> samples = drawSamples(sets, std::min(pool, mostCandidates), random);
+    const auto anchors = std::span(samples).first(std::min(samples.size(), mostAnchors));
+
+    options.guidance = Guidance::Both;
+    Guide byText(sets, options, readOptions<VisualWordOptions>(settings));
+    Similarities ofText = compareCues(byText.cues(anchors), byText.cues(samples), samples.size(), options);
+    iou_ = std::move(ofText.iou);
+    sentenceCosine_ = std::move(ofText.cosine);
+    options.guidance = Guidance::Image;
+    Guide byImage(sets, options, {});
+    imageCosine_ = compareCues(byImage.cues(anchors), byImage.cues(samples), samples.size(), options).cosine;
+    for (const PairedSet& set : sets) {
+        domains_.push_back(set.images.domain());
+    }
+    for (const Sample& sample : samples) {
+        samples_.push_back(describeSample(sample, sets, byText));
+        sets_.push_back(sample.set);
+    }
+}
+
+std::vector<float> TripletPreview::similarities(const LsmlOptions& options, std::size_t anchor) const {
+    const std::span<const float> iou = iou_.row(anchor);
+    const std::span<const float> cosine =
+        (options.guidance == Guidance::Image ? imageCosine_ : sentenceCosine_).row(anchor);
+    const float iouWeight = options.usesWords() ? 1 : 0;
+    const auto cosineWeight = static_cast<float>(options.cosineWeight());
+    std::vector<float> values(samples_.size());
+    for (std::size_t index = 0; index < values.size(); ++index) {
+        values[index] = std::max(iouWeight * iou[index], cosineWeight * cosine[index]);
+    }
+    values[anchor] = -1;
+    return values;
+}
+
+bool TripletPreview::inInterPool(const LsmlOptions& options, std::size_t anchor,
+                                 std::size_t candidate) const {
+    return options.interPool == InterPool::AllSources || domains_.size() == 1 ||
+           sets_[candidate] != sets_[anchor];
+}
+
+std::vector<double> TripletPreview::histogram(const LsmlOptions& options, std::size_t bins) const {
+    std::vector<double> shares(bins);
+    const double share =
+        1.0 / static_cast<double>(std::max<std::size_t>(anchors() * (samples_.size() - 1), 1));
+    for (std::size_t anchor = 0; anchor < anchors(); ++anchor) {
+        for (const float value : similarities(options, anchor)) {
+            if (value >= 0) {
+                shares[std::min(static_cast<std::size_t>(value * static_cast<float>(bins)), bins - 1)] +=
+                    share;
+            }
+        }
+    }
+    return shares;
+}
+
+std::vector<TripletPreview::Lacking> TripletPreview::lacking(const LsmlOptions& options) const {
+    const Thresholds thresholds = options.thresholds();
+    std::vector<Lacking> shares(domains_.size());
+    for (std::size_t anchor = 0; anchor < anchors(); ++anchor) {
+        const std::vector<float> values = similarities(options, anchor);
+        const auto any = [&](bool positive, bool own) {
+            for (std::size_t index = 0; index < values.size(); ++index) {
+                if ((positive ? thresholds.isPositive(values[index])
+                              : thresholds.isNegative(values[index])) &&
+                    (own ? sets_[index] == sets_[anchor] : inInterPool(options, anchor, index))) {
+                    return true;
+                }
+            }
+            return false;
+        };
+        const double share =
+            1.0 / static_cast<double>(std::ranges::count(std::span(sets_).first(anchors()), sets_[anchor]));
+        Lacking& ofDomain = shares[sets_[anchor]];
+        ofDomain.positive += any(true, false) ? 0 : share;
+        ofDomain.negative += any(false, false) ? 0 : share;
+        ofDomain.intraTriplet += any(true, true) && any(false, true) ? 0 : share;
+    }
+    return shares;
+}
+
+Triplet TripletPreview::example(const LsmlOptions& options, std::size_t anchor, std::uint64_t draw) const {
+    const Thresholds thresholds = options.thresholds();
+    const std::vector<float> values = similarities(options, anchor);
+    Triplet triplet{.kind = "inter", .anchor = samples_[anchor]};
+    for (const std::size_t index : Random(draw, anchor).permutation(values.size())) {
+        TripletMember* member = thresholds.isPositive(values[index])   ? &triplet.positive
+                                : thresholds.isNegative(values[index]) ? &triplet.negative
+                                                                       : nullptr;
+        if (member != nullptr && member->domain.empty() && inInterPool(options, anchor, index)) {
+            *member = samples_[index];
+            member->iou = iou_.row(anchor)[index];
+            member->cosine =
+                (options.guidance == Guidance::Image ? imageCosine_ : sentenceCosine_).row(anchor)[index];
+            member->similarity = values[index];
+        }
+    }
+    return triplet;
+}
+
+} // namespace crosscap

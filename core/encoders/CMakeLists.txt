@@ -1,7 +1,0 @@
-pkg_check_modules(ENCODER_LIBRARIES REQUIRED IMPORTED_TARGET libcurl libcrypto)
-crosscap_core_library(TORCH USES data tensors LINK PkgConfig::ENCODER_LIBRARIES)
-set_source_files_properties(winograd.cpp PROPERTIES COMPILE_OPTIONS "-O2;-ffp-contract=fast" SKIP_PRECOMPILE_HEADERS ON)
-if(CROSSCAP_SANITIZE)
-    # Most tests send the whole sample through its loops over pixels.
-    set_source_files_properties(builtin_patches.cpp PROPERTIES COMPILE_OPTIONS -O2 SKIP_PRECOMPILE_HEADERS ON)
-endif()

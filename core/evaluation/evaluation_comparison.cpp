@@ -1,0 +1,123 @@
+#include "evaluation/evaluation_comparison.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <unordered_map>
+
+namespace crosscap {
+namespace {
+
+using Evaluations = std::vector<const Evaluation*>;
+
+void checkComparable(const Evaluation& first, const Evaluation& other) {
+    if (first.domain != other.domain) {
+        throw InputError(fmt::format("'{}' was scored on {} and '{}' on {}: compare them on one domain",
+                                     first.run, first.domain, other.run, other.domain));
+    }
+    if (first.oneReference != other.oneReference) {
+        throw InputError(fmt::format("only one of '{}' and '{}' was scored against one reference at a time",
+                                     first.run, other.run));
+    }
+}
+
+bool haveSameReferences(const Evaluation& first, const Evaluation& other) {
+    const auto references = [](const EvaluatedImage& image) { return std::tie(image.id, image.references); };
+    return std::ranges::equal(first.images, other.images, {}, references, references);
+}
+
+std::vector<ScoreSheet> scoreSharedImages(const Evaluations& all, const Job& job) {
+    std::unordered_map<std::string_view, std::vector<std::string>> captionsById;
+    for (const Evaluation* evaluation : all) {
+        for (const EvaluatedImage& image : evaluation->images) {
+            captionsById[image.id].push_back(image.caption.text);
+        }
+    }
+    std::vector<std::vector<std::string>> references;
+    std::vector<std::vector<std::string>> captionsByRun(all.size());
+    for (const EvaluatedImage& image : all.front()->images) {
+        if (const std::vector<std::string>& captions = captionsById.at(image.id);
+            captions.size() == all.size()) {
+            references.push_back(image.references);
+            for (std::size_t run = 0; run < all.size(); ++run) {
+                captionsByRun[run].push_back(captions[run]);
+            }
+        }
+    }
+    if (references.empty()) {
+        throw InputError("the runs were scored on different images, and share none");
+    }
+    const CaptionScorer scorer(tokenizeAll(references), {.oneReference = all.front()->oneReference}, job);
+    std::vector<ScoreSheet> sheets;
+    sheets.reserve(all.size());
+    for (const std::vector<std::string>& captions : captionsByRun) {
+        sheets.push_back(scorer.score(tokenizeAll(captions), job));
+    }
+    return sheets;
+}
+
+} // namespace
+
+Evaluation restrictedTo(Evaluation evaluation, const std::vector<std::string>& ids, const Job& job) {
+    const auto isOutside = [&](const EvaluatedImage& image) {
+        return !std::ranges::binary_search(ids, image.id);
+    };
+    if (std::erase_if(evaluation.images, isOutside) == 0) {
+        return evaluation;
+    }
+    std::vector<std::string> texts;
+    std::vector<std::vector<std::string>> references;
+    for (const EvaluatedImage& image : evaluation.images) {
+        texts.push_back(image.caption.text);
+        references.push_back(image.references);
+    }
+    const std::vector<Tokens> captions = tokenizeAll(texts);
+    const CaptionScorer scorer(tokenizeAll(references), {.oneReference = evaluation.oneReference}, job);
+    std::vector<Tokens> constant;
+    if (evaluation.controls.constant) {
+        constant.push_back(tokenize(evaluation.controls.constantCaption));
+    }
+    evaluation.sheet = scorer.score(captions, job);
+    evaluation.scores = evaluation.sheet.corpus();
+    evaluation.intervals = bootstrapIntervals({&evaluation.sheet, 1}, job);
+    evaluation.controls = measureControls(scorer, captions, evaluation.sheet, constant, job);
+    evaluation.diversity = measureDiversity(captions, {});
+    return evaluation;
+}
+
+Comparison compareEvaluations(const Evaluations& first, const Evaluations& second, const Job& job) {
+    Evaluations all = first;
+    all.insert(all.end(), second.begin(), second.end());
+    const Evaluation& lead = *first.at(0);
+    for (const Evaluation* other : all) {
+        checkComparable(lead, *other);
+    }
+    Comparison comparison;
+    std::vector<ScoreSheet> sheets(all.size());
+    if (std::ranges::all_of(all, [&](const Evaluation* other) { return haveSameReferences(lead, *other); })) {
+        std::ranges::transform(all, sheets.begin(), &Evaluation::sheet);
+    } else {
+        sheets = scoreSharedImages(all, job);
+        comparison.notes.push_back(
+            fmt::format("The runs differ in their images or references, so all were scored "
+                        "again on the {} images that they share.",
+                        sheets.front().size()));
+    }
+    const SeedSheets firstSheets = std::span(sheets).first(first.size());
+    const SeedSheets secondSheets = std::span(sheets).subspan(first.size());
+    comparison.images = sheets.front().size();
+    comparison.first = meanScores(firstSheets);
+    comparison.second = meanScores(secondSheets);
+    comparison.differences = pairedTest(firstSheets, secondSheets, job);
+    comparison.coversSeeds = first.size() > 1 && second.size() > 1;
+    if (all.size() == 2) {
+        comparison.notes.emplace_back(
+            "The test covers the choice of images only: another seed may rank these runs differently.");
+    } else if (!comparison.coversSeeds) {
+        comparison.notes.emplace_back(
+            "One side is a single run, so the test covers the seeds of the other side only.");
+    }
+    return comparison;
+}
+
+} // namespace crosscap

@@ -1,0 +1,271 @@
+#include "evaluation/evaluation_store.h"
+
+#include "evaluation/adaptation.h"
+#include "evaluation/scored_images.h"
+#include "scoring/score_json.h"
+#include "support/hash.h"
+#include "support/settings_file.h"
+
+#include <fmt/core.h>
+#include <spdlog/spdlog.h>
+#include <sys/stat.h>
+
+namespace crosscap {
+namespace {
+
+constexpr int formatVersion = 2;
+
+fs::path fileIn(const fs::path& folder) {
+    return folder / "evaluation.json";
+}
+
+void addControl(Json& summary, const std::string& name, const std::optional<Control>& control) {
+    summary["controls"][name] = control ? Json(control->scores) : Json();
+    summary["lead_over_controls"][name] = control ? differencesToJson(control->lead) : Json();
+}
+
+std::optional<Control> controlFrom(const Json& summary, const std::string& name) {
+    const Json& scores = summary.at("controls").at(name);
+    if (scores.is_null()) {
+        return {};
+    }
+    return Control{scores.get<Scores>(), differencesFromJson(summary.at("lead_over_controls").at(name))};
+}
+
+Json imageToJson(const EvaluatedImage& image) {
+    Json words = Json::array();
+    for (const WordChoice& choice : image.caption.words) {
+        words.push_back({{"word", choice.word}, {"p", choice.probability}});
+        if (choice.decider != Decider::Captioner) {
+            words.back()["critics"] = choice.decider == Decider::CriticsAgreed ? "agreed" : "overruled";
+        }
+    }
+    return {{"id", image.id},
+            {"caption", image.caption.text},
+            {"words", std::move(words)},
+            {"references", image.references}};
+}
+
+EvaluatedImage imageFrom(const Json& object) {
+    EvaluatedImage image;
+    object.at("id").get_to(image.id);
+    object.at("caption").get_to(image.caption.text);
+    object.at("references").get_to(image.references);
+    for (const Json& choice : object.at("words")) {
+        image.caption.words.push_back({choice.at("word").get<std::string>(), choice.at("p").get<float>()});
+        if (choice.contains("critics")) {
+            image.caption.words.back().decider =
+                choice.at("critics") == "agreed" ? Decider::CriticsAgreed : Decider::CriticsOverruled;
+        }
+    }
+    return image;
+}
+
+Evaluation evaluationFrom(const Json& stored) {
+    Evaluation evaluation;
+    stored.at("domain").get_to(evaluation.domain);
+    stored.at("synthetic").get_to(evaluation.synthetic);
+    evaluation.split = parseSplit(stored.at("split").get<std::string>());
+    stored.at("one_reference").get_to(evaluation.oneReference);
+    if (!stored.at("step").is_null()) {
+        evaluation.step = stored.at("step").get<std::int64_t>();
+    }
+    stored.at("decoder").get_to(evaluation.decoder);
+    evaluation.decoding = settingsFromJson(stored.at("decoding"));
+    if (stored.contains("inputs")) {
+        const Json& inputs = stored.at("inputs");
+        evaluation.inputs = {inputs.at("references"), inputs.at("pictures"), inputs.at("checkpoint"),
+                             inputs.at("decoding")};
+        stored.at("image_notes").get_to(evaluation.imageNotes);
+    }
+    for (const Json& image : stored.at("captions")) {
+        evaluation.images.push_back(imageFrom(image));
+    }
+    evaluation.sheet = ScoreSheet(evaluation.images.size());
+    for (const auto& [name, counts] : stored.at("counts").items()) {
+        evaluation.sheet.set(name, counts.get<std::vector<double>>());
+    }
+    stored.at("words_outside_vocabulary").get_to(evaluation.wordsOutsideVocabulary);
+    stored.at("corpus").get_to(evaluation.scores);
+    evaluation.intervals = intervalsFromJson(stored.at("intervals"));
+    evaluation.controls = {controlFrom(stored, "shuffled"), controlFrom(stored, "constant"),
+                           stored.at("constant_caption").get<std::string>()};
+    evaluation.diversity = diversityFromJson(stored.at("diversity"));
+    stored.at("notes").get_to(evaluation.notes);
+    return evaluation;
+}
+
+std::pair<std::int64_t, std::int64_t> lastChange(const fs::path& file) {
+    struct stat status{};
+    ::stat(file.c_str(), &status);
+    return {status.st_ctim.tv_sec, status.st_ctim.tv_nsec};
+}
+
+/// For an evaluation whose digests are missing or cannot be compared: whether it has the chosen images with
+/// their references, comes from the chosen checkpoint, and is newer than their pictures.
+bool fitsWithoutDigests(DataSurvey& survey, const Run& run, const EvaluationRequest& request,
+                        const Evaluation& stored, const ScoredImages& chosen) {
+    const bool canCaption = run.selectedStep().has_value();
+    if (canCaption && !request.step && stored.step != run.selectedStep()) {
+        return false;
+    }
+    const auto written = lastChange(fileIn(stored.folder));
+    auto next = stored.images.begin();
+    for (const std::size_t index : chosen.items) {
+        const Item& item = chosen.domain->items[index];
+        if (next != stored.images.end() && next->id == item.id) {
+            if (next->references != item.captions || (canCaption && lastChange(item.file) > written)) {
+                return false;
+            }
+            ++next;
+        } else if (canCaption && chosen.checkedForCopies && survey.signatures(request.domain)[index]) {
+            return false;
+        }
+    }
+    return next == stored.images.end();
+}
+
+bool isCurrent(DataSurvey& survey, const Run& run, const EvaluationRequest& request, Evaluation& stored) {
+    const ScoredImages chosen = chooseImages(survey, run, request);
+    EvaluationInputs now = chosen.inputs;
+    if (stored.inputs && now.checkpoint.empty()) {
+        now.checkpoint = stored.inputs->checkpoint; // deleting the weights takes nothing from their scores
+    }
+    if (stored.inputs == now) {
+        return true;
+    }
+    if (stored.inputs && (chosen.checkedForCopies || stored.inputs->checkpoint != now.checkpoint)) {
+        return false;
+    }
+    if (!fitsWithoutDigests(survey, run, request, stored, chosen)) {
+        return false;
+    }
+    if (!stored.inputs && chosen.checkedForCopies) {
+        stored.inputs = now;
+        stored.imageNotes = chosen.notes;
+        try {
+            writeEvaluation(stored);
+        } catch (const InputError& readOnly) {
+            spdlog::debug("{}", readOnly.what());
+        }
+    }
+    return true;
+}
+
+} // namespace
+
+EvaluationRequest normalizedRequest(const Run& run, EvaluationRequest request) {
+    const Settings& own = run.settings();
+    if (request.domain.empty() && own.contains("target")) {
+        request.domain = settingText(own.at("target"));
+    }
+    if (request.domain.empty()) {
+        throw InputError("run '" + run.name() + "' has no target, so name the domain to evaluate it on");
+    }
+    checkName("domain", request.domain);
+    std::erase_if(request.overrides, [&](const auto& setting) {
+        const auto& [key, value] = setting;
+        // Without a "device", TrainedCaptioner need not use the one that the run trained on.
+        return key != "device" && own.contains(key) && settingText(own.at(key)) == settingText(value);
+    });
+    return request;
+}
+
+fs::path evaluationFolder(const Run& run, const EvaluationRequest& request) {
+    std::string name = request.domain + '-' + splitName(request.split);
+    if (request.step) {
+        name += fmt::format("-step{}", *request.step);
+    }
+    std::string variant;
+    for (const auto& [key, value] : request.overrides) {
+        variant += key == "device" ? "" : key + '=' + settingText(value) + '\n';
+    }
+    if (request.scoring.metrics != ScoringOptions().metrics) {
+        for (const Metric metric : request.scoring.metrics) {
+            variant += std::to_string(static_cast<int>(metric));
+        }
+    }
+    constexpr std::size_t digits = 10;
+    name += variant.empty() ? "" : '-' + digest(variant).substr(0, digits);
+    name += request.scoring.oneReference ? "-one-reference" : "";
+    return run.folder() / "evaluations" / name;
+}
+
+Json summaryToJson(const Evaluation& evaluation) {
+    Json summary{{"domain", evaluation.domain},
+                 {"synthetic", evaluation.synthetic},
+                 {"split", splitName(evaluation.split)},
+                 {"one_reference", evaluation.oneReference},
+                 {"upper_bound", evaluation.upperBound},
+                 {"step", evaluation.step ? Json(*evaluation.step) : Json()},
+                 {"decoder", evaluation.decoder},
+                 {"decoding", settingsToJson(evaluation.decoding)},
+                 {"images", evaluation.images.size()},
+                 {"corpus", evaluation.scores},
+                 {"intervals", intervalsToJson(evaluation.intervals)},
+                 {"constant_caption", evaluation.controls.constantCaption},
+                 {"diversity", diversityToJson(evaluation.diversity)},
+                 {"flags", evaluation.flags()},
+                 {"notes", evaluation.notes}};
+    if (const std::optional<CriticShares> shares = criticShares(evaluation)) {
+        summary["planning"] = {{"decided_by_critics", shares->decided}, {"overruled", shares->overruled}};
+    }
+    addControl(summary, "shuffled", evaluation.controls.shuffled);
+    addControl(summary, "constant", evaluation.controls.constant);
+    return summary;
+}
+
+void writeEvaluation(const Evaluation& evaluation) {
+    Json stored = summaryToJson(evaluation);
+    if (const std::optional<EvaluationInputs>& inputs = evaluation.inputs) {
+        stored["inputs"] = {{"references", inputs->references},
+                            {"pictures", inputs->pictures},
+                            {"checkpoint", inputs->checkpoint},
+                            {"decoding", inputs->decoding}};
+        stored["image_notes"] = evaluation.imageNotes;
+    }
+    stored["words_outside_vocabulary"] = evaluation.wordsOutsideVocabulary;
+    stored["counts"] = evaluation.sheet.tallies();
+    Json& captions = stored["captions"] = Json::array();
+    for (const EvaluatedImage& image : evaluation.images) {
+        captions.push_back(imageToJson(image));
+    }
+    writeVersionedJson(fileIn(evaluation.folder), formatVersion, std::move(stored));
+}
+
+std::optional<Evaluation> readEvaluation(const Run& run, const fs::path& folder) {
+    try {
+        std::optional<Evaluation> evaluation = readDerivedJson(fileIn(folder), formatVersion, evaluationFrom);
+        if (evaluation) {
+            evaluation->run = run.name();
+            evaluation->folder = folder;
+            evaluation->upperBound = protocolOf(run) == Protocol::UpperBound;
+        }
+        return evaluation;
+    } catch (const std::length_error&) { // its counts do not fit its images
+        return std::nullopt;
+    }
+}
+
+std::optional<Evaluation> findEvaluation(DataSurvey& survey, const Run& run,
+                                         const EvaluationRequest& request) {
+    const EvaluationRequest normalized = normalizedRequest(run, request);
+    std::optional<Evaluation> stored = readEvaluation(run, evaluationFolder(run, normalized));
+    if (!stored || (!request.scoring.paraphrases.empty() && stored->scores.contains(meteorNoParaphraseKey))) {
+        return std::nullopt;
+    }
+    try {
+        if (stored->step) {
+            survey.signatures(normalized.domain);
+        }
+        survey.domain(normalized.domain);
+    } catch (const InputError& error) {
+        stored->imageNotes.push_back(
+            fmt::format("The stored scores could not be checked against the data: {}.", error.what()));
+        stored->notes.push_back(stored->imageNotes.back());
+        return stored;
+    }
+    return isCurrent(survey, run, normalized, *stored) ? stored : std::nullopt;
+}
+
+} // namespace crosscap

@@ -1,0 +1,192 @@
+#include "evaluation/scored_images.h"
+
+#include "data/leaks.h"
+#include "evaluation/evaluation_import.h"
+#include "scoring/coco_files.h"
+#include "support/hash.h"
+#include "support/strings.h"
+#include "training/experiment.h"
+#include "training/run_inputs.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace crosscap {
+namespace {
+
+/// `origin` is the domain whose recorded split applies, if the run has one.
+std::vector<std::size_t> itemsOfSplit(const Run& run, const Domain& domain, const std::string& origin,
+                                      EvaluatedSplit wanted, std::vector<std::string>& notes) {
+    if (const RunSplits recorded = run.splits(); wanted != EvaluatedSplit::All && recorded.contains(origin)) {
+        std::vector<std::string> ids =
+            wanted == EvaluatedSplit::Val ? recorded.at(origin).val : recorded.at(origin).test;
+        std::vector<std::size_t> items = itemsOf(domain, ids);
+        if (origin == domain.name) {
+            std::erase_if(ids, [&](const std::string& id) {
+                return std::ranges::binary_search(domain.items, id, {}, &Item::id);
+            });
+            noteLeftOut(notes, ids, "as no longer in the domain");
+        }
+        return items;
+    }
+    auto options = readOptions<SplitOptions>(run.settings());
+    options.trainCap = 0;
+    DomainSplit split = splitDomain(domain, options);
+    if (wanted != EvaluatedSplit::All) {
+        return wanted == EvaluatedSplit::Val ? split.val : split.test;
+    }
+    split.train.insert(split.train.end(), split.val.begin(), split.val.end());
+    split.train.insert(split.train.end(), split.test.begin(), split.test.end());
+    std::ranges::sort(split.train);
+    return split.train;
+}
+
+/// Moves the items for which `dropped(place)` holds from the images to their notes.
+template <class Test>
+void leaveOut(ScoredImages& images, const std::string& reason, const Test& dropped) {
+    std::vector<std::size_t> kept;
+    std::vector<std::string> ids;
+    for (std::size_t place = 0; place < images.items.size(); ++place) {
+        if (dropped(place)) {
+            ids.push_back(images.domain->items[images.items[place]].id);
+        } else {
+            kept.push_back(images.items[place]);
+        }
+    }
+    images.items = std::move(kept);
+    noteLeftOut(images.notes, ids, reason);
+}
+
+void leaveOutTrained(DataSurvey& survey, const Run& run, EvaluatedSplit split, ScoredImages& images) {
+    const TrainedOn trained = findTrainedOn(survey, run, *images.domain, images.items);
+    leaveOut(images, "as pictures that were trained on",
+             [&](std::size_t place) { return trained.images[place]; });
+    if (images.items.empty()) {
+        throw InputError(fmt::format(
+            "run '{}', or a run that it started from, trained on every picture of the split '{}' of '{}', so "
+            "there is nothing to score it on",
+            run.name(), splitName(split), images.domain->name));
+    }
+    if (!trained.unreadableDomains.empty()) {
+        images.checkedForCopies = false;
+        images.notes.push_back(
+            fmt::format("Copies of training pictures could not be looked for in {}, which cannot be read.",
+                        joined(trained.unreadableDomains, ", ")));
+    }
+}
+
+void noteWhatIsNotUnseen(const Run& run, const std::string& origin, EvaluatedSplit split,
+                         ScoredImages& images) {
+    if (std::ranges::count(trainedDomains(run.settings()), origin) == 0) {
+        return;
+    }
+    const auto named = readOptions<ExperimentOptions>(run.settings());
+    if (origin != named.target) {
+        images.notes.emplace_back("This domain is one of the run's sources, so it is not unseen.");
+    } else if (split != EvaluatedSplit::Test && protocolOfMethod(named.method) == Protocol::UpperBound) {
+        images.notes.emplace_back(
+            "The upper bound's checkpoint was chosen on the validation images among these.");
+    }
+}
+
+EvaluationInputs inputsOf(DataSurvey& survey, const Run& run, const EvaluationRequest& request,
+                          const ScoredImages& images) {
+    const bool imported = !run.settings().contains("method");
+    Digest references;
+    Digest pictures;
+    Digest decoding;
+    for (const std::size_t item : images.items) {
+        references.add(images.domain->items[item].id).add(images.domain->items[item].captions);
+        if (!imported) {
+            const Signature signature = survey.signatures(request.domain)[item].value_or(Signature());
+            pictures.add(signature.content).add(signature.regions);
+        }
+    }
+    references.add(images.controlSentences);
+    for (const auto& [key, value] : request.overrides) {
+        if (key != "device") {
+            decoding.add(key).add(settingText(value));
+        }
+    }
+    return {references.text(), pictures.text(),
+            imported ? digest(readFile(run.folder() / importedCaptionsName))
+                     : weightsDigest(survey, run, request.step),
+            decoding.text()};
+}
+
+} // namespace
+
+void noteLeftOut(std::vector<std::string>& notes, const std::vector<std::string>& ids,
+                 const std::string& reason) {
+    if (!ids.empty()) {
+        notes.push_back(fmt::format("Left out, {}: {}.", reason, describeImages(ids)));
+    }
+}
+
+std::vector<std::string> trainingSentences(const Run& run, const Domain& domain) {
+    const RunSplits recorded = run.splits();
+    std::vector<std::string> sentences = domain.sentences;
+    for (const std::size_t item :
+         recorded.contains(domain.name)
+             ? itemsOf(domain, recorded.at(domain.name).train)
+             : splitDomain(domain, readOptions<SplitOptions>(run.settings())).train) {
+        std::ranges::copy(domain.items[item].captions, std::back_inserter(sentences));
+    }
+    return sentences;
+}
+
+TrainedOn findTrainedOn(DataSurvey& survey, const Run& run, const Domain& domain,
+                        const std::vector<std::size_t>& items) {
+    const Workspace& workspace = survey.workspace();
+    const ImageIds trained = trainedImages(workspace, run);
+    TrainedOn result{std::vector<bool>(items.size())};
+    if (trained.empty()) {
+        return result;
+    }
+    std::vector<const Signature*> seen;
+    for (const auto& [name, ids] : trained) {
+        try {
+            const Signatures& signatures = survey.signatures(name);
+            for (const std::size_t item : itemsOf(*survey.domain(name), ids)) {
+                if (const std::optional<Signature>& signature = signatures[item]) {
+                    seen.push_back(&*signature);
+                }
+            }
+        } catch (const InputError&) {
+            result.unreadableDomains.push_back(name);
+        }
+    }
+    result.images = haveCopies(survey.signatures(domain, items), seen);
+    for (const auto& [name, ids] : trained) {
+        if (workspace.originOf(name) != workspace.originOf(domain.name)) {
+            continue;
+        }
+        for (std::size_t place = 0; place < items.size(); ++place) {
+            result.images[place] =
+                result.images[place] || std::ranges::binary_search(ids, domain.items[items[place]].id);
+        }
+    }
+    return result;
+}
+
+ScoredImages chooseImages(DataSurvey& survey, const Run& run, const EvaluationRequest& request) {
+    ScoredImages images{survey.domain(request.domain)};
+    const std::string origin =
+        run.splits().contains(request.domain) ? request.domain : survey.workspace().originOf(request.domain);
+    images.items = itemsOfSplit(run, *images.domain, origin, request.split, images.notes);
+    leaveOut(images, "for having no reference",
+             [&](std::size_t place) { return images.domain->items[images.items[place]].captions.empty(); });
+    if (images.items.empty()) {
+        throw InputError(fmt::format("domain '{}' has no image with reference captions in the split '{}', so "
+                                     "there is nothing to score against",
+                                     request.domain, splitName(request.split)));
+    }
+    leaveOutTrained(survey, run, request.split, images);
+    noteWhatIsNotUnseen(run, origin, request.split, images);
+    images.controlSentences = trainingSentences(run, *survey.domain(origin));
+    images.inputs = inputsOf(survey, run, request, images);
+    return images;
+}
+
+} // namespace crosscap

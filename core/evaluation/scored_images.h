@@ -1,0 +1,36 @@
+#pragma once
+
+#include "evaluation/evaluation.h"
+
+namespace crosscap {
+
+/// The images on which a run may be scored.
+struct ScoredImages {
+    std::shared_ptr<const Domain> domain;
+    std::vector<std::size_t> items;
+    std::vector<std::string> controlSentences; ///< from which the constant caption is chosen
+    std::vector<std::string> notes;            ///< what was left out, and why
+    bool checkedForCopies = true;              ///< false if a domain that the run trained on cannot be read
+    EvaluationInputs inputs;
+};
+
+/// `request` is normalized. Throws InputError if no image is left.
+ScoredImages chooseImages(DataSurvey& survey, const Run& run, const EvaluationRequest& request);
+
+struct TrainedOn {
+    std::vector<bool> images;
+    std::vector<std::string> unreadableDomains; ///< whose copies could not be looked for
+};
+
+/// Which of `items` the run, or one that it started from, trained on, under any name.
+TrainedOn findTrainedOn(DataSurvey& survey, const Run& run, const Domain& domain,
+                        const std::vector<std::size_t>& items);
+
+/// The captions of the domain's training images under the run's split, and its unpaired sentences.
+std::vector<std::string> trainingSentences(const Run& run, const Domain& domain);
+
+/// Adds "Left out, REASON: 3 images (...)." unless `ids` is empty.
+void noteLeftOut(std::vector<std::string>& notes, const std::vector<std::string>& ids,
+                 const std::string& reason);
+
+} // namespace crosscap

@@ -1,0 +1,40 @@
+#include "features/features.h"
+
+namespace crosscap {
+
+void EncoderOptions::declare(SettingsBinder& settings) {
+    settings
+        .text("encoder.image", image,
+              "A ResNet, ViT or DINOv2, by hub name or folder; or builtin-patches, which is not "
+              "neural and needs no download.")
+        .forPaperPreset(std::string("microsoft/resnet-101"));
+    settings.text("encoder.sentence", sentence,
+                  "A BERT or MiniLM, by hub name or folder; or builtin-words, which is not neural and "
+                  "needs no download.");
+    settings
+        .integer("encoder.grid", grid, {1, 64},
+                 "Side of the grid to which the feature map is averaged; 1 keeps pooled vectors only.")
+        .forPaperPreset(std::int64_t{7});
+    settings.choice("encoder.view", view, {"model", "whole"},
+                    "What the image encoder sees: the model's own crop, or the whole picture as a square.");
+    settings.flag(
+        "encoder.regions", useRegions,
+        "Use a domain's precomputed region features, where it has them, in place of encoder.image.");
+}
+
+EncoderOptions encoderOptions(const Settings& settings) {
+    auto options = readOptions<EncoderOptions>(settings);
+    options.compute = readOptions<ComputeOptions>(settings);
+    return options;
+}
+
+std::vector<std::string> textsOf(const Domain& domain) {
+    std::vector<std::string> texts;
+    for (const Item& item : domain.items) {
+        texts.insert(texts.end(), item.captions.begin(), item.captions.end());
+    }
+    texts.insert(texts.end(), domain.sentences.begin(), domain.sentences.end());
+    return texts;
+}
+
+} // namespace crosscap

@@ -1,0 +1,76 @@
+#pragma once
+
+#include "data/domain.h"
+#include "pretrained/encoder_choices.h"
+#include "support/job.h"
+#include "support/matrix.h"
+#include "support/settings.h"
+#include "tensors/compute_options.h"
+
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <string>
+#include <vector>
+
+namespace crosscap {
+
+struct EncoderOptions {
+    std::string image = "microsoft/resnet-50";
+    std::string sentence = "sentence-transformers/all-MiniLM-L6-v2";
+    std::int64_t grid = 4;
+    ImageView view = ImageView::Model;
+    bool useRegions = true; ///< whether a domain's precomputed regions take the place of `image`
+    ComputeOptions compute; ///< declared on its own; encoderOptions() fills it
+
+    void declare(SettingsBinder& settings);
+};
+
+EncoderOptions encoderOptions(const Settings& settings);
+
+/// The frozen features of a list of images, by index. Memory-mapped, and safe to read on any thread.
+class ImageFeatures {
+public:
+    virtual ~ImageFeatures() = default;
+
+    /// Equal only for features that one captioner can take in place of each other. Checkpoints store it.
+    virtual std::string identity() const = 0;
+    virtual std::size_t size() const = 0;
+    /// Of a region, and of the pooled vector.
+    virtual std::size_t width() const = 0;
+    /// The regions are a square grid in row order with this side, or 0 if they are not a grid.
+    virtual std::size_t gridSide() const = 0;
+
+    /// 0 for an image that could not be read, which callers skip.
+    virtual std::size_t regionCount(std::size_t image) const = 0;
+    /// [regionCount, width] as IEEE half floats.
+    virtual std::span<const std::uint16_t> regions(std::size_t image) const = 0;
+    virtual std::span<const float> pooled(std::size_t image) const = 0;
+
+    /// For each image that could not be read, its name and the cause.
+    virtual std::vector<std::string> skipped() const { return {}; }
+};
+
+/// A vector of length 1 for each text. Memory-mapped, and safe to read on any thread.
+class SentenceVectors {
+public:
+    virtual ~SentenceVectors() = default;
+
+    virtual std::size_t size() const = 0;
+    virtual std::size_t width() const = 0;
+    virtual std::span<const float> vector(std::size_t text) const = 0;
+};
+
+/// For every item of `domain`. Computes what `cacheFolder` lacks, fetching the model if need be.
+std::shared_ptr<const ImageFeatures> imageFeatures(const Domain& domain, const EncoderOptions& options,
+                                                   const fs::path& cacheFolder, const Job& job);
+
+std::shared_ptr<const SentenceVectors> sentenceVectors(const std::vector<std::string>& texts,
+                                                       const EncoderOptions& options,
+                                                       const fs::path& cacheFolder, const Job& job);
+
+/// Every caption of `domain`, item by item, then its unpaired sentences: one list, so that all share one
+/// cache.
+std::vector<std::string> textsOf(const Domain& domain);
+
+} // namespace crosscap

@@ -1,0 +1,86 @@
+#include "features/fingerprints.h"
+
+#include "support/hash.h"
+#include "support/parallel.h"
+
+#include <spdlog/spdlog.h>
+
+#include <mutex>
+
+namespace crosscap::encoders {
+namespace {
+
+constexpr std::size_t filesPerSave = 4096;
+
+void remember(RecordStore& memory, std::span<const std::size_t> positions, const Keys& stamps,
+              const Keys& contents, const Job& job) {
+    std::vector<Key> keys;
+    std::vector<std::string> records;
+    for (const std::size_t position : positions) {
+        if (stamps[position] && contents[position]) {
+            keys.push_back(*stamps[position]);
+            records.emplace_back(bytesOf(std::span(&*contents[position], 1)));
+        }
+    }
+    try {
+        memory.add(keys, records, job);
+    } catch (const InputError& readOnly) {
+        spdlog::debug("fingerprints are not kept: {}", readOnly.what());
+    }
+}
+
+} // namespace
+
+Fingerprints fingerprints(const std::vector<fs::path>& files, const fs::path& cacheFolder, const Job& job) {
+    Keys stamps(files.size());
+    parallelFor(files.size(), [&](std::size_t position) {
+        job.throwIfStopped();
+        if (const std::optional<std::string> stamp = fileStamp(files[position])) {
+            stamps[position] = keyOf(*stamp);
+        }
+    });
+    RecordStore memory(cacheFolder / "features", "fingerprints", {{"hash", "xxh3"}});
+    const Records known = memory.read(stamps);
+
+    Fingerprints result{.keys = Keys(files.size())};
+    std::vector<std::size_t> unknown;
+    for (std::size_t position = 0; position < files.size(); ++position) {
+        if (known.views[position].empty()) {
+            unknown.push_back(position);
+        } else {
+            result.keys[position] = valuesOf<Key>(known.views[position]).front();
+        }
+    }
+    std::mutex mutex;
+    for (std::size_t first = 0; first < unknown.size(); first += filesPerSave) {
+        const auto part = std::span(unknown).subspan(first, std::min(filesPerSave, unknown.size() - first));
+        if (unknown.size() > filesPerSave) {
+            job.advance("Reading files", std::int64_t(first), std::ssize(unknown));
+        }
+        parallelFor(part.size(), [&](std::size_t index) {
+            job.throwIfStopped();
+            try {
+                result.keys[part[index]] = keyOf(MappedFile(files[part[index]]).bytes());
+            } catch (const InputError& error) {
+                const std::scoped_lock lock(mutex);
+                result.failures[part[index]] = error.what();
+            }
+        });
+        remember(memory, part, stamps, result.keys, job);
+    }
+    return result;
+}
+
+std::string contentDigest(const std::vector<fs::path>& files, const fs::path& cacheFolder, const Job& job) {
+    const Fingerprints found = fingerprints(files, cacheFolder, job);
+    if (!found.failures.empty()) {
+        throw InputError(found.failures.begin()->second);
+    }
+    std::string all;
+    for (const std::optional<Key>& key : found.keys) {
+        all += bytesOf(std::span(&*key, 1));
+    }
+    return digest(all);
+}
+
+} // namespace crosscap::encoders

@@ -1,0 +1,20 @@
+#pragma once
+
+#include "features/record_store.h"
+
+#include <map>
+
+namespace crosscap::encoders {
+
+struct Fingerprints {
+    Keys keys;                                   ///< of each file's content
+    std::map<std::size_t, std::string> failures; ///< by position: the file and why it could not be read
+};
+
+/// Reads only the files that changed since `cacheFolder` last saw them; the others cost one stat each.
+Fingerprints fingerprints(const std::vector<fs::path>& files, const fs::path& cacheFolder, const Job& job);
+
+/// One digest of the content of all `files`, in order. Throws InputError if one cannot be read.
+std::string contentDigest(const std::vector<fs::path>& files, const fs::path& cacheFolder, const Job& job);
+
+} // namespace crosscap::encoders

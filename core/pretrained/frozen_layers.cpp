@@ -1,0 +1,181 @@
+#include "pretrained/frozen_layers.h"
+
+#include <ATen/core/dispatch/Dispatcher.h>
+
+namespace crosscap::encoders {
+namespace {
+
+constexpr double batchNormEpsilon = 1e-5;
+/// Hints for the layout of weights; other sizes work too.
+constexpr std::int64_t usualImages = 1;
+constexpr std::int64_t usualTokens = 1024;
+
+/// The fused operators have no C++ declarations, so they are called by name, as TorchInductor calls them.
+c10::IValue callOneDnn(const std::string& name, const char* overload, std::vector<c10::IValue> arguments) {
+    c10::Dispatcher::singleton()
+        .findSchemaOrThrow(("mkldnn::" + name).c_str(), overload)
+        .callBoxed(&arguments);
+    return arguments.front();
+}
+
+bool canFuse(const Compute& compute) {
+    return compute.device.is_cpu() && at::hasMKLDNN() && at::globalContext().userEnabledMkldnn() &&
+           (compute.type == at::kFloat || callOneDnn("_is_mkldnn_bf16_supported", "", {}).toBool());
+}
+
+c10::IValue noScalars() {
+    return c10::List<std::optional<at::Scalar>>();
+}
+
+const std::vector<std::int64_t> noDilation{1, 1};
+
+std::span<const float> valuesOf(const Tensor& contiguous) {
+    return {contiguous.data_ptr<float>(), static_cast<std::size_t>(contiguous.numel())};
+}
+
+Tensor joinedParameter(const Weights& weights, const std::vector<std::string>& names, bool bias,
+                       const Tensor& scale) {
+    std::vector<Tensor> parts;
+    for (const std::string& name : names) {
+        const Tensor weight = weights[name + ".weight"];
+        parts.push_back(!bias                         ? weight
+                        : weights.has(name + ".bias") ? weights[name + ".bias"]
+                                                      : at::zeros({weight.size(0)}));
+    }
+    const Tensor all = at::cat(parts);
+    return scale.defined() ? all * (bias ? scale : scale.unsqueeze(1)) : all;
+}
+
+} // namespace
+
+Convolution::Convolution(const Weights& weights, const std::string& name, const std::string& norm,
+                         std::int64_t stride, std::int64_t inputSide, const Compute& compute)
+    : fused_(canFuse(compute)), stride_{stride, stride}, outputSide_((inputSide + stride - 1) / stride) {
+    const Tensor scale =
+        weights[norm + ".weight"] / (weights[norm + ".running_var"] + batchNormEpsilon).sqrt();
+    const Tensor kernel = weights[name + ".weight"] * scale.view({-1, 1, 1, 1});
+    padding_ = {kernel.size(2) / 2, kernel.size(3) / 2};
+    weight_ = kernel.to(compute.device, compute.type).contiguous(at::MemoryFormat::ChannelsLast);
+    bias_ =
+        (weights[norm + ".bias"] - weights[norm + ".running_mean"] * scale).to(compute.device, compute.type);
+    inputChannels_ = kernel.size(1);
+    if (fused_ && compute.type == at::kFloat && stride == 1 && kernel.size(2) == 3 && kernel.size(3) == 3 &&
+        WinogradConvolution::suits(inputChannels_, kernel.size(0), inputSide)) {
+        TORCH_CHECK(bias_.numel() == kernel.size(0), name, " does not fit ", norm);
+        winograd_ = std::make_shared<WinogradConvolution>(valuesOf(kernel.contiguous()), valuesOf(bias_));
+        weight_.reset();
+    } else if (fused_) {
+        const std::vector<std::int64_t> input{usualImages, kernel.size(1), inputSide, inputSide};
+        weight_ =
+            callOneDnn("_reorder_convolution_weight", "", {weight_, padding_, stride_, noDilation, 1, input})
+                .toTensor();
+    }
+}
+
+Tensor Convolution::addByWinograd(Tensor output, const Tensor& input, bool rectify) const {
+    const std::int64_t images = input.size(0);
+    TORCH_CHECK(input.sizes().equals({images, inputChannels_, outputSide_, outputSide_}) &&
+                    output.sizes().equals({images, bias_.numel(), outputSide_, outputSide_}),
+                "a convolution is to turn maps of shape ", input.sizes(), " into ", output.sizes());
+    const Tensor source = input.contiguous(at::MemoryFormat::ChannelsLast);
+    output = output.contiguous(at::MemoryFormat::ChannelsLast);
+    for (std::int64_t image = 0; image < images; ++image) {
+        winograd_->addTo(output[image].data_ptr<float>(), source[image].data_ptr<float>(), outputSide_,
+                         rectify);
+    }
+    return output;
+}
+
+Tensor Convolution::run(const Tensor& input, bool rectify) const {
+    if (winograd_) {
+        const Tensor zeros = at::zeros({input.size(0), outputSide_, outputSide_, bias_.numel()}, at::kFloat);
+        return addByWinograd(zeros.permute({0, 3, 1, 2}), input, rectify);
+    }
+    if (fused_) {
+        return callOneDnn("_convolution_pointwise", "",
+                          {input, weight_, bias_, padding_, stride_, noDilation, 1, rectify ? "relu" : "none",
+                           noScalars(), ""})
+            .toTensor();
+    }
+    Tensor output = at::conv2d(input, weight_, bias_, at::IntArrayRef(stride_), at::IntArrayRef(padding_));
+    return rectify ? output.relu_() : output;
+}
+
+Tensor Convolution::addedAndRectified(const Tensor& input, const Tensor& shortcut) const {
+    if (winograd_) {
+        return addByWinograd(shortcut, input, true);
+    }
+    if (fused_) {
+        return callOneDnn("_convolution_pointwise_", "binary",
+                          {shortcut, input, weight_, bias_, padding_, stride_, noDilation, 1, "add", 1.0,
+                           "relu", noScalars(), ""})
+            .toTensor();
+    }
+    return plain(input).add_(shortcut).relu_();
+}
+
+Dense::Dense(const Tensor& weight, const Tensor& bias, const Compute& compute)
+    : fused_(canFuse(compute)), type_(compute.type),
+      weight_(weight.to(compute.device, compute.type).contiguous()),
+      bias_(bias.to(compute.device, compute.type)) {
+    TORCH_CHECK(weight.dim() == 2 && bias.dim() == 1 && bias.size(0) == weight.size(0), "weights of shape ",
+                weight.sizes(), " have a bias of shape ", bias.sizes());
+    if (fused_) {
+        weight_ = callOneDnn("_reorder_linear_weight", "", {weight_, usualTokens}).toTensor();
+    }
+}
+
+Dense::Dense(const Weights& weights, const std::vector<std::string>& names, const Compute& compute,
+             const Tensor& scale)
+    : Dense(joinedParameter(weights, names, false, scale), joinedParameter(weights, names, true, scale),
+            compute) {}
+
+Tensor Dense::run(const Tensor& input, bool gelu) const {
+    TORCH_CHECK(input.size(-1) == weight_.size(1), "a layer for ", weight_.size(1), " values gets ",
+                input.size(-1));
+    const Tensor rows = input.to(type_).contiguous();
+    if (fused_) {
+        return callOneDnn("_linear_pointwise", "",
+                          {rows, weight_, bias_, gelu ? "gelu" : "none", noScalars(), gelu ? "none" : ""})
+            .toTensor();
+    }
+    const Tensor output = at::linear(rows, weight_, bias_);
+    return gelu ? at::gelu(output) : output;
+}
+
+Norm::Norm(const Weights& weights, const std::string& name, double epsilon, const Compute& compute)
+    : weight_(weights[name + ".weight"].to(compute.device)),
+      bias_(weights[name + ".bias"].to(compute.device)), epsilon_(epsilon) {}
+
+Tensor Norm::operator()(const Tensor& input) const {
+    return at::layer_norm(input, weight_.sizes(), weight_, bias_, epsilon_);
+}
+
+Tensor TransformerLayer::operator()(const Tensor& states) const {
+    const auto attend = [&](const Tensor& input) {
+        const Tensor parts = queryKeyValue
+                                 .plain(input) // to [3, sequences, heads, tokens, head width]
+                                 .view({input.size(0), input.size(1), 3, heads, -1})
+                                 .permute({2, 0, 3, 1, 4});
+        const Tensor mixed = at::scaled_dot_product_attention(parts[0], parts[1], parts[2]);
+        return attentionOutput.plain(mixed.transpose(1, 2).flatten(2)).to(at::kFloat);
+    };
+    const auto feedForward = [&](const Tensor& input) {
+        return contract.plain(expand.withGelu(input)).to(at::kFloat);
+    };
+    if (normFirst) {
+        const Tensor attended = attend(attentionNorm(states)).add_(states);
+        return feedForward(feedForwardNorm(attended)).add_(attended);
+    }
+    const Tensor attended = attentionNorm(attend(states).add_(states));
+    return feedForwardNorm(feedForward(attended).add_(attended));
+}
+
+TransformerShape transformerShape(const Json& config, const std::string& model, double usualEpsilon) {
+    requireSetting(config, model, "hidden_act", "gelu");
+    const auto size = [&](const char* key) { return checkedSize(config.at(key), model, key); };
+    return {size("hidden_size"), size("num_hidden_layers"), size("num_attention_heads"),
+            config.value("layer_norm_eps", usualEpsilon)};
+}
+
+} // namespace crosscap::encoders

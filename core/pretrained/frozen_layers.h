@@ -1,0 +1,96 @@
+#pragma once
+
+#include "pretrained/weights.h"
+#include "pretrained/winograd.h"
+
+namespace crosscap::encoders {
+
+/// A convolution with "same" padding, and the batch norm after it folded into its weights. On a CPU it runs
+/// in oneDNN, on weights that were laid out once, with the sum and the ReLU after it in the same pass.
+/// In fp32, Winograd's method takes the layers that it suits.
+class Convolution {
+public:
+    /// `inputSide` is that of the maps that it will be given, for which the layout is chosen.
+    Convolution(const Weights& weights, const std::string& name, const std::string& norm, std::int64_t stride,
+                std::int64_t inputSide, const Compute& compute);
+
+    std::int64_t outputSide() const { return outputSide_; }
+
+    /// Maps are [images, channels, side, side], channels last.
+    Tensor plain(const Tensor& input) const { return run(input, false); }
+    Tensor rectified(const Tensor& input) const { return run(input, true); }
+    /// relu(convolution + shortcut). May overwrite `shortcut`.
+    Tensor addedAndRectified(const Tensor& input, const Tensor& shortcut) const;
+
+private:
+    Tensor run(const Tensor& input, bool rectify) const;
+    Tensor addByWinograd(Tensor output, const Tensor& input, bool rectify) const;
+
+    bool fused_;
+    std::shared_ptr<const WinogradConvolution> winograd_;
+    std::int64_t inputChannels_ = 0;
+    std::vector<std::int64_t> stride_;
+    std::vector<std::int64_t> padding_;
+    std::int64_t outputSide_;
+    Tensor weight_;
+    Tensor bias_;
+};
+
+/// A linear layer, likewise. It takes any floating type and gives the compute type.
+class Dense {
+public:
+    Dense(const Tensor& weight, const Tensor& bias, const Compute& compute);
+    /// The named layers side by side, each output scaled by `scale` if that is given.
+    Dense(const Weights& weights, const std::vector<std::string>& names, const Compute& compute,
+          const Tensor& scale = {});
+
+    Tensor plain(const Tensor& input) const { return run(input, false); }
+    Tensor withGelu(const Tensor& input) const { return run(input, true); }
+
+private:
+    Tensor run(const Tensor& input, bool gelu) const;
+
+    bool fused_;
+    at::ScalarType type_;
+    Tensor weight_;
+    Tensor bias_;
+};
+
+/// Always in fp32.
+class Norm {
+public:
+    Norm(const Weights& weights, const std::string& name, double epsilon, const Compute& compute);
+
+    Tensor operator()(const Tensor& input) const;
+
+private:
+    Tensor weight_;
+    Tensor bias_;
+    double epsilon_;
+};
+
+/// One layer of BERT, ViT or DINOv2. States are fp32 [sequences, tokens, width], with no padding.
+struct TransformerLayer {
+    std::int64_t heads = 1;
+    bool normFirst = false;
+    Dense queryKeyValue;
+    Dense attentionOutput;
+    Norm attentionNorm;
+    Dense expand;
+    Dense contract;
+    Norm feedForwardNorm;
+
+    Tensor operator()(const Tensor& states) const;
+};
+
+/// What config.json says of such layers.
+struct TransformerShape {
+    std::int64_t width = 0;
+    std::int64_t layers = 0;
+    std::int64_t heads = 0;
+    double epsilon = 0;
+};
+
+TransformerShape transformerShape(const Json& config, const std::string& model, double usualEpsilon);
+
+} // namespace crosscap::encoders

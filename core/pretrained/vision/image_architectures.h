@@ -1,0 +1,22 @@
+#pragma once
+
+#include "pretrained/vision/image_model.h"
+#include "pretrained/weights.h"
+
+namespace crosscap::encoders {
+
+/// What an architecture makes of a config.json.
+struct Architecture {
+    std::string family; ///< also the prefix of its trunk's weights
+    std::int64_t width = 0;
+    std::int64_t mapSide = 0;
+    std::function<ImageNetwork(const Weights&, const Compute&)> build;
+};
+
+/// In the layout of transformers or of timm. `side` is that of its input.
+Architecture resNet(const Json& config, const std::string& model, std::int64_t side);
+
+/// ViT or DINOv2. The feature map is the patch tokens of the last layer.
+Architecture visionTransformer(const Json& config, const std::string& model, std::int64_t side);
+
+} // namespace crosscap::encoders

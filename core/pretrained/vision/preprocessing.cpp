@@ -1,0 +1,74 @@
+#include "pretrained/vision/image_model.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace crosscap::encoders {
+namespace {
+
+/// Of a panorama only the middle is used, and enlarging all of a thin strip could take gigabytes.
+constexpr std::int64_t greatestAspect = 32;
+
+Tensor centralPart(const Tensor& pixels, std::int64_t dimension, std::int64_t length, bool roundToEven) {
+    const double margin = static_cast<double>(pixels.size(dimension) - length) / 2;
+    return pixels.narrow(dimension, static_cast<std::int64_t>(roundToEven ? std::nearbyint(margin) : margin),
+                         length);
+}
+
+/// Antialiased and in 8 bits, as torchvision and Pillow resize.
+Tensor resized(const Tensor& pixels, std::int64_t height, std::int64_t width, bool bicubic) {
+    const Tensor source = pixels.contiguous(at::MemoryFormat::ChannelsLast);
+    const std::array size{height, width};
+    return bicubic ? at::_upsample_bicubic2d_aa(source, at::IntArrayRef(size), false)
+                   : at::_upsample_bilinear2d_aa(source, at::IntArrayRef(size), false);
+}
+
+Tensor modelCrop(Tensor pixels, const Preprocessing& how) {
+    std::int64_t height = how.resizeTo;
+    std::int64_t width = how.resizeTo;
+    if (how.keepAspect) {
+        const std::int64_t shortSide = std::min(pixels.size(2), pixels.size(3));
+        for (const std::int64_t dimension : {2, 3}) {
+            const std::int64_t kept = std::min(pixels.size(dimension), greatestAspect * shortSide);
+            pixels = centralPart(pixels, dimension, kept, false);
+        }
+        height = how.resizeTo * pixels.size(2) / shortSide;
+        width = how.resizeTo * pixels.size(3) / shortSide;
+    }
+    pixels = resized(pixels, height, width, how.bicubic);
+    return centralPart(centralPart(pixels, 2, how.side, how.roundCropToEven), 3, how.side,
+                       how.roundCropToEven);
+}
+
+} // namespace
+
+Tensor preprocess(const Image& image, const Preprocessing& preprocessing, ImageView view) {
+    const std::int64_t side = preprocessing.side;
+    const Tensor picture = at::from_blob(const_cast<std::uint8_t*>(image.pixels.data()),
+                                         {1, image.height, image.width, 3}, at::kByte)
+                               .permute({0, 3, 1, 2});
+    const Tensor square = (view == ImageView::Whole ? resized(picture, side, side, preprocessing.bicubic)
+                                                    : modelCrop(picture, preprocessing))
+                              .permute({0, 2, 3, 1})
+                              .contiguous();
+
+    // Broadcasting over three channels is several times slower than this table.
+    std::array<std::array<float, 256>, 3> levels{};
+    for (std::size_t channel = 0; channel < 3; ++channel) {
+        for (std::size_t level = 0; level < 256; ++level) {
+            levels[channel][level] = (static_cast<float>(level) / 255 - preprocessing.mean[channel]) /
+                                     preprocessing.deviation[channel];
+        }
+    }
+    const Tensor input = at::empty({1, side, side, 3}, at::kFloat);
+    const std::uint8_t* from = square.data_ptr<std::uint8_t>();
+    auto* to = input.data_ptr<float>();
+    for (std::int64_t pixel = 0; pixel < side * side; ++pixel) {
+        for (const auto& channel : levels) {
+            *to++ = channel[*from++];
+        }
+    }
+    return input.permute({0, 3, 1, 2});
+}
+
+} // namespace crosscap::encoders

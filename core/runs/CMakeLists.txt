@@ -1,0 +1,1 @@
+crosscap_core_library(USES workspace tensors)

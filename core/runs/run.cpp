@@ -1,0 +1,184 @@
+#include "runs/run.h"
+
+#include "support/json.h"
+#include "support/parallel.h"
+#include "support/settings_file.h"
+#include "support/strings.h"
+#include "support/version.h"
+#include "tensors/compute_options.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <random>
+
+namespace crosscap {
+namespace {
+
+constexpr int formatVersion = 1;
+constexpr std::array<std::string_view, 5> stateNames{"running", "stopped", "failed", "finished", "imported"};
+constexpr std::string_view weightsPrefix = "step-";
+constexpr std::string_view weightsSuffix = ".safetensors";
+
+void writeStatusFile(const fs::path& folder, const RunStatus& status) {
+    writeVersionedJson(folder / "status.json", formatVersion,
+                       {{"state", runStateName(status.state)},
+                        {"step", status.step},
+                        {"total_steps", status.totalSteps},
+                        {"message", status.message},
+                        {"selected_step", status.selectedStep}});
+}
+
+RunStatus readStatusFile(const fs::path& folder) {
+    const fs::path file = folder / "status.json";
+    return readVersionedJson(file, formatVersion, [&](const Json& object) {
+        const auto* name = std::ranges::find(stateNames, object.at("state").get<std::string>());
+        if (name == stateNames.end()) {
+            throw InputError(file, "is damaged: it has an unknown state");
+        }
+        return RunStatus{static_cast<RunState>(name - stateNames.begin()), object.at("step"),
+                         object.at("total_steps"), object.at("message"), object.at("selected_step")};
+    });
+}
+
+} // namespace
+
+std::string runStateName(RunState state) {
+    return std::string(stateNames.at(static_cast<std::size_t>(state)));
+}
+
+void checkRunNameIsFree(const Workspace& workspace, const std::string& name) {
+    checkName("run", name);
+    if (fs::exists(workspace.runsFolder() / name)) {
+        throw InputError(workspace.runsFolder() / name,
+                         "exists, and a run is never overwritten. Choose another name, or resume it");
+    }
+}
+
+Run Run::open(const Workspace& workspace, const std::string& name) {
+    checkName("run", name);
+    const fs::path folder = workspace.runsFolder() / name;
+    if (!fs::exists(folder / "run.json")) {
+        throw InputError(workspace.runsFolder(),
+                         fmt::format("has no run '{}'{}", name, choiceHint(name, runNames(workspace))));
+    }
+    return readVersionedJson(folder / "run.json", formatVersion, [&](const Json& object) {
+        return Run(name, folder, settingsFromJson(object.at("settings")),
+                   object.value("from_data", std::vector<std::string>()), object.at("threads"));
+    });
+}
+
+Run Run::create(const Workspace& workspace, const std::string& name, const Settings& settings,
+                const RunSplits& splits, const RunStatus& status, const std::vector<std::string>& fromData,
+                const std::function<void(const fs::path& folder)>& addFiles) {
+    checkRunNameIsFree(workspace, name);
+    const fs::path folder = workspace.runsFolder() / name;
+    // Filled under a hidden name, so that no reader sees half a run, and of two rivals only one gets the
+    // name.
+    const fs::path draft = workspace.runsFolder() / fmt::format(".{:08x}.partial", std::random_device()());
+    try {
+        writeVersionedJson(draft / "run.json", formatVersion,
+                           {{"settings", settingsToJson(settings)},
+                            {"from_data", fromData},
+                            {"crosscap", programVersion()},
+                            {"libtorch", libTorchVersion()},
+                            {"threads", availableThreads()}});
+        Json domains = Json::object();
+        for (const auto& [domain, ids] : splits) {
+            domains[domain] = {{"train", ids.train}, {"val", ids.val}, {"test", ids.test}};
+        }
+        writeVersionedJson(draft / "splits.json", formatVersion, {{"domains", std::move(domains)}});
+        writeStatusFile(draft, status);
+        if (addFiles) {
+            addFiles(draft);
+        }
+        fs::rename(draft, folder);
+    } catch (const std::exception&) {
+        std::error_code ignored;
+        fs::remove_all(draft, ignored);
+        checkRunNameIsFree(workspace, name);
+        throw;
+    }
+    return {name, folder, settings, fromData, availableThreads()};
+}
+
+Settings Run::askedSettings() const {
+    Settings asked = settings_;
+    for (const std::string& key : fromData_) {
+        asked[key] = std::int64_t{0};
+    }
+    return asked;
+}
+
+std::optional<std::int64_t> Run::selectedStep() const {
+    const std::vector<std::int64_t> steps = checkpointSteps();
+    if (steps.empty()) {
+        return std::nullopt;
+    }
+    const std::int64_t selected = status().selectedStep;
+    const auto later = std::ranges::upper_bound(steps, selected > 0 ? selected : steps.back());
+    return later == steps.begin() ? steps.front() : *std::prev(later);
+}
+
+RunStatus Run::status() const {
+    RunStatus status = readStatusFile(folder_);
+    if (status.state == RunState::Running && !FileLock::isHeld(lockFile())) {
+        // Its writer was killed, or has just finished.
+        status = readStatusFile(folder_);
+        if (status.state == RunState::Running) {
+            const std::vector<std::int64_t> steps = checkpointSteps();
+            status.state = RunState::Stopped;
+            status.step = steps.empty() ? 0 : steps.back();
+        }
+    }
+    return status;
+}
+
+RunSplits Run::splits() const {
+    return readVersionedJson(folder_ / "splits.json", formatVersion, [](const Json& object) {
+        RunSplits splits;
+        for (const auto& [domain, ids] : object.at("domains").items()) {
+            splits[domain] = {ids.at("train"), ids.at("val"), ids.at("test")};
+        }
+        return splits;
+    });
+}
+
+std::vector<std::int64_t> Run::checkpointSteps() const {
+    std::vector<std::int64_t> steps;
+    std::error_code noFolder;
+    for (const fs::directory_entry& entry : fs::directory_iterator(checkpointFolder(), noFolder)) {
+        const std::string stem = entry.path().stem();
+        if (stem.starts_with(weightsPrefix) && entry.path().extension() == weightsSuffix) {
+            if (const auto step = parseInteger(std::string_view(stem).substr(weightsPrefix.size()))) {
+                steps.push_back(*step);
+            }
+        }
+    }
+    std::ranges::sort(steps);
+    return steps;
+}
+
+void Run::writeStatus(const RunStatus& status) const {
+    writeStatusFile(folder_, status);
+}
+
+fs::path Run::weightsFile(std::int64_t step) const {
+    return checkpointFolder() / fmt::format("{}{:08}{}", weightsPrefix, step, weightsSuffix);
+}
+
+std::vector<std::string> runNames(const Workspace& workspace) {
+    std::vector<std::string> names;
+    std::error_code missing;
+    for (const fs::directory_entry& entry : fs::directory_iterator(workspace.runsFolder(), missing)) {
+        std::string name = entry.path().filename();
+        if (!name.starts_with('.') && fs::exists(entry.path() / "run.json", missing)) {
+            names.push_back(std::move(name));
+        }
+    }
+    std::ranges::sort(names);
+    return names;
+}
+
+} // namespace crosscap

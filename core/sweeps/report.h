@@ -1,0 +1,64 @@
+#pragma once
+
+#include "support/json.h"
+#include "sweeps/sweep.h"
+
+namespace crosscap {
+
+struct SeedMean {
+    double mean = 0;
+    std::optional<double> standardError; ///< nothing for one seed
+};
+
+SeedMean seedMean(const std::vector<double>& values);
+
+struct ReportRow {
+    SweepRow plan;
+    std::vector<std::string>
+        runs; ///< those that are scored, one for each seed; all below is empty without any
+    bool oracle = false;
+    bool synthetic = false;
+    bool upperBound = false; ///< trained on the target's pairs
+    std::string selection;   ///< how the checkpoint was chosen
+    std::size_t images = 0;
+    std::map<std::string, SeedMean> scores;
+    std::vector<double> ciderOfSeeds;
+    Interval ciderInterval;
+    Scores shuffled; ///< the image-blind controls, as means over the seeds
+    Scores constant;
+    double distinctCaptions = 0;
+    std::optional<std::size_t> baseline; ///< the row that it is tested against; nothing in that row itself
+    Differences lead;                    ///< over the baseline
+    bool testCoversSeeds = false;
+
+    /// The variant's name or else the method, with what else sets the row apart.
+    std::string label;
+};
+
+/// `label`, with "(upper bound)" and "(oracle)" where those are due.
+std::string markedLabel(std::string label, bool upperBound, bool oracle = false);
+
+/// CIDEr-D of the rows with one label: each seed's mean over the targets, and the mean of those.
+struct TargetAverage {
+    std::string label;
+    SeedMean cider;
+    bool upperBound = false;
+    bool oracle = false; ///< on any of the targets
+};
+
+struct Report {
+    std::string title;
+    std::vector<ReportRow> rows;
+    std::vector<TargetAverage> averages; ///< of the labels that are done on each of several targets
+    std::vector<std::string> notes;      ///< how to read the table, and what is missing from it
+};
+
+/// From the stored evaluations, of which it renews those that are stale or damaged; it trains nothing. Runs
+/// whose training data has changed are left out, and all rows of a target are scored on the same images.
+/// Each target's first row is its baseline, or its first row of xe if it has one.
+Report reportSweep(const Workspace& workspace, const Sweep& sweep, const Job& job);
+
+/// On the reference scorer's scale.
+Json toJson(const Report& report);
+
+} // namespace crosscap

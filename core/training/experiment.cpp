@@ -1,0 +1,221 @@
+#include "training/experiment.h"
+
+#include "data/splits.h"
+#include "methods/registry.h"
+#include "runs/run.h"
+#include "support/strings.h"
+#include "training/run_options.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace crosscap {
+namespace {
+
+template <class Entry>
+std::vector<std::string> namesOf(const std::vector<Entry>& entries) {
+    std::vector<std::string> names;
+    names.reserve(entries.size());
+    for (const Entry& entry : entries) {
+        names.push_back(entry.name);
+    }
+    return names;
+}
+
+const std::vector<SettingSpec>& commonSettings() {
+    static const std::vector<SettingSpec> specs =
+        describeOptions<ExperimentOptions, ComputeOptions, TrainOptions, EncoderOptions, SplitOptions,
+                        VocabularyOptions, RunOptions, DecodeOptions>();
+    return specs;
+}
+
+void addNew(std::vector<SettingSpec>& specs, const std::vector<SettingSpec>& more) {
+    for (const SettingSpec& spec : more) {
+        if (std::ranges::find(specs, spec.key, &SettingSpec::key) == specs.end()) {
+            specs.push_back(spec);
+        }
+    }
+}
+
+Settings inheritedFrom(const Run& earlier) {
+    if (!earlier.settings().contains("model")) {
+        throw InputError(
+            fmt::format("run '{}' holds imported captions and no model to start from", earlier.name()));
+    }
+    return inheritedSettings(earlier.settings());
+}
+
+void checkDomains(const Workspace& workspace, const ExperimentOptions& options) {
+    const MethodEntry& method = findMethod(options.method);
+    if (options.target.empty() && method.protocol != Protocol::Generalization) {
+        throw InputError(fmt::format("{} needs a target domain", options.method));
+    }
+    if (!options.target.empty()) {
+        workspace.entry(options.target);
+    }
+    for (const std::string& source : options.sources) {
+        workspace.entry(source);
+        if (source == options.target) {
+            throw InputError(fmt::format("'{}' cannot be both a source and the target", source));
+        }
+        if (std::ranges::count(options.sources, source) > 1) {
+            throw InputError(fmt::format("the sources name '{}' twice", source));
+        }
+    }
+    if (options.sources.empty()) {
+        throw InputError("there is no source domain to train on: add one besides the target");
+    }
+    if (options.sources.size() < method.minSources) {
+        throw InputError(
+            fmt::format("{} compares source domains with each other, so it needs at least {}; there is "
+                        "only {}",
+                        options.method, method.minSources, joined(options.sources, ", ")));
+    }
+}
+
+} // namespace
+
+void ExperimentOptions::declare(SettingsBinder& settings) {
+    settings.text("target", target, "The domain to generalize or adapt to.");
+    settings.list("sources", sources, "The domains to train on; with none, all but the target.");
+    settings.choice("method", method, namesOf(methods()), "How to train.");
+    settings.choice("model", model, namesOf(models()), "The captioner.");
+    settings.choice("preset", preset, {"small", "paper"},
+                    "Defaults for minutes on a processor, or the papers' sizes and schedules.");
+    settings.integer("seed", seed, {0, 9e15},
+                     "Seed of the first weights, the batches and all else that is drawn.");
+    settings.text("from", from, "A run whose captioner this one starts from.");
+}
+
+Settings inheritedSettings(Settings earlier) {
+    const std::string modelPrefix = settingText(earlier.at("model")) + '.';
+    std::erase_if(earlier, [&](const auto& entry) {
+        const std::string& key = entry.first;
+        return key != "model" && key != "target" && key != "sources" && !key.starts_with(modelPrefix) &&
+               !key.starts_with("encoder.") && !key.starts_with("split.") && !key.starts_with("pairs.");
+    });
+    return earlier;
+}
+
+std::vector<MethodInfo> methodInfos() {
+    std::vector<MethodInfo> infos;
+    for (const MethodEntry& entry : methods()) {
+        infos.push_back({entry.name, entry.summary, entry.protocol});
+    }
+    return infos;
+}
+
+const std::vector<SettingSpec>& allSettings() {
+    static const std::vector<SettingSpec> all = [] {
+        std::vector<SettingSpec> specs = commonSettings();
+        for (const ModelEntry& model : models()) {
+            addNew(specs, model.settings);
+        }
+        for (const MethodEntry& method : methods()) {
+            addNew(specs, method.settings);
+        }
+        return specs;
+    }();
+    return all;
+}
+
+std::vector<SettingSpec> applicableSettings(const Workspace& workspace, const Settings& chosen) {
+    Settings given = layered({}, workspace.defaults(allSettings()), allSettings());
+    if (const auto from = readOptions<ExperimentOptions>(overlaid(given, chosen)).from; !from.empty()) {
+        given = overlaid(given, inheritedFrom(Run::open(workspace, from)));
+    }
+    given = overlaid(given, impliedBy(chosen, allSettings()));
+    const Settings decided = overlaid(given, chosen);
+    const auto named = readOptions<ExperimentOptions>(decided);
+    const bool paper = named.preset == "paper";
+    const MethodEntry& method = findMethod(named.method);
+    const Settings& ofMethod = paper ? method.presets.paper : method.presets.small;
+    const ModelEntry& model = findModel(readOptions<ExperimentOptions>(overlaid(ofMethod, decided)).model);
+    const Settings defaults =
+        overlaid(overlaid(paper ? model.presets.paper : model.presets.small, ofMethod), given);
+    const Settings ofPaper = overlaid(model.presets.paper, method.presets.paper);
+
+    std::vector<SettingSpec> specs = commonSettings();
+    addNew(specs, model.settings);
+    addNew(specs, method.settings);
+    for (SettingSpec& spec : specs) {
+        if (ofPaper.contains(spec.key)) {
+            spec.paperValue = spec.checked(ofPaper.at(spec.key));
+        }
+        if (defaults.contains(spec.key)) {
+            spec.defaultValue = spec.checked(defaults.at(spec.key));
+        } else if (paper && spec.paperValue) {
+            spec.defaultValue = *spec.paperValue;
+        }
+    }
+    return specs;
+}
+
+Settings departuresFromDefaults(const Workspace& workspace, const Settings& settings) {
+    Settings departures = settings;
+    for (const SettingSpec& spec : applicableSettings(workspace, settings)) {
+        // The defaults of all others follow from these.
+        const bool deciding =
+            spec.key == "method" || spec.key == "model" || spec.key == "target" || spec.key == "sources";
+        if (!deciding && settings.contains(spec.key) && settings.at(spec.key) == spec.defaultValue) {
+            departures.erase(spec.key);
+        }
+    }
+    for (const auto& [key, value] : impliedBy(departures, allSettings())) {
+        if (settings.contains(key) && settings.at(key) != value) {
+            departures[key] = settings.at(key);
+        }
+    }
+    return departures;
+}
+
+Protocol protocolOfMethod(const std::string& method) {
+    const auto found = std::ranges::find(methods(), method, &MethodEntry::name);
+    return found == methods().end() ? Protocol::Generalization : found->protocol;
+}
+
+std::vector<std::string> trainedDomains(const Settings& settings) {
+    if (!settings.contains("method")) {
+        return {};
+    }
+    auto options = readOptions<ExperimentOptions>(settings);
+    if (protocolOfMethod(options.method) != Protocol::Generalization) {
+        options.sources.push_back(options.target);
+    }
+    return options.sources;
+}
+
+Settings resolveExperiment(const Workspace& workspace, const Settings& chosen) {
+    for (const auto& [key, value] : chosen) {
+        findSetting(allSettings(), key).checked(value);
+    }
+    Settings settings;
+    for (const SettingSpec& spec : applicableSettings(workspace, chosen)) {
+        settings[spec.key] =
+            chosen.contains(spec.key) ? spec.checked(chosen.at(spec.key)) : spec.defaultValue;
+    }
+    auto options = readOptions<ExperimentOptions>(settings);
+    if (!chosen.contains("sources") && chosen.contains("target") && options.from.empty()) {
+        // The workspace's default sources were listed with another target in mind.
+        std::erase(options.sources, options.target);
+    }
+    if (options.sources.empty()) {
+        options.sources = workspace.domainNames();
+        if (options.target.empty() && !options.sources.empty()) {
+            throw InputError("choose a target domain: " + joined(options.sources, ", "));
+        }
+        std::erase(options.sources, options.target);
+    }
+    // In order of name, so that the order in which they were typed does not change a run.
+    std::ranges::sort(options.sources);
+    settings["sources"] = options.sources;
+    checkDomains(workspace, options);
+    findModel(options.model).check(settings);
+    if (const auto& check = findMethod(options.method).check) {
+        check(settings);
+    }
+    return settings;
+}
+
+} // namespace crosscap

@@ -1,0 +1,57 @@
+#pragma once
+
+#include "methods/protocol.h"
+#include "support/settings.h"
+#include "workspace/workspace.h"
+
+#include <string>
+#include <vector>
+
+namespace crosscap {
+
+struct MethodInfo {
+    std::string name;
+    std::string summary;
+    Protocol protocol = Protocol::Generalization;
+};
+
+std::vector<MethodInfo> methodInfos();
+
+/// The choices that name an experiment. Read them from resolved settings with readOptions.
+struct ExperimentOptions {
+    std::string target;
+    std::vector<std::string> sources;
+    std::string method = "lsml";
+    std::string model = "transformer";
+    std::string preset = "small";
+    std::int64_t seed = 1;
+    std::string from;
+
+    void declare(SettingsBinder& settings);
+};
+
+/// Every setting that an experiment can hold.
+const std::vector<SettingSpec>& allSettings();
+
+/// Those that apply to the model and the method of `chosen`, each with the value that it has unless `chosen`
+/// says otherwise (from the preset and the workspace) as its default. For forms.
+std::vector<SettingSpec> applicableSettings(const Workspace& workspace, const Settings& chosen);
+
+/// Of a run's settings, those that a run which starts from it takes over: it must keep the network and the
+/// features, and must not train on what the other held out.
+Settings inheritedSettings(Settings earlier);
+
+/// The fewest of resolved `settings` from which resolveExperiment gives them all again.
+Settings departuresFromDefaults(const Workspace& workspace, const Settings& settings);
+
+Protocol protocolOfMethod(const std::string& method);
+
+/// The sources, and the target if the method learns from it. None for the settings of imported captions.
+std::vector<std::string> trainedDomains(const Settings& settings);
+
+/// A value for every setting that applies: `chosen` over the workspace's defaults over the preset. With no
+/// sources, every domain but the target is one. Reads no data, so a form may call it as the user types.
+/// Throws InputError for an unknown key, a bad value, or choices that do not go together.
+Settings resolveExperiment(const Workspace& workspace, const Settings& chosen);
+
+} // namespace crosscap

@@ -1,0 +1,77 @@
+#pragma once
+
+#include "methods/method.h"
+#include "training/internal/split_guard.h"
+
+namespace crosscap {
+
+/// What a weights file says about itself: enough to build its model with nothing else at hand.
+struct ModelCard {
+    Settings settings;
+    Vocabulary vocabulary;
+    ModelShape shape;
+    std::string encoder; ///< ImageFeatures::identity
+    SeenDomains seen;
+};
+
+/// A captioner with its method. It stays in place, because the method refers to the context.
+class Network {
+public:
+    /// With the first weights that the card's seed gives, on the card's device.
+    explicit Network(ModelCard card);
+    Network(const Network&) = delete;
+    Network& operator=(const Network&) = delete;
+
+    const ModelCard& card() const { return card_; }
+    MethodContext& context() { return context_; }
+    Captioner& captioner() const { return *context_.captioner; }
+    Method& method() const { return *method_; }
+
+    NamedTensors weights() const;
+    void restore(const NamedTensors& weights) const;
+
+    /// Throws InputError for features of another encoder than it was trained on.
+    void checkFeatures(const ImageFeatures& features, const std::string& run) const;
+
+private:
+    ModelCard card_;
+    MethodContext context_;
+    std::shared_ptr<Method> method_;
+};
+
+/// A checkpoint file is missing or fails its checksum, so an earlier one may take its place.
+class DamagedCheckpoint : public InputError {
+public:
+    using InputError::InputError;
+};
+
+struct StoredWeights {
+    std::int64_t step = 0;
+    ModelCard card;
+    NamedTensors tensors;
+};
+
+/// The same bytes for the same weights and settings.
+void writeWeights(const Run& run, std::int64_t step, const Network& network);
+StoredWeights readWeights(const Run& run, std::int64_t step);
+/// Those that stand for the run or, with a warning, the nearest sound ones.
+StoredWeights readSelectedWeights(const Run& run);
+
+/// What training needs besides the weights to go on from a step.
+struct TrainerState {
+    Json progress;
+    NamedTensors tensors;
+};
+
+void writeTrainerState(const Run& run, std::int64_t step, const TrainerState& state);
+TrainerState readTrainerState(const Run& run, std::int64_t step);
+
+/// Keeps the trainer's state at the newest `resumable` checkpoints, and the weights of those, of `pinned`
+/// and of `spread` others.
+void pruneCheckpoints(const Run& run, std::size_t resumable, std::vector<std::int64_t> pinned,
+                      std::size_t spread);
+
+/// Takes the run's checkpoints and logs back to `step`.
+void rewindRun(const Run& run, std::int64_t step);
+
+} // namespace crosscap

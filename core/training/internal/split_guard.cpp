@@ -1,0 +1,322 @@
+#include "training/internal/split_guard.h"
+
+#include "data/splits.h"
+#include "methods/registry.h"
+#include "support/hash.h"
+#include "training/experiment.h"
+#include "training/run_options.h"
+
+#include <fmt/core.h>
+#include <spdlog/spdlog.h>
+
+#include <algorithm>
+
+namespace crosscap {
+namespace {
+
+std::function<std::shared_ptr<const SentenceVectors>()>
+lazySentenceVectors(std::shared_ptr<const Domain> domain, EncoderOptions options, fs::path cache, Job job) {
+    return [domain = std::move(domain), options = std::move(options), cache = std::move(cache),
+            job = std::move(job), kept = std::make_shared<std::shared_ptr<const SentenceVectors>>()] {
+        if (!*kept) {
+            *kept = sentenceVectors(textsOf(*domain), options, cache, job);
+        }
+        return *kept;
+    };
+}
+
+class Guard {
+public:
+    Guard(DataSurvey& survey, const Settings& settings, const RunSplits& splits)
+        : survey_(survey), workspace_(survey.workspace()), job_(survey.job()), splits_(splits),
+          named_(readOptions<ExperimentOptions>(settings)), protocol_(findMethod(named_.method).protocol),
+          longestGenerated_(readOptions<DecodeOptions>(settings).maxWords),
+          wording_(readOptions<VocabularyOptions>(settings)), encoding_(encoderOptions(settings)),
+          validationImages_(readOptions<RunOptions>(settings).validationImages) {}
+
+    GuardedData run(Vocabulary vocabulary) {
+        result_.vocabulary = std::move(vocabulary);
+        for (const std::string& name : named_.sources) {
+            if (splits_.at(name).train.empty()) {
+                continue; // all its pictures were copies
+            }
+            const Part source = partOf(name);
+            result_.training.sources.push_back(trainingPairs(source));
+            if (protocol_ != Protocol::UpperBound) {
+                addValidation(source);
+            }
+        }
+        if (protocol_ == Protocol::UpperBound) {
+            const Part target = partOf(named_.target);
+            result_.training.pairedTarget = trainingPairs(target);
+            addValidation(target);
+        } else if (protocol_ == Protocol::Adaptation) {
+            result_.training.unpairedTarget = unpaired(partOf(named_.target));
+        }
+        warnOfCuts();
+        encodeWords();
+        if (result_.validation.empty()) {
+            result_.warnings.emplace_back(
+                "there are no validation images, so the last checkpoint stands for the run");
+        }
+        result_.digest = fmt::format("{:016x}", hash64(result_.features->identity(), digest_));
+        return std::move(result_);
+    }
+
+private:
+    struct Part {
+        std::shared_ptr<const Domain> domain;
+        DomainSplit split;
+        std::shared_ptr<const ImageFeatures> features;
+    };
+
+    Part partOf(const std::string& name) {
+        Part part{survey_.domain(name)};
+        part.split = {itemsOf(*part.domain, splits_.at(name).train),
+                      itemsOf(*part.domain, splits_.at(name).val)};
+        loadFeatures(part);
+        return part;
+    }
+
+    void loadFeatures(Part& part) {
+        const std::string& name = part.domain->name;
+        if (part.domain->regions && encoding_.useRegions) {
+            spdlog::info("{} has precomputed features, so encoder.image does not apply to it", name);
+        }
+        part.features = imageFeatures(*part.domain, encoding_, workspace_.cacheFolder(), job_);
+        if (!result_.features) {
+            result_.features = part.features;
+        } else if (part.features->identity() != result_.features->identity()) {
+            throw InputError(fmt::format("the features of {} ({}) are of another kind than those of {} ({})",
+                                         name, part.features->identity(), named_.sources.front(),
+                                         result_.features->identity()));
+        }
+        if (const std::vector<std::string> skipped = part.features->skipped(); !skipped.empty()) {
+            result_.warnings.push_back(
+                fmt::format("{} images of {} could not be read and are left out, such as {}", skipped.size(),
+                            name, skipped.front()));
+        }
+    }
+
+    /// Words get provisional numbers until all are counted, so each caption is tokenized once.
+    Caption read(const std::string& text, std::size_t row, bool counted) {
+        Caption caption{.text = text, .row = row};
+        for (std::string& token : tokenize(text)) {
+            const auto [entry, fresh] = numbers_.try_emplace(std::move(token), numbers_.size());
+            counts_.resize(numbers_.size());
+            counts_[entry->second] += counted ? 1 : 0;
+            caption.words.push_back(entry->second);
+        }
+        digest_ = hash64(text, digest_);
+        return caption;
+    }
+
+    /// Of `items`, which ascend, those with features and a caption that has a word.
+    PairedSet pairs(const Part& part, const std::vector<std::size_t>& items, bool counted) {
+        const Domain& domain = *part.domain;
+        std::vector<std::size_t> usable;
+        std::vector<std::vector<Caption>> captions;
+        std::size_t passed = 0;
+        std::size_t firstRow = 0;
+        for (const std::size_t item : items) {
+            job_.throwIfStopped();
+            for (; passed < item; ++passed) {
+                firstRow += domain.items[passed].captions.size();
+            }
+            if (part.features->regionCount(item) == 0) {
+                continue;
+            }
+            std::vector<Caption> own;
+            for (const std::string& text : domain.items[item].captions) {
+                own.push_back(read(text, firstRow + own.size(), counted));
+            }
+            std::erase_if(own, [](const Caption& caption) { return caption.words.empty(); });
+            if (!own.empty()) {
+                digest_ = hash64(domain.items[item].id, digest_);
+                usable.push_back(item);
+                captions.push_back(std::move(own));
+            }
+        }
+        return {ImageSet(part.domain, part.features, std::move(usable)), std::move(captions),
+                lazySentenceVectors(part.domain, encoding_, workspace_.cacheFolder(), job_)};
+    }
+
+    PairedSet trainingPairs(const Part& part) {
+        PairedSet set = pairs(part, part.split.train, true);
+        if (set.captions.empty()) {
+            throw InputError(
+                fmt::format("no training image of {} has both a readable picture and a caption, so it "
+                            "gives no pairs to train on",
+                            part.domain->name));
+        }
+        result_.seen[part.domain->name] = Protocol::UpperBound;
+        return set;
+    }
+
+    void addValidation(const Part& part) {
+        std::vector<std::size_t> items = part.split.val;
+        Random(hash64("validation")).shuffle(items);
+        items.resize(std::min<std::size_t>(items.size(), validationImages_));
+        std::ranges::sort(items);
+        if (PairedSet set = pairs(part, items, false); !set.captions.empty()) {
+            result_.validation.push_back(std::move(set));
+        }
+    }
+
+    UnpairedSet unpaired(const Part& part) {
+        std::vector<const std::string*> texts;
+        for (const std::size_t item : part.split.train) {
+            for (const std::string& text : part.domain->items[item].captions) {
+                texts.push_back(&text);
+            }
+        }
+        for (const std::string& text : part.domain->sentences) {
+            texts.push_back(&text);
+        }
+        std::ranges::sort(texts,
+                          [](const std::string* left, const std::string* right) { return *left < *right; });
+        UnpairedSet set{ImageSet(part.domain, part.features, part.split.train)};
+        for (const std::string* text : texts) {
+            set.sentences.push_back(read(*text, 0, wording_.withTarget));
+        }
+        std::erase_if(set.sentences, [](const Caption& sentence) { return sentence.words.empty(); });
+        if (set.images.size() == 0 || set.sentences.empty()) {
+            throw InputError(fmt::format(
+                "adaptation needs training images and sentences of the target, but {} has {} and {}",
+                part.domain->name, set.images.size(), set.sentences.size()));
+        }
+        for (std::size_t image = 0; image < set.images.size(); ++image) {
+            digest_ = hash64(set.images.id(image), digest_);
+        }
+        result_.seen[part.domain->name] = Protocol::Adaptation;
+        return set;
+    }
+
+    void warnOfCuts() {
+        std::vector<std::int64_t> lengths;
+        const auto addLengths = [&](const std::vector<Caption>& captions) {
+            for (const Caption& caption : captions) {
+                lengths.push_back(std::ssize(caption.words));
+            }
+        };
+        for (const PairedSet& set : result_.training.sources) {
+            std::ranges::for_each(set.captions, addLengths);
+        }
+        if (result_.training.pairedTarget) {
+            std::ranges::for_each(result_.training.pairedTarget->captions, addLengths);
+        }
+        if (result_.training.unpairedTarget) {
+            addLengths(result_.training.unpairedTarget->sentences);
+        }
+        const auto warn = [&](std::int64_t limit, std::string_view consequence) {
+            if (const auto count =
+                    std::ranges::count_if(lengths, [&](std::int64_t length) { return length > limit; });
+                count > 0) {
+                result_.warnings.push_back(
+                    fmt::format("{} of the {} training captions have more than {} words, {}", count,
+                                lengths.size(), limit, consequence));
+            }
+        };
+        warn(wording_.maxWords, "and are cut there (vocabulary.max_words)");
+        if (longestGenerated_ < wording_.maxWords) {
+            warn(longestGenerated_, "the most that the run will write (decode.max_words)");
+        }
+    }
+
+    void encodeWords() {
+        WordCounts counts;
+        std::vector<const std::string*> words(numbers_.size());
+        for (const auto& [word, number] : numbers_) {
+            counts[word] = counts_[number];
+            words[number] = &word;
+        }
+        Vocabulary& vocabulary = result_.vocabulary;
+        vocabulary.grow(counts, wording_.minCount);
+        if (vocabulary.size() == Vocabulary::firstWord) {
+            throw InputError(
+                fmt::format("no word occurs {} times in the training captions; lower vocabulary.min_count",
+                            wording_.minCount));
+        }
+        Tokens tokens;
+        const auto encode = [&](Caption& caption) {
+            tokens.clear();
+            for (const WordId number : caption.words) {
+                tokens.push_back(*words[number]);
+            }
+            caption.words = vocabulary.encode(tokens, wording_.maxWords);
+        };
+        const auto encodeSet = [&](PairedSet& set) {
+            for (std::vector<Caption>& captions : set.captions) {
+                std::ranges::for_each(captions, encode);
+            }
+        };
+        std::ranges::for_each(result_.training.sources, encodeSet);
+        std::ranges::for_each(result_.validation, encodeSet);
+        if (result_.training.pairedTarget) {
+            encodeSet(*result_.training.pairedTarget);
+        }
+        if (result_.training.unpairedTarget) {
+            std::ranges::for_each(result_.training.unpairedTarget->sentences, encode);
+            dropUnknown(result_.training.unpairedTarget->sentences);
+        }
+    }
+
+    /// As in "Show, Adapt and Tell": a critic would else tell the target's style by the unknown word.
+    void dropUnknown(std::vector<Caption>& sentences) {
+        const std::size_t all = sentences.size();
+        const std::size_t dropped = std::erase_if(sentences, [](const Caption& sentence) {
+            return std::ranges::count(sentence.words, Vocabulary::unknown) > 0;
+        });
+        if (sentences.empty()) {
+            throw InputError(
+                fmt::format("each of the {} sentences of {} has an unknown word. Set vocabulary.target=true, "
+                            "or lower vocabulary.min_count",
+                            all, named_.target));
+        }
+        result_.droppedSentences = static_cast<double>(dropped) / static_cast<double>(all);
+        result_.warnings.push_back(
+            fmt::format("{} of the {} sentences of {} ({:.1f}%) have an unknown word and are dropped",
+                        dropped, all, named_.target, 100 * *result_.droppedSentences));
+    }
+
+    DataSurvey& survey_;
+    const Workspace& workspace_;
+    const Job& job_;
+    const RunSplits& splits_;
+    ExperimentOptions named_;
+    Protocol protocol_;
+    std::int64_t longestGenerated_;
+    VocabularyOptions wording_;
+    EncoderOptions encoding_;
+    std::int64_t validationImages_;
+    std::unordered_map<std::string, WordId> numbers_;
+    std::vector<std::int64_t> counts_;
+    std::uint64_t digest_ = 0;
+    GuardedData result_;
+};
+
+} // namespace
+
+GuardedData guardData(DataSurvey& survey, const Settings& settings, const RunSplits& splits,
+                      Vocabulary vocabulary) {
+    return Guard(survey, settings, splits).run(std::move(vocabulary));
+}
+
+void checkNoLeakFrom(const Workspace& workspace, const Settings& settings, const Run& earlier,
+                     const SeenDomains& seen) {
+    const auto named = readOptions<ExperimentOptions>(settings);
+    const Protocol allowed = findMethod(named.method).protocol;
+    // A run with the same target has left that target's images out of its related sources.
+    const bool sameTarget = readOptions<ExperimentOptions>(earlier.settings()).target == named.target;
+    for (const auto& [domain, given] : seen) {
+        const bool related = !sameTarget && workspace.originOf(domain) == workspace.originOf(named.target);
+        if (given > allowed && (domain == named.target || related)) {
+            throw InputError(
+                fmt::format("run '{}' has trained on {} of {}, which {} may not see of its target {}",
+                            earlier.name(), given == Protocol::UpperBound ? "pairs" : "images and sentences",
+                            domain, named.method, named.target));
+        }
+    }
+}
+
+} // namespace crosscap

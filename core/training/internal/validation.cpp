@@ -1,0 +1,97 @@
+#include "training/internal/validation.h"
+
+#include "methods/batches.h"
+#include "scoring/cider.h"
+#include "support/strings.h"
+
+namespace crosscap {
+namespace {
+
+constexpr std::size_t batchImages = 64;
+constexpr std::size_t samplesPerSet = 2;
+
+std::vector<Decoded> greedyCaptions(const Network& network, const ImageBatch& images) {
+    auto options = readOptions<DecodeOptions>(network.card().settings);
+    options.decoder = Decoder::Greedy;
+    Random unused(0);
+    return network.method().generate(network.captioner(), images, options, unused);
+}
+
+/// On the words as written: a reference's rare word must not match the unknown word, or another rare one.
+double cider(const std::vector<Tokens>& captions, const PairedSet& set) {
+    std::unordered_map<std::string, WordId> numbers;
+    const auto numbered = [&](const Tokens& tokens) {
+        WordIds ids;
+        for (const std::string& token : tokens) {
+            ids.push_back(numbers.try_emplace(token, numbers.size()).first->second);
+        }
+        return ids;
+    };
+    std::vector<std::vector<WordIds>> references(captions.size());
+    for (std::size_t image = 0; image < captions.size(); ++image) {
+        for (const Caption& caption : set.captions[image]) {
+            references[image].push_back(numbered(tokenize(caption.text)));
+        }
+    }
+    const CiderD scorer(references);
+    double sum = 0;
+    for (std::size_t image = 0; image < captions.size(); ++image) {
+        sum += scorer.score(numbered(captions[image]), references[image]);
+    }
+    return sum / static_cast<double>(captions.size());
+}
+
+void addSamples(const ImageSet& images, const std::vector<Tokens>& captions, Event& event) {
+    for (std::size_t image = 0; image < std::min(captions.size(), samplesPerSet); ++image) {
+        event.samples.push_back({images.domain(), images.id(image), joined(captions[image], " ")});
+    }
+}
+
+} // namespace
+
+void validate(const Network& network, const std::vector<PairedSet>& sets, const TrainingData& training,
+              Event& event) {
+    const torch::NoGradGuard noGrad;
+    const Captioner& model = network.captioner();
+    const Vocabulary& vocabulary = network.card().vocabulary;
+    const auto count = static_cast<double>(sets.size());
+    for (std::size_t index = 0; index < sets.size(); ++index) {
+        const PairedSet& set = sets[index];
+        std::vector<Tokens> captions;
+        double loss = 0;
+        double words = 0;
+        for (std::size_t first = 0; first < set.images.size(); first += batchImages) {
+            std::vector<Sample> samples;
+            for (std::size_t image = first; image < std::min(first + batchImages, set.images.size());
+                 ++image) {
+                samples.push_back({index, image, 0});
+            }
+            const PairedBatch batch = loadPairs(sets, std::move(samples), 2, model.compute());
+            const Tensor states = model.read(model.encode(batch.images, {}), batch.captions, {});
+            loss -= model.score(states, batch.captions).sum().item<double>();
+            words += batch.captions.mask.sum().item<double>();
+            for (const Decoded& caption : greedyCaptions(network, batch.images)) {
+                captions.push_back(vocabulary.decode(caption.words));
+            }
+        }
+        const double score = cider(captions, set);
+        event.values["val/" + set.images.domain() + "_loss"] = loss / words;
+        event.values["val/loss"] += loss / words / count;
+        event.values["score/" + set.images.domain() + "_CIDEr"] = score;
+        event.values["score/val_CIDEr"] += score / count;
+        addSamples(set.images, captions, event);
+    }
+    if (training.unpairedTarget) {
+        const ImageSet& images = training.unpairedTarget->images;
+        std::vector<Tokens> captions;
+        const std::vector<std::size_t> firstTwo{0, std::min<std::size_t>(1, images.size() - 1)};
+        for (const Decoded& caption :
+             greedyCaptions(network, loadImages(images, firstTwo, model.compute()))) {
+            captions.push_back(vocabulary.decode(caption.words));
+        }
+        captions.resize(std::min(captions.size(), images.size()));
+        addSamples(images, captions, event);
+    }
+}
+
+} // namespace crosscap

@@ -1,0 +1,162 @@
+#include "training/training.h"
+
+#include "support/parallel.h"
+#include "training/experiment.h"
+#include "training/guarded_splits.h"
+#include "training/internal/trainer.h"
+#include "training/word_limits.h"
+
+#include <spdlog/spdlog.h>
+
+namespace crosscap {
+namespace {
+
+FileLock lockRun(const Run& run) {
+    std::optional<FileLock> lock = FileLock::tryAcquire(run.lockFile());
+    if (!lock) {
+        throw InputError(run.folder(), "is being trained by another process");
+    }
+    return std::move(*lock);
+}
+
+std::optional<StoredWeights> startingWeights(const Workspace& workspace, const Settings& settings) {
+    const std::string from = readOptions<ExperimentOptions>(settings).from;
+    if (from.empty()) {
+        return std::nullopt;
+    }
+    const Run earlier = Run::open(workspace, from);
+    if (earlier.status().state != RunState::Finished) {
+        spdlog::warn("run '{}' has not finished; this one starts from it as it stands", from);
+    }
+    return readSelectedWeights(earlier);
+}
+
+/// Nothing if the run has more to do, or has lost the weights that stand for it.
+std::optional<TrainingResult> finishedResult(const Run& run) {
+    const RunStatus status = run.status();
+    if (status.state != RunState::Finished) {
+        return std::nullopt;
+    }
+    try {
+        readWeights(run, status.selectedStep);
+    } catch (const DamagedCheckpoint& error) {
+        spdlog::warn("{}", error.what());
+        return std::nullopt;
+    }
+    TrainingResult result{
+        .run = run.name(), .steps = status.step, .resumedFrom = status.step, .finished = true};
+    if (auto events = EventReader(run.eventsFile()).readNew().events; !events.empty()) {
+        result.loss = events.back().values["loss/total"];
+        result.seconds = events.back().seconds;
+    }
+    return result;
+}
+
+std::vector<std::string> differingKeys(const Settings& first, const Settings& second) {
+    std::vector<std::string> keys;
+    for (const auto& [key, value] : first) {
+        if (second.at(key) != value) {
+            keys.push_back(key);
+        }
+    }
+    return keys;
+}
+
+/// What an earlier run trained on would flatter the curves, and sway the choice of checkpoint.
+void leaveOutOfValidation(RunSplits& splits, const ImageIds& trainedBefore) {
+    for (const auto& [domain, trained] : trainedBefore) {
+        if (splits.contains(domain)) {
+            std::erase_if(splits.at(domain).val, [&ids = trained](const std::string& id) {
+                return std::ranges::binary_search(ids, id);
+            });
+        }
+    }
+}
+
+TrainingResult withLeftOut(TrainingResult result, const Run& run) {
+    result.leftOut = readInputs(run).value_or(RunInputs()).leftOut;
+    return result;
+}
+
+} // namespace
+
+TrainingResult train(const Workspace& workspace, const std::string& name, const Settings& chosen,
+                     const Job& job, const std::atomic<bool>* paused) {
+    const Settings asked = resolveExperiment(workspace, chosen);
+    checkRunNameIsFree(workspace, name);
+    resolveCompute(readOptions<ComputeOptions>(asked));
+    std::optional<StoredWeights> earlier = startingWeights(workspace, asked);
+    if (earlier) {
+        checkNoLeakFrom(workspace, asked, Run::open(workspace, settingText(asked.at("from"))),
+                        earlier->card.seen);
+    }
+    DataSurvey survey(workspace, job);
+    GuardedSplits guarded = guardSplits(survey, asked);
+    const Settings settings = withWordLimits(survey, asked);
+    RunInputs inputs = currentInputs(survey, settings);
+    inputs.leftOut = guarded.leftOut;
+    leaveOutOfValidation(guarded.splits, inputs.inherited);
+    GuardedData data =
+        guardData(survey, settings, guarded.splits, earlier ? earlier->card.vocabulary : Vocabulary());
+    data.warnings.insert(data.warnings.begin(), guarded.warnings.begin(), guarded.warnings.end());
+    Trainer trainer(settings, std::move(data), earlier ? &*earlier : nullptr, false, job);
+    earlier.reset();
+    job.throwIfStopped();
+    const Run run = Run::create(workspace, name, settings, guarded.splits,
+                                {.totalSteps = trainer.totalSteps()}, differingKeys(asked, settings),
+                                [&](const fs::path& folder) { writeInputs(folder, inputs); });
+    const FileLock lock = lockRun(run);
+    return withLeftOut(trainer.train(run, paused), run);
+}
+
+TrainingResult resumeTraining(const Workspace& workspace, const std::string& name, const Job& job,
+                              const std::atomic<bool>* paused) {
+    const Run run = Run::open(workspace, name);
+    if (run.status().state == RunState::Imported) {
+        throw InputError(run.folder(), "holds imported captions, so there is nothing to train");
+    }
+    const FileLock lock = lockRun(run);
+    if (const auto result = finishedResult(run)) {
+        return withLeftOut(*result, run);
+    }
+    resolveCompute(readOptions<ComputeOptions>(run.settings()));
+    DataSurvey survey(workspace, job);
+    if (dataStanding(survey, run) == Standing::Changed) {
+        throw InputError(run.folder(), dataHasChanged);
+    }
+    if (run.threads() != availableThreads()) {
+        spdlog::warn(
+            "run '{}' began on {} threads and goes on with {}, so its weights will differ slightly from "
+            "those of an unbroken run",
+            name, run.threads(), availableThreads());
+    }
+    std::optional<StoredWeights> weights;
+    std::optional<TrainerState> state;
+    for (auto steps = run.checkpointSteps(); !state && !steps.empty(); steps.pop_back()) {
+        try {
+            weights = readWeights(run, steps.back());
+            state = readTrainerState(run, steps.back());
+        } catch (const DamagedCheckpoint& error) {
+            spdlog::warn("step {} cannot be resumed: {}", steps.back(), error.what());
+        }
+    }
+    if (!state) {
+        weights = startingWeights(workspace, run.settings());
+        if (standingOf(survey, run) == Standing::Changed) {
+            throw InputError(run.folder(),
+                             "cannot go on, because the run that it starts from now has other weights");
+        }
+    }
+    Trainer trainer(
+        run.settings(),
+        guardData(survey, run.settings(), run.splits(), weights ? weights->card.vocabulary : Vocabulary()),
+        weights ? &*weights : nullptr, state.has_value(), job);
+    if (state) {
+        trainer.restore(run, *state);
+    }
+    weights.reset();
+    state.reset();
+    return withLeftOut(trainer.train(run, paused), run);
+}
+
+} // namespace crosscap

@@ -1,0 +1,85 @@
+#include "workspace/data_survey.h"
+
+#include "support/parallel.h"
+#include "text/tokenizer.h"
+
+#include <numeric>
+#include <unordered_set>
+
+namespace crosscap {
+
+DataSurvey::DataSurvey(Workspace workspace, Job job)
+    : workspace_(std::move(workspace)), job_(std::move(job)) {
+    workspace_.forgetChanged();
+}
+
+std::shared_ptr<const Domain> DataSurvey::domain(const std::string& name) {
+    if (!domains_.contains(name)) {
+        domains_.emplace(name, workspace_.domain(name, job_));
+    }
+    return domains_.at(name);
+}
+
+const Signatures& DataSurvey::signatures(const std::string& name) {
+    if (!signatures_.contains(name)) {
+        const Domain& data = *domain(name);
+        std::vector<std::size_t> all(data.items.size());
+        std::iota(all.begin(), all.end(), 0);
+        Signatures found = signaturesOf(data, all, workspace_.cacheFolder(), job_);
+        // Such as on a disk that is not mounted: that is no change of the data.
+        if (std::ranges::none_of(found, &std::optional<Signature>::has_value) &&
+            std::ranges::any_of(data.items, [](const Item& item) { return !item.file.empty(); })) {
+            throw InputError("none of the pictures of " + name + " can be read");
+        }
+        signatures_.emplace(name, std::move(found));
+    }
+    return signatures_.at(name);
+}
+
+Signatures DataSurvey::signatures(const Domain& domain, const std::vector<std::size_t>& items) {
+    if (!domains_.contains(domain.name) || domains_.at(domain.name).get() != &domain) {
+        return signaturesOf(domain, items, workspace_.cacheFolder(), job_);
+    }
+    const Signatures& all = signatures(domain.name);
+    Signatures chosen(items.size());
+    std::ranges::transform(items, chosen.begin(), [&](std::size_t item) { return all[item]; });
+    return chosen;
+}
+
+const std::vector<std::vector<std::int64_t>>& DataSurvey::captionLengths(const std::string& name) {
+    if (!captionLengths_.contains(name)) {
+        const Domain& data = *domain(name);
+        std::vector<std::vector<std::int64_t>> lengths(data.items.size() + 1);
+        parallelFor(lengths.size(), [&](std::size_t item) {
+            job_.throwIfStopped();
+            for (const std::string& text :
+                 item < data.items.size() ? data.items[item].captions : data.sentences) {
+                lengths[item].push_back(std::ssize(tokenize(text)));
+            }
+        });
+        captionLengths_.emplace(name, std::move(lengths));
+    }
+    return captionLengths_.at(name);
+}
+
+std::vector<std::string> idsOf(const Domain& domain, const std::vector<std::size_t>& items) {
+    std::vector<std::string> ids;
+    ids.reserve(items.size());
+    for (const std::size_t item : items) {
+        ids.push_back(domain.items[item].id);
+    }
+    return ids;
+}
+
+std::vector<std::size_t> itemsOf(const Domain& domain, const std::vector<std::string>& ids) {
+    const std::unordered_set<std::string_view> wanted(ids.begin(), ids.end());
+    std::vector<std::size_t> items;
+    for (std::size_t item = 0; item < domain.items.size(); ++item) {
+        if (wanted.contains(domain.items[item].id)) {
+            items.push_back(item);
+        }
+    }
+    return items;
+}
+
+} // namespace crosscap
