@@ -1,6 +1,6 @@
-#include "common/figure_export.h"
-#include "common/image_grid.h"
-#include "common/task_bar.h"
+#include "common/pictures/figure_export.h"
+#include "common/pictures/image_grid.h"
+#include "common/work/task_bar.h"
 #include "widgets/fixture.h"
 
 #include <QAbstractItemModelTester>

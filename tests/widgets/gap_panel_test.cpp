@@ -1,9 +1,9 @@
 #include "arrays/npy.h"
-#include "common/theme.h"
+#include "common/style/theme.h"
+#include "gap/charts/heat_map.h"
 #include "gap/gap_controls.h"
 #include "gap/gap_panel.h"
-#include "gap/heat_map.h"
-#include "gap/linked_maps.h"
+#include "gap/maps/linked_maps.h"
 #include "widgets/fixture.h"
 
 #include <QAbstractItemModelTester>

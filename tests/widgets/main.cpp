@@ -1,5 +1,5 @@
-#include "common/task.h"
-#include "common/theme.h"
+#include "common/style/theme.h"
+#include "common/work/task.h"
 #include "harness/harness.h"
 
 #include <QApplication>

@@ -1,5 +1,5 @@
 #include "arrays/npy.h"
-#include "common/theme.h"
+#include "common/style/theme.h"
 #include "plots/plot.h"
 #include "widgets/fixture.h"
 

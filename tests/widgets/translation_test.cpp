@@ -1,5 +1,5 @@
-#include "common/core_text.h"
-#include "common/settings_form.h"
+#include "common/controls/settings_form.h"
+#include "common/text/core_text.h"
 #include "shell/language.h"
 #include "shell/main_window.h"
 #include "shell/preferences.h"

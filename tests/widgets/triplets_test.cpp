@@ -1,4 +1,4 @@
-#include "common/figure_export.h"
+#include "common/pictures/figure_export.h"
 #include "triplets/preview_page.h"
 #include "triplets/triplet_figure.h"
 #include "triplets/triplets_panel.h"

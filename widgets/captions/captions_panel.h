@@ -1,7 +1,7 @@
 #pragma once
 
-#include "captions/caption_model.h"
-#include "common/banner.h"
+#include "captions/table/caption_model.h"
+#include "common/controls/banner.h"
 #include "common/panel.h"
 
 #include <QStackedWidget>

@@ -1,9 +1,9 @@
 #include "captions/example_export.h"
 
-#include "captions/caption_model.h"
-#include "captions/score_summary.h"
-#include "captions/text_block.h"
-#include "common/figure_export.h"
+#include "captions/table/caption_model.h"
+#include "captions/table/score_summary.h"
+#include "captions/table/text_block.h"
+#include "common/pictures/figure_export.h"
 #include "data/image.h"
 #include "support/strings.h"
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "captions/board.h"
+#include "captions/board/board.h"
 
 #include <QFont>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "common/empty_state.h"
+#include "common/controls/empty_state.h"
 #include "common/session.h"
 
 #include <QWidget>

@@ -1,6 +1,6 @@
 #include "common/session.h"
 
-#include "common/colors.h"
+#include "common/style/colors.h"
 
 #include <QGuiApplication>
 #include <QMenu>

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "common/task.h"
-#include "common/text.h"
-#include "common/thumbnails.h"
+#include "common/pictures/thumbnails.h"
+#include "common/text/text.h"
+#include "common/work/task.h"
 #include "runs/run.h"
 #include "workspace/workspace.h"
 

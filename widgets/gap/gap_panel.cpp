@@ -1,8 +1,8 @@
 #include "gap/gap_panel.h"
 
-#include "gap/learned_page.h"
-#include "gap/maps_page.h"
-#include "gap/matrix_page.h"
+#include "gap/maps/learned_page.h"
+#include "gap/maps/maps_page.h"
+#include "gap/matrix/matrix_page.h"
 #include "gap/transfer_page.h"
 
 namespace crosscap {

@@ -1,8 +1,8 @@
 #include "gap/transfer_page.h"
 
-#include "common/colors.h"
-#include "common/run_chooser.h"
-#include "gap/matrix_view.h"
+#include "common/controls/run_chooser.h"
+#include "common/style/colors.h"
+#include "gap/matrix/matrix_view.h"
 #include "gap/work_bar.h"
 #include "support/strings.h"
 

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "analysis/gap_transfer.h"
-#include "common/banner.h"
-#include "gap/bar_plot.h"
+#include "common/controls/banner.h"
+#include "gap/charts/bar_plot.h"
 #include "gap/gap_page.h"
 
 namespace crosscap {

@@ -1,6 +1,6 @@
 #include "gap/work_bar.h"
 
-#include "common/task_bar.h"
+#include "common/work/task_bar.h"
 
 namespace crosscap {
 

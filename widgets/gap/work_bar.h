@@ -1,6 +1,6 @@
 #pragma once
 
-#include "common/task.h"
+#include "common/work/task.h"
 
 #include <QWidget>
 

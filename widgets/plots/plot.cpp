@@ -1,8 +1,8 @@
 #include "plots/plot.h"
 
-#include "common/colors.h"
-#include "common/figure_export.h"
-#include "common/text.h"
+#include "common/pictures/figure_export.h"
+#include "common/style/colors.h"
+#include "common/text/text.h"
 
 #include <QDialogButtonBox>
 #include <QRegularExpression>

@@ -1,6 +1,6 @@
 #include "results/setting_plot.h"
 
-#include "common/colors.h"
+#include "common/style/colors.h"
 #include "support/strings.h"
 
 namespace crosscap {

@@ -1,7 +1,7 @@
 #include "results/sweep_dialog.h"
 
-#include "common/controls.h"
-#include "common/core_text.h"
+#include "common/controls/controls.h"
+#include "common/text/core_text.h"
 #include "training/experiment.h"
 
 #include <QBoxLayout>

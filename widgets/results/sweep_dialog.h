@@ -1,6 +1,6 @@
 #pragma once
 
-#include "common/banner.h"
+#include "common/controls/banner.h"
 #include "common/session.h"
 #include "sweeps/sweep.h"
 

@@ -1,8 +1,8 @@
 #include "shell/main_window.h"
 
-#include "common/actions.h"
-#include "common/figure_export.h"
-#include "common/task_bar.h"
+#include "common/controls/actions.h"
+#include "common/pictures/figure_export.h"
+#include "common/work/task_bar.h"
 #include "shell/dock_area.h"
 #include "shell/log_pane.h"
 #include "shell/panels.h"

@@ -1,6 +1,6 @@
 #include "shell/preferences.h"
 
-#include "common/text.h"
+#include "common/text/text.h"
 
 #include <QFileInfo>
 #include <QSettings>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "common/theme.h"
+#include "common/style/theme.h"
 #include "shell/language.h"
 #include "support/files.h"
 

@@ -1,8 +1,8 @@
 #include "shell/start_page.h"
 
-#include "common/actions.h"
-#include "common/controls.h"
-#include "common/text.h"
+#include "common/controls/actions.h"
+#include "common/controls/controls.h"
+#include "common/text/text.h"
 #include "resources/icon.h"
 
 #include <QDir>

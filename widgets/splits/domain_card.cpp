@@ -1,7 +1,7 @@
 #include "splits/domain_card.h"
 
-#include "common/actions.h"
-#include "common/figure_export.h"
+#include "common/controls/actions.h"
+#include "common/pictures/figure_export.h"
 #include "splits/report_text.h"
 
 #include <QBoxLayout>

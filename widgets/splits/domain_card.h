@@ -1,8 +1,8 @@
 #pragma once
 
-#include "common/banner.h"
-#include "common/controls.h"
-#include "common/picture_view.h"
+#include "common/controls/banner.h"
+#include "common/controls/controls.h"
+#include "common/pictures/picture_view.h"
 #include "data/statistics.h"
 #include "splits/design.h"
 

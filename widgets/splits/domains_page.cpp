@@ -1,7 +1,7 @@
 #include "splits/domains_page.h"
 
-#include "common/actions.h"
-#include "common/task_bar.h"
+#include "common/controls/actions.h"
+#include "common/work/task_bar.h"
 
 #include <QBoxLayout>
 

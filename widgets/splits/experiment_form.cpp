@@ -1,9 +1,9 @@
 #include "splits/experiment_form.h"
 
-#include "common/actions.h"
-#include "common/command_text.h"
-#include "common/core_text.h"
-#include "common/figure_export.h"
+#include "common/controls/actions.h"
+#include "common/pictures/figure_export.h"
+#include "common/text/command_text.h"
+#include "common/text/core_text.h"
 #include "support/settings_file.h"
 
 #include <QApplication>

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "common/banner.h"
-#include "common/controls.h"
-#include "common/settings_form.h"
+#include "common/controls/banner.h"
+#include "common/controls/controls.h"
+#include "common/controls/settings_form.h"
 #include "splits/design.h"
 
 #include <QComboBox>

@@ -1,9 +1,9 @@
 #include "splits/images_page.h"
 
-#include "common/actions.h"
-#include "common/colors.h"
-#include "common/controls.h"
-#include "common/task_bar.h"
+#include "common/controls/actions.h"
+#include "common/controls/controls.h"
+#include "common/style/colors.h"
+#include "common/work/task_bar.h"
 #include "data/statistics.h"
 
 #include <QMenu>

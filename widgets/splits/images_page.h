@@ -1,8 +1,8 @@
 #pragma once
 
-#include "common/image_grid.h"
 #include "common/panel.h"
-#include "common/picture_view.h"
+#include "common/pictures/image_grid.h"
+#include "common/pictures/picture_view.h"
 #include "splits/design.h"
 
 #include <QBoxLayout>

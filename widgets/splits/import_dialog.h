@@ -1,8 +1,8 @@
 #pragma once
 
-#include "common/banner.h"
-#include "common/empty_state.h"
-#include "common/image_grid.h"
+#include "common/controls/banner.h"
+#include "common/controls/empty_state.h"
+#include "common/pictures/image_grid.h"
 
 #include <QCheckBox>
 #include <QComboBox>

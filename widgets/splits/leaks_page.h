@@ -1,8 +1,8 @@
 #pragma once
 
-#include "common/banner.h"
+#include "common/controls/banner.h"
 #include "common/panel.h"
-#include "common/picture_view.h"
+#include "common/pictures/picture_view.h"
 #include "data/leaks.h"
 #include "splits/design.h"
 

@@ -1,6 +1,6 @@
 #include "splits/report_text.h"
 
-#include "common/text.h"
+#include "common/text/text.h"
 
 #include <QCoreApplication>
 

@@ -1,6 +1,6 @@
 #include "splits/splits_panel.h"
 
-#include "common/task_bar.h"
+#include "common/work/task_bar.h"
 #include "splits/domains_page.h"
 #include "splits/import_dialog.h"
 #include "splits/leaks_page.h"

@@ -1,7 +1,7 @@
 #include "splits/vocabulary_page.h"
 
-#include "common/controls.h"
-#include "common/task_bar.h"
+#include "common/controls/controls.h"
+#include "common/work/task_bar.h"
 
 #include <QBoxLayout>
 

@@ -1,7 +1,7 @@
 #include "training/curve_plot.h"
 
-#include "common/colors.h"
-#include "common/text.h"
+#include "common/style/colors.h"
+#include "common/text/text.h"
 
 #include <algorithm>
 

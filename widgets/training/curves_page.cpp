@@ -1,8 +1,8 @@
 #include "training/curves_page.h"
 
-#include "common/actions.h"
-#include "common/colors.h"
-#include "common/controls.h"
+#include "common/controls/actions.h"
+#include "common/controls/controls.h"
+#include "common/style/colors.h"
 #include "training/curve_plot.h"
 
 #include <algorithm>

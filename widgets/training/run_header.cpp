@@ -1,8 +1,8 @@
 #include "training/run_header.h"
 
-#include "common/actions.h"
-#include "common/command_text.h"
-#include "common/controls.h"
+#include "common/controls/actions.h"
+#include "common/controls/controls.h"
+#include "common/text/command_text.h"
 #include "training/experiment.h"
 
 #include <QApplication>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "common/banner.h"
+#include "common/controls/banner.h"
 #include "training/run_logs.h"
 #include "training/training_queue.h"
 

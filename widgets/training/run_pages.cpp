@@ -1,10 +1,10 @@
 #include "training/run_pages.h"
 
-#include "common/colors.h"
-#include "common/controls.h"
-#include "common/core_text.h"
-#include "common/empty_state.h"
-#include "common/picture_view.h"
+#include "common/controls/controls.h"
+#include "common/controls/empty_state.h"
+#include "common/pictures/picture_view.h"
+#include "common/style/colors.h"
+#include "common/text/core_text.h"
 #include "training/experiment.h"
 
 #include <QHeaderView>

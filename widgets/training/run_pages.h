@@ -1,6 +1,6 @@
 #pragma once
 
-#include "common/run_chooser.h"
+#include "common/controls/run_chooser.h"
 #include "training/run_logs.h"
 
 #include <QCheckBox>

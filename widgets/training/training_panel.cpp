@@ -1,6 +1,6 @@
 #include "training/training_panel.h"
 
-#include "common/task_bar.h"
+#include "common/work/task_bar.h"
 
 #include <QBoxLayout>
 #include <QTabWidget>

@@ -1,7 +1,7 @@
 #include "triplets/preview_page.h"
 
-#include "common/colors.h"
-#include "common/task_bar.h"
+#include "common/style/colors.h"
+#include "common/work/task_bar.h"
 #include "training/experiment.h"
 
 #include <QBoxLayout>

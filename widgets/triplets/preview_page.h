@@ -1,7 +1,7 @@
 #pragma once
 
 #include "analysis/triplets.h"
-#include "common/empty_state.h"
+#include "common/controls/empty_state.h"
 #include "triplets/threshold_plot.h"
 #include "triplets/triplet_view.h"
 

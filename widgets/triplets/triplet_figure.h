@@ -1,6 +1,6 @@
 #pragma once
 
-#include "common/figure_export.h"
+#include "common/pictures/figure_export.h"
 #include "common/session.h"
 #include "triplets/triplet_text.h"
 

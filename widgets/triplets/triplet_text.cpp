@@ -1,6 +1,6 @@
 #include "triplets/triplet_text.h"
 
-#include "common/text.h"
+#include "common/text/text.h"
 #include "support/error.h"
 #include "text/visual_words.h"
 

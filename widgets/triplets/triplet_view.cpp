@@ -1,6 +1,6 @@
 #include "triplets/triplet_view.h"
 
-#include "common/colors.h"
+#include "common/style/colors.h"
 
 #include <QBoxLayout>
 #include <QEvent>

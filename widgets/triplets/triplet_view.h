@@ -1,7 +1,7 @@
 #pragma once
 
-#include "common/controls.h"
-#include "common/picture_view.h"
+#include "common/controls/controls.h"
+#include "common/pictures/picture_view.h"
 #include "triplets/triplet_text.h"
 
 namespace crosscap {

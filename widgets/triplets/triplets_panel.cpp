@@ -1,7 +1,7 @@
 #include "triplets/triplets_panel.h"
 
-#include "common/run_chooser.h"
-#include "common/task_bar.h"
+#include "common/controls/run_chooser.h"
+#include "common/work/task_bar.h"
 #include "triplets/preview_page.h"
 #include "triplets/probes_page.h"
 #include "triplets/sampled_page.h"

@@ -1,8 +1,8 @@
 // Drives the real window and prints one JSON object of times. workbench.py calls it.
 //   workbench_speed watch WORKSPACE RUN EXPERIMENT.toml | browse WORKSPACE | pan WORKSPACE
-#include "common/image_grid.h"
-#include "common/theme.h"
-#include "gap/map_plot.h"
+#include "common/pictures/image_grid.h"
+#include "common/style/theme.h"
+#include "gap/maps/map_plot.h"
 #include "shell/main_window.h"
 #include "support/json.h"
 #include "support/random.h"

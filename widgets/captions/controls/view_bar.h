@@ -1,0 +1,37 @@
+#pragma once
+
+#include "captions/table/caption_model.h"
+
+#include <QComboBox>
+#include <QLineEdit>
+
+namespace crosscap::captions {
+
+/// The controls of a RowView.
+class ViewBar : public QWidget {
+    Q_OBJECT
+
+public:
+    ViewBar();
+
+    /// Offers the scores and the orders that `board` allows, and keeps what was chosen where it can.
+    void offer(const Board& board);
+    RowView view() const;
+    /// So that every row shows.
+    void clearFilters();
+
+Q_SIGNALS:
+    void changed();
+
+private:
+    void addOrder(const QString& text, RowView::Order order, std::size_t column, bool descending);
+
+    QLineEdit* search_;
+    QComboBox* only_;
+    QComboBox* key_;
+    QComboBox* order_;
+    std::vector<RowView> orders_;
+    QString wantedKey_;
+};
+
+} // namespace crosscap::captions

@@ -1,0 +1,116 @@
+#include "gap/maps/map_coloring.h"
+
+#include "common/session.h"
+#include "common/style/colors.h"
+
+#include <cmath>
+
+namespace crosscap {
+
+MapColoring::MapColoring(const GapSample& sample)
+    : values_(sample.points.size(), NAN), colors_(values_.size()) {}
+
+void MapColoring::colorGroups() {
+    for (std::size_t point = 0; point < values_.size(); ++point) {
+        if (!std::isnan(values_[point])) {
+            colors_[point] = groups_[static_cast<std::size_t>(values_[point])].color.rgb();
+        }
+    }
+}
+
+MapColoring MapColoring::byDomain(const GapSample& sample, const Session& session) {
+    MapColoring coloring(sample);
+    for (const auto& domain : sample.domains) {
+        coloring.groups_.push_back({session.domainTitle(domain->name), session.domainColor(domain->name)});
+    }
+    std::ranges::transform(sample.points, coloring.values_.begin(),
+                           [](const GapPoint& point) { return static_cast<float>(point.domain); });
+    coloring.colorGroups();
+    return coloring;
+}
+
+MapColoring MapColoring::bySplit(const GapSample& sample, const SplitOptions& options) {
+    MapColoring coloring(sample);
+    coloring.groups_ = {
+        {tr("train"), seriesColor(4)}, {tr("validation"), seriesColor(7)}, {tr("test"), seriesColor(5)}};
+    for (std::size_t domain = 0; domain < sample.domains.size(); ++domain) {
+        const DomainSplit split = splitDomain(*sample.domains[domain], options);
+        float group = 0;
+        for (const std::vector<std::size_t>* rows : {&split.train, &split.val, &split.test}) {
+            for (const std::size_t row : *rows) {
+                if (const auto point = sample.find({domain, row})) {
+                    coloring.values_[*point] = group;
+                }
+            }
+            ++group;
+        }
+    }
+    coloring.colorGroups();
+    return coloring;
+}
+
+MapColoring MapColoring::byClass(const GapSample& sample) {
+    MapColoring coloring(sample);
+    std::map<std::pair<std::size_t, std::string_view>, std::size_t> known;
+    for (std::size_t point = 0; point < sample.points.size(); ++point) {
+        const Item* item = sample.item(sample.points[point]);
+        if (item == nullptr || item->label.empty()) {
+            continue;
+        }
+        const auto [entry, isNew] =
+            known.try_emplace({sample.points[point].domain, item->label}, known.size());
+        if (isNew) {
+            coloring.groups_.push_back({toQt(item->label), seriesColor(entry->second)});
+        }
+        coloring.values_[point] = static_cast<float>(entry->second);
+    }
+    coloring.caption_ = known.empty() ? tr("These domains have no classes.")
+                                      : tr("%1 classes; point at a dot for its own.").arg(known.size());
+    coloring.colorGroups();
+    return coloring;
+}
+
+MapColoring MapColoring::byScore(const GapSample& sample, const ImageScores& scores, const QString& run) {
+    MapColoring coloring(sample);
+    std::vector<float> known;
+    for (std::size_t point = 0; point < sample.points.size(); ++point) {
+        const Item* item = sample.item(sample.points[point]);
+        const auto domain = scores.find(sample.domains[sample.points[point].domain]->name);
+        if (item != nullptr && domain != scores.end() && domain->second.contains(item->id)) {
+            known.push_back(coloring.values_[point] = static_cast<float>(100 * domain->second.at(item->id)));
+        }
+    }
+    if (known.empty()) {
+        coloring.caption_ = tr("%1 was scored on none of these images.").arg(run);
+        return coloring;
+    }
+    // A few outliers would otherwise leave all the rest in one colour.
+    std::ranges::sort(known);
+    const double top = std::max(1.0F, std::ceil(known[known.size() * 95 / 100]));
+    coloring.topScore_ = top;
+    coloring.caption_ = tr("CIDEr-D × 100 of %1 on %2 images").arg(run, countText(std::ssize(known)));
+    for (std::size_t point = 0; point < sample.points.size(); ++point) {
+        if (!std::isnan(coloring.values_[point])) {
+            coloring.colors_[point] = scoreColor(coloring.values_[point] / top).rgb();
+        }
+    }
+    return coloring;
+}
+
+QString MapColoring::textOf(std::size_t point) const {
+    if (std::isnan(values_[point])) {
+        return {};
+    }
+    return topScore_ ? tr("CIDEr-D × 100: %L1").arg(values_[point], 0, 'f', 1)
+                     : groups_[static_cast<std::size_t>(values_[point])].name;
+}
+
+QColor MapColoring::scoreColor(double share) {
+    // The middle of viridis, whose ends would vanish on one background each.
+    static constexpr std::array<QRgb, 4> stops{0x5B3A9B, 0x2C728E, 0x28AE80, 0xD8C915};
+    const double place = std::clamp(share, 0.0, 1.0) * (stops.size() - 1);
+    const std::size_t stop = std::min(static_cast<std::size_t>(place), stops.size() - 2);
+    return blended(stops[stop], stops[stop + 1], place - static_cast<double>(stop));
+}
+
+} // namespace crosscap

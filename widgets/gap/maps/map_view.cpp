@@ -1,0 +1,169 @@
+#include "gap/maps/map_view.h"
+
+#include "gap/work_bar.h"
+#include "training/experiment.h"
+
+#include <mutex>
+
+namespace crosscap {
+
+/// Where the worker leaves its newest map. Those that the screen has no time for are dropped.
+struct MapView::LatestFrame {
+    std::mutex mutex;
+    std::shared_ptr<const GapSample> sample;
+    std::optional<Matrix> map;
+};
+
+MapView::MapView(Session& session, const QString& name)
+    : session_(session), title_(new ElidedLabel(name, TextStyle::Heading)), plot_(new MapPlot(session, name)),
+      quality_(paragraphLabel({}, TextStyle::Muted)), notes_(new Banner) {
+    // Two lines from the start, so that the map does not jump when it is done.
+    quality_->setMinimumHeight(2 * fontMetrics().lineSpacing());
+    quality_->setAlignment(Qt::AlignTop);
+    auto* heading = new QHBoxLayout;
+    heading->addWidget(title_, 1);
+    heading->addWidget(plot_->exportButton());
+    auto* layout = new QVBoxLayout(this);
+    layout->setContentsMargins({});
+    layout->setSpacing(4);
+    layout->addLayout(heading);
+    layout->addWidget(plot_, 1);
+    layout->addWidget(new WorkBar(mapTask_, restartMap_));
+    layout->addWidget(new WorkBar(colorTask_, restartColors_));
+    layout->addWidget(quality_);
+    layout->addWidget(notes_);
+
+    frameTimer_.setInterval(80);
+    connect(&frameTimer_, &QTimer::timeout, this, [this] {
+        std::unique_lock lock(latest_->mutex);
+        std::optional<Matrix> map = std::exchange(latest_->map, std::nullopt);
+        const std::shared_ptr<const GapSample> sample = latest_->sample;
+        lock.unlock();
+        if (map) {
+            showMap(sample, std::move(*map));
+        }
+    });
+    connect(&mapTask_, &Task::finished, &frameTimer_, &QTimer::stop);
+    connect(&mapTask_, &Task::cancelled, this,
+            [this] { quality_->setText(tr("Stopped before it converged.")); });
+    connect(&mapTask_, &Task::failed, this, [this] { showMap(nullptr, {}); });
+    connect(&session, &Session::currentRunChanged, this, [this] {
+        if (coloring_ == Coloring::Score) {
+            recolor();
+        }
+    });
+    connect(&session, &Session::draftChanged, this, [this] {
+        if (coloring_ == Coloring::Split) {
+            recolor();
+        }
+    });
+}
+
+void MapView::compute(const QString& title, const GapSpace& space, const GapOptions& options,
+                      const ProjectionOptions& projection) {
+    restartMap_ = [=, this] { compute(title, space, options, projection); };
+    finished_ = false;
+    title_->setText(title);
+    quality_->clear();
+    notes_->clear();
+    plot_->setFootnote(tr("Not converged."));
+    latest_ = std::make_shared<LatestFrame>();
+    mapTask_.start(
+        tr("Making the map"),
+        [workspace = session_.workspace(), space, options, projection, latest = latest_](const Job& job) {
+            return mapDomains(workspace, space, options, projection, job,
+                              [&](const std::shared_ptr<const GapSample>& sample, const Matrix& map) {
+                                  const std::scoped_lock lock(latest->mutex);
+                                  latest->sample = sample;
+                                  latest->map = map;
+                              });
+        },
+        [this](GapMap result) {
+            showQuality(result);
+            showMap(result.sample, std::move(result.projection.map));
+            finished_ = true;
+            Q_EMIT finished();
+        });
+    frameTimer_.start();
+}
+
+void MapView::clear() {
+    restartMap_ = nullptr;
+    mapTask_.cancel();
+    finished_ = false;
+    quality_->clear();
+    notes_->clear();
+    showMap(nullptr, {});
+}
+
+void MapView::setColoring(Coloring coloring) {
+    coloring_ = coloring;
+    recolor();
+}
+
+void MapView::showMap(std::shared_ptr<const GapSample> sample, Matrix map) {
+    const bool isNew = sample != plot_->sample();
+    plot_->setMap(std::move(sample), std::move(map));
+    if (isNew) {
+        recolor();
+        Q_EMIT sampleChanged();
+    }
+}
+
+void MapView::showQuality(const GapMap& result) {
+    const Projection& projection = result.projection;
+    const QString count = countText(static_cast<std::int64_t>(projection.map.rows));
+    const QString method = projection.divergence ? tr("t-SNE of %1 points, perplexity %L2, KL %L3.")
+                                                       .arg(count)
+                                                       .arg(*projection.perplexity, 0, 'g', 3)
+                                                       .arg(*projection.divergence, 0, 'f', 3)
+                                                 : tr("PCA of %1 points, %L2% of the variance.")
+                                                       .arg(count)
+                                                       .arg(100 * *projection.explainedVariance, 0, 'f', 1);
+    const QString text = method + ' ' +
+                         tr("%L1% of the %2 nearest neighbours are kept.")
+                             .arg(100 * projection.neighboursKept, 0, 'f', 0)
+                             .arg(projection.neighbourCount);
+    const QString encoder = tr("%1 (%2-D).").arg(toQt(result.sample->encoder)).arg(result.sample->width);
+    quality_->setText(text);
+    title_->setToolTip(plainToolTip(encoder));
+    plot_->setFootnote(encoder + ' ' + text +
+                       (session_.isSynthetic() ? ' ' + tr("Synthetic data.") : QString()));
+    QStringList notes;
+    for (const std::vector<std::string>* list : {&result.sample->notes, &projection.notes}) {
+        std::ranges::transform(*list, std::back_inserter(notes), toQt);
+    }
+    notes_->showMessage(Tone::Info, notes.join('\n'));
+}
+
+void MapView::recolor() {
+    restartColors_ = nullptr;
+    colorTask_.cancel();
+    const std::shared_ptr<const GapSample> sample = plot_->sample();
+    if (!sample) {
+        return;
+    }
+    const auto start = [this](auto work) {
+        restartColors_ = [this] { recolor(); };
+        colorTask_.start(tr("Colouring the map"), std::move(work),
+                         [this](MapColoring coloring) { plot_->setColoring(std::move(coloring)); });
+    };
+    const RunInfo* run = sample->space.kind == GapSpace::Kind::Learned ? session_.findRun(sample->space.run)
+                                                                       : session_.currentRun();
+    if (coloring_ == Coloring::Split) {
+        start([sample, workspace = session_.workspace(), draft = session_.draft()](const Job&) mutable {
+            draft.merge(workspace.defaults(allSettings()));
+            return MapColoring::bySplit(*sample, readOptions<SplitOptions>(draft));
+        });
+    } else if (coloring_ == Coloring::Class) {
+        start([sample](const Job&) { return MapColoring::byClass(*sample); });
+    } else if (coloring_ == Coloring::Score && run != nullptr) {
+        start([sample, workspace = session_.workspace(), scored = run->run](const Job& job) {
+            return MapColoring::byScore(*sample, imageScores(workspace, scored, job), toQt(scored.name()));
+        });
+    } else {
+        plot_->setColoring(MapColoring::byDomain(*sample, session_));
+    }
+}
+
+} // namespace crosscap
