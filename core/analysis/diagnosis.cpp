@@ -34,7 +34,7 @@ Finding attempt(std::string key, const Look& look, const std::string& advice = "
     }
 }
 
-Finding cachedModel(std::string key, const std::string& name, const encoders::HubClient& hub) {
+Finding cachedModel(std::string key, const std::string& name, const hub::HubClient& hub) {
     const fs::path folder = hub.cacheFolder() / ("models--" + name.substr(0, name.find('/')) + "--" +
                                                  name.substr(name.find('/') + 1));
     if (fs::exists(folder / "snapshots")) {
@@ -48,7 +48,7 @@ Finding cachedModel(std::string key, const std::string& name, const encoders::Hu
 } // namespace
 
 std::vector<Finding> diagnose(const fs::path& folder, const Job& job) {
-    const encoders::HubClient hub;
+    const hub::HubClient hub;
     const std::optional<fs::path> paraphrases = findParaphraseTable();
     std::vector<Finding> findings{
         {"crosscap", programVersion()},

@@ -7,7 +7,7 @@
 
 #include <mutex>
 
-namespace crosscap::encoders {
+namespace crosscap::cache {
 namespace {
 
 constexpr std::size_t filesPerSave = 4096;
@@ -83,4 +83,4 @@ std::string contentDigest(const std::vector<fs::path>& files, const fs::path& ca
     return digest(all);
 }
 
-} // namespace crosscap::encoders
+} // namespace crosscap::cache

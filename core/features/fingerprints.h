@@ -4,7 +4,7 @@
 
 #include <map>
 
-namespace crosscap::encoders {
+namespace crosscap::cache {
 
 struct Fingerprints {
     Keys keys;                                   ///< of each file's content
@@ -17,4 +17,4 @@ Fingerprints fingerprints(const std::vector<fs::path>& files, const fs::path& ca
 /// One digest of the content of all `files`, in order. Throws InputError if one cannot be read.
 std::string contentDigest(const std::vector<fs::path>& files, const fs::path& cacheFolder, const Job& job);
 
-} // namespace crosscap::encoders
+} // namespace crosscap::cache

@@ -11,7 +11,7 @@
 #include <mutex>
 
 namespace crosscap {
-namespace encoders {
+namespace cache {
 namespace {
 
 /// Raise it with any change to decoding, preprocessing or a network that changes features.
@@ -36,7 +36,7 @@ void forEachImage(std::size_t count, const Job& job, const std::function<void(st
 /// Turns image files into cache records. Reads the weights when the first picture needs them.
 class Extractor {
 public:
-    Extractor(const ImageModel& model, const EncoderOptions& options, const Compute& compute)
+    Extractor(const pretrained::ImageModel& model, const EncoderOptions& options, const Compute& compute)
         : model_(model), options_(options), compute_(compute) {}
 
     std::vector<std::string> records(const Domain& domain, const std::vector<std::size_t>& items,
@@ -74,7 +74,7 @@ private:
     Tensor readInput(const fs::path& file) const {
         std::vector<Tensor> frames;
         for (const Image& frame : readFrames(file, framesPerAnimation)) {
-            frames.push_back(preprocess(frame, model_.preprocessing, options_.view));
+            frames.push_back(pretrained::preprocess(frame, model_.preprocessing, options_.view));
         }
         return frames.size() == 1 ? frames.front() : at::cat(frames);
     }
@@ -114,10 +114,10 @@ private:
         return featureRecord(pooled, grids.permute({0, 2, 3, 1}).mean(0));
     }
 
-    const ImageModel& model_;
+    const pretrained::ImageModel& model_;
     const EncoderOptions& options_;
     Compute compute_;
-    ImageNetwork network_;
+    pretrained::ImageNetwork network_;
 };
 
 /// A domain's own region features, copied into the cache so that they too are mapped and never parsed again.
@@ -160,7 +160,8 @@ std::shared_ptr<const ImageFeatures> precomputedFeatures(const Domain& domain, c
 std::shared_ptr<const ImageFeatures> computedFeatures(const Domain& domain, const EncoderOptions& options,
                                                       const fs::path& cacheFolder, const Job& job) {
     Compute compute = resolveCompute(options.compute);
-    const ImageModel model = openImageModel(options.image, cacheFolder.parent_path(), job);
+    const pretrained::ImageModel model =
+        pretrained::openImageModel(options.image, cacheFolder.parent_path(), job);
     if (options.grid < 1 || options.grid > model.mapSide) {
         throw InputError(fmt::format("encoder.grid is {0}, but the feature map of {1} is {2} x {2}",
                                      options.grid, options.image, model.mapSide));
@@ -197,13 +198,12 @@ std::shared_ptr<const ImageFeatures> computedFeatures(const Domain& domain, cons
 }
 
 } // namespace
-} // namespace encoders
+} // namespace cache
 
 std::shared_ptr<const ImageFeatures> imageFeatures(const Domain& domain, const EncoderOptions& options,
                                                    const fs::path& cacheFolder, const Job& job) {
-    return domain.regions && options.useRegions
-               ? encoders::precomputedFeatures(domain, cacheFolder, job)
-               : encoders::computedFeatures(domain, options, cacheFolder, job);
+    return domain.regions && options.useRegions ? cache::precomputedFeatures(domain, cacheFolder, job)
+                                                : cache::computedFeatures(domain, options, cacheFolder, job);
 }
 
 } // namespace crosscap

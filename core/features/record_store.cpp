@@ -13,7 +13,7 @@
 #include <unordered_set>
 #include <utility>
 
-namespace crosscap::encoders {
+namespace crosscap::cache {
 namespace {
 
 constexpr int formatVersion = 1;
@@ -196,4 +196,4 @@ Records RecordStore::complete(const Keys& keys, const Producer& producer, const 
     return records;
 }
 
-} // namespace crosscap::encoders
+} // namespace crosscap::cache

@@ -12,7 +12,7 @@
 #include <unordered_map>
 #include <vector>
 
-namespace crosscap::encoders {
+namespace crosscap::cache {
 
 /// 128 bits that stand for some content.
 struct Key {
@@ -89,4 +89,4 @@ private:
     bool wasDeleted_ = false;      ///< users may delete the cache at any time, even while it fills
 };
 
-} // namespace crosscap::encoders
+} // namespace crosscap::cache

@@ -11,8 +11,8 @@ std::optional<double> centralShareSeen(const Settings& settings, const fs::path&
     if (options.view == ImageView::Whole) {
         return {};
     }
-    const encoders::Preprocessing how =
-        encoders::openImageModel(options.image, workspaceFolder, job).preprocessing;
+    const pretrained::Preprocessing how =
+        pretrained::openImageModel(options.image, workspaceFolder, job).preprocessing;
     if (!how.keepAspect) {
         return {};
     }

@@ -5,7 +5,7 @@
 namespace crosscap {
 namespace {
 
-using namespace encoders;
+using namespace cache;
 
 /// Raise it with any change to a tokenizer or a network that changes vectors.
 constexpr int pipelineVersion = 2;
@@ -46,14 +46,15 @@ std::shared_ptr<const SentenceVectors> sentenceVectors(const std::vector<std::st
                                                        const fs::path& cacheFolder, const Job& job) {
     const bool builtin = options.sentence == builtinSentenceEncoder;
     const Compute compute = builtin ? Compute{} : resolveCompute(options.compute);
-    const SentenceModel model =
-        builtin ? builtinWords() : openBert(options.sentence, cacheFolder.parent_path(), job);
+    const pretrained::SentenceModel model =
+        builtin ? pretrained::builtinWords()
+                : pretrained::openBert(options.sentence, cacheFolder.parent_path(), job);
     RecordStore store(cacheFolder / "features", model.family,
                       {{"model", contentDigest(model.files, cacheFolder, job)},
                        {"pipeline", pipelineVersion},
                        {"bf16", compute.type == at::kBFloat16}});
 
-    SentenceNetwork network;
+    pretrained::SentenceNetwork network;
     const auto make = [&](const std::vector<std::size_t>& positions) {
         const c10::InferenceMode inference;
         if (!network) {

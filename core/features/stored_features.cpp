@@ -2,7 +2,7 @@
 
 #include <spdlog/spdlog.h>
 
-namespace crosscap::encoders {
+namespace crosscap::cache {
 namespace {
 
 constexpr double largestHalf = 65504;
@@ -77,4 +77,4 @@ std::shared_ptr<const ImageFeatures> storedFeatures(const Domain& domain, Featur
     return std::make_shared<StoredFeatures>(std::move(layout), std::move(records), std::move(skipped));
 }
 
-} // namespace crosscap::encoders
+} // namespace crosscap::cache

@@ -6,7 +6,7 @@
 
 #include <map>
 
-namespace crosscap::encoders {
+namespace crosscap::cache {
 
 struct FeatureLayout {
     std::string identity;
@@ -23,4 +23,4 @@ std::shared_ptr<const ImageFeatures> storedFeatures(const Domain& domain, Featur
                                                     Records records,
                                                     const std::map<std::size_t, std::string>& failures);
 
-} // namespace crosscap::encoders
+} // namespace crosscap::cache

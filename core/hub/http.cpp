@@ -8,7 +8,7 @@
 #include <array>
 #include <memory>
 
-namespace crosscap::encoders {
+namespace crosscap::hub {
 namespace {
 
 struct Transfer {
@@ -157,4 +157,4 @@ HttpResponse httpExchange(const HttpRequest& request, const Job& job) {
     return transfer.response;
 }
 
-} // namespace crosscap::encoders
+} // namespace crosscap::hub

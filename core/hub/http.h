@@ -8,7 +8,7 @@
 #include <stdexcept>
 #include <string>
 
-namespace crosscap::encoders {
+namespace crosscap::hub {
 
 /// The server could not be reached, or broke off.
 class NetworkError : public std::runtime_error {
@@ -45,4 +45,4 @@ std::string urlEncoded(std::string_view text);
 /// Whether scheme, host and port are all the same.
 bool sameOrigin(const std::string& url, const std::string& other);
 
-} // namespace crosscap::encoders
+} // namespace crosscap::hub

@@ -11,7 +11,7 @@
 #include <cmath>
 #include <thread>
 
-namespace crosscap::encoders {
+namespace crosscap::hub {
 namespace {
 
 constexpr int mostRedirects = 10;
@@ -249,4 +249,4 @@ void HubClient::download(const RemoteFile& file, const fs::path& destination, co
     fs::rename(partial, destination);
 }
 
-} // namespace crosscap::encoders
+} // namespace crosscap::hub

@@ -6,7 +6,7 @@
 #include <optional>
 #include <variant>
 
-namespace crosscap::encoders {
+namespace crosscap::hub {
 
 /// What the hub says of one file.
 struct RemoteFile {
@@ -56,4 +56,4 @@ private:
 /// Whether `name` is safe as one part of a path and of an address.
 bool isPlainName(std::string_view name);
 
-} // namespace crosscap::encoders
+} // namespace crosscap::hub

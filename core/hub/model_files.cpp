@@ -4,7 +4,7 @@
 
 #include <spdlog/spdlog.h>
 
-namespace crosscap::encoders {
+namespace crosscap::hub {
 namespace {
 
 constexpr std::size_t commitLength = 40;
@@ -188,4 +188,4 @@ Json ModelFiles::optionalJson(const std::string& file) {
     return found ? readJsonFile(*found) : Json::object();
 }
 
-} // namespace crosscap::encoders
+} // namespace crosscap::hub

@@ -6,7 +6,7 @@
 #include <array>
 #include <vector>
 
-namespace crosscap::encoders {
+namespace crosscap::hub {
 
 /// The files of one model: in a folder, or in the standard Hugging Face cache, which gets what it lacks from
 /// the hub. A model that is in the cache is used as it is, with no request, so results do not drift.
@@ -49,4 +49,4 @@ private:
     std::vector<fs::path> used_;
 };
 
-} // namespace crosscap::encoders
+} // namespace crosscap::hub

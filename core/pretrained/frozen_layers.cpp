@@ -2,7 +2,7 @@
 
 #include <ATen/core/dispatch/Dispatcher.h>
 
-namespace crosscap::encoders {
+namespace crosscap::pretrained {
 namespace {
 
 constexpr double batchNormEpsilon = 1e-5;
@@ -178,4 +178,4 @@ TransformerShape transformerShape(const Json& config, const std::string& model, 
             config.value("layer_norm_eps", usualEpsilon)};
 }
 
-} // namespace crosscap::encoders
+} // namespace crosscap::pretrained

@@ -3,7 +3,7 @@
 #include "pretrained/weights.h"
 #include "pretrained/winograd.h"
 
-namespace crosscap::encoders {
+namespace crosscap::pretrained {
 
 /// A convolution with "same" padding, and the batch norm after it folded into its weights. On a CPU it runs
 /// in oneDNN, on weights that were laid out once, with the sum and the ReLU after it in the same pass.
@@ -93,4 +93,4 @@ struct TransformerShape {
 
 TransformerShape transformerShape(const Json& config, const std::string& model, double usualEpsilon);
 
-} // namespace crosscap::encoders
+} // namespace crosscap::pretrained

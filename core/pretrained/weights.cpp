@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-namespace crosscap::encoders {
+namespace crosscap::pretrained {
 
 Weights::Weights(fs::path file, const std::string& prefix) : file_(std::move(file)) {
     for (const auto& [stored, tensor] : readTensorFile(file_).tensors) {
@@ -35,4 +35,4 @@ std::int64_t checkedSize(const Json& value, const std::string& model, std::strin
     return value.get<std::int64_t>();
 }
 
-} // namespace crosscap::encoders
+} // namespace crosscap::pretrained

@@ -4,7 +4,7 @@
 #include "support/json.h"
 #include "tensors/tensor_file.h"
 
-namespace crosscap::encoders {
+namespace crosscap::pretrained {
 
 /// A model's tensors by name.
 class Weights {
@@ -45,4 +45,4 @@ auto blamingConfig(const std::string& model, const Reader& read) {
 /// A size from a model's configuration. Throws InputError unless it is positive and plausible.
 std::int64_t checkedSize(const Json& value, const std::string& model, std::string_view what);
 
-} // namespace crosscap::encoders
+} // namespace crosscap::pretrained

@@ -11,7 +11,7 @@
 #define CROSSCAP_AVX2
 #endif
 
-namespace crosscap::encoders {
+namespace crosscap::pretrained {
 namespace {
 
 constexpr std::size_t lanes = 8;
@@ -226,4 +226,4 @@ void WinogradConvolution::addTo(float* output, const float* input, std::size_t s
     }
 }
 
-} // namespace crosscap::encoders
+} // namespace crosscap::pretrained

@@ -4,7 +4,7 @@
 #include <span>
 #include <vector>
 
-namespace crosscap::encoders {
+namespace crosscap::pretrained {
 
 /// A 3 x 3 convolution of stride 1 and "same" padding in fp32, by Winograd's F(4 x 4, 3 x 3): a quarter of
 /// the direct method's products. Lavin and Gray, "Fast Algorithms for Convolutional Neural Networks", CVPR
@@ -28,4 +28,4 @@ private:
         weights_; ///< transformed: [36, outputs / 16, inputs, 16], the order in which they are read
 };
 
-} // namespace crosscap::encoders
+} // namespace crosscap::pretrained

@@ -189,7 +189,7 @@ std::string weightsDigest(const DataSurvey& survey, const Run& run, std::optiona
     if (!step || !fs::exists(run.weightsFile(*step))) {
         return "";
     }
-    return encoders::contentDigest({run.weightsFile(*step)}, survey.workspace().cacheFolder(), survey.job());
+    return cache::contentDigest({run.weightsFile(*step)}, survey.workspace().cacheFolder(), survey.job());
 }
 
 ImageIds trainedImages(const Workspace& workspace, const Run& run) {

@@ -14,7 +14,7 @@ import transformers as hf
 from encoder_peers import image_encoder, read_picture, sentence_vectors
 from PIL import Image
 
-FOLDER = Path(__file__).resolve().parents[1] / "core" / "encoders" / "models"
+FOLDER = Path(__file__).resolve().parents[1] / "core" / "pretrained" / "models"
 LAYERS: dict[str, Any] = {"hidden_size": 16, "num_hidden_layers": 2, "num_attention_heads": 2}
 WORD_PIECES = "[PAD] [UNK] [CLS] [SEP] [MASK] a the dog run cafe un ##s ##run ##n ##able . , ' ! 猫"
 UNIGRAM_PIECES = "▁ ▁a ▁dog ▁dogs s ▁run run ▁un n able ▁A . , ▁The 猫 e"

@@ -7,7 +7,7 @@
 
 #include <fmt/core.h>
 
-namespace crosscap::encoders {
+namespace crosscap::pretrained {
 namespace {
 
 constexpr std::size_t cpuBatchTokens = 1024;
@@ -101,13 +101,13 @@ private:
 };
 
 /// The file of the pooling that modules.json lists. Throws InputError for a module that is not implemented.
-std::optional<fs::path> poolingFile(ModelFiles& files) {
+std::optional<fs::path> poolingFile(hub::ModelFiles& files) {
     std::optional<fs::path> pooling;
     for (const Json& module : files.optionalJson("modules.json")) {
         const std::string type = module.value("type", "");
         const std::string kind = type.substr(type.rfind('.') + 1);
         const std::string folder = module.value("path", "");
-        if (kind == "Pooling" && isPlainName(folder)) {
+        if (kind == "Pooling" && hub::isPlainName(folder)) {
             pooling = files.require(folder + "/config.json");
         } else if (kind != "Normalize" && (kind != "Transformer" || !folder.empty())) {
             throw InputError(fmt::format("{} has the module {} in modules.json, which is not supported",
@@ -122,7 +122,7 @@ std::optional<fs::path> poolingFile(ModelFiles& files) {
     return pooling ? pooling : files.find("1_Pooling/config.json");
 }
 
-bool poolsFirstToken(ModelFiles& files) {
+bool poolsFirstToken(hub::ModelFiles& files) {
     const std::optional<fs::path> file = poolingFile(files);
     const Json pooling = file ? readJsonFile(*file) : Json::object();
     for (const char* other :
@@ -139,7 +139,7 @@ bool poolsFirstToken(ModelFiles& files) {
     return first;
 }
 
-TokenizerFiles tokenizerFiles(ModelFiles& files) {
+TokenizerFiles tokenizerFiles(hub::ModelFiles& files) {
     TokenizerFiles tokenizer{.config = files.optionalJson("tokenizer_config.json")};
     if (const std::optional<fs::path> whole = files.find("tokenizer.json")) {
         tokenizer.vocabulary = *whole;
@@ -151,7 +151,7 @@ TokenizerFiles tokenizerFiles(ModelFiles& files) {
     return tokenizer;
 }
 
-Design readDesign(ModelFiles& files) {
+Design readDesign(hub::ModelFiles& files) {
     const std::string& name = files.name();
     const Json config = readJsonFile(files.require("config.json"));
     if (const std::string type = config.value("model_type", "model of no stated type"); type != "bert") {
@@ -180,7 +180,7 @@ Design readDesign(ModelFiles& files) {
 } // namespace
 
 SentenceModel openBert(const std::string& name, const fs::path& workspaceFolder, const Job& job) {
-    ModelFiles files(name, workspaceFolder, job);
+    hub::ModelFiles files(name, workspaceFolder, job);
     const Design design = blamingConfig(name, [&] { return readDesign(files); });
     const auto load = [design, name](const Compute& compute) -> SentenceNetwork {
         const auto bert = blamingWeights(design.weights, [&] {
@@ -195,4 +195,4 @@ SentenceModel openBert(const std::string& name, const fs::path& workspaceFolder,
     return {"bert", files.used(), design.shape.width, load};
 }
 
-} // namespace crosscap::encoders
+} // namespace crosscap::pretrained

@@ -5,7 +5,7 @@
 
 #include <set>
 
-namespace crosscap::encoders {
+namespace crosscap::pretrained {
 namespace {
 
 constexpr std::int64_t width = 512;
@@ -59,4 +59,4 @@ SentenceModel builtinWords() {
     return {builtinSentenceEncoder, {}, width, [](const Compute&) { return hashedBags; }};
 }
 
-} // namespace crosscap::encoders
+} // namespace crosscap::pretrained

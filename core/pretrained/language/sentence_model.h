@@ -6,7 +6,7 @@
 
 #include <functional>
 
-namespace crosscap::encoders {
+namespace crosscap::pretrained {
 
 /// Texts to fp32 [texts, width] on the CPU, not yet of length 1.
 using SentenceNetwork = std::function<Tensor(const std::vector<std::string_view>& texts, const Job& job)>;
@@ -24,4 +24,4 @@ SentenceModel builtinWords();
 /// A BERT or MiniLM by hub name or folder. A relative folder may also lie in `workspaceFolder`.
 SentenceModel openBert(const std::string& name, const fs::path& workspaceFolder, const Job& job);
 
-} // namespace crosscap::encoders
+} // namespace crosscap::pretrained

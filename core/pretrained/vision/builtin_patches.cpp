@@ -8,7 +8,7 @@
 #include <numbers>
 #include <span>
 
-namespace crosscap::encoders {
+namespace crosscap::pretrained {
 namespace {
 
 constexpr int side = 112;
@@ -196,4 +196,4 @@ ImageModel builtinPatches() {
             .load = [](const Compute&) { return describePictures; }};
 }
 
-} // namespace crosscap::encoders
+} // namespace crosscap::pretrained

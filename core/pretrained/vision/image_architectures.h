@@ -3,7 +3,7 @@
 #include "pretrained/vision/image_model.h"
 #include "pretrained/weights.h"
 
-namespace crosscap::encoders {
+namespace crosscap::pretrained {
 
 /// What an architecture makes of a config.json.
 struct Architecture {
@@ -19,4 +19,4 @@ Architecture resNet(const Json& config, const std::string& model, std::int64_t s
 /// ViT or DINOv2. The feature map is the patch tokens of the last layer.
 Architecture visionTransformer(const Json& config, const std::string& model, std::int64_t side);
 
-} // namespace crosscap::encoders
+} // namespace crosscap::pretrained

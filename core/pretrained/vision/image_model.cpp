@@ -3,7 +3,7 @@
 
 #include <fmt/core.h>
 
-namespace crosscap::encoders {
+namespace crosscap::pretrained {
 namespace {
 
 using Channels = std::array<float, 3>;
@@ -75,7 +75,7 @@ Preprocessing transformersPreprocessing(const Json& config, const std::string& f
     return how;
 }
 
-ImageModel openPretrained(ModelFiles& files) {
+ImageModel openPretrained(hub::ModelFiles& files) {
     const std::string& name = files.name();
     const Json config = readJsonFile(files.require("config.json"));
     const bool timm = config.contains("architecture");
@@ -115,8 +115,8 @@ ImageModel openImageModel(const std::string& name, const fs::path& workspaceFold
     if (name == builtinImageEncoder) {
         return builtinPatches();
     }
-    ModelFiles files(name, workspaceFolder, job);
+    hub::ModelFiles files(name, workspaceFolder, job);
     return blamingConfig(name, [&] { return openPretrained(files); });
 }
 
-} // namespace crosscap::encoders
+} // namespace crosscap::pretrained

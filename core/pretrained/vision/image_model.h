@@ -8,7 +8,7 @@
 #include <array>
 #include <functional>
 
-namespace crosscap::encoders {
+namespace crosscap::pretrained {
 
 /// How a picture becomes a network's square input.
 struct Preprocessing {
@@ -42,4 +42,4 @@ ImageModel builtinPatches();
 /// fp32 [1, 3, side, side], channels last.
 Tensor preprocess(const Image& image, const Preprocessing& preprocessing, ImageView view);
 
-} // namespace crosscap::encoders
+} // namespace crosscap::pretrained

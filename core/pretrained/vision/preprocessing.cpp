@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-namespace crosscap::encoders {
+namespace crosscap::pretrained {
 namespace {
 
 /// Of a panorama only the middle is used, and enlarging all of a thin strip could take gigabytes.
@@ -71,4 +71,4 @@ Tensor preprocess(const Image& image, const Preprocessing& preprocessing, ImageV
     return input.permute({0, 3, 1, 2});
 }
 
-} // namespace crosscap::encoders
+} // namespace crosscap::pretrained

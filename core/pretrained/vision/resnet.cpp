@@ -4,7 +4,7 @@
 
 #include <fmt/core.h>
 
-namespace crosscap::encoders {
+namespace crosscap::pretrained {
 namespace {
 
 /// The names of a convolution and of its batch norm.
@@ -119,4 +119,4 @@ Architecture resNet(const Json& config, const std::string& model, std::int64_t s
     return architecture;
 }
 
-} // namespace crosscap::encoders
+} // namespace crosscap::pretrained

@@ -6,7 +6,7 @@
 
 #include <cmath>
 
-namespace crosscap::encoders {
+namespace crosscap::pretrained {
 namespace {
 
 struct Design {
@@ -89,4 +89,4 @@ Architecture visionTransformer(const Json& config, const std::string& model, std
         [design](const Weights& weights, const Compute& compute) { return build(weights, design, compute); }};
 }
 
-} // namespace crosscap::encoders
+} // namespace crosscap::pretrained

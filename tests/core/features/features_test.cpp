@@ -177,7 +177,7 @@ private Q_SLOTS:
     void winogradEqualsTheDirectConvolution() {
         QFETCH(int, side);
         QFETCH(bool, rectify);
-        if (!encoders::WinogradConvolution::suits(24, 32, side)) {
+        if (!pretrained::WinogradConvolution::suits(24, 32, side)) {
             QSKIP("needs AVX2");
         }
         at::manual_seed(1);
@@ -186,8 +186,8 @@ private Q_SLOTS:
         const at::Tensor input = at::randn({1, 24, side, side}).contiguous(at::MemoryFormat::ChannelsLast);
         const at::Tensor output = at::randn({1, 32, side, side}).contiguous(at::MemoryFormat::ChannelsLast);
         const at::Tensor sum = output + at::conv2d(input, kernel, bias, 1, 1);
-        encoders::WinogradConvolution({kernel.data_ptr<float>(), std::size_t(kernel.numel())},
-                                      {bias.data_ptr<float>(), 32})
+        pretrained::WinogradConvolution({kernel.data_ptr<float>(), std::size_t(kernel.numel())},
+                                        {bias.data_ptr<float>(), 32})
             .addTo(output.data_ptr<float>(), input.data_ptr<float>(), side, rectify);
         VERIFY_NEAR((output - (rectify ? sum.relu() : sum)).abs().max().item<double>(), 0, 1e-4);
     }

@@ -9,7 +9,7 @@
 #include <thread>
 
 using namespace crosscap;
-using namespace crosscap::encoders;
+using namespace crosscap::cache;
 using namespace crosscap::test;
 
 namespace {

@@ -6,7 +6,7 @@
 #include <future>
 
 using namespace crosscap;
-using namespace crosscap::encoders;
+using namespace crosscap::hub;
 using namespace crosscap::test;
 
 namespace {

@@ -21,7 +21,7 @@ double cosine(std::span<const float> one, const std::vector<float>& other) {
 
 bool isAtHand(const std::string& model) {
     return !qEnvironmentVariableIsEmpty("CROSSCAP_TEST_DOWNLOADS") ||
-           inputErrorOf([&] { encoders::ModelFiles(model, "", {}).require("model.safetensors"); }).empty();
+           inputErrorOf([&] { hub::ModelFiles(model, "", {}).require("model.safetensors"); }).empty();
 }
 
 } // namespace
