@@ -66,8 +66,6 @@ struct Sample {
     std::size_t set = 0;
     std::size_t image = 0;
     std::size_t caption = 0;
-
-    bool sameImage(const Sample& other) const { return set == other.set && image == other.image; }
 };
 
 } // namespace crosscap

@@ -188,7 +188,6 @@ NumberTable Plot::numbers() const {
 void Plot::useColors(const QPalette& colors) {
     colors_ = colors;
     applyColors();
-    Q_EMIT colorsChanged(colors_);
 }
 
 void Plot::applyColors() {

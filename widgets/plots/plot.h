@@ -44,8 +44,6 @@ public:
 Q_SIGNALS:
     /// The context menu is about to open at `position`, and entries may be added to it.
     void menuOpening(QMenu& menu, const QPoint& position);
-    /// As applyColors, for owners that colour items of their own without a subclass.
-    void colorsChanged(const QPalette& colors);
 
 protected:
     /// The colours to draw with now: the widget's palette, or a light one during an export.
