@@ -5,6 +5,8 @@
 
 #include <fmt/core.h>
 
+#include <cmath>
+
 namespace crosscap {
 namespace {
 
@@ -109,6 +111,23 @@ Tensor CrossAttention::operator()(const Tensor& words, const WordLayout& layout,
                                    .reshape({padded.size(0), padded.size(1), -1}));
     }
     return (*output_)(layout.pack(attend(queries, regions[0], regions[1], heads_, mask).reshape_as(padded)));
+}
+
+Tensor AttentionCaptioner::read(const Encoded& encoded, const CaptionBatch& captions,
+                                const Pass& pass) const {
+    return decode(captions.layout.pack(embed(captions.inputs, 0)), captions.layout,
+                  start(encoded, 0).ofImages, nullptr, pass, nullptr);
+}
+
+Tensor AttentionCaptioner::advance(DecoderState& state, const Tensor& tokens, const Pass& pass,
+                                   Tensor* attention) const {
+    return decode(embed(tokens.unsqueeze(1), state.position).squeeze(1), {}, state.ofImages,
+                  state.ofCaptions.data(), pass, attention);
+}
+
+Tensor AttentionCaptioner::embed(const Tensor& tokens, std::int64_t firstPosition) const {
+    const Tensor positions = wordPositions(firstPosition, tokens.size(1), width_, tokens.device());
+    return positions.to(compute().type).add(embedWords(tokens), std::sqrt(static_cast<double>(width_)));
 }
 
 } // namespace crosscap

@@ -61,4 +61,28 @@ private:
     std::shared_ptr<Linear> output_;
 };
 
+/// A captioner whose decoder is a stack of attention layers over embedded words with sinusoidal positions.
+/// Its state holds one cache for each of those layers.
+class AttentionCaptioner : public Captioner {
+public:
+    AttentionCaptioner(Initializer& init, const ModelShape& shape, std::int64_t width)
+        : Captioner(init, shape, {width, width, width}), width_(width) {}
+
+    Tensor read(const Encoded& encoded, const CaptionBatch& captions, const Pass& pass) const final;
+
+protected:
+    Tensor advance(DecoderState& state, const Tensor& tokens, const Pass& pass,
+                   Tensor* attention) const final;
+
+    /// Packed words to their states. `ofImages` is start()'s; `caches` is null when whole captions are read.
+    virtual Tensor decode(Tensor words, const WordLayout& layout, const std::vector<Tensor>& ofImages,
+                          Tensor* caches, const Pass& pass, Tensor* attention) const = 0;
+
+private:
+    /// [captions, length] to [captions, length, width]
+    Tensor embed(const Tensor& tokens, std::int64_t firstPosition) const;
+
+    std::int64_t width_;
+};
+
 } // namespace crosscap

@@ -137,10 +137,10 @@ private:
     std::shared_ptr<AddNorm> afterFeedForward_;
 };
 
-class MeshedMemory : public Captioner {
+class MeshedMemory : public AttentionCaptioner {
 public:
     MeshedMemory(Initializer& init, const ModelShape& shape, const M2Options& options)
-        : Captioner(init, shape, {options.width, options.width, options.width}), options_(options),
+        : AttentionCaptioner(init, shape, options.width), options_(options),
           input_(add<RegionInput>("encoder_input", init, shape, options.width)) {
         for (std::int64_t layer = 0; layer < options.encoderLayers; ++layer) {
             encoder_.push_back(add<MemoryLayer>("encoder" + std::to_string(layer), init, options));
@@ -172,28 +172,9 @@ public:
         return state;
     }
 
-    Tensor read(const Encoded& encoded, const CaptionBatch& captions, const Pass& pass) const override {
-        return decode(captions.layout.pack(embed(captions.inputs, 0)), captions.layout,
-                      start(encoded, 0).ofImages, nullptr, pass, nullptr);
-    }
-
 protected:
-    Tensor advance(DecoderState& state, const Tensor& tokens, const Pass& pass,
-                   Tensor* attention) const override {
-        return decode(embed(tokens.unsqueeze(1), state.position).squeeze(1), {}, state.ofImages,
-                      state.ofCaptions.data(), pass, attention);
-    }
-
-private:
-    /// [captions, length] to [captions, length, width]
-    Tensor embed(const Tensor& tokens, std::int64_t firstPosition) const {
-        return wordPositions(firstPosition, tokens.size(1), options_.width, tokens.device())
-            .to(compute().type)
-            .add(embedWords(tokens), squareRoot(options_.width));
-    }
-
     Tensor decode(Tensor words, const WordLayout& layout, const std::vector<Tensor>& ofImages, Tensor* caches,
-                  const Pass& pass, Tensor* attention) const {
+                  const Pass& pass, Tensor* attention) const override {
         for (std::size_t index = 0; index < decoder_.size(); ++index) {
             words = (*decoder_[index])(words, layout, &ofImages[index * encoder_.size()], ofImages.back(),
                                        caches == nullptr ? nullptr : caches + index, pass,
@@ -202,6 +183,7 @@ private:
         return words;
     }
 
+private:
     M2Options options_;
     std::shared_ptr<RegionInput> input_;
     std::vector<std::shared_ptr<MemoryLayer>> encoder_;

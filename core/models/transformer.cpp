@@ -2,8 +2,6 @@
 #include "models/attention_layers.h"
 #include "models/registry.h"
 
-#include <cmath>
-
 namespace crosscap {
 namespace {
 
@@ -71,10 +69,10 @@ struct DecoderLayer : Module {
     std::shared_ptr<FeedForward> feedForward;
 };
 
-class Transformer : public Captioner {
+class Transformer : public AttentionCaptioner {
 public:
     Transformer(Initializer& init, const ModelShape& shape, const TransformerOptions& options)
-        : Captioner(init, shape, {options.width, options.width, options.width}), options_(options),
+        : AttentionCaptioner(init, shape, options.width), options_(options),
           input_(add<RegionInput>("encoder_input", init, shape, options.width)),
           encoderNorm_(add<LayerNorm>("encoder_norm", init, options.width)),
           decoderNorm_(add<LayerNorm>("decoder_norm", init, options.width)) {
@@ -105,29 +103,9 @@ public:
         return state;
     }
 
-    Tensor read(const Encoded& encoded, const CaptionBatch& captions, const Pass& pass) const override {
-        return decode(captions.layout.pack(embed(captions.inputs, 0)), captions.layout,
-                      start(encoded, 0).ofImages, nullptr, pass, nullptr);
-    }
-
 protected:
-    Tensor advance(DecoderState& state, const Tensor& tokens, const Pass& pass,
-                   Tensor* attention) const override {
-        return decode(embed(tokens.unsqueeze(1), state.position).squeeze(1), {}, state.ofImages,
-                      state.ofCaptions.data(), pass, attention);
-    }
-
-private:
-    /// [captions, length] to [captions, length, width]
-    Tensor embed(const Tensor& tokens, std::int64_t firstPosition) const {
-        const Tensor positions =
-            wordPositions(firstPosition, tokens.size(1), options_.width, tokens.device());
-        return positions.to(compute().type)
-            .add(embedWords(tokens), std::sqrt(static_cast<double>(options_.width)));
-    }
-
     Tensor decode(Tensor words, const WordLayout& layout, const std::vector<Tensor>& ofImages, Tensor* caches,
-                  const Pass& pass, Tensor* attention) const {
+                  const Pass& pass, Tensor* attention) const override {
         const auto addToWords = [&](const Tensor& values) {
             words = pass.addDropped(words, values, options_.dropout);
         };
@@ -144,6 +122,7 @@ private:
         return (*decoderNorm_)(words);
     }
 
+private:
     TransformerOptions options_;
     std::shared_ptr<RegionInput> input_;
     std::shared_ptr<LayerNorm> encoderNorm_;

@@ -42,7 +42,9 @@ void addScores(Scores& scores, const std::string& tally, std::span<const double>
         forMeteorFields(counts, [&](std::int32_t& field) { field = static_cast<std::int32_t>(*sum++); });
         scores[tally] = counts.score();
     } else {
-        scores[tally] = sums[1] > 0 ? sums[0] / sums[1] : 0;
+        const double total = sums.front();
+        const double count = sums.back();
+        scores[tally] = count > 0 ? total / count : 0;
     }
 }
 

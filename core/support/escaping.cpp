@@ -2,7 +2,10 @@
 
 #include "support/strings.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
+#include <cmath>
 #include <map>
 
 namespace crosscap {
@@ -38,6 +41,13 @@ std::string shellWord(std::string_view text) {
 std::string csvText(std::string_view text) {
     const bool formula = trimmed(text).find_first_of("=+-@") == 0 || text.find_first_of("\t\r") == 0;
     return (formula ? "\"'" : "\"") + replaced(text, {{'"', "\"\""}}) + '"';
+}
+
+std::string csvNumber(std::optional<double> number, std::optional<int> digits) {
+    if (!number || std::isnan(*number)) {
+        return "";
+    }
+    return digits ? fmt::format("{:.{}g}", *number, *digits) : fmt::format("{}", *number);
 }
 
 std::string markdownText(std::string_view text) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -11,6 +12,9 @@ std::string shellWord(std::string_view text);
 
 /// One quoted cell of a CSV file, which no spreadsheet takes for a formula.
 std::string csvText(std::string_view text);
+
+/// Empty for no number. Without `digits`, as many as it takes to read the same number back.
+std::string csvNumber(std::optional<double> number, std::optional<int> digits = {});
 
 /// These two also turn line breaks into spaces, so that the text fits a table's cell.
 std::string markdownText(std::string_view text);

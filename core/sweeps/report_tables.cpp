@@ -121,9 +121,7 @@ std::string csvReport(const Report& report) {
         if (row.runs.empty()) {
             continue;
         }
-        const auto add = [&](std::optional<double> number) {
-            text += number ? fmt::format(",{}", *number) : ",";
-        };
+        const auto add = [&](std::optional<double> number) { text += ',' + csvNumber(number); };
         const auto ciderOf = [](const Scores& scores) {
             return scores.contains(ciderKey) ? std::optional(scores.at(ciderKey)) : std::nullopt;
         };

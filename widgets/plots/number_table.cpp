@@ -7,16 +7,12 @@
 
 #include <QCoreApplication>
 
-#include <fmt/core.h>
-
-#include <cmath>
-
 namespace crosscap {
 namespace {
 
 std::string csvField(const NumberTable::Cell& cell) {
     if (const auto* number = std::get_if<double>(&cell)) {
-        return std::isnan(*number) ? "" : fmt::format("{:.10g}", *number);
+        return csvNumber(*number, 10);
     }
     return csvText(std::get<QString>(cell).toStdString());
 }

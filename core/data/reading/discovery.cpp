@@ -51,7 +51,7 @@ Paths extractPerImageFiles(Paths& texts, const NameIndex& images) {
     });
     std::erase_if(named, std::not_fn(isPlainText));
 
-    // A file whose image is missing is known by the company that it keeps.
+    // A text file without an image counts as an image's captions if its folder has such files, or many texts.
     constexpr std::size_t crowd = 20;
     std::map<std::string, std::size_t, std::less<>> weight;
     for (const std::string& path : named) {

@@ -197,7 +197,10 @@ std::optional<Cells> pythonList(std::string_view text) {
         std::string& item = items.emplace_back();
         for (++at; at < text.size() - 1 && text[at] != quote; ++at) {
             const bool escaped = text[at] == '\\';
-            const char letter = text[at += escaped ? 1 : 0];
+            if (escaped) {
+                ++at;
+            }
+            const char letter = text[at];
             item += escaped && letter == 'n' ? '\n' : escaped && letter == 't' ? '\t' : letter;
         }
         if (at >= text.size() - 1) {

@@ -71,11 +71,12 @@ public:
 protected:
     Tensor advance(DecoderState& state, const Tensor& tokens, const Pass& pass,
                    Tensor* /*attention*/) const override {
-        Tensor& hidden = state.ofCaptions[0];
+        Tensor& hidden = state.ofCaptions.front();
+        Tensor& cell = state.ofCaptions.back();
         const Tensor words =
             pass.dropout(embedWords(tokens) * std::sqrt(static_cast<double>(width_)), dropout_);
-        hidden = lstmStep((*gates_)(torch::cat({words, hidden}, 1)), state.ofCaptions[1]);
-        const Tensor& concepts = state.ofImages[0];
+        hidden = lstmStep((*gates_)(torch::cat({words, hidden}, 1)), cell);
+        const Tensor& concepts = state.ofImages.front();
         return torch::cat({pass.dropout(hidden, dropout_),
                            concepts.repeat_interleave(tokens.size(0) / concepts.size(0), 0)},
                           1);
