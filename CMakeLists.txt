@@ -4,6 +4,7 @@ project(Crosscap VERSION 0.1.0 DESCRIPTION "Image captioning across domains" LAN
 option(CROSSCAP_WORKBENCH "Build the Qt workbench" ON)
 option(CROSSCAP_TESTS "Build the tests, which need Qt Test" ON)
 option(CROSSCAP_WERROR "Treat warnings as errors" OFF)
+option(CROSSCAP_UNITY "Compile each folder as one file" ON)
 set(CROSSCAP_SANITIZE "" CACHE STRING "Sanitizers to build with, as -fsanitize= takes them")
 
 list(APPEND CMAKE_MODULE_PATH "${PROJECT_SOURCE_DIR}/packaging/cmake")

@@ -33,6 +33,7 @@ foreach(folder IN LISTS folders)
     crosscap_glob(sources "${CMAKE_CURRENT_SOURCE_DIR}/${folder}")
     add_library(widgets_${folder} STATIC ${sources})
     crosscap_use_precompiled(widgets_${folder} widgets)
+    crosscap_unite(widgets_${folder})
     # A static library needs its dependencies' headers alone, so one can be built without the others.
     set_target_properties(widgets_${folder} PROPERTIES
         AUTOMOC ON AUTOGEN_ORIGIN_DEPENDS OFF OPTIMIZE_DEPENDENCIES ON)

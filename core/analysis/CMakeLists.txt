@@ -1,1 +1,1 @@
-crosscap_core_library(TORCH USES evaluation gap)
+crosscap_core_library(TORCH LIGHT USES evaluation gap)

@@ -43,8 +43,8 @@ std::vector<NearPoints> nearPoints(const Workspace& workspace, const GapMatrix& 
 }
 
 struct DomainWords {
-    WordCounts tokens;
-    WordCounts visual;
+    WordTally tokens;
+    WordTally visual;
 
     void add(const std::string& caption) {
         const Tokens words = tokenize(caption);

@@ -71,7 +71,7 @@ Transfer assessTransfer(const Workspace& workspace, const Run& run, const std::s
         result.notes.push_back(result.domain + " is a source of this run, so this is no transfer.");
     }
 
-    WordCounts words;
+    WordTally words;
     for (const std::string& text : textsOf(*data)) {
         job.throwIfStopped();
         for (const std::string& word : tokenize(text)) {

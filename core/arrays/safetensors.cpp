@@ -79,7 +79,7 @@ SafetensorsFile::SafetensorsFile(const fs::path& file) : file_(file) {
         return true;
     };
     try {
-        const Json header = Json::parse(bytes.substr(0, headerSize), refuseNesting);
+        const Json header = parseJson(bytes.substr(0, headerSize), refuseNesting);
         for (const auto& [name, entry] : header.items()) {
             if (name != metadataKey) {
                 arrays_[name] = viewOf(name, entry, bytes.substr(headerSize), file);

@@ -57,11 +57,11 @@ struct Figure {
     }
 };
 
-enum class Layout { Single, SideBySide, Stacked };
+enum class Arrangement { Single, SideBySide, Stacked };
 
 /// Of two figures, the first is the left or the upper one.
 struct Scene {
-    Layout layout = Layout::Single;
+    Arrangement layout = Arrangement::Single;
     std::vector<Figure> figures;
 };
 
@@ -74,7 +74,7 @@ struct Style {
     double shadow = 0;               ///< offset of a drop shadow
     double shading = 0;              ///< how much a figure darkens from top to bottom
     double softness = 1;             ///< width of a figure's edge
-    /// For each Layout. {0} and {1} are the figures.
+    /// For each Arrangement. {0} and {1} are the figures.
     std::array<std::array<const char*, 3>, 3> wording;
 };
 
@@ -127,8 +127,8 @@ constexpr std::array<Style, 5> styles{{
 }};
 
 Scene randomScene(Random& random) {
-    Scene scene{.layout = static_cast<Layout>(random.below(3))};
-    const bool single = scene.layout == Layout::Single;
+    Scene scene{.layout = static_cast<Arrangement>(random.below(3))};
+    const bool single = scene.layout == Arrangement::Single;
     const std::vector<std::size_t> palette = random.permutation(colours.size());
     for (std::size_t index = 0; index < (single ? 1U : 2U); ++index) {
         const double slack = single ? 8 : 3;
@@ -136,8 +136,8 @@ Scene randomScene(Random& random) {
         const double across = 0.5 * side + random.uniform(-6, 6);
         scene.figures.push_back({.shape = static_cast<Shape>(random.below(shapeNames.size())),
                                  .colour = palette[index],
-                                 .centre = scene.layout == Layout::Stacked ? cv::Point2d(across, along)
-                                                                           : cv::Point2d(along, across),
+                                 .centre = scene.layout == Arrangement::Stacked ? cv::Point2d(across, along)
+                                                                                : cv::Point2d(along, across),
                                  .radius = single ? random.uniform(36, 46) : random.uniform(24, 28)});
     }
     return scene;

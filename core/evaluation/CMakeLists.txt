@@ -1,1 +1,1 @@
-crosscap_core_library(USES inference)
+crosscap_core_library(LIGHT USES inference)

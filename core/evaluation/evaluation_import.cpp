@@ -17,7 +17,7 @@
 namespace crosscap {
 namespace {
 
-constexpr int formatVersion = 1;
+constexpr int importedVersion = 1;
 
 /// Finds items by the names that other tools give them.
 class ItemFinder {
@@ -160,7 +160,7 @@ ImportedRun importResults(const Workspace& workspace, const std::string& name, c
     }
     job.throwIfStopped();
     const auto addCaptions = [&](const fs::path& folder) {
-        writeVersionedJson(folder / importedCaptionsName, formatVersion,
+        writeVersionedJson(folder / importedCaptionsName, importedVersion,
                            {{"source", file.filename().string()}, {"captions", matching.captions}});
     };
     Run run = Run::create(workspace, name, {{"target", matched.name}}, {{matched.name, split}},
@@ -169,7 +169,7 @@ ImportedRun importResults(const Workspace& workspace, const std::string& name, c
 }
 
 std::map<std::string, std::string> importedCaptions(const Run& run) {
-    return readVersionedJson(run.folder() / importedCaptionsName, formatVersion, [](const Json& stored) {
+    return readVersionedJson(run.folder() / importedCaptionsName, importedVersion, [](const Json& stored) {
         return stored.at("captions").get<std::map<std::string, std::string>>();
     });
 }

@@ -13,7 +13,7 @@
 namespace crosscap {
 namespace {
 
-constexpr int formatVersion = 2;
+constexpr int evaluationVersion = 2;
 
 fs::path fileIn(const fs::path& folder) {
     return folder / "evaluation.json";
@@ -230,12 +230,13 @@ void writeEvaluation(const Evaluation& evaluation) {
     for (const EvaluatedImage& image : evaluation.images) {
         captions.push_back(imageToJson(image));
     }
-    writeVersionedJson(fileIn(evaluation.folder), formatVersion, std::move(stored));
+    writeVersionedJson(fileIn(evaluation.folder), evaluationVersion, std::move(stored));
 }
 
 std::optional<Evaluation> readEvaluation(const Run& run, const fs::path& folder) {
     try {
-        std::optional<Evaluation> evaluation = readDerivedJson(fileIn(folder), formatVersion, evaluationFrom);
+        std::optional<Evaluation> evaluation =
+            readDerivedJson(fileIn(folder), evaluationVersion, evaluationFrom);
         if (evaluation) {
             evaluation->run = run.name();
             evaluation->folder = folder;

@@ -15,7 +15,7 @@ namespace cache {
 namespace {
 
 /// Raise it with any change to decoding, preprocessing or a network that changes features.
-constexpr int pipelineVersion = 1;
+constexpr int imagePipelineVersion = 1;
 constexpr int framesPerAnimation = 8;
 constexpr std::size_t imagesPerChunk = 64;
 constexpr std::size_t leastImagesPerThread = 8;
@@ -173,7 +173,8 @@ std::shared_ptr<const ImageFeatures> computedFeatures(const Domain& domain, cons
         name += ' ' + contentDigest(model.files, cacheFolder, job).substr(0, 16);
     }
     // Precision is no part of the identity: it changes features too little for a captioner to notice.
-    const FeatureLayout layout{fmt::format("{0} v{1}, {2} x {2} grid{3}", name, pipelineVersion, options.grid,
+    const FeatureLayout layout{fmt::format("{0} v{1}, {2} x {2} grid{3}", name, imagePipelineVersion,
+                                           options.grid,
                                            options.view == ImageView::Whole ? ", whole picture" : ""),
                                static_cast<std::size_t>(model.width), static_cast<std::size_t>(options.grid)};
     RecordStore store(cacheFolder / "features", model.family,

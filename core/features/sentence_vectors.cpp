@@ -8,7 +8,7 @@ namespace {
 using namespace cache;
 
 /// Raise it with any change to a tokenizer or a network that changes vectors.
-constexpr int pipelineVersion = 2;
+constexpr int sentencePipelineVersion = 2;
 constexpr std::size_t textsPerChunk = 2048;
 
 class StoredVectors final : public SentenceVectors {
@@ -51,7 +51,7 @@ std::shared_ptr<const SentenceVectors> sentenceVectors(const std::vector<std::st
                 : pretrained::openBert(options.sentence, cacheFolder.parent_path(), job);
     RecordStore store(cacheFolder / "features", model.family,
                       {{"model", contentDigest(model.files, cacheFolder, job)},
-                       {"pipeline", pipelineVersion},
+                       {"pipeline", sentencePipelineVersion},
                        {"bf16", compute.type == at::kBFloat16}});
 
     pretrained::SentenceNetwork network;

@@ -32,7 +32,7 @@ void writeMap(const fs::path& file, const Projection& projection) {
 
 Projection readMap(const fs::path& file, std::size_t count) {
     const SafetensorsFile stored(file);
-    const Json summary = Json::parse(stored.metadata().at("summary"));
+    const Json summary = parseJson(stored.metadata().at("summary"));
     const std::string_view bytes = stored.arrays().at("map").bytes;
     Projection projection{.map = Matrix(count, 2),
                           .divergence = summary.at("kl").get<double>(),

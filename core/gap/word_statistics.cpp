@@ -12,17 +12,17 @@ double shareOf(std::size_t count, std::size_t total) {
 
 } // namespace
 
-void WordCounts::add(const std::string& word) {
+void WordTally::add(const std::string& word) {
     ++counts[word];
     ++total;
 }
 
-std::size_t WordCounts::count(const std::string& word) const {
+std::size_t WordTally::count(const std::string& word) const {
     const auto found = counts.find(word);
     return found == counts.end() ? 0 : found->second;
 }
 
-std::vector<WordContrast> contrastWords(const WordCounts& first, const WordCounts& second) {
+std::vector<WordContrast> contrastWords(const WordTally& first, const WordTally& second) {
     std::map<std::string, std::size_t> pooled = first.counts;
     for (const auto& [word, count] : second.counts) {
         pooled[word] += count;
@@ -46,7 +46,7 @@ std::vector<WordContrast> contrastWords(const WordCounts& first, const WordCount
     return contrasts;
 }
 
-VennWords vennWords(const WordCounts& first, const WordCounts& second, std::size_t mostPerPart) {
+VennWords vennWords(const WordTally& first, const WordTally& second, std::size_t mostPerPart) {
     constexpr double ratio = 4;
     std::vector<WordContrast> words = contrastWords(first, second);
     std::ranges::stable_sort(words, std::greater(),
@@ -63,7 +63,7 @@ VennWords vennWords(const WordCounts& first, const WordCounts& second, std::size
     return venn;
 }
 
-WordCoverage wordCoverage(const WordCounts& text, std::vector<std::string> vocabulary) {
+WordCoverage wordCoverage(const WordTally& text, std::vector<std::string> vocabulary) {
     std::ranges::sort(vocabulary);
     WordCoverage coverage;
     std::size_t known = 0;

@@ -8,7 +8,7 @@
 namespace crosscap {
 
 /// How often each word occurs in some text.
-struct WordCounts {
+struct WordTally {
     std::map<std::string, std::size_t> counts;
     std::size_t total = 0;
 
@@ -26,7 +26,7 @@ struct WordContrast {
 
 /// Every word of either text, from the one that most marks the first to the one that most marks the second:
 /// the log-odds ratio with both texts together as its prior (Monroe, Colaresi and Quinn 2008).
-std::vector<WordContrast> contrastWords(const WordCounts& first, const WordCounts& second);
+std::vector<WordContrast> contrastWords(const WordTally& first, const WordTally& second);
 
 /// The three parts of a Venn word cloud, each with its most frequent words first.
 struct VennWords {
@@ -35,7 +35,7 @@ struct VennWords {
     std::vector<WordContrast> second;
 };
 
-VennWords vennWords(const WordCounts& first, const WordCounts& second, std::size_t mostPerPart);
+VennWords vennWords(const WordTally& first, const WordTally& second, std::size_t mostPerPart);
 
 struct WordCoverage {
     double runningShare = 0;          ///< of the text's running words that are known
@@ -44,6 +44,6 @@ struct WordCoverage {
 };
 
 /// How much of a text, which must not be empty, a vocabulary can say.
-WordCoverage wordCoverage(const WordCounts& text, std::vector<std::string> vocabulary);
+WordCoverage wordCoverage(const WordTally& text, std::vector<std::string> vocabulary);
 
 } // namespace crosscap

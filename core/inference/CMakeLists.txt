@@ -1,1 +1,1 @@
-crosscap_core_library(TORCH USES training)
+crosscap_core_library(TORCH LIGHT USES training)

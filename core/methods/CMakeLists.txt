@@ -1,1 +1,1 @@
-crosscap_core_library(TORCH USES decoding features scoring)
+crosscap_core_library(TORCH BY_SUBFOLDER USES decoding features scoring)

@@ -7,7 +7,7 @@
 namespace crosscap {
 namespace {
 
-constexpr int formatVersion = 1;
+constexpr int logVersion = 1;
 
 /// False at the end, and for a line that its writer has not finished.
 bool readWholeLine(std::istream& input, std::string& line) {
@@ -17,7 +17,7 @@ bool readWholeLine(std::istream& input, std::string& line) {
 } // namespace
 
 void appendToStepLog(const fs::path& file, std::int64_t step, Json line) {
-    line["format_version"] = formatVersion;
+    line["format_version"] = logVersion;
     line["step"] = step;
     appendToFile(file, toJsonText(line) + '\n');
 }
@@ -28,8 +28,8 @@ std::uintmax_t readStepLog(const fs::path& file, std::uintmax_t offset,
     input.seekg(static_cast<std::streamoff>(offset));
     for (std::string text; readWholeLine(input, text); offset += text.size() + 1) {
         try {
-            const Json line = Json::parse(text);
-            checkFormatVersion(file, line.at("format_version"), formatVersion);
+            const Json line = parseJson(text);
+            checkFormatVersion(file, line.at("format_version"), logVersion);
             take(line);
         } catch (const Json::exception& error) {
             throw InputError(file, fmt::format("the line at byte {} is damaged: {}", offset, error.what()));
@@ -42,7 +42,7 @@ void cutStepLog(const fs::path& file, std::int64_t step) {
     std::ifstream input(file, std::ios::binary);
     std::uintmax_t kept = 0;
     for (std::string text; readWholeLine(input, text); kept += text.size() + 1) {
-        const Json line = Json::parse(text, nullptr, false);
+        const Json line = tryParseJson(text).value_or(Json());
         if (!line.is_object() || line.value("step", step + 1) > step) {
             break;
         }

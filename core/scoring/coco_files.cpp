@@ -35,7 +35,7 @@ bool isJsonLines(const std::vector<std::string_view>& lines) {
     const auto filled = [](std::string_view line) { return !trimmed(line).empty(); };
     return std::ranges::count_if(lines, filled) > 1 &&
            trimmed(*std::ranges::find_if(lines, filled)).starts_with('{') &&
-           Json::accept(*std::ranges::find_if(lines, filled));
+           tryParseJson(*std::ranges::find_if(lines, filled)).has_value();
 }
 
 /// Of a file that is one object. Parsing it keeps only the last value of a key.
@@ -50,7 +50,7 @@ void refuseRepeatedKeys(const fs::path& file) {
         }
         return depth == 0;
     };
-    std::ignore = Json::parse(text, noteKey, false);
+    std::ignore = tryParseJson(text, noteKey);
     if (!repeated.empty()) {
         throw InputError(file, "has repeated ids: more than one entry for " + describeImages(repeated));
     }
@@ -164,7 +164,7 @@ void writeAscii(const fs::path& file, const Json& value) {
 } // namespace
 
 Json CaptionRecord::idAsJson() const {
-    return numericId ? Json::parse(id) : Json(id);
+    return numericId ? parseJson(id) : Json(id);
 }
 
 Json readScorerJson(const fs::path& file) {

@@ -70,7 +70,7 @@ public:
             std::uint64_t key = 0;
             for (std::uint32_t last = begin; last < size(); ++last) {
                 key = ParaphraseIndex::extendedKey(key, words_[last]->spelling);
-                const std::optional<ParaphraseIndex::Phrase> phrase = index->find(key);
+                const std::optional<ParaphraseIndex::PhraseId> phrase = index->find(key);
                 if (!phrase) {
                     break;
                 }
@@ -100,7 +100,7 @@ public:
     template <class Receiver>
     void findParaphrasesIn(const Sentence& other, const Receiver& found) const {
         for (const Occurrence& here : phrases_) {
-            for (const ParaphraseIndex::Phrase paraphrase : index_->paraphrases(here.phrase)) {
+            for (const ParaphraseIndex::PhraseId paraphrase : index_->paraphrases(here.phrase)) {
                 if (!other.mayHold_[paraphrase % mayHold_.size()]) {
                     continue;
                 }
@@ -115,7 +115,7 @@ public:
 
 private:
     struct Occurrence {
-        ParaphraseIndex::Phrase phrase;
+        ParaphraseIndex::PhraseId phrase;
         WordRange words;
     };
 
@@ -160,7 +160,7 @@ std::vector<PhraseMatch> possibleMatches(const Sentence& candidate, const Senten
     return matches;
 }
 
-MeteorCounts compare(const Sentence& candidate, const Sentence& reference) {
+MeteorCounts alignedCounts(const Sentence& candidate, const Sentence& reference) {
     // Every word may match every other, so time and memory grow with this product.
     constexpr std::uint64_t mostWordPairs = 9'000'000;
     if (std::uint64_t{candidate.size()} * reference.size() > mostWordPairs) {
@@ -227,7 +227,7 @@ MeteorScores Meteor::score(const std::vector<Tokens>& candidates,
         const Sentence candidate(candidates[image], paraphrases_.get());
         double best = -1;
         for (const Tokens& reference : references[image]) {
-            const MeteorCounts counts = compare(candidate, Sentence(reference, paraphrases_.get()));
+            const MeteorCounts counts = alignedCounts(candidate, Sentence(reference, paraphrases_.get()));
             if (const double value = counts.score(); value > best) {
                 best = value;
                 scores.images[image] = value;

@@ -16,7 +16,7 @@
 namespace crosscap {
 namespace {
 
-using Phrase = ParaphraseIndex::Phrase;
+using PhraseId = ParaphraseIndex::PhraseId;
 
 constexpr std::uint64_t formatVersion = 1;
 
@@ -29,12 +29,12 @@ struct Header {
 };
 
 /// Where `key` is or would go, by linear probing.
-Phrase placeOf(std::span<const std::uint64_t> keys, std::uint64_t key) {
+PhraseId placeOf(std::span<const std::uint64_t> keys, std::uint64_t key) {
     std::size_t place = (key >> 32U) & (keys.size() - 1);
     while (keys[place] != key && keys[place] != 0) {
         place = (place + 1) & (keys.size() - 1);
     }
-    return static_cast<Phrase>(place);
+    return static_cast<PhraseId>(place);
 }
 
 /// Collects the table's entries and lays them out as an index.
@@ -64,7 +64,7 @@ public:
         }
         std::partial_sum(starts.begin(), starts.end(), starts.begin());
         std::vector<std::uint32_t> ends = starts;
-        std::vector<Phrase> paraphrases(pairs_.size());
+        std::vector<PhraseId> paraphrases(pairs_.size());
         for (const auto& [phrase, paraphrase] : pairs_) {
             paraphrases[ends[placeOf(keys_, phrase)]++] = placeOf(keys_, paraphrase);
         }
@@ -224,13 +224,13 @@ bool ParaphraseIndex::adopt(std::string_view bytes) {
     if (header.version != formatVersion || !std::has_single_bit(header.places) ||
         std::max(header.places, header.pairs) > bytes.size() ||
         bytes.size() !=
-            header.places * sizeof(std::uint64_t) + (header.places + 1 + header.pairs) * sizeof(Phrase) ||
+            header.places * sizeof(std::uint64_t) + (header.places + 1 + header.pairs) * sizeof(PhraseId) ||
         header.checksum != hash64(bytes)) {
         return false;
     }
     keys_ = take<std::uint64_t>(bytes, header.places);
     starts_ = take<std::uint32_t>(bytes, header.places + 1);
-    paraphrases_ = take<Phrase>(bytes, header.pairs);
+    paraphrases_ = take<PhraseId>(bytes, header.pairs);
     return true;
 }
 
@@ -239,8 +239,8 @@ std::uint64_t ParaphraseIndex::extendedKey(std::uint64_t key, std::uint64_t word
     return (std::rotl(key * 0x9e3779b97f4a7c15U, 29) ^ word) | 1U;
 }
 
-std::optional<Phrase> ParaphraseIndex::find(std::uint64_t key) const {
-    const Phrase place = placeOf(keys_, key);
+std::optional<PhraseId> ParaphraseIndex::find(std::uint64_t key) const {
+    const PhraseId place = placeOf(keys_, key);
     return keys_[place] == key ? std::optional(place) : std::nullopt;
 }
 

@@ -29,6 +29,15 @@ void checkNesting(std::string_view text, const fs::path& file) {
 
 } // namespace
 
+Json parseJson(std::string_view text, const Json::parser_callback_t& keep) {
+    return Json::parse(text, keep);
+}
+
+std::optional<Json> tryParseJson(std::string_view text, const Json::parser_callback_t& keep) {
+    Json parsed = Json::parse(text, keep, false);
+    return parsed.is_discarded() ? std::nullopt : std::optional<Json>(std::in_place, std::move(parsed));
+}
+
 Json readJsonFile(const fs::path& file) {
     return parseJsonText(readTextFile(file), file);
 }
@@ -36,7 +45,7 @@ Json readJsonFile(const fs::path& file) {
 Json parseJsonText(std::string_view text, const fs::path& file) {
     checkNesting(text, file);
     try {
-        return Json::parse(text);
+        return parseJson(text);
     } catch (const Json::exception& error) {
         const std::string message = error.what();
         throw InputError(file, "is not valid JSON:" + message.substr(message.find(']') + 1));

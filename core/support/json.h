@@ -17,6 +17,12 @@ Json readJsonFile(const fs::path& file);
 /// The same for text in memory. `file` goes into error messages.
 Json parseJsonText(std::string_view text, const fs::path& file);
 
+/// Json::parse, which is slow to compile, so that only one file does. Throws Json::exception.
+Json parseJson(std::string_view text, const Json::parser_callback_t& keep = nullptr);
+
+/// Nothing for text that is not JSON.
+std::optional<Json> tryParseJson(std::string_view text, const Json::parser_callback_t& keep = nullptr);
+
 /// Never throws on file names that are not UTF-8. Without `indent`, one line.
 std::string toJsonText(const Json& value, int indent = -1);
 

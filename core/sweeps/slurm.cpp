@@ -16,7 +16,7 @@
 namespace crosscap {
 namespace {
 
-constexpr int formatVersion = 2;
+constexpr int jobFileVersion = 2;
 constexpr const char* jobName = "--job-name=crosscap";
 
 struct JobArray {
@@ -40,7 +40,7 @@ std::vector<JobArray> submittedArrays(const Sweep& sweep) {
         }
         return arrays;
     };
-    return readDerivedJson(jobFile(sweep), formatVersion, read).value_or(std::vector<JobArray>());
+    return readDerivedJson(jobFile(sweep), jobFileVersion, read).value_or(std::vector<JobArray>());
 }
 
 void recordArrays(const Sweep& sweep, const std::vector<JobArray>& arrays) {
@@ -48,7 +48,7 @@ void recordArrays(const Sweep& sweep, const std::vector<JobArray>& arrays) {
     for (const JobArray& array : arrays) {
         list.push_back({{"job", std::stoll(array.id)}, {"cluster", array.cluster}, {"runs", array.roots}});
     }
-    writeVersionedJson(jobFile(sweep), formatVersion, {{"arrays", std::move(list)}});
+    writeVersionedJson(jobFile(sweep), jobFileVersion, {{"arrays", std::move(list)}});
 }
 
 std::string idsOf(const std::vector<JobArray>& arrays) {

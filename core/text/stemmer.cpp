@@ -13,14 +13,14 @@ namespace {
 using View = std::u32string_view;
 
 /// An ending and what takes its place.
-struct Rule {
+struct SuffixRule {
     View ending;
     View replacement;
     View after; ///< one of these letters must come before it; empty for any
     bool needsSecondRegion = false;
 };
 
-constexpr auto derivations = std::to_array<Rule>(
+constexpr auto derivations = std::to_array<SuffixRule>(
     {{U"tional", U"tion"},  {U"enci", U"ence"},   {U"anci", U"ance"},   {U"abli", U"able"},
      {U"entli", U"ent"},    {U"izer", U"ize"},    {U"ization", U"ize"}, {U"ational", U"ate"},
      {U"ation", U"ate"},    {U"ator", U"ate"},    {U"alism", U"al"},    {U"aliti", U"al"},
@@ -28,48 +28,49 @@ constexpr auto derivations = std::to_array<Rule>(
      {U"iveness", U"ive"},  {U"iviti", U"ive"},   {U"biliti", U"ble"},  {U"bli", U"ble"},
      {U"ogi", U"og", U"l"}, {U"fulli", U"ful"},   {U"lessli", U"less"}, {U"li", U"", U"cdeghkmnrt"}});
 
-constexpr auto furtherDerivations = std::to_array<Rule>({{U"tional", U"tion"},
-                                                         {U"ational", U"ate"},
-                                                         {U"alize", U"al"},
-                                                         {U"icate", U"ic"},
-                                                         {U"iciti", U"ic"},
-                                                         {U"ical", U"ic"},
-                                                         {U"ful"},
-                                                         {U"ness"},
-                                                         {.ending = U"ative", .needsSecondRegion = true}});
+constexpr auto furtherDerivations =
+    std::to_array<SuffixRule>({{U"tional", U"tion"},
+                               {U"ational", U"ate"},
+                               {U"alize", U"al"},
+                               {U"icate", U"ic"},
+                               {U"iciti", U"ic"},
+                               {U"ical", U"ic"},
+                               {U"ful"},
+                               {U"ness"},
+                               {.ending = U"ative", .needsSecondRegion = true}});
 
-constexpr auto residues = std::to_array<Rule>({{U"al"},
-                                               {U"ance"},
-                                               {U"ence"},
-                                               {U"er"},
-                                               {U"ic"},
-                                               {U"able"},
-                                               {U"ible"},
-                                               {U"ant"},
-                                               {U"ement"},
-                                               {U"ment"},
-                                               {U"ent"},
-                                               {U"ism"},
-                                               {U"ate"},
-                                               {U"iti"},
-                                               {U"ous"},
-                                               {U"ive"},
-                                               {U"ize"},
-                                               {U"ion", U"", U"st"}});
+constexpr auto residues = std::to_array<SuffixRule>({{U"al"},
+                                                     {U"ance"},
+                                                     {U"ence"},
+                                                     {U"er"},
+                                                     {U"ic"},
+                                                     {U"able"},
+                                                     {U"ible"},
+                                                     {U"ant"},
+                                                     {U"ement"},
+                                                     {U"ment"},
+                                                     {U"ent"},
+                                                     {U"ism"},
+                                                     {U"ate"},
+                                                     {U"iti"},
+                                                     {U"ous"},
+                                                     {U"ive"},
+                                                     {U"ize"},
+                                                     {U"ion", U"", U"st"}});
 
 bool isAmong(char32_t letter, View letters) {
     return letters.find(letter) != View::npos;
 }
 
 /// A "y" that acts as a consonant is held as "Y".
-bool isVowel(char32_t letter) {
+bool isStemVowel(char32_t letter) {
     return isAmong(letter, U"aeiouy");
 }
 
 bool endsInShortSyllable(View word) {
     const std::size_t size = word.size();
-    return size >= 2 && !isVowel(word.back()) && isVowel(word[size - 2]) &&
-           (size == 2 || (!isVowel(word[size - 3]) && !isAmong(word.back(), U"wxY")));
+    return size >= 2 && !isStemVowel(word.back()) && isStemVowel(word[size - 2]) &&
+           (size == 2 || (!isStemVowel(word[size - 3]) && !isAmong(word.back(), U"wxY")));
 }
 
 /// The steps and the regions R1 and R2 are those of Porter's definition.
@@ -80,7 +81,7 @@ public:
             word_.erase(0, 1);
         }
         for (std::size_t at = 0; at < word_.size(); ++at) {
-            if (word_[at] == U'y' && (at == 0 || isVowel(word_[at - 1]))) {
+            if (word_[at] == U'y' && (at == 0 || isStemVowel(word_[at - 1]))) {
                 word_[at] = U'Y';
             }
         }
@@ -97,7 +98,7 @@ public:
             {U"inning", U"outing", U"canning", U"herring", U"earring", U"proceed", U"exceed", U"succeed"});
         if (std::ranges::count(onlyLookInflected, View(word_)) == 0) {
             removeVerbEnding();
-            if (word_.size() > 2 && isAmong(word_.back(), U"yY") && !isVowel(word_[word_.size() - 2])) {
+            if (word_.size() > 2 && isAmong(word_.back(), U"yY") && !isStemVowel(word_[word_.size() - 2])) {
                 word_.back() = U'i';
             }
             applyLongest(derivations, firstRegion_);
@@ -112,7 +113,7 @@ public:
 private:
     std::size_t regionAfter(std::size_t start) const {
         for (std::size_t at = start + 1; at < word_.size(); ++at) {
-            if (isVowel(word_[at - 1]) && !isVowel(word_[at])) {
+            if (isStemVowel(word_[at - 1]) && !isStemVowel(word_[at])) {
                 return at + 1;
             }
         }
@@ -136,7 +137,7 @@ private:
         } else if (endingAmong({U"ied", U"ies"}) > 0) {
             drop(word_.size() > 4 ? 2 : 1);
         } else if (word_.size() > 2 && endingAmong({U"us", U"ss", U"s"}) == 1 &&
-                   std::ranges::any_of(without(2), isVowel)) {
+                   std::ranges::any_of(without(2), isStemVowel)) {
             drop(1);
         }
     }
@@ -147,7 +148,7 @@ private:
             return;
         }
         const std::size_t length = endingAmong({U"ingly", U"edly", U"ing", U"ed"});
-        if (length == 0 || std::ranges::none_of(without(length), isVowel)) {
+        if (length == 0 || std::ranges::none_of(without(length), isStemVowel)) {
             return;
         }
         drop(length);
@@ -159,8 +160,8 @@ private:
         }
     }
 
-    void applyLongest(std::span<const Rule> rules, std::size_t region) {
-        const Rule& rule = *std::ranges::max_element(rules, {}, [&](const Rule& each) {
+    void applyLongest(std::span<const SuffixRule> rules, std::size_t region) {
+        const SuffixRule& rule = *std::ranges::max_element(rules, {}, [&](const SuffixRule& each) {
             return word_.ends_with(each.ending) ? each.ending.size() : 0;
         });
         if (!word_.ends_with(rule.ending)) {

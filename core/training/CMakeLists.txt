@@ -1,1 +1,1 @@
-crosscap_core_library(TORCH USES methods runs)
+crosscap_core_library(TORCH LIGHT USES methods runs)

@@ -17,7 +17,7 @@
 namespace crosscap {
 namespace {
 
-constexpr int formatVersion = 1;
+constexpr int inputsVersion = 1;
 constexpr const char* fileName = "inputs.json";
 
 /// Before copies are left out, so that the digest of a generalizing run knows nothing of its target.
@@ -146,7 +146,7 @@ RunInputs currentInputs(DataSurvey& survey, const Settings& settings) {
 }
 
 void writeInputs(const fs::path& runFolder, const RunInputs& inputs) {
-    writeVersionedJson(runFolder / fileName, formatVersion,
+    writeVersionedJson(runFolder / fileName, inputsVersion,
                        {{"data", inputs.data},
                         {"start", inputs.start},
                         {"inherited", inputs.inherited},
@@ -154,7 +154,7 @@ void writeInputs(const fs::path& runFolder, const RunInputs& inputs) {
 }
 
 std::optional<RunInputs> readInputs(const Run& run) {
-    return readDerivedJson(run.folder() / fileName, formatVersion, [](const Json& stored) {
+    return readDerivedJson(run.folder() / fileName, inputsVersion, [](const Json& stored) {
         return RunInputs{stored.at("data"), stored.at("start"), stored.at("inherited"),
                          stored.at("left_out")};
     });

@@ -1,1 +1,1 @@
-crosscap_core_library(USES data LINK tomlplusplus::tomlplusplus)
+crosscap_core_library(LIGHT USES data LINK tomlplusplus::tomlplusplus)

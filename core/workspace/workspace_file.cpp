@@ -49,7 +49,7 @@ std::vector<std::pair<std::string, std::string>> linesOf(ListedDomain domain, co
         // JSON's strings and lists are valid TOML.
         const Json value = std::visit([](const auto* held) { return Json(*held); }, field);
         const std::string text = toJsonText(value);
-        if (Json::parse(text) != value) {
+        if (parseJson(text) != value) {
             throw InputError(fmt::format("the {} {} is not UTF-8, so {} cannot hold it; rename it", key, text,
                                          WorkspaceFile::name));
         }

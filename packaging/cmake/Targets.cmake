@@ -38,14 +38,42 @@ function(crosscap_glob variable folder)
     set(${variable} ${sources} PARENT_SCOPE)
 endfunction()
 
-# crosscap_core_library([TORCH] [USES folder...] [LINK library...]): the current folder as crosscap_FOLDER.
+# crosscap_unite(TARGET [BY_SUBFOLDER]): compiles the sources as one file, or as one for each subfolder. Even
+# with a precompiled header the libraries' templates take seconds in every file, and ours only one or two. A
+# file with options of its own stays apart.
+function(crosscap_unite target)
+    get_target_property(sources ${target} SOURCES)
+    list(FILTER sources INCLUDE REGEX "\\.cpp$")
+    set(group all)
+    foreach(source IN LISTS sources ITEMS "${CMAKE_CURRENT_BINARY_DIR}/${target}_autogen/mocs_compilation.cpp")
+        if("BY_SUBFOLDER" IN_LIST ARGN)
+            cmake_path(GET source PARENT_PATH folder)
+            cmake_path(GET folder FILENAME group)
+        endif()
+        set_source_files_properties("${source}" PROPERTIES UNITY_GROUP ${group})
+    endforeach()
+    set_target_properties(${target} PROPERTIES UNITY_BUILD ${CROSSCAP_UNITY} UNITY_BUILD_MODE GROUP)
+    # GCC takes an included source for a header, in which that warning would be right.
+    target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
+endfunction()
+
+# crosscap_core_library([TORCH] [LIGHT] [BY_SUBFOLDER] [USES folder...] [LINK library...]): the current folder as
+# crosscap_FOLDER. A LIGHT folder leaves its heavy work to others, so it is optimised less and compiles sooner.
 function(crosscap_core_library)
-    cmake_parse_arguments(arg "TORCH" "" "USES;LINK" ${ARGN})
+    cmake_parse_arguments(arg "TORCH;LIGHT;BY_SUBFOLDER" "" "USES;LINK" ${ARGN})
     cmake_path(GET CMAKE_CURRENT_SOURCE_DIR FILENAME folder)
     crosscap_glob(sources "${CMAKE_CURRENT_SOURCE_DIR}")
     list(TRANSFORM arg_USES PREPEND crosscap_)
     add_library(crosscap_${folder} STATIC ${sources})
     target_link_libraries(crosscap_${folder} PUBLIC crosscap_base ${arg_USES} PRIVATE ${arg_LINK})
+    if(arg_BY_SUBFOLDER)
+        crosscap_unite(crosscap_${folder} BY_SUBFOLDER)
+    else()
+        crosscap_unite(crosscap_${folder})
+    endif()
+    if(arg_LIGHT)
+        target_compile_options(crosscap_${folder} PRIVATE $<$<CONFIG:Release>:-O1>)
+    endif()
     if(arg_TORCH)
         crosscap_use_precompiled(crosscap_${folder} torch)
     else()

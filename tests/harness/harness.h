@@ -47,7 +47,7 @@ struct CliResult {
     std::string out;
     std::string err;
 
-    Json json() const { return Json::parse(out); }
+    Json json() const { return parseJson(out); }
 };
 
 fs::path cliProgram();

@@ -107,7 +107,7 @@ private:
     std::string format_;
 };
 
-const bool registered =
+const bool aboutRegistered =
     registerCommand<Doctor>("doctor", "Report versions, devices, caches and what is missing") &&
     registerCommand<Manual>("manual", "Print the man page or the shell completion");
 

@@ -53,11 +53,11 @@ Json jsonOf(const AuditedImage& image) {
     return {{"domain", image.domain}, {"id", image.id}, {"split", nameOf(image.split)}};
 }
 
-std::string textOf(const AuditedImage& image) {
+std::string placeText(const AuditedImage& image) {
     return fmt::format("{}/{} ({})", image.domain, image.id, nameOf(image.split));
 }
 
-Output outputOf(const LeakAudit& audit) {
+Output auditOutput(const LeakAudit& audit) {
     Json leaks = Json::array();
     std::vector<std::vector<std::string>> rows{{"left out of training", "held out", "copy"}};
     for (const Leak& leak : audit.leaks) {
@@ -66,7 +66,8 @@ Output outputOf(const LeakAudit& audit) {
                          {"held_out", jsonOf(leak.heldOut)},
                          {"identical", leak.identical},
                          {"distance", leak.distance}});
-        rows.push_back({textOf(leak.seen), textOf(leak.heldOut), leak.identical ? "identical" : "near"});
+        rows.push_back(
+            {placeText(leak.seen), placeText(leak.heldOut), leak.identical ? "identical" : "near"});
     }
     std::string text = fmt::format("Images compared: {}. Without a readable file: {}. Leaks: {}.\n",
                                    audit.compared, audit.unreadable, audit.leaks.size());
@@ -108,8 +109,8 @@ public:
                 sources.push_back(domain);
             }
         }
-        return outputOf(auditLeaks(sources, target, readOptions<SplitOptions>(settings),
-                                   workspace.cacheFolder(), context.job));
+        return auditOutput(auditLeaks(sources, target, readOptions<SplitOptions>(settings),
+                                      workspace.cacheFolder(), context.job));
     }
 
 private:
@@ -118,7 +119,7 @@ private:
     std::vector<std::string> assignments_;
 };
 
-const bool registered =
+const bool auditRegistered =
     registerCommand<Domains>("domains", "List the workspace's domains with their sizes and splits") &&
     registerCommand<Leaks>("leaks", "List the copies of held-out pictures, which training leaves out");
 

@@ -112,7 +112,7 @@ private:
     std::vector<std::string> notes_;
 };
 
-const bool registered =
+const bool compareRegistered =
     registerCommand<CompareCommand>("compare", "Test whether one run scores higher than another");
 
 } // namespace

@@ -188,7 +188,7 @@ private:
     std::string name_;
 };
 
-const bool registered =
+const bool dataRegistered =
     registerCommand<Init>("init", "Create a workspace") &&
     registerCommand<Inspect>("inspect", "Show what is understood of a data set, and change nothing") &&
     registerCommand<Add>("add", "Add a data set to the workspace as a domain") &&

@@ -86,7 +86,7 @@ private:
     EvaluationArguments evaluation_;
 };
 
-const bool registered =
+const bool evaluateRegistered =
     registerCommand<EvaluateCommand>(
         "evaluate", "Caption a domain with a run, and score it beside image-blind controls") &&
     registerCommand<ImportResultsCommand>("import-results",

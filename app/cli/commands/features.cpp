@@ -148,7 +148,7 @@ private:
     fs::path cacheFolder_;
 };
 
-const bool registered = registerCommand<Features>(
+const bool featuresRegistered = registerCommand<Features>(
     "features", "Compute and cache image features and sentence vectors ahead of training");
 
 } // namespace

@@ -248,7 +248,7 @@ private:
     std::vector<std::string> assignments_;
 };
 
-const bool registered =
+const bool gapRegistered =
     registerCommand<Gap>("gap", "Measure and explain the visual and linguistic gaps between the domains");
 
 } // namespace

@@ -62,7 +62,7 @@ private:
     MmdArguments mmd_;
 };
 
-const bool registered =
+const bool mmdRegistered =
     registerCommand<Mmd>("mmd", "Measure the maximum mean discrepancy between the rows of two arrays");
 
 } // namespace

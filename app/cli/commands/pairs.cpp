@@ -44,7 +44,7 @@ private:
     std::int64_t shown_ = 3;
 };
 
-const bool registered = registerCommand<Pairs>("pairs", "Print the pseudo-pairs that a run trained on");
+const bool pairsRegistered = registerCommand<Pairs>("pairs", "Print the pseudo-pairs that a run trained on");
 
 } // namespace
 } // namespace crosscap::cli

@@ -146,7 +146,7 @@ private:
     bool probes_ = false;
 };
 
-const bool registered =
+const bool runsRegistered =
     registerCommand<Runs>("runs", "List the runs and their states") &&
     registerCommand<CaptionImages>("caption", "Caption any pictures with a run") &&
     registerCommand<Triplets>("triplets", "Print a sample of the triplets that a run trained on");

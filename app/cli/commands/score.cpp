@@ -106,7 +106,7 @@ private:
     ScoringArguments scoring_;
 };
 
-const bool registered =
+const bool scoreRegistered =
     registerCommand<ScoreCommand>("score", "Score a COCO results file as coco-caption does");
 
 } // namespace

@@ -92,7 +92,7 @@ private:
     bool markdown_ = false;
 };
 
-const bool registered =
+const bool settingsRegistered =
     registerCommand<ListSettings>("settings", "List the settings with their defaults and meanings");
 
 } // namespace

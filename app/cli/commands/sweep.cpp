@@ -207,7 +207,7 @@ private:
     bool allScores_ = false;
 };
 
-const bool registered =
+const bool sweepRegistered =
     registerCommand<RunSweep>("sweep", "Train and score many runs, doing only what is missing") &&
     registerCommand<ReportSweep>("report", "Print a sweep's table");
 

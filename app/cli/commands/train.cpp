@@ -119,8 +119,8 @@ private:
     std::string name_;
 };
 
-const bool registered = registerCommand<Train>("train", "Train a captioner") &&
-                        registerCommand<Resume>("resume", "Go on with a run from its last checkpoint");
+const bool trainRegistered = registerCommand<Train>("train", "Train a captioner") &&
+                             registerCommand<Resume>("resume", "Go on with a run from its last checkpoint");
 
 } // namespace
 } // namespace crosscap::cli

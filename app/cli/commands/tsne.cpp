@@ -69,7 +69,7 @@ private:
     bool pca_ = false;
 };
 
-const bool registered = registerCommand<Tsne>("tsne", "Map the rows of an array to two dimensions");
+const bool tsneRegistered = registerCommand<Tsne>("tsne", "Map the rows of an array to two dimensions");
 
 } // namespace
 } // namespace crosscap::cli

@@ -50,7 +50,7 @@ private:
     std::vector<std::string> excluded_;
 };
 
-const bool registered =
+const bool wordsRegistered =
     registerCommand<Words>("words", "Print the tokens or visual words of each line of standard input");
 
 } // namespace

@@ -60,7 +60,7 @@ private:
         std::string cause = simdjson::error_message(error);
         std::size_t offset = start;
         try {
-            std::ignore = Json::parse(piece, discard);
+            std::ignore = parseJson(piece, discard);
         } catch (const Json::parse_error& fault) {
             offset += std::min(fault.byte - 1, piece.size());
             cause = fault.what();

@@ -15,7 +15,6 @@
 namespace crosscap {
 namespace {
 
-constexpr std::size_t none = std::string_view::npos;
 constexpr std::string_view digits = "0123456789";
 
 bool isAscii(unsigned char byte) {
@@ -33,7 +32,7 @@ std::string lowerNormalised(std::string_view name, decltype(&utf8proc_NFC) norma
 }
 
 bool isNumber(std::string_view text) {
-    return !text.empty() && text.find_first_not_of(digits) == none;
+    return !text.empty() && text.find_first_not_of(digits) == std::string_view::npos;
 }
 
 std::string_view withoutImageExtension(std::string_view name) {
@@ -94,18 +93,18 @@ std::string_view baseName(std::string_view path) {
 
 std::string_view folderOf(std::string_view path) {
     const std::size_t slash = path.rfind('/');
-    return path.substr(0, slash == none ? 0 : slash);
+    return path.substr(0, slash == std::string_view::npos ? 0 : slash);
 }
 
 std::string extensionOf(std::string_view path) {
     const std::string_view name = baseName(path);
     const std::size_t dot = name.rfind('.');
-    return dot == none ? "" : lowerAscii(name.substr(dot));
+    return dot == std::string_view::npos ? "" : lowerAscii(name.substr(dot));
 }
 
 std::string cleanPath(std::string_view written) {
     written = trimmed(written);
-    if (written.find("://") != none) {
+    if (written.find("://") != std::string_view::npos) {
         written = written.substr(0, written.find('?'));
     }
     std::string path(written);
@@ -118,7 +117,7 @@ std::string cleanPath(std::string_view written) {
 
 std::string_view withoutCaptionNumber(std::string_view name) {
     const std::size_t mark = name.rfind('#');
-    return mark != none && isNumber(name.substr(mark + 1)) ? name.substr(0, mark) : name;
+    return mark != std::string_view::npos && isNumber(name.substr(mark + 1)) ? name.substr(0, mark) : name;
 }
 
 bool looksLikeImage(std::string_view cell) {
@@ -134,7 +133,8 @@ std::string nameKey(std::string_view name) {
 
 bool mentionsAny(std::string_view text, std::initializer_list<std::string_view> parts) {
     const std::string lower = lowerAscii(text);
-    return std::ranges::any_of(parts, [&](std::string_view part) { return lower.find(part) != none; });
+    return std::ranges::any_of(
+        parts, [&](std::string_view part) { return lower.find(part) != std::string_view::npos; });
 }
 
 std::optional<Split> splitCalled(std::string_view word) {

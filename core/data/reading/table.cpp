@@ -12,7 +12,6 @@
 namespace crosscap {
 namespace {
 
-constexpr std::size_t none = std::string_view::npos;
 constexpr std::string_view separators = "\t|;,";
 
 /// Splits text into rows as spreadsheets write them, and as scripts that know nothing of quoting do.
@@ -70,14 +69,15 @@ private:
     /// Nothing if the quote before `begin` is only the first character of the cell.
     std::optional<std::string> quoted(std::size_t begin) {
         std::size_t close = text_.find('"', begin);
-        while (close != none && text_.substr(close).starts_with("\"\"")) {
+        while (close != std::string_view::npos && text_.substr(close).starts_with("\"\"")) {
             close = text_.find('"', close + 2);
         }
         const std::string_view inside = text_.substr(begin, close - begin);
         const std::size_t lineEnd = inside.find('\n');
-        if (close == none || !endsCell(pastSpaces(close + 1)) ||
-            (lineEnd != none && holdsRows(inside.substr(lineEnd)))) {
-            if ((close == none || lineEnd != none) && (separator_ == ',' || separator_ == ';')) {
+        if (close == std::string_view::npos || !endsCell(pastSpaces(close + 1)) ||
+            (lineEnd != std::string_view::npos && holdsRows(inside.substr(lineEnd)))) {
+            if ((close == std::string_view::npos || lineEnd != std::string_view::npos) &&
+                (separator_ == ',' || separator_ == ';')) {
                 throw InputError(file_, line_, "a quote opens here and is not closed");
             }
             return std::nullopt;
@@ -94,7 +94,7 @@ private:
     /// A stray quote must not swallow the rows up to the next one.
     bool holdsRows(std::string_view lines) const {
         return std::ranges::any_of(splitAt(lines, '\n'), [&](std::string_view line) {
-            return line.find(separator_) != none &&
+            return line.find(separator_) != std::string_view::npos &&
                    std::ranges::any_of(splitAt(line, separator_), looksLikeImage);
         });
     }
@@ -122,7 +122,7 @@ struct Layout {
 
 bool namesImage(const Cells& row) {
     return row.size() > 1 && std::ranges::any_of(row, [](const std::string& cell) {
-               return looksLikeImage(cell) && cell.find_first_of("\t|;") == none;
+               return looksLikeImage(cell) && cell.find_first_of("\t|;") == std::string_view::npos;
            });
 }
 
@@ -211,11 +211,11 @@ std::optional<Cells> pythonList(std::string_view text) {
 }
 
 /// A cell holds one caption, or a list of them as pandas or the `datasets` library exports it.
-void appendCaptions(const std::string& cell, Cells& captions) {
+void appendCell(const std::string& cell, Cells& captions) {
     const std::string_view text = trimmed(cell);
     std::optional<Cells> list;
     if (text.ends_with(']') && (text.starts_with("[\"") || text.starts_with("['"))) {
-        const Json parsed = Json::parse(text, nullptr, false);
+        const Json parsed = tryParseJson(text).value_or(Json());
         const bool isJson = parsed.is_array() && std::ranges::all_of(parsed, &Json::is_string);
         list = isJson ? parsed.get<Cells>() : pythonList(text);
     }
@@ -243,7 +243,7 @@ bool fitRow(Cells& row, const Layout& layout, const Columns& columns, Annotation
         // Kaggle's Flickr30k has a row with no separator between the caption's number and its text.
         const std::string cell(trimmed(row.back()));
         const std::size_t space = cell.find(' ');
-        if (space != none && parseInteger(cell.substr(0, space))) {
+        if (space != std::string_view::npos && parseInteger(cell.substr(0, space))) {
             row.back() = cell.substr(0, space);
             row.emplace_back(trimmed(cell.substr(space)));
             table.findings.note(table.place(line) + " lacks a separator before its caption, and was mended.");
@@ -271,7 +271,7 @@ std::optional<Annotations> readTable(std::string_view text, const fs::path& file
                               (!claimsToBeOne || layout.width == 1))) {
         return std::nullopt;
     }
-    if (layout.width == 1 && text.find('\t') == none) {
+    if (layout.width == 1 && text.find('\t') == std::string_view::npos) {
         layout.separator = ','; // so that a spreadsheet's quotes around a lone column are understood
     }
 
@@ -304,14 +304,14 @@ std::optional<Annotations> readTable(std::string_view text, const fs::path& file
             continue;
         }
         // Totals, units and rulers have something in the image column, but no file name.
-        if (namesFiles && row[*columns->image].find('.') == none) {
+        if (namesFiles && row[*columns->image].find('.') == std::string_view::npos) {
             table.findings.skip("rows that name no image", table.place(reader.line()));
             continue;
         }
         captions.clear();
         for (const std::size_t column : columns->captions) {
             row[column].erase(0, padded ? row[column].find_first_not_of(' ') : 0);
-            appendCaptions(row[column], captions);
+            appendCell(row[column], captions);
         }
         addRow(table, *columns, row, captions, reader.line());
     }

@@ -14,7 +14,6 @@
 namespace crosscap {
 namespace {
 
-constexpr std::size_t none = std::string_view::npos;
 constexpr std::size_t glance = std::size_t{64} << 10U;
 
 /// Enough of a decoding to look for ASCII words: no byte order mark, and no zero bytes of UTF-16.
@@ -48,12 +47,13 @@ struct TokenLine {
 /// With a tab after the name, only a numbered name makes a token line; the rest are rows of a table.
 std::optional<TokenLine> tokenLine(std::string_view line) {
     const std::size_t tab = line.find('\t');
-    const std::size_t gap = tab != none ? tab : std::min(line.find(' '), line.size());
+    const std::size_t gap = tab != std::string_view::npos ? tab : std::min(line.find(' '), line.size());
     const std::string_view name = trimmed(line.substr(0, gap));
     const std::string_view image = withoutCaptionNumber(name);
     const bool numbered = image != name;
-    if (image.empty() || name.starts_with('"') || (tab == none && name.find_first_of(",;|") != none) ||
-        (!numbered && (tab != none || !hasImageExtension(image)))) {
+    if (image.empty() || name.starts_with('"') ||
+        (tab == std::string_view::npos && name.find_first_of(",;|") != std::string_view::npos) ||
+        (!numbered && (tab != std::string_view::npos || !hasImageExtension(image)))) {
         return std::nullopt;
     }
     std::string_view caption = line.substr(std::min(line.find_first_not_of(" \t", gap), line.size()));
@@ -121,14 +121,14 @@ std::optional<Annotations> readTokenFile(std::string_view text, const fs::path& 
     forEachLine(text, sampledRows, [&](std::string_view line, std::size_t) {
         const std::optional<TokenLine> parsed = tokenLine(line);
         // Further tabs in most lines are further columns of a table.
-        balance += parsed && parsed->caption.find('\t') == none ? 1 : -1;
+        balance += parsed && parsed->caption.find('\t') == std::string_view::npos ? 1 : -1;
         hasProse = hasProse || (parsed && looksLikeProse(parsed->caption));
     });
     if (balance <= 0 || !hasProse) {
         return std::nullopt;
     }
     Annotations tokens(file, Format::FlickrTokens);
-    forEachLine(text, none, [&](std::string_view line, std::size_t number) {
+    forEachLine(text, std::string_view::npos, [&](std::string_view line, std::size_t number) {
         if (const std::optional<TokenLine> parsed = tokenLine(line)) {
             tokens.addCaption(tokens.entryFor(parsed->image), parsed->caption);
         } else {
@@ -153,7 +153,7 @@ std::optional<Annotations> readSentences(const fs::path& file) {
         return std::nullopt;
     }
     Annotations list(file, Format::Sentences);
-    forEachLine(text, none,
+    forEachLine(text, std::string_view::npos,
                 [&](std::string_view line, std::size_t number) { list.addSentence(line, number); });
     return list;
 }
@@ -190,7 +190,7 @@ Annotations readTextFolder(const std::vector<std::string>& files, const Job& job
         const std::string_view name = std::string_view(files[index]).substr(root.size() + 1);
         const std::size_t entry = folder.entryFor(name.substr(0, name.rfind('.')));
         folder.entries[entry].item.label = byClass ? baseName(folderOf(name)) : "";
-        forEachLine(texts[index], none, [&](std::string_view line, std::size_t) {
+        forEachLine(texts[index], std::string_view::npos, [&](std::string_view line, std::size_t) {
             folder.addCaption(entry, withSpacesMended(line));
         });
     }

@@ -13,7 +13,7 @@ namespace {
 constexpr std::size_t cpuBatchTokens = 1024;
 constexpr std::size_t gpuBatchTokens = 16384;
 
-struct Design {
+struct BertDesign {
     TransformerShape shape;
     std::size_t mostTokens = 0;  ///< with the two markers; the rest of a text is cut off
     bool poolFirstToken = false; ///< or the mean of all
@@ -21,8 +21,8 @@ struct Design {
     TokenizerFiles tokenizer;
 };
 
-TransformerLayer readLayer(const Weights& weights, const TransformerShape& shape, std::int64_t index,
-                           const Compute& compute) {
+TransformerLayer readBertLayer(const Weights& weights, const TransformerShape& shape, std::int64_t index,
+                               const Compute& compute) {
     const auto named = [&](const char* part) { return fmt::format("encoder.layer.{}.{}", index, part); };
     return {shape.heads,
             false,
@@ -38,7 +38,7 @@ TransformerLayer readLayer(const Weights& weights, const TransformerShape& shape
 
 class Bert {
 public:
-    Bert(const Design& design, const Weights& weights, const Compute& compute)
+    Bert(const BertDesign& design, const Weights& weights, const Compute& compute)
         : design_(design), device_(compute.device), subwords_(readSubwords(design.tokenizer)),
           words_(weights["embeddings.word_embeddings.weight"]),
           positions_((weights["embeddings.position_embeddings.weight"] +
@@ -46,7 +46,7 @@ public:
                          .to(device_)),
           embeddingNorm_(weights, "embeddings.LayerNorm", design.shape.epsilon, compute) {
         for (std::int64_t index = 0; index < design.shape.layers; ++index) {
-            layers_.push_back(readLayer(weights, design.shape, index, compute));
+            layers_.push_back(readBertLayer(weights, design.shape, index, compute));
         }
     }
 
@@ -91,7 +91,7 @@ private:
         return design_.poolFirstToken ? states.select(1, 0) : states.mean(1);
     }
 
-    Design design_;
+    BertDesign design_;
     at::Device device_;
     Subwords subwords_;
     Tensor words_; ///< stays on the CPU: it can be most of the model
@@ -151,7 +151,7 @@ TokenizerFiles tokenizerFiles(hub::ModelFiles& files) {
     return tokenizer;
 }
 
-Design readDesign(hub::ModelFiles& files) {
+BertDesign readDesign(hub::ModelFiles& files) {
     const std::string& name = files.name();
     const Json config = readJsonFile(files.require("config.json"));
     if (const std::string type = config.value("model_type", "model of no stated type"); type != "bert") {
@@ -159,7 +159,7 @@ Design readDesign(hub::ModelFiles& files) {
             fmt::format("{} is a {}. A sentence encoder must be a BERT or a MiniLM", name, type));
     }
     requireSetting(config, name, "position_embedding_type", "absolute");
-    Design design{.shape = transformerShape(config, name, 1e-12)};
+    BertDesign design{.shape = transformerShape(config, name, 1e-12)};
 
     design.poolFirstToken = poolsFirstToken(files);
     design.tokenizer = tokenizerFiles(files);
@@ -181,7 +181,7 @@ Design readDesign(hub::ModelFiles& files) {
 
 SentenceModel openBert(const std::string& name, const fs::path& workspaceFolder, const Job& job) {
     hub::ModelFiles files(name, workspaceFolder, job);
-    const Design design = blamingConfig(name, [&] { return readDesign(files); });
+    const BertDesign design = blamingConfig(name, [&] { return readDesign(files); });
     const auto load = [design, name](const Compute& compute) -> SentenceNetwork {
         const auto bert = blamingWeights(design.weights, [&] {
             return blamingConfig(name, [&] {

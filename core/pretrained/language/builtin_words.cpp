@@ -8,7 +8,7 @@
 namespace crosscap::pretrained {
 namespace {
 
-constexpr std::int64_t width = 512;
+constexpr std::int64_t wordBuckets = 512;
 
 bool isFunctionWord(std::string_view word) {
     static const std::vector<std::string_view> words = splitAt(
@@ -38,7 +38,7 @@ std::set<std::string> contentWords(std::string_view text) {
 }
 
 Tensor hashedBags(const std::vector<std::string_view>& texts, const Job& /*job*/) {
-    Tensor bags = at::zeros({std::ssize(texts), width}, at::kFloat);
+    Tensor bags = at::zeros({std::ssize(texts), wordBuckets}, at::kFloat);
     auto* row = bags.data_ptr<float>();
     for (const std::string_view text : texts) {
         std::set<std::string> words = contentWords(text);
@@ -46,9 +46,9 @@ Tensor hashedBags(const std::vector<std::string_view>& texts, const Job& /*job*/
             words.emplace(); // every text needs a direction
         }
         for (const std::string& word : words) {
-            row[hash64(word) % width] += 1;
+            row[hash64(word) % wordBuckets] += 1;
         }
-        row += width;
+        row += wordBuckets;
     }
     return bags;
 }
@@ -56,7 +56,7 @@ Tensor hashedBags(const std::vector<std::string_view>& texts, const Job& /*job*/
 } // namespace
 
 SentenceModel builtinWords() {
-    return {builtinSentenceEncoder, {}, width, [](const Compute&) { return hashedBags; }};
+    return {builtinSentenceEncoder, {}, wordBuckets, [](const Compute&) { return hashedBags; }};
 }
 
 } // namespace crosscap::pretrained

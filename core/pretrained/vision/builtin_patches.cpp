@@ -22,7 +22,7 @@ constexpr std::size_t edgeBins = 12;
 constexpr std::size_t measureBins = 6;
 constexpr std::size_t harmonics = 5;
 constexpr std::size_t blobBins = colourBins + (5 + harmonics) * measureBins;
-constexpr std::size_t width = colourBins + edgeBins + blobBins;
+constexpr std::size_t patchValues = colourBins + edgeBins + blobBins;
 
 /// The distance in RGB, from 0 to 1 a channel, up to which a pixel joins a blob.
 constexpr float blobTolerance = 0.2F;
@@ -153,10 +153,11 @@ BlobVotes describe(const Blob& blob) {
     return votes;
 }
 
-/// `map` is [mapSide, mapSide, width], and receives the sums over each block.
+/// `map` is [mapSide, mapSide, patchValues], and receives the sums over each block.
 void describePicture(Picture picture, std::span<float> map) {
     const auto binsAt = [&](int pixel) {
-        return map.subspan((pixel / side / blockSide * mapSide + pixel % side / blockSide) * width, width);
+        return map.subspan((pixel / side / blockSide * mapSide + pixel % side / blockSide) * patchValues,
+                           patchValues);
     };
     std::vector<bool> taken(picture.size());
     for (int pixel = 0; pixel < side * side; ++pixel) {
@@ -178,10 +179,10 @@ void describePicture(Picture picture, std::span<float> map) {
 
 Tensor describePictures(const Tensor& pixels) {
     const Tensor pictures = pixels.permute({0, 2, 3, 1}).contiguous();
-    const Tensor maps = at::zeros({pixels.size(0), mapSide, mapSide, width}, at::kFloat);
+    const Tensor maps = at::zeros({pixels.size(0), mapSide, mapSide, patchValues}, at::kFloat);
     for (std::int64_t image = 0; image < pixels.size(0); ++image) {
         describePicture({static_cast<const Colour*>(pictures[image].data_ptr()), std::size_t{side} * side},
-                        {maps[image].data_ptr<float>(), width * mapSide * mapSide});
+                        {maps[image].data_ptr<float>(), patchValues * mapSide * mapSide});
     }
     return maps.div_(blockSide * blockSide).permute({0, 3, 1, 2});
 }
@@ -190,7 +191,7 @@ Tensor describePictures(const Tensor& pixels) {
 
 ImageModel builtinPatches() {
     return {.family = builtinImageEncoder,
-            .width = width,
+            .width = patchValues,
             .mapSide = mapSide,
             .preprocessing = {.side = side, .resizeTo = side},
             .load = [](const Compute&) { return describePictures; }};

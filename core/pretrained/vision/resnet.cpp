@@ -71,7 +71,8 @@ Block readBlock(const Weights& weights, const Layout& layout, const std::string&
     return block;
 }
 
-ImageNetwork build(const Weights& weights, const Layout& layout, std::int64_t side, const Compute& compute) {
+ImageNetwork buildResNet(const Weights& weights, const Layout& layout, std::int64_t side,
+                         const Compute& compute) {
     const Convolution stem(weights, layout.stem().first, layout.stem().second, 2, side, compute);
     side = halved(stem.outputSide());
     std::vector<Block> blocks;
@@ -114,7 +115,7 @@ Architecture resNet(const Json& config, const std::string& model, std::int64_t s
         architecture.mapSide = halved(architecture.mapSide);
     }
     architecture.build = [layout, side](const Weights& weights, const Compute& compute) {
-        return build(weights, layout, side, compute);
+        return buildResNet(weights, layout, side, compute);
     };
     return architecture;
 }

@@ -45,7 +45,7 @@ Tensor patchPositions(const Tensor& stored, std::int64_t mapSide) {
     return at::upsample_bicubic2d(map, {mapSide, mapSide}, false).flatten(2).transpose(1, 2);
 }
 
-ImageNetwork build(const Weights& weights, const Design& design, const Compute& compute) {
+ImageNetwork buildTransformer(const Weights& weights, const Design& design, const Compute& compute) {
     const Tensor positions = weights["embeddings.position_embeddings"];
     const Tensor classToken = (weights["embeddings.cls_token"] + positions.slice(1, 0, 1)).to(compute.device);
     const Tensor places = patchPositions(positions.slice(1, 1), design.mapSide).to(compute.device);
@@ -84,9 +84,10 @@ Architecture visionTransformer(const Json& config, const std::string& model, std
     const bool dino = family == "dinov2";
     const std::int64_t patch = checkedSize(config.at("patch_size"), model, "patch_size");
     const Design design{dino, transformerShape(config, model, dino ? 1e-6 : 1e-12), patch, side / patch};
-    return {
-        family, design.shape.width, design.mapSide,
-        [design](const Weights& weights, const Compute& compute) { return build(weights, design, compute); }};
+    return {family, design.shape.width, design.mapSide,
+            [design](const Weights& weights, const Compute& compute) {
+                return buildTransformer(weights, design, compute);
+            }};
 }
 
 } // namespace crosscap::pretrained

@@ -3,6 +3,7 @@
 #include "methods/registry.h"
 #include "runs/step_log.h"
 #include "support/hash.h"
+#include "support/json.h"
 #include "support/settings_file.h"
 #include "support/strings.h"
 #include "training/experiment.h"
@@ -53,7 +54,7 @@ std::pair<Json, NamedTensors> readChecked(const fs::path& file) {
     if (stored.metadata["checksum"] != checksum(stored.metadata["crosscap"], stored.tensors)) {
         throw DamagedCheckpoint(file, "is damaged: its checksum does not match");
     }
-    return {Json::parse(stored.metadata["crosscap"]), std::move(stored.tensors)};
+    return {parseJson(stored.metadata["crosscap"]), std::move(stored.tensors)};
 }
 
 MethodContext contextFor(const ModelCard& card) {

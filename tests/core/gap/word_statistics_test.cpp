@@ -7,8 +7,8 @@ class WordStatisticsTest : public QObject {
     Q_OBJECT
 
 private:
-    const WordCounts birds_{{{"bird", 40}, {"red", 20}, {"a", 39}, {"rare", 1}}, 100};
-    const WordCounts flowers_{{{"petal", 90}, {"red", 30}, {"a", 79}, {"bird", 1}}, 200};
+    const WordTally birds_{{{"bird", 40}, {"red", 20}, {"a", 39}, {"rare", 1}}, 100};
+    const WordTally flowers_{{{"petal", 90}, {"red", 30}, {"a", 79}, {"bird", 1}}, 200};
 
 private Q_SLOTS:
     void ranksFrequentEvidenceAboveRareWords() {

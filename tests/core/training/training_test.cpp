@@ -180,7 +180,7 @@ print(json.dumps([[s.step, s.value] for s in EventAccumulator(sys.argv[1]).Reloa
 )",
                                                workspace_.runsFolder() / "board/tensorboard"});
         QVERIFY2(read.status == 0, read.text.c_str());
-        const Json points = Json::parse(splitAt(trimmed(read.text), '\n').back());
+        const Json points = parseJson(splitAt(trimmed(read.text), '\n').back());
         const std::vector<Event> events = eventsOf(workspace_, "board");
         QCOMPARE(points.size(), events.size());
         for (std::size_t index = 0; index < events.size(); ++index) {

@@ -11,10 +11,10 @@
 namespace crosscap::captions {
 namespace {
 
-constexpr int margin = 12;
-constexpr QSize pictureSize(260, 195);
+constexpr int popupMargin = 12;
+constexpr QSize attentionSize(260, 195);
 constexpr int listWidth = 190;
-constexpr int innerWidth = pictureSize.width() + margin + listWidth;
+constexpr int innerWidth = attentionSize.width() + popupMargin + listWidth;
 
 QString percentText(float probability) {
     return QString::number(100 * probability, 'f', probability < 0.1F ? 1 : 0) + '%';
@@ -142,9 +142,9 @@ QString WordPopup::remarks() const {
 void WordPopup::place() {
     const int remarksHeight =
         fontMetrics().boundingRect(0, 0, innerWidth, 0, Qt::TextWordWrap, remarks()).height();
-    const int body = insight() != nullptr ? pictureSize.height() + margin : 0;
-    QRect box(beside_.left() - margin, beside_.bottom() + 4, innerWidth + 2 * margin,
-              fontMetrics().height() + body + remarksHeight + 2 * margin + 6);
+    const int body = insight() != nullptr ? attentionSize.height() + popupMargin : 0;
+    QRect box(beside_.left() - popupMargin, beside_.bottom() + 4, innerWidth + 2 * popupMargin,
+              fontMetrics().height() + body + remarksHeight + 2 * popupMargin + 6);
     const QRect available = parentWidget()->screen()->availableGeometry();
     if (box.bottom() > available.bottom()) {
         box.moveBottom(beside_.top());
@@ -162,7 +162,7 @@ void WordPopup::paintEvent(QPaintEvent* /*event*/) {
     painter.drawRect(rect().adjusted(0, 0, -1, -1));
     painter.setRenderHints(QPainter::Antialiasing | QPainter::SmoothPixmapTransform);
 
-    QRect rest = rect().adjusted(margin, margin, -margin, 0);
+    QRect rest = rect().adjusted(popupMargin, popupMargin, -popupMargin, 0);
     QFont bold = font();
     bold.setBold(true);
     painter.setFont(bold);
@@ -175,10 +175,10 @@ void WordPopup::paintEvent(QPaintEvent* /*event*/) {
     painter.setFont(font());
     rest.setTop(rest.top() + fontMetrics().height() + 6);
     if (known != nullptr) {
-        paintAttention(painter, QRect(rest.topLeft(), pictureSize), *known);
+        paintAttention(painter, QRect(rest.topLeft(), attentionSize), *known);
         paintAlternatives(
-            painter, QRect(rest.right() - listWidth, rest.top(), listWidth, pictureSize.height()), *known);
-        rest.setTop(rest.top() + pictureSize.height() + margin);
+            painter, QRect(rest.right() - listWidth, rest.top(), listWidth, attentionSize.height()), *known);
+        rest.setTop(rest.top() + attentionSize.height() + popupMargin);
     }
     painter.setPen(palette().color(QPalette::PlaceholderText));
     painter.drawText(rest, Qt::TextWordWrap, remarks());

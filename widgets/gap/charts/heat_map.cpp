@@ -7,7 +7,7 @@
 namespace crosscap {
 namespace {
 
-constexpr double margin = 10;
+constexpr double heatMapMargin = 10;
 constexpr double scaleLines = 3.4; ///< the height of a colour scale, in lines of text
 
 QString numberText(double value) {
@@ -90,13 +90,14 @@ std::vector<std::string> HeatMap::domainNames() const {
 
 QRectF HeatMap::gridRect() const {
     const QFontMetricsF metrics(font());
-    const QRectF area = QRectF(viewport()).adjusted(margin, margin, -margin, -margin);
+    const QRectF area =
+        QRectF(viewport()).adjusted(heatMapMargin, heatMapMargin, -heatMapMargin, -heatMapMargin);
     double labelWidth = 0;
     for (const std::string& name : domainNames()) {
-        labelWidth = std::max(labelWidth, metrics.horizontalAdvance(toQt(name)) + margin);
+        labelWidth = std::max(labelWidth, metrics.horizontalAdvance(toQt(name)) + heatMapMargin);
     }
     QRectF grid = area.adjusted(std::min(labelWidth, area.width() / 4), metrics.height() + 4, 0,
-                                -scaleLines * metrics.height() - margin);
+                                -scaleLines * metrics.height() - heatMapMargin);
     grid.setHeight(std::min(grid.height(), grid.width()));
     return grid;
 }
@@ -226,10 +227,10 @@ void HeatMap::paint(QPainter& painter, const QRectF& area) {
             }
         }
     }
-    const double width = (area.width() - 4 * margin) / 2;
-    const QRectF scale(area.left() + margin, grid.bottom() + margin, width, scaleLines * line);
+    const double width = (area.width() - 4 * heatMapMargin) / 2;
+    const QRectF scale(area.left() + heatMapMargin, grid.bottom() + heatMapMargin, width, scaleLines * line);
     paintScale(painter, scale, Lower);
-    paintScale(painter, scale.translated(width + 2 * margin, 0), Upper);
+    paintScale(painter, scale.translated(width + 2 * heatMapMargin, 0), Upper);
 }
 
 void HeatMap::paintOverlay(QPainter& painter, const QRectF& /*area*/) {
