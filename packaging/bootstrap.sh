@@ -86,6 +86,13 @@ find_libtorch() {
     fi
 }
 
+# Debian has no Arrow. Its own wheel needs no other library, so a package can carry it.
+find_arrow() {
+    [[ -z ${ARROW_ROOT:-} ]] || return 0
+    ARROW_ROOT=$cache/arrow/pyarrow
+    from_pip "$cache/arrow" 'pyarrow>=25,<28'
+}
+
 # Without root, WordNet's package can still be unpacked into the cache, where the programs look for it.
 find_wordnet() {
     [[ -e /usr/share/wordnet/index.noun || -e $cache/wordnet/index.noun ]] && return
@@ -108,6 +115,7 @@ if ! have dpkg-query || ! install_packages "${packages[@]}"; then
         read -ra libraries <<<"$(grep -v '^#' packaging/conda-packages.txt | tr '\n' ' ')"
         from_conda "$cache/server" "${libraries[@]}"
         export PATH=$cache/server/bin:$PATH PKG_CONFIG_PATH=$cache/server/lib/pkgconfig:$cache/server/share/pkgconfig
+        : "${ARROW_ROOT:=$cache/server}"
         options+=("-DCMAKE_PREFIX_PATH=$cache/server" "-DCMAKE_BUILD_RPATH=$cache/server/lib")
     elif have dpkg-query; then
         die "ask an administrator to install: $(missing_packages "${packages[@]}" | tr '\n' ' ')"
@@ -116,6 +124,7 @@ if ! have dpkg-query || ! install_packages "${packages[@]}"; then
     fi
 fi
 find_libtorch
+find_arrow
 find_wordnet
 
 if [[ -n $lint ]]; then
@@ -129,8 +138,8 @@ if [[ -n $lint ]]; then
 fi
 
 mkdir -p build
-CC=${CC:-gcc} CXX=${CXX:-g++} cmake --preset "$preset" "-DLIBTORCH_ROOT=$LIBTORCH_ROOT" "${options[@]}" \
-    >build/configure.log 2>&1 || { cat build/configure.log >&2; die "CMake could not configure the build"; }
+CC=${CC:-gcc} CXX=${CXX:-g++} cmake --preset "$preset" "-DLIBTORCH_ROOT=$LIBTORCH_ROOT" "-DARROW_ROOT=$ARROW_ROOT" \
+    "${options[@]}" >build/configure.log 2>&1 || { cat build/configure.log >&2; die "CMake could not configure the build"; }
 # The compiler takes up to 2 GB for a file that includes LibTorch.
 jobs=$(awk -v cores="$(nproc)" '/MemAvailable/ { n = int($2 / 2e6); print n < 1 ? 1 : n < cores ? n : cores }' /proc/meminfo)
 say "building with ${CMAKE_BUILD_PARALLEL_LEVEL:=$jobs} jobs"

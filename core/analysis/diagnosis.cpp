@@ -1,5 +1,8 @@
 #include "analysis/diagnosis.h"
 
+#include "data/containers/archive.h"
+#include "data/containers/parquet.h"
+#include "data/pictures/codecs.h"
 #include "features/features.h"
 #include "hub/hub_client.h"
 #include "scoring/meteor.h"
@@ -56,6 +59,8 @@ std::vector<Finding> diagnose(const fs::path& folder, const Job& job) {
         {"threads", std::to_string(availableThreads())},
         {"devices", gpuCount() > 0 ? fmt::format("cpu, and {} CUDA GPUs", gpuCount()) : "cpu"},
         {"precision", processorHasBf16() ? "bf16 on the cpu" : "fp32 on the cpu, which lacks bf16"},
+        {"picture_codecs", codecVersions()},
+        {"containers", arrowVersion() + ", " + archiveVersion()},
         attempt("wordnet",
                 [] {
                     WordNet::installed();

@@ -1,5 +1,7 @@
 #include "data/image.h"
 
+#include "data/containers/stored_bytes.h"
+#include "data/pictures/codecs.h"
 #include "data/pictures/gif.h"
 #include "data/pictures/header.h"
 #include "support/error.h"
@@ -21,7 +23,7 @@ PictureHeader soundHeader(std::string_view bytes, const fs::path& file) {
         throw InputError(file, fmt::format("has {} bytes, above the limit of {}", bytes.size(), largest));
     }
     const PictureHeader header = readPictureHeader(bytes, file);
-    if (!reachesItsEnd(bytes, header.format)) {
+    if (!header.reachesItsEnd && (header.format != PictureFormat::Jpeg || !holdsEveryPixel(bytes))) {
         throw InputError(file, "is truncated");
     }
     return header;
@@ -39,10 +41,17 @@ cv::Mat upright(cv::Mat picture, int orientation) {
     return picture;
 }
 
+/// Scanners and satellites store 12 or 14 bits in 16-bit files, and leave the others zero.
+double whiteOf(const cv::Mat& picture) {
+    double brightest = 0;
+    cv::minMaxIdx(picture.reshape(1), nullptr, &brightest);
+    return brightest < 4096 ? 4095 : brightest < 16384 ? 16383 : 65535;
+}
+
 /// Grey, BGR or BGRA of any depth as RGB, with what is transparent shown on white.
 Image toImage(cv::Mat picture) {
     if (picture.depth() != CV_8U) {
-        picture.convertTo(picture, CV_8U, picture.depth() >= CV_32F ? 255.0 : 1.0 / 257);
+        picture.convertTo(picture, CV_8U, picture.depth() >= CV_32F ? 255.0 : 255.0 / whiteOf(picture));
     }
     if (picture.channels() == 4) {
         for (cv::Vec4b& pixel : cv::Mat4b(picture)) {
@@ -71,19 +80,32 @@ int decodingFlags(const PictureHeader& header, int side) {
 
 /// `side` is that of the thumbnail that is wanted, or 0 for the full size.
 std::vector<Image> decode(const fs::path& file, int maxFrames, int side) {
-    const MappedFile mapped(file);
-    const std::string_view bytes = mapped.bytes();
+    const StoredBytes stored(file);
+    std::string_view bytes = stored.bytes();
     const PictureHeader header = soundHeader(bytes, file);
     if (header.format == PictureFormat::Gif) {
         return decodeGif(bytes, maxFrames, file);
     }
+    if (header.format == PictureFormat::Heif) {
+        return {decodeHeif(bytes, file)};
+    }
+    if (header.animated) {
+        return decodeAnimatedWebP(bytes, maxFrames, file);
+    }
+    std::string completed;
+    if (header.format == PictureFormat::Jpeg && !header.reachesItsEnd) {
+        completed = std::string(bytes) + "\xFF\xD9";
+        bytes = completed;
+    }
     try {
-        const cv::Mat picture =
-            cv::imdecode(cv::_InputArray(reinterpret_cast<const std::uint8_t*>(bytes.data()),
-                                         static_cast<int>(bytes.size())),
-                         decodingFlags(header, side));
+        cv::Mat picture = cv::imdecode(cv::_InputArray(reinterpret_cast<const std::uint8_t*>(bytes.data()),
+                                                       static_cast<int>(bytes.size())),
+                                       decodingFlags(header, side));
         if (picture.empty()) {
             throw InputError(file, "is damaged, and cannot be decoded");
+        }
+        if (header.transparentGrey && picture.channels() == 1) {
+            picture.setTo(picture.depth() == CV_8U ? 255 : 65535, picture == *header.transparentGrey);
         }
         std::vector<Image> frames;
         frames.push_back(toImage(upright(picture, header.orientation)));
@@ -121,19 +143,21 @@ Image readThumbnail(const fs::path& file, int side) {
 }
 
 void checkImage(const fs::path& file) {
-    const MappedFile mapped(file);
+    const StoredBytes mapped(file);
     const PictureFormat format = soundHeader(mapped.bytes(), file).format;
-    const bool endWasSeen = format == PictureFormat::Gif
-                                ? mapped.bytes().ends_with(std::string_view("\0;", 2))
-                                : format != PictureFormat::Bmp && format != PictureFormat::Tiff;
+    const bool endWasSeen =
+        format == PictureFormat::Gif
+            ? mapped.bytes().ends_with(std::string_view("\0;", 2))
+            : format != PictureFormat::Bmp && format != PictureFormat::Tiff && format != PictureFormat::Heif;
     if (!endWasSeen) {
         readImage(file);
     }
 }
 
 bool hasImageExtension(std::string_view name) {
-    constexpr std::array<std::string_view, 10> extensions{".jpg", ".jpeg", ".png",  ".gif", ".webp",
-                                                          ".bmp", ".tif",  ".tiff", ".jpe", ".jfif"};
+    constexpr std::array<std::string_view, 13> extensions{".jpg",  ".jpeg", ".png",  ".gif", ".webp",
+                                                          ".bmp",  ".tif",  ".tiff", ".jpe", ".jfif",
+                                                          ".heic", ".heif", ".avif"};
     const std::size_t dot = name.rfind('.');
     return dot != std::string_view::npos && name.size() - dot <= 5 &&
            std::ranges::count(extensions, lowerAscii(name.substr(dot))) > 0;

@@ -2,15 +2,19 @@
 
 #include "data/image.h"
 #include "data/paths.h"
+#include "data/reading/listing.h"
 #include "data/reading/split_choices.h"
+#include "data/recipes/part_reader.h"
 #include "data/regions.h"
 #include "support/parallel.h"
 #include "support/strings.h"
+#include "text/segmenter.h"
 
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <atomic>
+#include <ranges>
 
 namespace crosscap {
 namespace {
@@ -51,7 +55,9 @@ std::vector<std::string> dropDamaged(std::vector<Paired>& items, const Ids* only
             checkImage(one.file);
         } catch (const InputError& error) {
             const std::string_view message = error.what();
-            faults[index] = one.item.image + std::string(message.substr(one.file.size()));
+            faults[index] = message.starts_with(one.file)
+                                ? one.item.image + std::string(message.substr(one.file.size()))
+                                : fmt::format("{}: {}", one.item.image, message);
         }
     });
     std::vector<std::string> ids;
@@ -65,7 +71,7 @@ std::vector<std::string> dropDamaged(std::vector<Paired>& items, const Ids* only
     return ids;
 }
 
-/// Gives the items the split that is asked for, or else the default.
+/// Gives the items the split that is asked for, or else the first, and adds it to the recipe.
 void applySplit(std::vector<SplitChoice> choices, const DataSource& source, Import& result,
                 Findings& findings) {
     ImportReport& report = result.report;
@@ -74,12 +80,13 @@ void applySplit(std::vector<SplitChoice> choices, const DataSource& source, Impo
         source.split.empty()
             ? choices.begin()
             : std::ranges::find(choices, nameKey(source.split),
-                                [](const SplitChoice& choice) { return nameKey(choice.name); });
+                                [](const SplitChoice& choice) { return nameKey(choice.name()); });
     if (chosen == choices.end()) {
         throw InputError(source.path, fmt::format("has no split '{}'; it has: {}", source.split,
                                                   joined(report.splitChoices, ", ")));
     }
-    report.split = chosen->name;
+    report.split = chosen->name();
+    std::ranges::copy(chosen->parts, std::back_inserter(report.recipe));
     for (std::size_t index = 0; index < chosen->splits.size(); ++index) {
         result.domain.items[index].split = chosen->splits[index];
     }
@@ -89,7 +96,7 @@ void applySplit(std::vector<SplitChoice> choices, const DataSource& source, Impo
     if (report.split == seededSplit) {
         if (source.split.empty() && choices.size() > 1) {
             findings.note(fmt::format("The split '{}' leaves no image to train on, so a seeded one is used.",
-                                      choices[1].name));
+                                      choices[1].name()));
         }
         return;
     }
@@ -112,7 +119,7 @@ void applySplit(std::vector<SplitChoice> choices, const DataSource& source, Impo
     }
 }
 
-void describeFormat(const Discovery& found, Import& result) {
+void describeFormat(const Contents& found, Import& result) {
     ImportReport& report = result.report;
     const RegionFeatures* regions = result.domain.regions.get();
     const bool hasImages = !result.domain.items.empty();
@@ -145,7 +152,17 @@ std::vector<std::string> sentencesFor(const Findings& findings) {
     return sentences;
 }
 
-void checkSomethingIsLeft(const Discovery& found, const Pairing& pairing, const DataSource& source) {
+void noteUnspacedText(const Domain& domain, Findings& findings) {
+    const auto isUnspaced = [](const Item& item) {
+        return !item.captions.empty() && needsSegmenting(item.captions.front());
+    };
+    if (std::ranges::any_of(domain.items | std::views::take(sampledRecords), isUnspaced)) {
+        findings.note(
+            "Captions without spaces are segmented into words by ICU, for training and for scores.");
+    }
+}
+
+void checkSomethingIsLeft(const Contents& found, const Pairing& pairing, const DataSource& source) {
     if (pairing.items.empty() && pairing.sentences.empty()) {
         throw InputError(source.path,
                          "holds nothing that can be used. " + joined(sentencesFor(found.findings), ". "));
@@ -156,26 +173,83 @@ void checkSomethingIsLeft(const Discovery& found, const Pairing& pairing, const 
     }
 }
 
-Import read(const DataSource& given, const Ids* imagesToCheck, const Job& job) {
-    const DataSource source = checked(given);
-    Discovery found = discover(source, job);
-    Findings& findings = found.findings;
-    Import result;
-    if (!found.regions.empty()) {
-        try {
-            result.domain.regions = openRegionFeatures(found.regions, findings.notes, job);
-        } catch (const InputError& error) {
-            // Arrays that only happen to lie beside the captions.
-            if (!source.regions.empty() || found.captions.empty()) {
-                throw;
-            }
-            findings.skip("other files that cannot be read", error.what());
+/// The parts of `recipe` that give that.
+Recipe partsGiving(const Recipe& recipe, Gives gives) {
+    Recipe parts;
+    std::ranges::copy_if(recipe, std::back_inserter(parts),
+                         [&](const RecipePart& part) { return part.gives == gives; });
+    return parts;
+}
+
+NameIndex listPictures(const Recipe& recipe, const DataSource& source, const Job& job) {
+    Listing listing;
+    if (!source.images.empty()) {
+        listing.addAll(source.images, job);
+    }
+    for (const RecipePart& part : partsGiving(recipe, Gives::Pictures)) {
+        for (const std::string& folder : part.files) {
+            listing.add(recipeFile(folder, source), static_cast<int>(part.depth), job);
         }
     }
+    NameIndex pictures;
+    for (std::string& path : listing.images) {
+        pictures.add(std::move(path));
+    }
+    return pictures;
+}
+
+void readCaptions(const Recipe& recipe, const DataSource& source, Contents& found, const Job& job) {
+    for (std::size_t index = 0; index < recipe.size(); ++index) {
+        const RecipePart& part = recipe[index];
+        found.imagesWereGiven =
+            found.imagesWereGiven || (part.gives == Gives::Pictures && part.depth == deepestFolder);
+        if (part.gives != Gives::Captions) {
+            continue;
+        }
+        for (const std::string& name : part.files) {
+            job.advance("Reading annotations", std::ssize(found.captions), 0);
+            found.captions.push_back(readPart(part, recipeFile(name, source), source, {.job = job}));
+            found.captions.back().part = index;
+        }
+    }
+}
+
+/// Drops the recipe's regions if they are arrays that only happen to lie beside the captions.
+std::shared_ptr<const RegionFeatures> openRegions(Recipe& recipe, const DataSource& source, Contents& found,
+                                                  const Job& job) {
+    const Recipe own = partsGiving(recipe, Gives::Regions);
+    if (!source.regions.empty() || own.empty() || own.front().files.empty()) {
+        return source.regions.empty() ? nullptr
+                                      : openRegionFeatures(source.regions, found.findings.notes, job);
+    }
+    try {
+        return openRegionFeatures(recipeFile(own.front().files.front(), source), found.findings.notes, job);
+    } catch (const InputError& error) {
+        if (!found.dropsRepeats || found.captions.empty()) {
+            throw;
+        }
+        found.findings.skip("other files that cannot be read", error.what());
+        std::ranges::find(recipe, Gives::Regions, &RecipePart::gives)->files.clear();
+        return nullptr;
+    }
+}
+
+using SplitFinder = std::function<std::vector<SplitChoice>(const Pairing&)>;
+
+Import readBy(Recipe recipe, const DataSource& source, Contents found, const SplitFinder& findSplits,
+              const Ids* imagesToCheck, const Job& job) {
+    Findings& findings = found.findings;
+    found.imagesWereGiven = !source.images.empty();
+    readCaptions(recipe, source, found, job);
+    Import result;
+    result.domain.regions = openRegions(recipe, source, found, job);
     Pairing pairing = pairUp(found, result.domain.regions.get(), job);
     result.damagedImages = dropDamaged(pairing.items, imagesToCheck, findings, job);
     checkSomethingIsLeft(found, pairing, source);
-    std::vector<SplitChoice> choices = splitChoices(found, pairing, source, job);
+    for (const RecipePart& classes : partsGiving(recipe, Gives::Classes)) {
+        readClasses(classes, pairing, source);
+    }
+    std::vector<SplitChoice> choices = findSplits(pairing);
 
     result.domain.items.reserve(pairing.items.size());
     for (Paired& one : pairing.items) {
@@ -184,13 +258,21 @@ Import read(const DataSource& given, const Ids* imagesToCheck, const Job& job) {
     }
     result.domain.sentences = std::move(pairing.sentences);
     describeFormat(found, result);
-    applySplit(std::move(choices), source, result, findings);
 
     ImportReport& report = result.report;
+    for (const std::size_t part : pairing.repeatedParts) {
+        recipe[part].files.clear();
+    }
+    std::erase_if(recipe,
+                  [](const RecipePart& part) { return part.files.empty() || part.gives == Gives::Split; });
+    report.recipe = std::move(recipe);
+    applySplit(std::move(choices), source, result, findings);
+    report.recipe = compacted(report.recipe);
     if (report.images > 0 && report.imageFiles == 0 && !result.domain.regions) {
         findings.note(
             "None of the image files was found. To train on these captions, give the folder of images.");
     }
+    noteUnspacedText(result.domain, findings);
     report.annotationFiles = std::move(pairing.annotationFiles);
     report.imageFolder = pairing.imageFolder;
     report.warnings = result.domain.warnings = sentencesFor(findings);
@@ -198,15 +280,50 @@ Import read(const DataSource& given, const Ids* imagesToCheck, const Job& job) {
     return result;
 }
 
+Import proposeAndRead(const DataSource& given, Rules rules, const Ids* imagesToCheck, const Job& job) {
+    const DataSource source = checked(given);
+    ProposedRecipe proposed = proposeRecipe(source, rules, job);
+    return readBy(
+        proposed.recipe, source,
+        {.images = std::move(proposed.pictures),
+         .dropsRepeats = true,
+         .findings = std::move(proposed.findings)},
+        [&](const Pairing& pairing) { return splitChoices(proposed, pairing, source, job); }, imagesToCheck,
+        job);
+}
+
 } // namespace
 
 Import importData(const DataSource& source, const Job& job) {
-    return read(source, nullptr, job);
+    return proposeAndRead(source, Rules::Current, nullptr, job);
 }
 
-Import reopenData(const DataSource& source, const std::vector<std::string>& damagedImages, const Job& job) {
+Import migrateData(const DataSource& source, Rules rules, const std::vector<std::string>& damagedImages,
+                   const Job& job) {
     const Ids ids(damagedImages.begin(), damagedImages.end());
-    return read(source, &ids, job);
+    return proposeAndRead(source, rules, &ids, job);
+}
+
+Import reopenData(const DataSource& source, const Recipe& recipe,
+                  const std::vector<std::string>& damagedImages, const Job& job) {
+    DataSource there = checked(source);
+    there.split.clear(); // the recipe has that split alone
+    const auto storedSplit = [&](const Pairing& pairing) {
+        Recipe parts = partsGiving(recipe, Gives::Split);
+        if (parts.empty()) {
+            parts.push_back({.gives = Gives::Split, .name = seededSplit});
+        }
+        std::optional<SplitChoice> split = readSplit(parts, pairing, there);
+        if (!split) {
+            throw InputError(
+                there.path,
+                fmt::format("no longer has the images of its split '{}'; add it again with --replace",
+                            parts.front().name));
+        }
+        return std::vector{std::move(*split)};
+    };
+    const Ids ids(damagedImages.begin(), damagedImages.end());
+    return readBy(recipe, there, {.images = listPictures(recipe, there, job)}, storedSplit, &ids, job);
 }
 
 void countInto(ImportReport& report, const Domain& domain) {

@@ -1,6 +1,8 @@
 #pragma once
 
 #include "data/domain.h"
+#include "data/findings.h"
+#include "data/recipes/recipe.h"
 #include "support/job.h"
 
 #include <cstddef>
@@ -19,18 +21,14 @@ struct DataSource {
     fs::path splitFile;        ///< a split kept elsewhere: Karpathy's JSON, a table, or a folder of lists
     fs::path regions;          ///< precomputed features, as openRegionFeatures takes them
     bool keepFlagged = false;  ///< keep VizWiz's precanned and rejected captions
+    std::string encoding;      ///< of text files without a byte order mark; empty for UTF-8
+    bool merge = false;        ///< read a folder's several data sets as one
 
     bool operator==(const DataSource&) const = default;
 };
 
 /// The split choice that ignores the data set's own splits, and draws one from the experiment's seed.
 inline constexpr const char* seededSplit = "seeded";
-
-/// Everything that was left out for one reason.
-struct Skipped {
-    std::string reason;             ///< a plural phrase: "images that cannot be read"
-    std::vector<std::string> names; ///< each an image, or a file and line
-};
 
 /// What was understood.
 struct ImportReport {
@@ -53,6 +51,7 @@ struct ImportReport {
     std::size_t val = 0;
     std::size_t test = 0;
 
+    Recipe recipe;
     std::vector<Skipped> skipped;
     std::vector<std::string> warnings; ///< a sentence for each of `skipped`, and for each assumption
 };
@@ -72,13 +71,32 @@ public:
     std::vector<std::string> columns;
 };
 
-/// Recognises the format by content, reads it, and checks every image file. A bad item is reported and
-/// skipped. Throws InputError for a broken or ambiguous file. Writes nothing.
+/// A folder that holds several data sets. Give one of `folders`, or set DataSource::merge.
+class SeveralDataSets : public InputError {
+public:
+    SeveralDataSets(const fs::path& folder, const std::string& cause, std::vector<fs::path> each)
+        : InputError(folder, cause), folders(std::move(each)) {}
+
+    std::vector<fs::path> folders;
+};
+
+/// Proposes a recipe, reads by it, and checks every image file. A bad item is reported and skipped. Throws
+/// InputError for a broken or ambiguous file. Writes nothing.
 Import importData(const DataSource& source, const Job& job = {});
 
-/// The same for data that was imported before: of the image files, it checks only those that were damaged.
-Import reopenData(const DataSource& source, const std::vector<std::string>& damagedImages,
-                  const Job& job = {});
+/// Reads by a stored recipe. Of the image files, it checks only those that were damaged.
+Import reopenData(const DataSource& source, const Recipe& recipe,
+                  const std::vector<std::string>& damagedImages, const Job& job = {});
+
+/// Whose choices a proposal makes where they differ.
+enum class Rules {
+    Current,
+    Release, ///< those of release 0.1, so that a domain stored by it keeps its ids, text and splits
+};
+
+/// The same for a stored domain that has no recipe yet.
+Import migrateData(const DataSource& source, Rules rules, const std::vector<std::string>& damagedImages,
+                   const Job& job = {});
 
 /// Sets the counts of images, captions and splits from `domain`.
 void countInto(ImportReport& report, const Domain& domain);

@@ -124,6 +124,7 @@ std::shared_ptr<const RegionFeatures> openRegionFeatures(const fs::path& path,
     std::ranges::copy_if(listing.texts, std::back_inserter(tables), isBottomUpTsv);
     std::ranges::partition_copy(listing.arrays, std::back_inserter(singles), std::back_inserter(containers),
                                 isNumpy);
+    std::erase_if(singles, isIdList);
     keepRegionFolders(singles);
 
     const bool useTables = !tables.empty();

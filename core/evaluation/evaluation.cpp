@@ -6,6 +6,7 @@
 #include "evaluation/scored_images.h"
 #include "scoring/coco_files.h"
 #include "support/strings.h"
+#include "text/segmenter.h"
 #include "training/experiment.h"
 
 #include <fmt/core.h>
@@ -137,6 +138,9 @@ void scoreImages(Evaluation& result, const CaptionSource& source, const ScoringO
     if (options.metrics.empty() || captions.empty() ||
         std::ranges::any_of(references, &std::vector<Tokens>::empty)) {
         return;
+    }
+    if (std::ranges::any_of(referenceTexts | std::views::join, needsSegmenting)) {
+        result.notes.emplace_back(segmentingNote);
     }
     const CaptionScorer scorer(references, options, job);
     std::ranges::move(scorer.notes(), std::back_inserter(result.notes));

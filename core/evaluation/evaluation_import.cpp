@@ -1,5 +1,6 @@
 #include "evaluation/evaluation_import.h"
 
+#include "data/reading/item_finder.h"
 #include "data/splits.h"
 #include "evaluation/evaluation_store.h"
 #include "scoring/coco_files.h"
@@ -12,68 +13,34 @@
 
 #include <algorithm>
 #include <ranges>
-#include <unordered_map>
 
 namespace crosscap {
 namespace {
 
 constexpr int importedVersion = 1;
 
-/// Finds items by the names that other tools give them.
-class ItemFinder {
-public:
-    explicit ItemFinder(const Domain& domain) {
-        for (std::size_t index = 0; index < domain.items.size(); ++index) {
-            const Item& item = domain.items[index];
-            const fs::path image = item.image;
-            const std::array<std::string, forms> names{item.id, item.image, image.filename(), image.stem(),
-                                                       endingNumber(image.stem())};
-            for (std::size_t form = 0; form < forms; ++form) {
-                if (const auto [entry, added] = byName_[form].try_emplace(names[form], index); !added) {
-                    entry->second.reset();
-                }
-            }
-        }
-    }
-
-    /// Nothing for a name that no item has, or several.
-    std::optional<std::size_t> find(const std::string& id) const {
-        for (const std::string& name : {id, fs::path(id).filename().string()}) {
-            for (const auto& names : byName_) {
-                if (const auto found = names.find(name); !name.empty() && found != names.end()) {
-                    return found->second;
-                }
-            }
-        }
-        return {};
-    }
-
-private:
-    static constexpr std::size_t forms = 5;
-
-    /// "400" for "COCO_val2014_000000000400".
-    static std::string endingNumber(const std::string& stem) {
-        const std::optional<std::int64_t> number =
-            parseInteger(stem.substr(stem.find_last_not_of("0123456789") + 1));
-        return number ? std::to_string(*number) : "";
-    }
-
-    std::array<std::unordered_map<std::string, std::optional<std::size_t>>, forms> byName_;
-};
-
 struct Matching {
     std::shared_ptr<const Domain> domain;
     std::map<std::string, std::string> captions;
     std::vector<std::string> unknown;
     std::vector<std::string> repeated;
+    std::vector<std::string> warnings;
 };
 
 Matching matchResults(const std::shared_ptr<const Domain>& domain,
                       const std::vector<CaptionRecord>& results) {
-    const ItemFinder finder(*domain);
+    std::vector<ImageNames> names(domain->items.size());
+    std::ranges::transform(domain->items, names.begin(), [](const Item& item) {
+        return ImageNames{item.id, item.image, item.number, item.split == Split::Test};
+    });
+    std::vector<std::string> ids(results.size());
+    std::ranges::transform(results, ids.begin(), &CaptionRecord::id);
     Matching matching{.domain = domain};
-    for (const CaptionRecord& result : results) {
-        if (const std::optional<std::size_t> index = finder.find(result.id); !index) {
+    const std::vector<std::optional<std::size_t>> places =
+        ItemFinder(std::move(names)).findAll(ids, matching.warnings);
+    for (std::size_t place = 0; place < results.size(); ++place) {
+        const CaptionRecord& result = results[place];
+        if (const std::optional<std::size_t> index = places[place]; !index) {
             matching.unknown.push_back(result.id);
         } else if (!matching.captions.emplace(domain->items[*index].id, result.captions.front()).second) {
             matching.repeated.push_back(result.id);
@@ -126,14 +93,16 @@ void replaceOfficialSpice(const Map& from, Map& to) {
 } // namespace
 
 ImportedRun importResults(const Workspace& workspace, const std::string& name, const std::string& domain,
-                          const fs::path& file, const Job& job) {
+                          const DataSource& source, const Job& job) {
+    const fs::path& file = source.path;
     std::vector<std::string> wholeDomains = workspace.domainNames();
     std::erase_if(wholeDomains, [&](const std::string& one) { return !workspace.entry(one).parent.empty(); });
     std::vector<std::string> warnings;
-    std::vector<CaptionRecord> results = readResults(file);
+    std::vector<CaptionRecord> results = readResults(source, warnings);
     removeMarkers(results, warnings);
     const Matching matching =
         matchDomain(workspace, domain.empty() ? wholeDomains : std::vector{domain}, file, results, job);
+    std::ranges::copy(matching.warnings, std::back_inserter(warnings));
     const Domain& matched = *matching.domain;
     const DomainSplit own =
         splitDomain(matched, readOptions<SplitOptions>(workspace.defaults(allSettings())));

@@ -16,11 +16,11 @@ struct ImportedRun {
 };
 
 /// Makes a run of another tool's COCO results file. Its test split is the images that the file has.
-/// An id may be an item's id, its file name with or without the extension, or the number that ends that name.
+/// Its ids find their images as ItemFinder says.
 /// With an empty `domain`, takes the one domain that has every image.
 /// Throws InputError, and creates nothing, for unknown or repeated ids.
 ImportedRun importResults(const Workspace& workspace, const std::string& name, const std::string& domain,
-                          const fs::path& file, const Job& job);
+                          const DataSource& source, const Job& job);
 
 /// Of such a run, by item id.
 std::map<std::string, std::string> importedCaptions(const Run& run);

@@ -5,6 +5,7 @@
 #include "scoring/score_json.h"
 #include "support/hash.h"
 #include "support/settings_file.h"
+#include "text/segmenter.h"
 
 #include <fmt/core.h>
 #include <spdlog/spdlog.h>
@@ -114,7 +115,9 @@ bool fitsWithoutDigests(DataSurvey& survey, const Run& run, const EvaluationRequ
     for (const std::size_t index : chosen.items) {
         const Item& item = chosen.domain->items[index];
         if (next != stored.images.end() && next->id == item.id) {
-            if (next->references != item.captions || (canCaption && lastChange(item.file) > written)) {
+            const bool scoredOtherwise =
+                lastChange(item.file) > written || (!stored.inputs && needsSegmenting(item.captions.front()));
+            if (next->references != item.captions || (canCaption && scoredOtherwise)) {
                 return false;
             }
             ++next;

@@ -1,5 +1,6 @@
 #include "features/fingerprints.h"
 
+#include "data/containers/stored_bytes.h"
 #include "support/hash.h"
 #include "support/parallel.h"
 
@@ -35,7 +36,7 @@ Fingerprints fingerprints(const std::vector<fs::path>& files, const fs::path& ca
     Keys stamps(files.size());
     parallelFor(files.size(), [&](std::size_t position) {
         job.throwIfStopped();
-        if (const std::optional<std::string> stamp = fileStamp(files[position])) {
+        if (const std::optional<std::string> stamp = storedStamp(files[position])) {
             stamps[position] = keyOf(*stamp);
         }
     });
@@ -60,7 +61,7 @@ Fingerprints fingerprints(const std::vector<fs::path>& files, const fs::path& ca
         parallelFor(part.size(), [&](std::size_t index) {
             job.throwIfStopped();
             try {
-                result.keys[part[index]] = keyOf(MappedFile(files[part[index]]).bytes());
+                result.keys[part[index]] = keyOf(StoredBytes(files[part[index]]).bytes());
             } catch (const InputError& error) {
                 const std::scoped_lock lock(mutex);
                 result.failures[part[index]] = error.what();

@@ -16,6 +16,8 @@ namespace {
 
 /// Raise it with any change to decoding, preprocessing or a network that changes features.
 constexpr int imagePipelineVersion = 1;
+/// Raise it in its place when only some pictures decode otherwise: checkpoints stay valid, and caches do not.
+constexpr int decoderVersion = 2;
 constexpr int framesPerAnimation = 8;
 constexpr std::size_t imagesPerChunk = 64;
 constexpr std::size_t leastImagesPerThread = 8;
@@ -124,7 +126,8 @@ private:
 std::shared_ptr<const ImageFeatures> precomputedFeatures(const Domain& domain, const fs::path& cacheFolder,
                                                          const Job& job) {
     const RegionFeatures& source = *domain.regions;
-    RecordStore store(cacheFolder / "features", "precomputed", {{"files", source.fingerprint()}});
+    RecordStore store(cacheFolder / "features", "precomputed",
+                      {{"files", source.fingerprint()}, {"width", source.width()}});
     Keys keys(domain.items.size());
     std::ranges::transform(domain.items, keys.begin(),
                            [](const Item& item) { return keyOf(item.id + '\n' + item.image); });
@@ -177,8 +180,9 @@ std::shared_ptr<const ImageFeatures> computedFeatures(const Domain& domain, cons
                                            options.grid,
                                            options.view == ImageView::Whole ? ", whole picture" : ""),
                                static_cast<std::size_t>(model.width), static_cast<std::size_t>(options.grid)};
-    RecordStore store(cacheFolder / "features", model.family,
-                      {{"encoder", layout.identity}, {"bf16", compute.type == at::kBFloat16}});
+    RecordStore store(
+        cacheFolder / "features", model.family,
+        {{"encoder", layout.identity}, {"decoder", decoderVersion}, {"bf16", compute.type == at::kBFloat16}});
 
     std::vector<fs::path> files(domain.items.size());
     std::ranges::transform(domain.items, files.begin(), &Item::file);

@@ -64,8 +64,10 @@ Run Run::open(const Workspace& workspace, const std::string& name) {
                          fmt::format("has no run '{}'{}", name, choiceHint(name, runNames(workspace))));
     }
     return readVersionedJson(folder / "run.json", formatVersion, [&](const Json& object) {
-        return Run(name, folder, settingsFromJson(object.at("settings")),
-                   object.value("from_data", std::vector<std::string>()), object.at("threads"));
+        auto run = Run(name, folder, settingsFromJson(object.at("settings")),
+                       object.value("from_data", std::vector<std::string>()), object.at("threads"));
+        run.segmenting_ = object.value("segments_words", false) ? Segmenting::On : Segmenting::Off;
+        return run;
     });
 }
 
@@ -81,6 +83,7 @@ Run Run::create(const Workspace& workspace, const std::string& name, const Setti
         writeVersionedJson(draft / "run.json", formatVersion,
                            {{"settings", settingsToJson(settings)},
                             {"from_data", fromData},
+                            {"segments_words", true},
                             {"crosscap", programVersion()},
                             {"libtorch", libTorchVersion()},
                             {"threads", availableThreads()}});

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "support/settings.h"
+#include "text/tokenizer.h"
 #include "workspace/workspace.h"
 
 #include <cstdint>
@@ -60,6 +61,8 @@ public:
     /// The same, with 0 for each limit that was taken from the data.
     Settings askedSettings() const;
 
+    Segmenting segmenting() const { return segmenting_; }
+
     /// How many it began with. Another count gives slightly other weights.
     int threads() const { return threads_; }
 
@@ -89,6 +92,7 @@ private:
     Settings settings_;
     std::vector<std::string> fromData_;
     int threads_;
+    Segmenting segmenting_ = Segmenting::On;
 };
 
 /// Throws InputError if `name` is taken or cannot name a folder.

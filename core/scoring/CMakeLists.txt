@@ -1,3 +1,3 @@
 find_package(ZLIB REQUIRED)
-crosscap_core_library(USES text LINK ZLIB::ZLIB)
+crosscap_core_library(USES data LINK ZLIB::ZLIB)
 crosscap_embed(crosscap_scoring meteorSynsetText language/meteor-synsets.txt)

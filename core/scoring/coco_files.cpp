@@ -1,5 +1,8 @@
 #include "scoring/coco_files.h"
 
+#include "data/reading/item_finder.h"
+#include "data/recipes/file_proposal.h"
+#include "data/recipes/part_reader.h"
 #include "support/strings.h"
 #include "support/text_file.h"
 #include "support/version.h"
@@ -8,14 +11,12 @@
 
 #include <algorithm>
 #include <cmath>
-#include <set>
-#include <unordered_map>
 
 namespace crosscap {
 namespace {
 
 /// Alignment takes time in the square of the length. The longest published descriptions have 3,000 bytes.
-constexpr std::size_t longestCaption = 20'000;
+constexpr std::size_t longestScored = 20'000;
 
 /// Python writes a bare NaN. An empty object of the same length keeps the positions in error messages.
 void replaceNotANumber(std::string& text) {
@@ -38,24 +39,6 @@ bool isJsonLines(const std::vector<std::string_view>& lines) {
            tryParseJson(*std::ranges::find_if(lines, filled)).has_value();
 }
 
-/// Of a file that is one object. Parsing it keeps only the last value of a key.
-void refuseRepeatedKeys(const fs::path& file) {
-    std::string text = readTextFile(file);
-    replaceNotANumber(text);
-    std::set<std::string> keys;
-    std::vector<std::string> repeated;
-    const auto noteKey = [&](int depth, Json::parse_event_t event, const Json& key) {
-        if (depth == 1 && event == Json::parse_event_t::key && !keys.insert(key.get<std::string>()).second) {
-            repeated.push_back(key.get<std::string>());
-        }
-        return depth == 0;
-    };
-    std::ignore = tryParseJson(text, noteKey);
-    if (!repeated.empty()) {
-        throw InputError(file, "has repeated ids: more than one entry for " + describeImages(repeated));
-    }
-}
-
 const Json* findField(const Json& record, std::initializer_list<std::string_view> names) {
     for (const std::string_view name : names) {
         for (auto field = record.begin(); field != record.end(); ++field) {
@@ -71,79 +54,24 @@ const Json* idField(const Json& record) {
     return record.is_object() ? findField(record, {"image_id", "imageid", "image", "file_name"}) : nullptr;
 }
 
-/// Gathers captions by image.
-class RecordList {
-public:
-    explicit RecordList(fs::path file) : file_(std::move(file)) {}
-
-    void addList(const Json& list) {
-        std::size_t number = 0;
-        for (const Json& record : list) {
-            const std::string place = "record " + std::to_string(++number);
-            const std::string id = imageIdOf(record, file_, place);
-            addCaptions(recordOf(id, idField(record)->is_number()), record, place);
-        }
+Annotations readScoredFile(const DataSource& source) {
+    const NameIndex noPictures;
+    const std::vector<Proposal> proposals =
+        proposeFile(source.path, {source, noPictures, Rules::Current, true, true});
+    if (proposals.empty() || proposals.front().part.captions.empty()) {
+        throw InputError(
+            source.path,
+            R"(holds no captions, as a COCO results file such as [{"image_id": 1, "caption": "a cat"}] does)");
     }
-
-    void addKarpathy(const Json& images) {
-        for (const Json& image : images) {
-            const Json* id = image.is_object() ? findField(image, {"cocoid", "imgid"}) : nullptr;
-            if (id == nullptr || !id->is_number_integer() || !image.contains("sentences")) {
-                throw InputError(
-                    file_,
-                    "lists images, but has neither COCO's \"annotations\" nor Karpathy's \"sentences\"");
-            }
-            addCaptions(recordOf(id->dump(), true), image["sentences"], "the entry");
-        }
+    if (proposals.size() > 1 || proposals.front().part.image.empty()) {
+        throw InputError(source.path, proposals.size() > 1
+                                          ? "has captions on several sheets"
+                                          : R"(names no images: it needs an "image_id" or an image column)");
     }
-
-    void addObject(const Json& object) {
-        for (const auto& [id, captions] : object.items()) {
-            addCaptions(recordOf(id, false), captions, "the entry");
-        }
-    }
-
-    std::vector<CaptionRecord> take() {
-        if (records_.empty()) {
-            throw InputError(file_, "holds no captions");
-        }
-        return std::move(records_);
-    }
-
-private:
-    CaptionRecord& recordOf(const std::string& id, bool numeric) {
-        const auto [known, added] = indices_.try_emplace(id, records_.size());
-        if (added) {
-            records_.push_back({.id = id, .numericId = numeric});
-        }
-        return records_[known->second];
-    }
-
-    void addCaptions(CaptionRecord& record, const Json& value, const std::string& place) {
-        const auto fault = [&](const std::string& cause) {
-            return InputError(file_, fmt::format("{} (image {}) {}", place, record.id, cause));
-        };
-        if (value.is_string()) {
-            if (record.captions.emplace_back(value.get<std::string>()).size() > longestCaption) {
-                throw fault(fmt::format("has a caption of more than {} bytes", longestCaption));
-            }
-        } else if (value.is_array() && !value.empty()) {
-            for (const Json& element : value) {
-                addCaptions(record, element, place);
-            }
-        } else if (!value.is_object()) {
-            throw fault("has " + toJsonText(value) + " where a caption's text belongs");
-        } else if (const Json* caption = findField(value, {"caption", "captions", "raw"})) {
-            addCaptions(record, *caption, place);
-        } else {
-            throw fault("has no \"caption\"");
-        }
-    }
-
-    fs::path file_;
-    std::vector<CaptionRecord> records_;
-    std::unordered_map<std::string, std::size_t> indices_;
-};
+    RecipePart part = proposals.front().part;
+    part.name = formatName(proposals.front().format);
+    return readPart(part, source.path, source, {.forScores = true});
+}
 
 std::string onOneLine(std::string caption) {
     for (const std::string_view lineBreak :
@@ -209,29 +137,41 @@ std::string imageIdOf(const Json& record, const fs::path& file, const std::strin
                                        place, toJsonText(*id)));
 }
 
-std::vector<CaptionRecord> readReferences(const fs::path& file) {
-    const Json content = readScorerJson(file);
-    RecordList records(file);
-    if (content.is_array()) {
-        records.addList(content);
-    } else if (!content.is_object()) {
-        throw InputError(
-            file, R"(is not a COCO captions or results file, such as [{"image_id": 1, "caption": "a cat"}])");
-    } else if (const Json* list = findField(content, {"annotations", "results"}); list && list->is_array()) {
-        records.addList(*list);
-    } else if (idField(content) != nullptr) {
-        records.addList(Json::array({content}));
-    } else if (content.contains("images")) {
-        records.addKarpathy(content["images"]);
-    } else {
-        refuseRepeatedKeys(file);
-        records.addObject(content);
+std::vector<CaptionRecord> readReferences(const DataSource& source, std::vector<std::string>& warnings) {
+    Annotations file = readScoredFile(source);
+    for (const auto& [reason, names] : file.findings.skipped) {
+        if (reason == "precanned captions" || reason == "rejected captions") {
+            warnings.push_back(
+                fmt::format("Left out {} {}, as VizWiz's own scorer does.", names.size(), reason));
+        } else if (!reason.starts_with("split names")) {
+            throw InputError(source.path, fmt::format("has {}: {}", reason, someOf(names)));
+        }
     }
-    return records.take();
+    std::vector<CaptionRecord> records;
+    for (Entry& entry : file.entries) {
+        Item& item = entry.item;
+        if (std::ranges::any_of(item.captions,
+                                [](const std::string& text) { return text.size() > longestScored; })) {
+            throw InputError(source.path, fmt::format("has a caption of more than {} bytes for image {}",
+                                                      longestScored, item.image));
+        }
+        if (!item.captions.empty()) {
+            const std::string id = item.id.empty() ? item.image : item.id;
+            const bool numeric = (file.numericNames || file.format == Format::Karpathy) && parseInteger(id) &&
+                                 std::to_string(*parseInteger(id)) == id;
+            records.push_back({id, numeric, std::move(entry.path), std::move(item.captions),
+                               item.id.empty() ? item.number : ""});
+        }
+    }
+    if (records.empty()) {
+        throw InputError(source.path, "holds no captions");
+    }
+    return records;
 }
 
-std::vector<CaptionRecord> readResults(const fs::path& file) {
-    std::vector<CaptionRecord> results = readReferences(file);
+std::vector<CaptionRecord> readResults(const DataSource& source, std::vector<std::string>& warnings) {
+    const fs::path& file = source.path;
+    std::vector<CaptionRecord> results = readReferences(source, warnings);
     std::vector<std::string> repeated;
     for (const CaptionRecord& result : results) {
         if (result.captions.size() > 1) {
@@ -256,17 +196,27 @@ std::vector<std::vector<std::string>> referencesFor(const std::vector<CaptionRec
                                                     const fs::path& resultsFile,
                                                     const std::vector<CaptionRecord>& references,
                                                     std::vector<std::string>& warnings) {
-    std::unordered_map<std::string_view, const CaptionRecord*> unused;
-    for (const CaptionRecord& reference : references) {
-        unused.emplace(reference.id, &reference);
-    }
+    std::vector<ImageNames> names(references.size());
+    std::ranges::transform(references, names.begin(), [](const CaptionRecord& one) {
+        return ImageNames{one.id, one.fileName, one.number};
+    });
+    std::vector<std::string> ids(results.size());
+    std::ranges::transform(results, ids.begin(), &CaptionRecord::id);
+    const std::vector<std::optional<std::size_t>> places =
+        ItemFinder(std::move(names)).findAll(ids, warnings);
     std::vector<std::vector<std::string>> matched;
     std::vector<std::string> unknown;
-    for (const CaptionRecord& result : results) {
-        if (const auto found = unused.extract(result.id)) {
-            matched.push_back(found.mapped()->captions);
+    std::vector<bool> used(references.size());
+    for (std::size_t result = 0; result < results.size(); ++result) {
+        const std::optional<std::size_t> place = places[result];
+        if (!place) {
+            unknown.push_back(ids[result]);
+        } else if (used[*place]) {
+            throw InputError(resultsFile, "has repeated ids: under another name it already has " +
+                                              describeImages({ids[result]}));
         } else {
-            unknown.push_back(result.id);
+            used[*place] = true;
+            matched.push_back(references[*place].captions);
         }
     }
     if (!unknown.empty()) {
@@ -274,9 +224,9 @@ std::vector<std::vector<std::string>> referencesFor(const std::vector<CaptionRec
                          "has unknown ids: the references have no captions for " + describeImages(unknown));
     }
     std::vector<std::string> missing;
-    for (const CaptionRecord& reference : references) {
-        if (unused.contains(reference.id)) {
-            missing.push_back(reference.id);
+    for (std::size_t place = 0; place < references.size(); ++place) {
+        if (!used[place]) {
+            missing.push_back(references[place].id);
         }
     }
     if (!missing.empty()) {

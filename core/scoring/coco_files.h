@@ -1,5 +1,6 @@
 #pragma once
 
+#include "data/import.h"
 #include "support/files.h"
 #include "support/json.h"
 
@@ -14,6 +15,7 @@ struct CaptionRecord {
     bool numericId = false;
     std::string fileName;
     std::vector<std::string> captions;
+    std::string number; ///< as Item::number
 
     /// As the file had it.
     Json idAsJson() const;
@@ -25,12 +27,12 @@ Json readScorerJson(const fs::path& file);
 /// The id of a record of another tool's file, as text. Throws InputError, which starts with `place`.
 std::string imageIdOf(const Json& record, const fs::path& file, const std::string& place);
 
-/// A COCO captions file, Karpathy's, a list of {"image_id", "caption"} records, or an object from ids to
-/// captions. Images come in the order of their first captions.
-std::vector<CaptionRecord> readReferences(const fs::path& file);
+/// Any one file that `inspect` reads, with the options of `source`. Nothing may be lost: what that would
+/// skip is an InputError, but for VizWiz's flagged captions, which go into `warnings`.
+std::vector<CaptionRecord> readReferences(const DataSource& source, std::vector<std::string>& warnings);
 
-/// The same forms, with exactly one caption for each image: a repeated id is an InputError.
-std::vector<CaptionRecord> readResults(const fs::path& file);
+/// The same, with exactly one caption for each image: a repeated id is an InputError.
+std::vector<CaptionRecord> readResults(const DataSource& source, std::vector<std::string>& warnings);
 
 /// "3 images (17, 42, 99)", with the first few of many.
 std::string describeImages(const std::vector<std::string>& ids);

@@ -76,7 +76,8 @@ Settings settingsFromToml(const toml::table& table, const fs::path& file,
 }
 
 Settings readSettingsFile(const fs::path& file, const std::vector<SettingSpec>& specs) {
-    return settingsFromToml(parseToml(readTextFile(file, largestSettingsFile), file), file, specs);
+    return settingsFromToml(parseToml(readTextFile(file, releaseEncoding, largestSettingsFile), file), file,
+                            specs);
 }
 
 std::string settingsToToml(const Settings& settings) {

@@ -13,30 +13,47 @@
 namespace crosscap {
 namespace {
 
-std::string convertToUtf8(std::string& bytes, const char* encoding, const fs::path& file) {
-    const std::unique_ptr<void, decltype(&iconv_close)> converter(iconv_open("UTF-8", encoding), iconv_close);
+[[noreturn]] void refuseText(std::string_view textBefore, const std::string& encoding, const fs::path& file) {
+    throw WrongEncoding(file, 1 + std::ranges::count(textBefore, '\n'),
+                        fmt::format("is not {} text. Save the file as UTF-8, or name its encoding, as in "
+                                    "--encoding windows-1252, gbk or shift_jis",
+                                    encoding));
+}
+
+std::string convertToUtf8(std::string& bytes, const std::string& encoding, const fs::path& file) {
+    iconv_t opened = iconv_open("UTF-8", encoding.c_str());
+    if (reinterpret_cast<std::intptr_t>(opened) == -1) {
+        throw InputError(fmt::format("there is no encoding '{}'; `iconv --list` names them", encoding));
+    }
+    const std::unique_ptr<void, decltype(&iconv_close)> converter(opened, iconv_close);
     std::string text(bytes.size() * 3, '\0');
     char* input = bytes.data();
     char* output = text.data();
     std::size_t inputLeft = bytes.size();
     std::size_t outputLeft = text.size();
-    if (iconv(converter.get(), &input, &inputLeft, &output, &outputLeft) == static_cast<std::size_t>(-1)) {
-        throw InputError(file, fmt::format("byte {} is neither UTF-8 nor {}; save the file as UTF-8",
-                                           bytes.size() - inputLeft, encoding));
-    }
+    const bool whole =
+        iconv(opened, &input, &inputLeft, &output, &outputLeft) != static_cast<std::size_t>(-1) &&
+        iconv(opened, nullptr, nullptr, &output, &outputLeft) != static_cast<std::size_t>(-1);
     text.resize(text.size() - outputLeft);
+    if (!whole) {
+        refuseText(text, encoding, file);
+    }
     return text;
 }
 
-/// Null unless the bytes are UTF-16. Without a mark, ASCII letters betray it by their zero bytes.
-const char* utf16Order(std::string_view bytes) {
-    if (bytes.starts_with("\xFF\xFE") || (bytes.size() > 1 && bytes[0] != 0 && bytes[1] == 0)) {
-        return "UTF-16LE";
+/// Empty without a byte order mark.
+std::string markedEncoding(std::string_view bytes) {
+    using namespace std::string_view_literals;
+    for (const auto& [mark, name] : {std::pair{"\xEF\xBB\xBF"sv, "UTF-8"},
+                                     {"\xFF\xFE\0\0"sv, "UTF-32LE"},
+                                     {"\0\0\xFE\xFF"sv, "UTF-32BE"},
+                                     {"\xFF\xFE"sv, "UTF-16LE"},
+                                     {"\xFE\xFF"sv, "UTF-16BE"}}) {
+        if (bytes.starts_with(mark)) {
+            return name;
+        }
     }
-    if (bytes.starts_with("\xFE\xFF") || (bytes.size() > 1 && bytes[0] == 0 && bytes[1] != 0)) {
-        return "UTF-16BE";
-    }
-    return nullptr;
+    return "";
 }
 
 void unifyLineEnds(std::string& text) {
@@ -56,11 +73,27 @@ void unifyLineEnds(std::string& text) {
 
 } // namespace
 
-std::string decodeText(std::string bytes, const fs::path& file) {
-    if (const char* order = utf16Order(bytes)) {
-        bytes = convertToUtf8(bytes, order, file);
-    } else if (!simdjson::validate_utf8(bytes)) {
-        bytes = convertToUtf8(bytes, "WINDOWS-1252", file);
+std::string releaseEncodingOf(std::string_view bytes) {
+    if (!markedEncoding(bytes).empty()) {
+        return "";
+    }
+    if (bytes.size() > 1 && (bytes[0] == 0) != (bytes[1] == 0)) {
+        return bytes[0] == 0 ? "utf-16be" : "utf-16le";
+    }
+    return simdjson::validate_utf8(bytes) ? "" : "windows-1252";
+}
+
+std::string decodeText(std::string bytes, const fs::path& file, const std::string& encoding) {
+    std::string name = markedEncoding(bytes);
+    if (name.empty()) {
+        name = encoding == releaseEncoding ? releaseEncodingOf(bytes) : encoding;
+    }
+    // UTF-16 without its mark is often valid UTF-8, in which every other byte is zero.
+    if (name.empty() && std::string_view(bytes).substr(0, 2).find('\0') != std::string_view::npos) {
+        refuseText("", "UTF-8", file);
+    }
+    if ((!name.empty() && name != "UTF-8") || !simdjson::validate_utf8(bytes)) {
+        bytes = convertToUtf8(bytes, name.empty() ? "UTF-8" : name, file);
     }
     if (bytes.starts_with("\xEF\xBB\xBF")) {
         bytes.erase(0, 3);
@@ -69,8 +102,8 @@ std::string decodeText(std::string bytes, const fs::path& file) {
     return bytes;
 }
 
-std::string readTextFile(const fs::path& file, std::uintmax_t maxBytes) {
-    return decodeText(readFile(file, maxBytes), file);
+std::string readTextFile(const fs::path& file, const std::string& encoding, std::uintmax_t maxBytes) {
+    return decodeText(readFile(file, maxBytes), file, encoding);
 }
 
 } // namespace crosscap

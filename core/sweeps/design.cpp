@@ -152,7 +152,7 @@ SweepDesign readSweepDesign(const fs::path& fileOrName, const std::vector<fs::pa
         file = fs::is_regular_file(file) ? file : folder / fileOrName;
     }
     if (fs::is_regular_file(file)) {
-        return parseSweepDesign(readTextFile(file, largestSettingsFile), file);
+        return parseSweepDesign(readTextFile(file, releaseEncoding, largestSettingsFile), file);
     }
     if (const auto shipped = shippedSweeps().find(fileOrName); shipped != shippedSweeps().end()) {
         return parseSweepDesign(shipped->second, fileOrName);

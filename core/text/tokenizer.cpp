@@ -1,6 +1,7 @@
 #include "text/tokenizer.h"
 
 #include "text/characters.h"
+#include "text/segmenter.h"
 #include "text/token_rules.h"
 
 #include <algorithm>
@@ -93,7 +94,8 @@ std::string spell(std::string_view written, Spelling spelling) {
 }
 
 template <class Receiver>
-void scan(std::string_view caption, const Receiver& receive) {
+void scan(std::string_view caption, Segmenting segmenting, const Receiver& receive) {
+    const bool segments = segmenting == Segmenting::On && needsSegmenting(caption);
     const ClassifiedText text(caption);
     const std::size_t size = text.classes().find_last_not_of(' ') + 1;
     const std::string classes = text.classes().substr(0, size).append(afterCaption);
@@ -105,9 +107,17 @@ void scan(std::string_view caption, const Receiver& receive) {
         const TokenMatch match = matchToken(std::string_view(classes).substr(at));
         const TokenSpan span{text.byteOffset(at), text.byteOffset(at + match.length)};
         at += match.length;
-        std::string token = spell(caption.substr(span.begin, span.end - span.begin), match.spelling);
-        if (!token.empty()) {
-            receive(std::move(token), span);
+        const auto emit = [&](std::string_view word) {
+            const auto begin = static_cast<std::size_t>(word.data() - caption.data());
+            if (std::string token = spell(word, match.spelling); !token.empty()) {
+                receive(std::move(token), TokenSpan{begin, begin + word.size()});
+            }
+        };
+        const std::string_view written = caption.substr(span.begin, span.end - span.begin);
+        if (segments && !std::ranges::all_of(written, [](unsigned char byte) { return byte < 0x80; })) {
+            std::ranges::for_each(segmentWords(written), emit);
+        } else {
+            emit(written);
         }
     }
 }
@@ -115,15 +125,19 @@ void scan(std::string_view caption, const Receiver& receive) {
 } // namespace
 
 Tokens tokenize(std::string_view caption) {
+    return tokenizeWith(caption, Segmenting::On);
+}
+
+Tokens tokenizeWith(std::string_view caption, Segmenting segmenting) {
     Tokens tokens;
     tokens.reserve(static_cast<std::size_t>(std::ranges::count(caption, ' ')) + 1);
-    scan(caption, [&](std::string token, TokenSpan) { tokens.push_back(std::move(token)); });
+    scan(caption, segmenting, [&](std::string token, TokenSpan) { tokens.push_back(std::move(token)); });
     return tokens;
 }
 
 std::vector<TokenSpan> tokenSpans(std::string_view caption) {
     std::vector<TokenSpan> spans;
-    scan(caption, [&](const std::string&, TokenSpan span) { spans.push_back(span); });
+    scan(caption, Segmenting::On, [&](const std::string&, TokenSpan span) { spans.push_back(span); });
     return spans;
 }
 

@@ -87,7 +87,8 @@ WordCounts trainingWords(DataSurvey& survey, const Run& run) {
     WordCounts counts;
     const auto count = [&](const std::vector<std::string>& texts) {
         for (const std::string& text : texts) {
-            std::ranges::for_each(tokenize(text), [&](const std::string& word) { ++counts[word]; });
+            std::ranges::for_each(tokenizeWith(text, run.segmenting()),
+                                  [&](const std::string& word) { ++counts[word]; });
         }
     };
     for (const std::string& name : trainedDomains(run.settings())) {

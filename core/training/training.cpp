@@ -147,10 +147,10 @@ TrainingResult resumeTraining(const Workspace& workspace, const std::string& nam
                              "cannot go on, because the run that it starts from now has other weights");
         }
     }
-    Trainer trainer(
-        run.settings(),
-        guardData(survey, run.settings(), run.splits(), weights ? weights->card.vocabulary : Vocabulary()),
-        weights ? &*weights : nullptr, state.has_value(), job);
+    Trainer trainer(run.settings(),
+                    guardData(survey, run.settings(), run.splits(),
+                              weights ? weights->card.vocabulary : Vocabulary(), run.segmenting()),
+                    weights ? &*weights : nullptr, state.has_value(), job);
     if (state) {
         trainer.restore(run, *state);
     }

@@ -9,6 +9,7 @@
 #include "workspace/workspace_file.h"
 
 #include <fmt/core.h>
+#include <spdlog/spdlog.h>
 
 #include <algorithm>
 #include <mutex>
@@ -50,8 +51,9 @@ std::uint64_t stampOf(const DataSource& source, const fs::path& workspace) {
         fs::recursive_directory_iterator entry(path, fs::directory_options::skip_permission_denied, gone);
         for (; entry != fs::end(entry); entry.increment(gone)) {
             const fs::path& place = entry->path();
-            const bool ours = place.parent_path() == workspace &&
-                              std::set<fs::path>{"runs", "cache", "sweeps"}.contains(place.filename());
+            const bool ours =
+                place.parent_path() == workspace &&
+                std::set<fs::path>{"runs", "cache", "sweeps", WorkspaceFile::name}.contains(place.filename());
             if (ours || place.filename().native().starts_with('.')) {
                 entry.disable_recursion_pending();
             } else {
@@ -172,8 +174,9 @@ struct Workspace::State {
         const std::scoped_lock lock(mutex_);
         std::erase_if(loaded_, [&](const auto& named) {
             const ListedDomain* now = changed->find(named.first);
-            return now == nullptr || !now->entry.parent.empty() ||
-                   now->entry.source != file_->find(named.first)->entry.source;
+            return now == nullptr || (fresh && !now->entry.parent.empty()) ||
+                   now->entry.source != file_->find(named.first)->entry.source ||
+                   now->ids != file_->find(named.first)->ids;
         });
         file_ = changed;
         if (fresh) {
@@ -191,7 +194,9 @@ struct Workspace::State {
         }
         const ListedDomain domain{
             .entry = {.name = name, .source = source, .synthetic = data.domain.synthetic},
-            .damaged = data.damagedImages};
+            .damaged = data.damagedImages,
+            .recipe = data.report.recipe,
+            .recipeFor = optionsDigest(source)};
         const auto loaded = std::make_shared<Loaded>();
         loaded->stamp = stampOf(source, folder);
         loaded->fill(domain.entry, std::move(data));
@@ -219,7 +224,28 @@ private:
                                          "`crosscap add {0} PATH --replace`, or in {1}",
                                          entry.name, WorkspaceFile::name));
         }
-        return reopenData(entry.source, domain.damaged, job);
+        if (!domain.recipe.empty() && domain.recipeFor == optionsDigest(entry.source)) {
+            return reopenData(entry.source, domain.recipe, domain.damaged, job);
+        }
+        Import data = migrateData(entry.source, domain.fromRelease ? Rules::Release : Rules::Current,
+                                  domain.damaged, job);
+        keepRecipe(entry, data.report.recipe);
+        return data;
+    }
+
+    /// A workspace that cannot be written still opens.
+    void keepRecipe(const DomainEntry& entry, const Recipe& recipe) {
+        try {
+            edit([&](const WorkspaceFile& file) {
+                const ListedDomain* now = file.find(entry.name);
+                if (now == nullptr || now->entry.source != entry.source) {
+                    return file;
+                }
+                return file.with({now->entry, now->ids, now->damaged, recipe, optionsDigest(entry.source)});
+            });
+        } catch (const std::exception& error) {
+            spdlog::debug("the recipe of {} is not kept: {}", entry.name, error.what());
+        }
     }
 
     mutable std::mutex mutex_;

@@ -1,6 +1,7 @@
 #include "workspace/workspace_file.h"
 
 #include "data/paths.h"
+#include "support/hash.h"
 #include "support/json.h"
 #include "support/settings_file.h"
 #include "support/strings.h"
@@ -14,11 +15,11 @@
 namespace crosscap {
 namespace {
 
-constexpr int formatVersion = 1;
+constexpr int formatVersion = 2;
 constexpr std::uintmax_t largest = 64U << 20U;
 
 using Strings = std::vector<std::string>;
-using Field = std::variant<std::string*, fs::path*, bool*, Strings*>;
+using Field = std::variant<std::string*, fs::path*, bool*, Strings*, Recipe*>;
 
 /// The keys of a [[domain]] table, in the order in which they are written.
 std::vector<std::pair<std::string, Field>> fieldsOf(ListedDomain& domain) {
@@ -32,10 +33,42 @@ std::vector<std::pair<std::string, Field>> fieldsOf(ListedDomain& domain) {
             {"split_file", &source.splitFile},
             {"regions", &source.regions},
             {"keep_flagged", &source.keepFlagged},
+            {"encoding", &source.encoding},
+            {"merge", &source.merge},
             {"synthetic", &domain.entry.synthetic},
             {"damaged", &domain.damaged},
             {"parent", &domain.entry.parent},
-            {"ids", &domain.ids}};
+            {"ids", &domain.ids},
+            {"from_release", &domain.fromRelease},
+            {"recipe_for", &domain.recipeFor},
+            {"recipe", &domain.recipe}};
+}
+
+/// JSON's strings and lists are valid TOML.
+std::string tomlText(const Json& value, const std::string& key) {
+    const std::string text = toJsonText(value);
+    if (parseJson(text) != value) {
+        throw InputError(fmt::format("the {} {} is not UTF-8, so {} cannot hold it; rename it", key, text,
+                                     WorkspaceFile::name));
+    }
+    return text;
+}
+
+template <class Value>
+std::string fieldText(const Value& value, const std::string& key) {
+    return tomlText(Json(value), key);
+}
+
+std::string fieldText(const Recipe& recipe, const std::string& /*key*/) {
+    std::string text;
+    for (const RecipePart& part : recipe) {
+        Strings pairs;
+        for (const auto& [key, value] : keysOf(part)) {
+            pairs.push_back(key + " = " + tomlText(settingsToJson({{key, value}}).at(key), key));
+        }
+        text += fmt::format("\n  {{ {} }},", joined(pairs, ", "));
+    }
+    return text.empty() ? "[]" : '[' + text + "\n]";
 }
 
 /// The line for each key that has a value. A path inside the workspace is relative, so that it moves with it.
@@ -46,13 +79,8 @@ std::vector<std::pair<std::string, std::string>> linesOf(ListedDomain domain, co
             const fs::path inside = (*path)->lexically_relative(folder);
             **path = *inside.begin() == ".." ? **path : inside;
         }
-        // JSON's strings and lists are valid TOML.
-        const Json value = std::visit([](const auto* held) { return Json(*held); }, field);
-        const std::string text = toJsonText(value);
-        if (parseJson(text) != value) {
-            throw InputError(fmt::format("the {} {} is not UTF-8, so {} cannot hold it; rename it", key, text,
-                                         WorkspaceFile::name));
-        }
+        const std::string text =
+            std::visit([&name = key](const auto* held) { return fieldText(*held, name); }, field);
         if (text != "\"\"" && text != "false" && text != "[]") {
             lines.emplace_back(key, fmt::format("{} = {}\n", key, text));
         }
@@ -86,7 +114,30 @@ SettingValue valueOf(const toml::node& node, const std::string& key, const fs::p
                                : SettingValue(node.as_floating_point()->get());
 }
 
+Recipe readRecipe(const toml::node& node, const fs::path& file) {
+    if (!node.is_array_of_tables() || !node.as_array()->front().as_table()->is_inline()) {
+        refuse(file, node, "recipe must be a list of { key = value, ... }");
+    }
+    Recipe recipe;
+    for (const toml::node& part : *node.as_array()) {
+        Settings keys;
+        for (const auto& [key, value] : *part.as_table()) {
+            keys[lowerAscii(key.str())] = valueOf(value, std::string(key.str()), file);
+        }
+        try {
+            recipe.push_back(partFrom(keys));
+        } catch (const InputError& error) {
+            refuse(file, part, error.what());
+        }
+    }
+    return recipe;
+}
+
 void readField(const Field& field, const toml::node& node, const std::string& key, const fs::path& file) {
+    if (Recipe* const* recipe = std::get_if<Recipe*>(&field)) {
+        **recipe = readRecipe(node, file);
+        return;
+    }
     const SettingValue value = valueOf(node, key, file);
     const bool wantsFlag = std::holds_alternative<bool*>(field);
     const bool wantsList = std::holds_alternative<Strings*>(field);
@@ -161,6 +212,9 @@ WorkspaceFile::WorkspaceFile(fs::path folder, std::string text)
     const fs::path file = folder_ / name;
     const toml::table root = parseToml(text_, file);
     checkFormatVersion(file, root["format_version"].value_or(std::int64_t{1}), formatVersion);
+    const toml::node* version = root.get("format_version");
+    versionLine_ = version != nullptr ? version->source().begin.line : 0;
+    isOfRelease_ = root["format_version"].value_or(std::int64_t{1}) < formatVersion;
     for (const auto& [written, node] : root) {
         const std::string key = lowerAscii(written.str());
         if (key == "settings" && node.is_table()) {
@@ -192,7 +246,42 @@ WorkspaceFile::WorkspaceFile(fs::path folder, std::string text)
 }
 
 WorkspaceFile WorkspaceFile::read(const fs::path& folder) {
-    return {folder, readTextFile(folder / name, largest)};
+    const WorkspaceFile stored(folder, readTextFile(folder / name, releaseEncoding, largest));
+    return stored.isOfRelease_ ? stored.upgraded() : stored;
+}
+
+WorkspaceFile WorkspaceFile::upgraded() const {
+    const std::vector<std::string_view> views = splitAt(text_, '\n');
+    Strings lines(views.begin(), views.end());
+    for (std::size_t index = 0; index < domains_.size(); ++index) {
+        if (domains_[index].entry.parent.empty() && !domains_[index].fromRelease) {
+            lines[layouts_[index].at("name").last - 1] += "\nfrom_release = true";
+        }
+    }
+    const std::string version = fmt::format("format_version = {}", formatVersion);
+    if (versionLine_ > 0) {
+        std::string& line = lines[versionLine_ - 1];
+        line = version + (line.find('#') == std::string::npos ? "" : ' ' + line.substr(line.find('#')));
+    } else {
+        lines.insert(lines.begin(), version);
+    }
+    WorkspaceFile result(folder_, joined(lines, "\n"));
+    result.settingLines_ = settingLines_; // errors name the lines that the user sees
+    return result;
+}
+
+std::string optionsDigest(const DataSource& source) {
+    const auto given = [](bool option) { return std::string(option ? "yes" : ""); };
+    const Strings options{source.imageColumn,
+                          source.captionColumn,
+                          source.split,
+                          source.encoding,
+                          source.splitFile.filename(),
+                          given(!source.images.empty()),
+                          given(!source.regions.empty()),
+                          given(source.keepFlagged),
+                          given(source.merge)};
+    return std::ranges::all_of(options, &std::string::empty) ? "" : Digest().add(options).text().substr(0, 8);
 }
 
 WorkspaceFile WorkspaceFile::fresh(const fs::path& folder, const Settings& defaults) {
@@ -253,6 +342,8 @@ WorkspaceFile WorkspaceFile::rewritten(const ListedDomain& old, const ListedDoma
     }
     lines.back().pop_back();
 
+    const std::string lastKey =
+        std::ranges::max_element(layout, {}, [](const auto& entry) { return entry.second.last; })->first;
     std::set<std::string> keptKeys;
     std::map<std::string, std::string> changes;
     if (replacement != nullptr) {
@@ -262,7 +353,9 @@ WorkspaceFile WorkspaceFile::rewritten(const ListedDomain& old, const ListedDoma
             if (std::ranges::count(before, now) > 0) {
                 keptKeys.insert(now.first);
             } else {
-                changes[layout.contains(now.first) ? now.first : "name"] += now.second;
+                changes[layout.contains(now.first)        ? now.first
+                        : now.first.starts_with("recipe") ? lastKey
+                                                          : "name"] += now.second;
             }
         }
     }

@@ -12,7 +12,13 @@ struct ListedDomain {
     DomainEntry entry;
     std::vector<std::string> ids;     ///< of a selection
     std::vector<std::string> damaged; ///< images to check again on opening
+    Recipe recipe;                    ///< empty until it is first read
+    std::string recipeFor;            ///< optionsDigest of the source that the recipe was proposed for
+    bool fromRelease = false;         ///< listed by release 0.1, and not read since
 };
+
+/// Of the options that a recipe depends on, so that editing one gets a new recipe. Empty without any.
+std::string optionsDigest(const DataSource& source);
 
 /// crosscap.toml, kept as text so that a change leaves the user's comments and layout alone.
 class WorkspaceFile {
@@ -44,10 +50,14 @@ private:
     using Layout = std::map<std::string, Lines>;
 
     WorkspaceFile(fs::path folder, std::string text);
+    /// In the current format. Its domains are marked, to get their recipes when they are first read.
+    WorkspaceFile upgraded() const;
     WorkspaceFile rewritten(const ListedDomain& old, const ListedDomain* replacement) const;
 
     fs::path folder_;
     std::string text_;
+    bool isOfRelease_ = false;
+    std::size_t versionLine_ = 0;
     std::vector<ListedDomain> domains_;
     std::vector<Layout> layouts_;
     Settings settings_;

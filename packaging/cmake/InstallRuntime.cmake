@@ -1,4 +1,4 @@
-# Runs at install time: the files that the program writes about itself, and LibTorch with what it needs.
+# Runs at install time: the files that the program writes about itself, and LibTorch and Arrow with what they need.
 cmake_policy(VERSION 3.25)
 
 function(install_manual format name folder)
@@ -9,7 +9,7 @@ endfunction()
 install_manual(man crosscap.1 man/man1)
 install_manual(bash crosscap bash-completion/completions)
 
-file(GET_RUNTIME_DEPENDENCIES LIBRARIES ${torchLibraries} DIRECTORIES "${torchRoot}/lib"
+file(GET_RUNTIME_DEPENDENCIES LIBRARIES ${torchLibraries} ${arrowLibraries} DIRECTORIES "${torchRoot}/lib"
     RESOLVED_DEPENDENCIES_VAR needed UNRESOLVED_DEPENDENCIES_VAR ofTheDriver CONFLICTING_DEPENDENCIES_PREFIX twice)
 foreach(name IN LISTS twice_FILENAMES)
     list(APPEND needed ${twice_${name}})
@@ -17,7 +17,7 @@ endforeach()
 # MKL picks its kernels for the processor at run time.
 file(GLOB kernels "${torchRoot}/lib/libmkl_avx*.so.*" "${torchRoot}/lib/libmkl_def.so.*"
     "${torchRoot}/lib/libmkl_mc3.so.*" "${torchRoot}/lib/libmkl_vml_*.so.*")
-foreach(library IN LISTS torchLibraries needed kernels)
+foreach(library IN LISTS torchLibraries arrowLibraries needed kernels)
     if(NOT library MATCHES "^/(usr/)?lib(64)?/")
         file(INSTALL "${library}" DESTINATION "${CMAKE_INSTALL_PREFIX}/lib/crosscap" TYPE SHARED_LIBRARY
             FOLLOW_SYMLINK_CHAIN)
@@ -41,4 +41,8 @@ file(GLOB notices "${torchRoot}/share/licenses/*" "${torchRoot}/../torch-*.dist-
     "${torchRoot}/../torch-*.dist-info/LICENSE" "${torchRoot}/../torch-*.dist-info/NOTICE")
 if(notices)
     file(INSTALL ${notices} DESTINATION "${licences}")
+endif()
+file(GLOB notices "${arrowRoot}/../pyarrow-*.dist-info/licenses/*")
+if(notices)
+    file(INSTALL ${notices} DESTINATION "${licences}/arrow")
 endif()

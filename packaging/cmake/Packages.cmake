@@ -1,4 +1,4 @@
-# `cmake --install` and CPack. LibTorch goes along in lib/crosscap; the other libraries are the system's.
+# `cmake --install` and CPack. LibTorch and Arrow go along in lib/crosscap; the other libraries are the system's.
 include(GNUInstallDirs)
 
 set(programs crosscap)
@@ -17,6 +17,8 @@ install(CODE "
     set(program [[$<TARGET_FILE:crosscap>]])
     set(torchRoot [[${LIBTORCH_ROOT}]])
     set(torchLibraries [[${LibTorch_CPU}]] $<$<BOOL:${LibTorch_CUDA}>:[[${LibTorch_CUDA}]]>)
+    set(arrowRoot [[${ARROW_ROOT}]])
+    set(arrowLibraries [[${ArrowParquet_LIBRARIES}]])
     set(scratch [[${PROJECT_BINARY_DIR}/manual]])")
 install(SCRIPT packaging/cmake/InstallRuntime.cmake)
 

@@ -33,8 +33,18 @@ void parseAnnotations(std::string_view bytes, const fs::path& scratch) {
     require(import.report.images == import.domain.items.size(), "the report counts the images");
 }
 
+/// For the containers that are known by their file's name.
+Parser containerParser(const std::string& name) {
+    return [name](std::string_view bytes, const fs::path& scratch) {
+        const Import import = importData({.path = written(scratch / name, bytes)});
+        require(import.report.captions > 0, "a file that is accepted has captions");
+    };
+}
+
 void parseResults(std::string_view bytes, const fs::path& scratch) {
-    const std::vector<CaptionRecord> records = readReferences(written(scratch / "results.json", bytes));
+    std::vector<std::string> ignored;
+    const std::vector<CaptionRecord> records =
+        readReferences({written(scratch / "results.json", bytes)}, ignored);
     require(
         std::ranges::none_of(records, [](const CaptionRecord& record) { return record.captions.empty(); }),
         "every image has a reference");
@@ -67,8 +77,7 @@ void parsePicture(std::string_view bytes, const fs::path& /*scratch*/) {
     constexpr std::uint64_t quickPixels = 1 << 16;
     const PictureHeader header = readPictureHeader(bytes, "picture");
     require(header.width * header.height <= mostPixels, "a picture is within the limit");
-    if (reachesItsEnd(bytes, header.format) && header.format == PictureFormat::Gif &&
-        header.width * header.height <= quickPixels) {
+    if (header.format == PictureFormat::Gif && header.width * header.height <= quickPixels) {
         require(!decodeGif(bytes, 3, "picture").empty(), "an animation has a frame");
     }
 }
@@ -105,11 +114,17 @@ void parseSubwords(std::string_view bytes, const fs::path& /*scratch*/) {
 } // namespace
 
 const std::map<std::string, Parser>& parsers() {
-    static const std::map<std::string, Parser> all{
-        {"annotations", parseAnnotations}, {"results", parseResults},
-        {"regions", parseRegions},         {"npy", parseArray},
-        {"safetensors", parseSafetensors}, {"picture", parsePicture},
-        {"caption", parseCaption},         {"subwords", parseSubwords}};
+    static const std::map<std::string, Parser> all{{"annotations", parseAnnotations},
+                                                   {"results", parseResults},
+                                                   {"regions", parseRegions},
+                                                   {"npy", parseArray},
+                                                   {"safetensors", parseSafetensors},
+                                                   {"picture", parsePicture},
+                                                   {"caption", parseCaption},
+                                                   {"subwords", parseSubwords},
+                                                   {"xlsx", containerParser("captions.xlsx")},
+                                                   {"tar", containerParser("shard.tar")},
+                                                   {"parquet", containerParser("rows.parquet")}};
     return all;
 }
 

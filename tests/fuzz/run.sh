@@ -11,7 +11,7 @@ cd ../../../build-fuzz
 status=0
 for parser in "$@"; do
     mkdir -p found "corpus/$parser"
-    CROSSCAP_PARSER=$parser bin/fuzzer -max_total_time="$seconds" -max_len=4096 -timeout=10 \
+    CROSSCAP_PARSER=$parser bin/fuzzer -max_total_time="$seconds" -max_len=8192 -timeout=10 \
         -artifact_prefix="found/$parser-" "corpus/$parser" "$inputs/$parser" 2>"$parser.log" || status=1
     echo "$parser: $(tail -n 2 "$parser.log" | grep -E '^Done|written to' || echo "see build-fuzz/$parser.log")"
 done

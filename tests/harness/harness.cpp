@@ -74,12 +74,14 @@ fs::path cliProgram() {
     return buildFolder() / "bin/crosscap";
 }
 
-CliResult runCli(const std::vector<std::string>& arguments, const std::string& input) {
+CliResult runCli(const std::vector<std::string>& arguments, const std::string& input,
+                 const fs::path& folder) {
     QStringList words;
     for (const std::string& argument : arguments) {
         words.push_back(QString::fromStdString(argument));
     }
     QProcess process;
+    process.setWorkingDirectory(QString::fromStdString(folder));
     process.start(QString::fromStdString(cliProgram()), words);
     process.write(QByteArray::fromStdString(input));
     process.closeWriteChannel();

@@ -52,8 +52,9 @@ struct CliResult {
 
 fs::path cliProgram();
 
-/// Runs the built `crosscap`.
-CliResult runCli(const std::vector<std::string>& arguments, const std::string& input = "");
+/// Runs the built `crosscap`, in `folder` if there is one.
+CliResult runCli(const std::vector<std::string>& arguments, const std::string& input = "",
+                 const fs::path& folder = {});
 
 } // namespace crosscap::test
 

@@ -40,6 +40,7 @@ struct ImportDialog::Preview {
     std::shared_ptr<const Domain> domain; ///< null if it was not understood
     ImportReport report;
     QString problem;
+    std::vector<fs::path> dataSets; ///< of a folder that holds several
 };
 
 ImportDialog::ImportDialog(Session& session, const DataSource& source, const std::string& domain,
@@ -138,6 +139,12 @@ QWidget* ImportDialog::createForm(const DataSource& source) {
         form_->setRowVisible(box, !value.empty());
         return box;
     };
+    merge_ = source.merge;
+    dataSet_ = new QComboBox;
+    dataSet_->setAccessibleName(tr("Data set"));
+    connect(dataSet_, &QComboBox::activated, this, &ImportDialog::chooseDataSet);
+    form_->addRow(tr("Data set"), dataSet_);
+    form_->setRowVisible(dataSet_, false);
     imageColumn_ = addChoice(tr("Image column"), source.imageColumn);
     captionColumn_ = addChoice(tr("Caption column"), source.captionColumn);
     captionColumn_->setEditable(true);
@@ -146,6 +153,14 @@ QWidget* ImportDialog::createForm(const DataSource& source) {
     connect(captionColumn_->lineEdit(), &QLineEdit::editingFinished, this, &ImportDialog::read);
     split_ = addChoice(tr("Split"), source.split);
     split_->setItemData(0, toQt(source.split));
+
+    encoding_ = addChoice(tr("Text encoding"), "UTF-8");
+    encoding_->addItems({"windows-1252", "windows-1250", "windows-1251", "gb18030", "big5", "shift_jis",
+                         "euc-kr", "utf-16le"});
+    encoding_->setEditable(true);
+    encoding_->setInsertPolicy(QComboBox::NoInsert);
+    encoding_->setCurrentText(source.encoding.empty() ? "UTF-8" : toQt(source.encoding));
+    connect(encoding_->lineEdit(), &QLineEdit::editingFinished, this, &ImportDialog::read);
 
     images_ = addPathRow(tr("Images"), tr("Only if they are elsewhere"), source.images, false);
     splitFile_ = addPathRow(tr("Split file"), tr("Optional, such as Karpathy's"), source.splitFile, true);
@@ -222,13 +237,17 @@ DataSource ImportDialog::source() const {
             .split = split_->currentData().toString().toStdString(),
             .splitFile = pathIn(*splitFile_),
             .regions = pathIn(*regions_),
-            .keepFlagged = keepFlagged_->isChecked()};
+            .keepFlagged = keepFlagged_->isChecked(),
+            .encoding =
+                encoding_->currentText() == "UTF-8" ? "" : encoding_->currentText().trimmed().toStdString(),
+            .merge = merge_};
 }
 
 void ImportDialog::changePath() {
     if (adding_ && session_.hasWorkspace() && (!lastRead_ || lastRead_->path != pathIn(*path_))) {
         // These were answers about other data.
-        for (QComboBox* box : {imageColumn_, captionColumn_, split_}) {
+        merge_ = false;
+        for (QComboBox* box : {dataSet_, imageColumn_, captionColumn_, split_}) {
             box->clear();
             form_->setRowVisible(box, false);
         }
@@ -266,6 +285,8 @@ void ImportDialog::read() {
                 return {std::make_shared<Domain>(std::move(read.domain)), std::move(read.report), {}};
             } catch (const AmbiguousColumns& error) {
                 return {nullptr, {.columns = error.columns}, QString::fromUtf8(error.what())};
+            } catch (const SeveralDataSets& error) {
+                return {nullptr, {}, {}, error.folders};
             } catch (const InputError& error) {
                 return {nullptr, {}, QString::fromUtf8(error.what())};
             }
@@ -277,6 +298,10 @@ void ImportDialog::showPreview(const Preview& preview) {
     const ImportReport& report = preview.report;
     if (!report.columns.empty()) {
         offerColumns(report.columns);
+    }
+    if (!preview.dataSets.empty()) {
+        offerDataSets(preview.dataSets);
+        return;
     }
     if (!preview.domain) {
         empty_->setMessage(report.columns.empty() ? tr("This data was not understood")
@@ -331,6 +356,26 @@ void ImportDialog::offerColumns(const std::vector<std::string>& columns) {
         box->setCurrentText(before);
         form_->setRowVisible(box, true);
     }
+}
+
+void ImportDialog::offerDataSets(const std::vector<fs::path>& folders) {
+    dataSet_->clear();
+    for (const fs::path& folder : folders) {
+        dataSet_->addItem(toQt(folder.filename()), toQt(folder));
+    }
+    dataSet_->addItem(tr("All of them as one"));
+    dataSet_->setCurrentIndex(-1);
+    form_->setRowVisible(dataSet_, true);
+    empty_->setMessage(tr("This folder holds several data sets"), tr("Choose one on the left."));
+}
+
+void ImportDialog::chooseDataSet() {
+    const QString folder = dataSet_->currentData().toString();
+    merge_ = folder.isEmpty();
+    if (!merge_) {
+        path_->setText(folder);
+    }
+    changePath();
 }
 
 void ImportDialog::checkName() {

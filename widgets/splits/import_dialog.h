@@ -35,6 +35,8 @@ private:
     void read();
     void showPreview(const Preview& preview);
     void offerColumns(const std::vector<std::string>& columns);
+    void offerDataSets(const std::vector<fs::path>& folders);
+    void chooseDataSet();
     void checkName();
 
     Session& session_;
@@ -51,6 +53,9 @@ private:
     QComboBox* imageColumn_ = nullptr;
     QComboBox* captionColumn_ = nullptr;
     QComboBox* split_ = nullptr;
+    QComboBox* encoding_ = nullptr;
+    QComboBox* dataSet_ = nullptr;
+    bool merge_ = false;
     QCheckBox* keepFlagged_ = nullptr;
     Banner* nameProblem_;
     QStackedWidget* stack_;

@@ -1,5 +1,6 @@
 #include "cli/command.h"
 #include "cli/terminal.h"
+#include "support/settings_file.h"
 #include "support/strings.h"
 #include "workspace/workspace.h"
 
@@ -19,7 +20,9 @@ std::vector<Argument> sourceArguments(DataSource& source) {
         {"--split", &source.split, "Which of the data set's splits to use, or 'seeded'"},
         {"--split-file", &source.splitFile, "A split kept elsewhere: Karpathy's JSON, a table, or lists"},
         {"--regions", &source.regions, "Precomputed features: bottom-up TSV, HDF5, or a NumPy folder"},
-        {"--keep-flagged", &source.keepFlagged, "Keep VizWiz's precanned and rejected captions"}};
+        {"--keep-flagged", &source.keepFlagged, "Keep VizWiz's precanned and rejected captions"},
+        {"--encoding", &source.encoding, "Of text files that are not UTF-8, such as windows-1252 or gbk"},
+        {"--merge", &source.merge, "Read a folder's several data sets as one"}};
 }
 
 /// Adds the flags that answer an ambiguous table to its message.
@@ -28,7 +31,7 @@ auto withColumnHint(const Action& action) {
     try {
         return action();
     } catch (const AmbiguousColumns& error) {
-        throw InputError(std::string(error.what()) + " (use --image-column and --caption-column)");
+        throw InputError(std::string(error.what()) + "\n(use --image-column and --caption-column)");
     }
 }
 
@@ -70,7 +73,13 @@ Output outputOf(const ImportReport& report) {
     for (const Skipped& group : report.skipped) {
         skipped.push_back({{"reason", group.reason}, {"names", group.names}});
     }
+    Json recipe = Json::array();
+    for (const RecipePart& part : report.recipe) {
+        const auto keys = keysOf(part);
+        recipe.push_back(settingsToJson({keys.begin(), keys.end()}));
+    }
     return {{{"format", report.format},
+             {"recipe", recipe},
              {"images", report.images},
              {"captions", report.captions},
              {"warnings", report.warnings},

@@ -31,6 +31,7 @@ public:
         std::vector<Argument> list{
             {"FILE", &file_, "A COCO results file", true},
             {"--name", &name_, "The new run's name (default: the file's)"},
+            {"--encoding", &encoding_, "The file's, if it is not UTF-8"},
             {"--domain", &domain_, "The domain of its images (default: the one that has them)"}};
         scoring_.addTo(list);
         return list;
@@ -39,8 +40,9 @@ public:
     Output run(const Context& context) override {
         const EvaluationRequest request{.scoring = scoring_.options()};
         const Workspace workspace = Workspace::open(context.workspaceFolder);
-        const ImportedRun imported = importResults(workspace, name_.empty() ? file_.stem().string() : name_,
-                                                   domain_, file_, context.job);
+        const ImportedRun imported =
+            importResults(workspace, name_.empty() ? file_.stem().string() : name_, domain_,
+                          {.path = file_, .encoding = encoding_}, context.job);
         for (const std::string& warning : imported.warnings) {
             spdlog::warn("{}", warning);
         }
@@ -52,6 +54,7 @@ public:
 private:
     fs::path file_;
     std::string name_;
+    std::string encoding_;
     std::string domain_;
     ScoringArguments scoring_;
 };

@@ -4,8 +4,11 @@
 #include "scoring/coco_files.h"
 #include "scoring/markers.h"
 #include "scoring/score_json.h"
+#include "text/segmenter.h"
 
 #include <spdlog/spdlog.h>
+
+#include <ranges>
 
 namespace crosscap::cli {
 namespace {
@@ -13,20 +16,32 @@ namespace {
 class ScoreCommand : public Command {
 public:
     std::vector<Argument> arguments() override {
-        std::vector<Argument> list{{"--references", &references_, "A COCO captions file", true},
-                                   {"--results", &results_, "A COCO results file", true},
-                                   {"--per-image", &perImage_, "Also give each image's scores"},
-                                   {"--intervals", &intervals_, "Also give 95% bootstrap intervals"}};
+        std::vector<Argument> list{
+            {"--references", &referenceOptions_.path, "A COCO captions file, or any other that inspect reads",
+             true},
+            {"--results", &results_, "A COCO results file", true},
+            {"--image-column", &referenceOptions_.imageColumn, "The references' image column"},
+            {"--caption-column", &referenceOptions_.captionColumn, "The references' caption column"},
+            {"--keep-flagged", &referenceOptions_.keepFlagged,
+             "Keep VizWiz's precanned and rejected captions"},
+            {"--encoding", &referenceOptions_.encoding, "Of both files, if they are not UTF-8"},
+            {"--per-image", &perImage_, "Also give each image's scores"},
+            {"--intervals", &intervals_, "Also give 95% bootstrap intervals"}};
         scoring_.addTo(list);
         return list;
     }
 
     Output run(const Context& context) override {
         const ScoringOptions options = scoring_.options();
-        std::vector<CaptionRecord> results = readResults(results_);
         std::vector<std::string> warnings;
+        std::vector<CaptionRecord> results =
+            readResults({.path = results_, .encoding = referenceOptions_.encoding}, warnings);
         removeMarkers(results, warnings);
-        const auto references = referencesFor(results, results_, readReferences(references_), warnings);
+        const auto references =
+            referencesFor(results, results_, readReferences(referenceOptions_, warnings), warnings);
+        if (std::ranges::any_of(references | std::views::join, needsSegmenting)) {
+            warnings.emplace_back(segmentingNote);
+        }
         std::vector<std::string> texts;
         texts.reserve(results.size());
         for (const CaptionRecord& result : results) {
@@ -99,7 +114,7 @@ private:
         output.text += '\n' + textTable(rows);
     }
 
-    fs::path references_;
+    DataSource referenceOptions_;
     fs::path results_;
     bool perImage_ = false;
     bool intervals_ = false;

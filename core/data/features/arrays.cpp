@@ -39,6 +39,29 @@ Matrix asRegions(FloatArray array, const fs::path& file) {
     return regions;
 }
 
+/// Some extractors save [width, regions], which only the number of boxes beside it shows.
+Matrix npzRegions(const std::string& file) {
+    FloatArray array = readNpz(file, featureNames);
+    std::size_t boxes = 0;
+    try {
+        const FloatArray listed = array.shape.size() == 2 && array.shape.front() > array.shape.back()
+                                      ? readNpz(file, {"bbox", "boxes"})
+                                      : FloatArray();
+        boxes = listed.shape.size() == 2 && listed.shape != array.shape ? listed.shape.front() : 0;
+    } catch (const InputError&) {
+        boxes = 0; // it has none
+    }
+    Matrix regions = asRegions(std::move(array), file);
+    if (boxes != regions.columns) {
+        return regions;
+    }
+    Matrix turned(regions.columns, regions.rows);
+    for (std::size_t index = 0; index < regions.values.size(); ++index) {
+        turned.row(index % boxes)[index / boxes] = regions.values[index];
+    }
+    return turned;
+}
+
 std::string firstAmong(const Names& wanted, const Names& present) {
     const auto found = std::ranges::find_first_of(wanted, present);
     return found == wanted.end() ? "" : *found;
@@ -84,6 +107,10 @@ std::vector<FeatureRecord> stackedRecords(const std::shared_ptr<const Hdf5File>&
 
 } // namespace
 
+bool isIdList(const std::string& file) {
+    return file.ends_with("_ids.npy");
+}
+
 bool isHdf5(const fs::path& file) {
     return MappedFile(file).bytes().starts_with("\x89HDF\r\n\x1A\n");
 }
@@ -99,7 +126,13 @@ std::vector<FeatureRecord> hdf5Records(const fs::path& path, const Job& job) {
         members = file->members(group).value_or(Names());
     }
     // Meshed-Memory's file has ID_features beside ID_boxes and ID_cls_prob.
-    constexpr std::string_view suffix = "_features";
+    const bool hasGrids =
+        std::ranges::any_of(members, [](const std::string& name) { return name.ends_with("_grids"); });
+    const std::string_view suffix =
+        hasGrids && std::ranges::none_of(members,
+                                         [](const std::string& name) { return name.ends_with("_features"); })
+            ? "_grids"
+            : "_features";
     const auto hasSuffix = [&](const std::string& name) { return name.ends_with(suffix); };
     const bool suffixed = std::ranges::any_of(members, hasSuffix);
     std::vector<FeatureRecord> records;
@@ -123,7 +156,7 @@ FeatureRecord numpyRecord(const std::string& file) {
     const std::string_view name = baseName(file);
     return {std::string(name.substr(0, name.rfind('.'))), [file] {
                 if (extensionOf(file) == ".npz") {
-                    return asRegions(readNpz(file, featureNames), file);
+                    return npzRegions(file);
                 }
                 const MappedFile mapped(file);
                 if (mapped.bytes().size() > sizeof(float) * mostValuesPerImage) {

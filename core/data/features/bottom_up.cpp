@@ -1,4 +1,5 @@
 #include "data/features/formats.h"
+#include "support/json.h"
 #include "support/strings.h"
 
 #include <fmt/core.h>
@@ -45,24 +46,40 @@ std::optional<std::string> fromBase64(std::string_view text) {
     return bytes;
 }
 
+/// Of Oscar's and VinVL's rows: an id, a tab, and JSON with num_boxes and features.
+bool isOscarRow(const std::vector<std::string_view>& fields) {
+    return fields.size() == 2 && fields.back().starts_with('{') &&
+           fields.back().find("\"num_boxes\"") != none;
+}
+
 /// image_id, two sizes, then num_boxes, boxes and features last. LXMERT's files have four more between.
 Matrix parseRow(std::string_view row, const fs::path& file, std::size_t line) {
     if (row.size() > 6 * mostValuesPerImage) {
         throw InputError(file, line, fmt::format("has more values than the limit of {}", mostValuesPerImage));
     }
     const std::vector<std::string_view> fields = splitAt(trimmed(row), '\t');
-    const auto count = fields.size() < 6 ? std::nullopt : parseInteger(fields[fields.size() - 3]);
-    if (!count || *count <= 0) {
+    std::int64_t count = fields.size() < 6 ? 0 : parseInteger(fields[fields.size() - 3]).value_or(0);
+    std::string_view encoded = bare(fields.back());
+    const Json oscar = isOscarRow(fields) ? tryParseJson(fields.back(), [](int depth, Json::parse_event_t,
+                                                                           const Json&) { return depth < 2; })
+                                                .value_or(Json())
+                                          : Json();
+    if (oscar.contains("num_boxes") && oscar["num_boxes"].is_number_integer() && oscar.contains("features") &&
+        oscar["features"].is_string()) {
+        count = oscar["num_boxes"].get<std::int64_t>();
+        encoded = oscar["features"].get_ref<const std::string&>();
+    }
+    if (count <= 0) {
         throw InputError(file, line,
                          "is not a row of image_id, image_w, image_h, num_boxes, boxes and features");
     }
-    const std::optional<std::string> bytes = fromBase64(bare(fields.back()));
+    const std::optional<std::string> bytes = fromBase64(encoded);
     const std::size_t values = bytes ? bytes->size() / sizeof(float) : 0;
-    if (values == 0 || bytes->size() % sizeof(float) != 0 || values % *count != 0) {
+    if (values == 0 || bytes->size() % sizeof(float) != 0 || values % count != 0) {
         throw InputError(file, line,
-                         fmt::format("is damaged: its features are not {} regions in base64", *count));
+                         fmt::format("is damaged: its features are not {} regions in base64", count));
     }
-    Matrix regions(*count, values / *count);
+    Matrix regions(count, values / count);
     std::memcpy(regions.values.data(), bytes->data(), bytes->size());
     return regions;
 }
@@ -71,7 +88,7 @@ Matrix parseRow(std::string_view row, const fs::path& file, std::size_t line) {
 /// length follows from the row's first fields, and searches only if no line ends there.
 std::size_t rowEnd(std::string_view bytes, std::size_t begin, std::size_t width) {
     const std::vector<std::string_view> head = splitAt(bytes.substr(begin, 4096), '\t');
-    const auto count = head.size() >= 6 ? parseInteger(head[3]) : std::nullopt;
+    const auto count = head.size() >= 6 && !head[1].starts_with('{') ? parseInteger(head[3]) : std::nullopt;
     if (count && *count > 0 && *count < 4096 && width > 0) {
         const std::size_t jump =
             (head[5].data() - bytes.data()) + (*count * width * sizeof(float) + 2) / 3 * 4;
@@ -98,6 +115,9 @@ bool isBottomUpTsv(const fs::path& file) {
     const MappedFile mapped(file);
     const std::string_view head = mapped.bytes().substr(firstRow(mapped.bytes()), std::size_t{64} << 10U);
     const std::vector<std::string_view> fields = splitAt(head.substr(0, head.find('\n')), '\t');
+    if (isOscarRow(fields)) {
+        return true;
+    }
     if (fields.size() < 6 || !parseInteger(fields[1]) || !parseInteger(fields[2])) {
         return false;
     }

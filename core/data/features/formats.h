@@ -19,6 +19,8 @@ struct FeatureRecord {
 };
 
 bool isBottomUpTsv(const fs::path& file);
+/// Meshed-Memory's lists of annotation ids, which lie beside its features.
+bool isIdList(const std::string& file);
 bool isHdf5(const fs::path& file);
 
 /// Adds a line to `warnings` if the file ends in the middle of a row.

@@ -13,7 +13,6 @@ namespace crosscap {
 namespace {
 
 constexpr std::uint8_t white = 255;
-constexpr std::uint64_t mostAnimationPixels = 4'000'000'000;
 
 /// Reads frame after frame. DGifSlurp would hold them all in memory.
 class GifStream {

@@ -1,5 +1,6 @@
 #include "data/pictures/signature.h"
 
+#include "data/containers/stored_bytes.h"
 #include "data/image.h"
 #include "data/regions.h"
 #include "support/hash.h"
@@ -24,7 +25,7 @@ constexpr int formatVersion = 2;
 static_assert(std::has_unique_object_representations_v<Signature>, "signatures are stored as they are");
 
 Signature pictureSignature(const fs::path& file) {
-    Signature signature{.content = hash64(MappedFile(file).bytes())};
+    Signature signature{.content = hash64(StoredBytes(file).bytes())};
     Image image = readThumbnail(file, 96);
     cv::Mat small;
     cv::resize(cv::Mat(image.height, image.width, CV_8UC3, image.pixels.data()), small, {32, 32}, 0, 0,
@@ -79,7 +80,7 @@ std::optional<Signature> signatureOf(const Domain& domain, const Item& item) {
 
 /// 0 if the file may yet change unnoticed. `regions` is the fingerprint of the domain's features.
 std::uint64_t stampOf(const Item& item, const std::string& regions) {
-    const std::optional<std::string> ofFile = item.file.empty() ? "" : fileStamp(item.file);
+    const std::optional<std::string> ofFile = item.file.empty() ? "" : storedStamp(item.file);
     return ofFile ? hash64(*ofFile, hash64(regions.empty() ? "" : regions + item.id + item.image)) : 0;
 }
 

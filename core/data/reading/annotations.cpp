@@ -19,46 +19,9 @@ bool hasLostItsSpaces(std::string_view text) {
            (text.find("\uFFFD\uFFFD") != std::string_view::npos || text.find(' ') == std::string_view::npos);
 }
 
-std::vector<std::string>& namesFor(std::vector<Skipped>& skipped, std::string_view reason) {
-    const auto found = std::ranges::find(skipped, reason, &Skipped::reason);
-    return found != skipped.end() ? found->names : skipped.emplace_back(Skipped{std::string(reason)}).names;
-}
-
 const std::string tooLong = fmt::format("captions above the limit of {} bytes", longestCaption);
 
 } // namespace
-
-void Findings::skip(std::string_view reason, std::string name) {
-    namesFor(skipped, reason).push_back(std::move(name));
-}
-
-void Findings::note(std::string sentence) {
-    if (std::ranges::count(notes, sentence) == 0) {
-        notes.push_back(std::move(sentence));
-    }
-}
-
-void Findings::take(Findings&& other) {
-    for (Skipped& group : other.skipped) {
-        std::ranges::move(group.names, std::back_inserter(namesFor(skipped, group.reason)));
-    }
-    for (std::string& sentence : other.notes) {
-        note(std::move(sentence));
-    }
-    other = {};
-}
-
-std::string someOf(const std::vector<std::string>& names) {
-    std::vector<std::string> shown;
-    auto name = names.begin();
-    for (; name != names.end() && shown.size() < 5; ++name) {
-        if (shown.empty() || shown.back() != *name) {
-            shown.push_back(*name);
-        }
-    }
-    const std::string text = joined(shown, "; ");
-    return name == names.end() ? text : fmt::format("{} and {} more", text, names.end() - name);
-}
 
 std::string formatName(Format format) {
     constexpr std::array names{"text_c10 folders",
@@ -72,6 +35,10 @@ std::string formatName(Format format) {
                                "table",
                                "JSON records",
                                "one text file per image",
+                               "aligned text files",
+                               "WebDataset shards",
+                               "Parquet",
+                               "COCO captions without file names",
                                "COCO results",
                                "sentences",
                                "split"};
@@ -79,12 +46,24 @@ std::string formatName(Format format) {
     return names.at(static_cast<std::size_t>(format));
 }
 
+Format formatNamed(std::string_view name) {
+    for (int number = 0; number <= static_cast<int>(Format::SplitOnly); ++number) {
+        if (formatName(static_cast<Format>(number)) == name) {
+            return static_cast<Format>(number);
+        }
+    }
+    return Format::Table;
+}
+
 std::size_t Annotations::entryFor(std::string_view image, std::string_view folder) {
     std::string path = folder.empty() ? cleanPath(image) : cleanPath(folder) + '/' + cleanPath(image);
-    if (!entries.empty() && entries.back().path == path) {
+    // Two addresses that differ in their query alone are two pictures.
+    const bool isWhole = isAddress(image);
+    if (!isWhole && !entries.empty() && entries.back().path == path) {
         return entries.size() - 1;
     }
-    const auto [found, added] = byPath_.try_emplace(path, entries.size());
+    const auto [found, added] =
+        byPath_.try_emplace(isWhole ? std::string(trimmed(image)) : path, entries.size());
     if (added) {
         entries.push_back({{.image = std::string(trimmed(image))}, std::move(path)});
     }
@@ -94,7 +73,7 @@ std::size_t Annotations::entryFor(std::string_view image, std::string_view folde
 void Annotations::addCaption(std::size_t entry, std::string_view text) {
     Item& item = entries[entry].item;
     std::string caption = hasLostItsSpaces(text) ? withSpacesMended(text) : std::string(text);
-    if (trimmed(caption).empty()) {
+    if (trimmed(caption).empty() && !keepsBlanks) {
         findings.skip("captions that are empty or not text", item.image);
     } else if (caption.size() > longestCaption) {
         findings.skip(tooLong, item.image);

@@ -12,19 +12,6 @@ namespace crosscap {
 
 inline constexpr std::size_t longestCaption = 100'000; ///< bytes
 
-/// What an import left out or assumed.
-struct Findings {
-    std::vector<Skipped> skipped;
-    std::vector<std::string> notes;
-
-    void skip(std::string_view reason, std::string name);
-    void note(std::string sentence);
-    void take(Findings&& other);
-};
-
-/// "a, b, c and 7 more".
-std::string someOf(const std::vector<std::string>& names);
-
 /// Where a folder holds several, the first is read.
 enum class Format {
     TextC10,
@@ -38,12 +25,18 @@ enum class Format {
     Table,
     JsonRecords,
     TextPerImage,
+    AlignedLines,
+    WebDataset,
+    Parquet,
+    CocoWithoutNames,
     CocoResults,
     Sentences,
     SplitOnly,
 };
 
 std::string formatName(Format format);
+/// Table for any other name.
+Format formatNamed(std::string_view name);
 
 /// One image as one file describes it.
 struct Entry {
@@ -62,6 +55,9 @@ public:
     std::vector<std::string> sentences;
     Findings findings;
     bool synthetic = false;
+    bool numericNames = false; ///< the file writes its images' names as numbers
+    bool keepsBlanks = false;  ///< an empty caption counts, as in results that are scored
+    std::size_t part = 0;      ///< of the recipe
     std::vector<std::string> columns;
     std::string imageColumn;
     std::string captionColumn;

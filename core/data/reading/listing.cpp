@@ -32,11 +32,12 @@ bool isImageFolder(const fs::path& folder) {
 } // namespace
 
 void Listing::addFile(std::string path) {
-    static const std::set<std::string> textual{".json", ".jsonl", ".ndjson", ".csv",   ".tsv",     ".tab",
-                                               ".psv",  ".txt",   ".text",   ".token", ".caption", ".lst"};
+    static const std::set<std::string> textual{
+        ".json", ".jsonl", ".ndjson",  ".csv", ".tsv",       ".tab",  ".psv", ".txt",
+        ".text", ".token", ".caption", ".lst", ".jsonlines", ".xlsx", ".tar", ".parquet"};
     static const std::set<std::string> numeric{".npy", ".npz", ".h5", ".hdf5", ".hdf"};
     const std::string_view name = baseName(path);
-    if (name.starts_with('.')) {
+    if (name.starts_with('.') || name.starts_with("~$")) {
         strays.push_back(std::move(path));
     } else if (hasImageExtension(name)) {
         images.push_back(std::move(path));
@@ -110,16 +111,24 @@ bool isAnnotationFolder(const fs::path& folder) {
 Listing listSurroundings(const fs::path& folder, const std::set<std::string>& namedFolders, const Job& job) {
     constexpr int imageLevels = 3;
     Listing listing;
+    const auto search = [&](const fs::path& place, int levels) {
+        const std::size_t before = listing.images.size();
+        std::vector<fs::path> below = listing.add(place, levels, job);
+        if (listing.images.size() > before) {
+            listing.pictureFolders.emplace_back(place, levels);
+        }
+        return below;
+    };
     std::vector<fs::path> roots{folder};
     if (isAnnotationFolder(folder)) {
         roots.push_back(folder.parent_path());
     }
     for (const fs::path& root : roots) {
-        for (const fs::path& inner : listing.add(root, 0, job)) {
+        for (const fs::path& inner : search(root, 0)) {
             const std::string name = inner.filename().string();
             const std::size_t textCount = listing.texts.size();
-            listing.add(inner, isImageFolder(inner) || namedFolders.contains(name) ? imageLevels : 0, job);
-            if (!mentionsAny(name, {"split"})) {
+            search(inner, isImageFolder(inner) || namedFolders.contains(name) ? imageLevels : 0);
+            if (!mentionsAny(name, {"split", "class"})) {
                 listing.texts.resize(textCount);
             }
         }

@@ -18,6 +18,8 @@ public:
     std::vector<std::string> texts;  ///< whatever may hold captions or a split
     std::vector<std::string> arrays; ///< NumPy and HDF5
     std::vector<std::string> strays; ///< the rest, apart from documentation; also folders that cannot be read
+    /// Only from listSurroundings: where its images are, and how many levels down it looked.
+    std::vector<std::pair<fs::path, int>> pictureFolders;
 
     /// Adds the files of `folder` and of `levels` levels below it, following links. Returns the subfolders at
     /// which it stopped. Visits no folder twice.

@@ -117,7 +117,24 @@ std::string cleanPath(std::string_view written) {
 
 std::string_view withoutCaptionNumber(std::string_view name) {
     const std::size_t mark = name.rfind('#');
-    return mark != std::string_view::npos && isNumber(name.substr(mark + 1)) ? name.substr(0, mark) : name;
+    if (mark == std::string_view::npos || !isNumber(name.substr(mark + 1))) {
+        return name;
+    }
+    name = name.substr(0, mark);
+    const std::string_view untagged = name.substr(0, name.rfind('#'));
+    return !hasImageExtension(name) && hasImageExtension(untagged) ? untagged : name;
+}
+
+std::string_view withoutUploadHash(std::string_view name) {
+    constexpr std::size_t hashLength = 8;
+    const std::string_view file = baseName(name);
+    const bool hasHash = file.find_first_not_of("0123456789abcdef") == hashLength && file[hashLength] == '-';
+    return hasHash ? file.substr(hashLength + 1) : name;
+}
+
+bool isAddress(std::string_view name) {
+    name = trimmed(name);
+    return name.starts_with("http://") || name.starts_with("https://");
 }
 
 bool looksLikeImage(std::string_view cell) {
@@ -139,13 +156,17 @@ bool mentionsAny(std::string_view text, std::initializer_list<std::string_view> 
 
 std::optional<Split> splitCalled(std::string_view word) {
     const std::string key = nameKey(word);
-    if (key == "train" || key == "training" || key == "restval") {
+    if (key == "train" || key == "training" || key == "restval" || key == "trainval") {
         return Split::Train;
     }
     if (key == "val" || key == "valid" || key == "validation" || key == "dev") {
         return Split::Val;
     }
     return key == "test" || key == "testing" ? std::optional(Split::Test) : std::nullopt;
+}
+
+std::string splitWord(Split split) {
+    return split == Split::Train ? "train" : split == Split::Val ? "val" : "test";
 }
 
 std::optional<Split> splitInName(std::string_view name) {
@@ -156,7 +177,8 @@ std::optional<Split> splitInName(std::string_view name) {
         for (const std::string_view ending : {"images", "classes", "ids", "set", "list"}) {
             word.remove_suffix(word.ends_with(ending) ? ending.size() : 0);
         }
-        if (const auto split = splitCalled(word)) {
+        // A list named trainval repeats two others.
+        if (const auto split = word == "trainval" ? std::nullopt : splitCalled(word)) {
             found.insert(*split);
         }
     }

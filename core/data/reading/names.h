@@ -22,8 +22,13 @@ std::string extensionOf(std::string_view path);
 /// A written name as a path: no spaces around it, forward slashes, no leading "./", no query after a URL.
 std::string cleanPath(std::string_view written);
 
-/// Without the "#3" that Flickr's token files put after an image's name.
+/// Without the "#3" or "#zhc#3" that Flickr's token files put after an image's name.
 std::string_view withoutCaptionNumber(std::string_view name);
+
+/// "photo.jpg" for Label Studio's "/data/upload/3/1a2b3c4d-photo.jpg". Other names stay.
+std::string_view withoutUploadHash(std::string_view name);
+
+bool isAddress(std::string_view name);
 
 /// Whether a cell of a table names a picture file.
 bool looksLikeImage(std::string_view cell);
@@ -36,6 +41,9 @@ bool mentionsAny(std::string_view text, std::initializer_list<std::string_view> 
 
 /// For "train", "restval", "dev", "validation" and so on.
 std::optional<Split> splitCalled(std::string_view word);
+
+/// "train", "val" or "test".
+std::string splitWord(Split split);
 
 /// The one split that a file or folder is named after: "captions_val2017.json", "Flickr_8k.devImages.txt".
 std::optional<Split> splitInName(std::string_view name);

@@ -56,12 +56,18 @@ void narrowDown(std::vector<std::string>& files, std::optional<Split> split) {
 }
 
 /// The image files that an entry may mean: one if all is well.
-std::vector<std::string> locate(const Entry& entry, const fs::path& annotationFile, const NameIndex& images) {
-    const std::string_view folder = folderOf(annotationFile.native());
+std::vector<std::string> locate(const Entry& entry, const Annotations& file, const NameIndex& images) {
+    const fs::path& annotationFile = file.file;
+    if (!entry.item.file.empty()) {
+        return {entry.item.file.string()};
+    }
+    const bool isSidecar = file.format == Format::TextPerImage;
+    const std::string_view folder =
+        isSidecar ? std::string_view(annotationFile.native()) : folderOf(annotationFile.native());
     const std::string beside =
         entry.path.starts_with('/') ? entry.path : fmt::format("{}/{}", folder, entry.path);
     // train/metadata.csv and test/metadata.csv may each have a 1.png.
-    const bool isLocal = splitCalled(baseName(folder)).has_value();
+    const bool isLocal = !isSidecar && splitCalled(baseName(folder)).has_value();
     NameIndex::Match match = images.find(isLocal ? beside : entry.path);
     if (std::error_code absent; match.indices.size() != 1 && hasImageExtension(beside) &&
                                 (!match.indices.empty() || entry.path.find('/') != std::string::npos) &&
@@ -73,25 +79,39 @@ std::vector<std::string> locate(const Entry& entry, const fs::path& annotationFi
     for (const std::size_t index : match.indices) {
         files.push_back(images.path(index));
     }
+    const auto isElsewhere = [&](const std::string& path) { return folderOf(path) != folderOf(beside); };
+    if (files.size() > 1 && !std::ranges::all_of(files, isElsewhere)) {
+        std::erase_if(files, isElsewhere);
+    }
     if (files.size() > 1) {
         narrowDown(files, splitInName(baseName(annotationFile.native())));
     }
     return files;
 }
 
-std::vector<Paired> locateAll(Annotations& file, Discovery& found, const Job& job) {
+std::vector<Paired> locateAll(Annotations& file, Contents& found, const Job& job) {
     std::vector<Paired> items(file.entries.size());
     std::vector<char> isAmbiguous(items.size());
     const std::optional<Split> split = splitOf(file);
     parallelFor(items.size(), [&](std::size_t index) {
         job.throwIfStopped();
         Entry& entry = file.entries[index];
-        std::vector<std::string> files = locate(entry, file.file, found.images);
+        std::vector<std::string> files = locate(entry, file, found.images);
         isAmbiguous[index] = static_cast<char>(files.size() > 1);
         items[index] = {std::move(entry.item), std::move(entry.path), files.size() == 1 ? files[0] : "",
                         split};
     });
     file.entries = {};
+    // Of several addresses that end in one file's name, at most one is that file's, and none says so.
+    std::unordered_map<std::string_view, std::size_t> addressOfFile;
+    for (std::size_t index = 0; index < items.size(); ++index) {
+        if (!items[index].file.empty() && isAddress(items[index].path)) {
+            const std::size_t first = addressOfFile.try_emplace(items[index].file, index).first->second;
+            if (items[first].path != items[index].path) {
+                isAmbiguous[first] = isAmbiguous[index] = 1;
+            }
+        }
+    }
     std::vector<Paired> clear;
     clear.reserve(items.size());
     for (std::size_t index = 0; index < items.size(); ++index) {
@@ -136,6 +156,7 @@ private:
     static std::string keyOf(const Paired& one, const Annotations& file) {
         const std::string_view folder = baseName(folderOf(file.file.native()));
         return !one.file.empty()     ? one.file
+               : isAddress(one.path) ? one.item.image
                : splitCalled(folder) ? fmt::format("{}/{}", folder, one.path)
                                      : one.path;
     }
@@ -143,12 +164,13 @@ private:
     std::unordered_map<std::string, std::size_t> indexOf_;
 };
 
-void mergeFiles(Discovery& found, Pairing& pairing, const Job& job) {
+void mergeFiles(Contents& found, Pairing& pairing, const Job& job) {
     Merger merger;
     for (Annotations& file : found.captions) {
         job.advance("Finding images", std::ssize(pairing.annotationFiles), std::ssize(found.captions));
         std::vector<Paired> items = locateAll(file, found, job);
-        if (!merger.items.empty() && merger.hasMostOf(items, file)) {
+        if (found.dropsRepeats && !merger.items.empty() && merger.hasMostOf(items, file)) {
+            pairing.repeatedParts.push_back(file.part);
             found.findings.skip("caption files that describe the same images again, and can be given by name",
                                 file.file.filename().string());
             continue;
@@ -160,7 +182,8 @@ void mergeFiles(Discovery& found, Pairing& pairing, const Job& job) {
         pairing.annotationFiles.push_back(file.file);
         found.findings.take(std::move(file.findings));
     }
-    if (pairing.annotationFiles.size() > 1 &&
+    if (pairing.annotationFiles.size() > 1 && found.captions.front().format != Format::WebDataset &&
+        found.captions.front().format != Format::Parquet &&
         !std::ranges::all_of(found.captions,
                              [](const Annotations& file) { return splitOf(file).has_value(); })) {
         std::vector<std::string> names;
@@ -187,7 +210,7 @@ std::string commonFolder(const std::vector<Paired>& items) {
     return std::string(folder.value_or(""));
 }
 
-void reportUnusedImages(Discovery& found, const std::vector<Paired>& items) {
+void reportUnusedImages(Contents& found, const std::vector<Paired>& items) {
     std::unordered_set<std::string_view> files;
     std::unordered_set<std::string_view> folders;
     for (const Paired& one : items) {
@@ -235,7 +258,7 @@ void assignIds(Pairing& pairing) {
     std::ranges::sort(items, {}, [](const Paired& one) -> const std::string& { return one.item.id; });
 }
 
-void addUnpairedImages(const Discovery& found, const RegionFeatures* regions, Pairing& pairing) {
+void addUnpairedImages(const Contents& found, const RegionFeatures* regions, Pairing& pairing) {
     for (std::size_t index = 0; index < found.images.size(); ++index) {
         pairing.items.push_back({.path = found.images.path(index), .file = found.images.path(index)});
     }
@@ -263,7 +286,7 @@ void dropIncomplete(Pairing& pairing, bool isPaired, const RegionFeatures* regio
 
 } // namespace
 
-Pairing pairUp(Discovery& found, const RegionFeatures* regions, const Job& job) {
+Pairing pairUp(Contents& found, const RegionFeatures* regions, const Job& job) {
     Pairing pairing;
     mergeFiles(found, pairing, job);
     const bool isPaired = !found.captions.empty() && found.captions.front().format != Format::Sentences;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "data/reading/discovery.h"
+#include "data/reading/contents.h"
 
 #include <optional>
 #include <string>
@@ -20,11 +20,12 @@ struct Pairing {
     std::vector<Paired> items; ///< with ids, in their order
     std::vector<std::string> sentences;
     std::vector<fs::path> annotationFiles;
+    std::vector<std::size_t> repeatedParts; ///< of the recipe, whose files were left out
     std::string imageFolder;
 };
 
 /// Joins captions to image files, moving them out of `found`, to whose findings it adds what was left over.
 /// With `regions`, an image needs features and not a file.
-Pairing pairUp(Discovery& found, const RegionFeatures* regions, const Job& job);
+Pairing pairUp(Contents& found, const RegionFeatures* regions, const Job& job);
 
 } // namespace crosscap

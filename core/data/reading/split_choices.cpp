@@ -1,7 +1,7 @@
 #include "data/reading/split_choices.h"
 
-#include "data/reading/listing.h"
-#include "data/reading/readers.h"
+#include "data/reading/item_finder.h"
+#include "data/recipes/part_reader.h"
 #include "support/strings.h"
 #include "support/text_file.h"
 
@@ -9,186 +9,140 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 
 namespace crosscap {
 namespace {
 
-using Indices = std::vector<std::size_t>;
-
 /// Finds the items that another file means by a name, an id or a class.
-class ItemFinder {
+class ListedItems {
 public:
-    explicit ItemFinder(const std::vector<Paired>& items) : items_(items) {}
+    explicit ListedItems(const std::vector<Paired>& items) : items_(items) {}
 
     std::size_t size() const { return items_.size(); }
 
-    Indices find(std::string_view name) {
-        if (names_.size() == 0) {
+    std::vector<std::size_t> find(std::string_view name) {
+        if (!finder_) {
+            std::vector<ImageNames> names;
             for (const Paired& one : items_) {
-                byLabel_[one.item.label].push_back(names_.size());
-                names_.add(one.file.empty() ? one.path : one.file);
+                byLabel_[one.item.label].push_back(names.size());
+                names.push_back({one.item.id, one.file.empty() ? one.path : one.file});
             }
+            finder_.emplace(std::move(names));
         }
-        if (Indices named = names_.find(name).indices; named.size() == 1) {
-            return named;
-        }
-        const auto idOf = [](const Paired& one) { return std::string_view(one.item.id); };
-        if (const auto same = std::ranges::equal_range(items_, name, {}, idOf); !same.empty()) {
-            return {static_cast<std::size_t>(same.begin() - items_.begin())};
+        if (const std::optional<std::size_t> found = finder_->find(name)) {
+            return {*found};
         }
         const auto ofClass = byLabel_.find(name);
-        return name.empty() || ofClass == byLabel_.end() ? Indices() : ofClass->second;
+        return name.empty() || ofClass == byLabel_.end() ? std::vector<std::size_t>() : ofClass->second;
     }
 
 private:
     const std::vector<Paired>& items_;
-    NameIndex names_;
-    std::map<std::string_view, Indices> byLabel_;
+    std::optional<ItemFinder> finder_;
+    std::map<std::string, std::vector<std::size_t>, std::less<>> byLabel_;
 };
 
-/// A choice as it is filled from files that may be about other data altogether.
-class Draft {
-public:
-    Draft(std::string name, ItemFinder& finder) : choice_{std::move(name)}, finder_(finder) {
-        choice_.splits.resize(finder.size());
-    }
-
-    /// `otherName` is tried if `name` fits nothing.
-    void assign(Split split, std::string_view name, std::string_view otherName = {}) {
-        Indices items = finder_.find(cleanPath(withoutCaptionNumber(name)));
-        if (items.empty() && !otherName.empty()) {
-            items = finder_.find(cleanPath(otherName));
-        }
-        ++listed_;
-        matched_ += items.empty() ? 0 : 1;
-        for (const std::size_t index : items) {
-            std::optional<Split>& held = choice_.splits[index];
-            if (held && held != split) {
-                choice_.findings.note(
-                    fmt::format("The split '{}' has some images in more than one part; each "
-                                "stays in the one that is held out.",
-                                choice_.name));
-            }
-            held = std::max(held, std::optional(split));
-        }
-    }
-
-    void addTo(std::vector<SplitChoice>& choices) {
-        if (matched_ > 0 && 2 * matched_ >= std::min(listed_, finder_.size())) {
-            choices.push_back(std::move(choice_));
-        }
-    }
-
-private:
-    SplitChoice choice_;
-    ItemFinder& finder_;
-    std::size_t listed_ = 0;
-    std::size_t matched_ = 0;
-};
-
+/// Visits each line, with its first word and the rest.
 template <class Visitor>
-void forEachListed(const fs::path& file, const Visitor& visit) {
-    const std::string text = isTextFile(file) ? readTextFile(file) : "";
+void forEachListed(const fs::path& file, const std::string& encoding, const Visitor& visit) {
+    const std::string text = readTextFile(file, encoding);
     for (std::string_view line : splitAt(text, '\n')) {
-        if (line = trimmed(line); !line.empty()) {
+        line = trimmed(line);
+        if (!line.empty()) {
             const std::size_t gap = std::min(line.find_first_of(" \t,;"), line.size());
             visit(line, line.substr(0, gap), trimmed(line.substr(std::min(gap + 1, line.size()))));
         }
     }
 }
 
-void addFromAnnotations(const Annotations& file, ItemFinder& finder, std::vector<SplitChoice>& choices) {
-    Draft draft(file.file.filename().string(), finder);
-    for (const Entry& entry : file.entries) {
-        if (entry.item.split) {
-            draft.assign(*entry.item.split, entry.path, entry.item.id);
-        }
-    }
-    draft.addTo(choices);
-}
+/// A split as it is filled from files that may be about other data altogether.
+class SplitReader {
+public:
+    SplitReader(const Recipe& parts, ListedItems& items)
+        : choice_{parts, std::vector<std::optional<Split>>(items.size())}, items_(items) {}
 
-/// Files named after a split that list its images or classes, one on each line. A folder of them is a choice.
-void addFromLists(const std::vector<std::string>& texts, const std::vector<fs::path>& homeFolders,
-                  ItemFinder& finder, std::vector<SplitChoice>& choices) {
-    std::map<std::string, Draft> drafts;
-    for (const std::string& path : texts) {
-        const std::optional<Split> split = splitInName(baseName(path));
-        if (!split || extensionOf(path).starts_with(".json")) {
-            continue;
+    std::optional<SplitChoice> read(const DataSource& source) && {
+        for (const RecipePart& part : choice_.parts) {
+            for (const std::string& name : part.files) {
+                readFileOf(part, recipeFile(name, source), source);
+            }
         }
-        // The name of the data set's own folder would change when it is moved.
-        const bool isHome = std::ranges::count(homeFolders, fs::path(folderOf(path))) > 0;
-        const std::string name = mentionsAny(baseName(path), {"classes"}) ? "class lists"
-                                 : isHome ? "lists"
-                                          : std::string(baseName(folderOf(path)));
-        Draft& draft = drafts.try_emplace(name, name, finder).first->second;
-        forEachListed(path, [&](std::string_view line, std::string_view first, std::string_view) {
-            const bool isQuoted = line.size() > 2 && line.starts_with('"') && line.ends_with('"');
-            draft.assign(*split, isQuoted ? line.substr(1, line.size() - 2) : line, first);
-        });
+        const bool fits = matched_ > 0 && 2 * matched_ >= std::min(listed_, items_.size());
+        return fits ? std::optional(std::move(choice_)) : std::nullopt;
     }
-    for (auto& [name, draft] : drafts) {
-        draft.addTo(choices);
-    }
-}
 
-/// CUB-200-2011's own: images.txt numbers the images, and train_test_split.txt marks those for training.
-void addFromCubIndex(const std::vector<std::string>& texts, ItemFinder& finder,
-                     std::vector<SplitChoice>& choices) {
-    for (const std::string& path : texts) {
-        if (baseName(path) != "train_test_split.txt") {
-            continue;
+private:
+    void readFileOf(const RecipePart& part, const fs::path& file, const DataSource& source) {
+        if (part.container == Container::Lines) {
+            forEachListed(
+                file, part.encoding, [&](std::string_view line, std::string_view first, std::string_view) {
+                    const bool isQuoted = line.size() > 2 && line.starts_with('"') && line.ends_with('"');
+                    assign(splitCalled(part.splitIs), isQuoted ? line.substr(1, line.size() - 2) : line,
+                           first);
+                });
+        } else if (part.container == Container::CubIndex) {
+            // images.txt numbers the images, and this file marks those for training.
+            std::map<std::string, std::string> nameOf;
+            forEachListed(file.parent_path() / "images.txt", part.encoding,
+                          [&](std::string_view, std::string_view number, std::string_view name) {
+                              nameOf[std::string(number)] = name;
+                          });
+            forEachListed(
+                file, part.encoding, [&](std::string_view, std::string_view number, std::string_view trains) {
+                    assign(trains == "1" ? Split::Train : Split::Test, nameOf[std::string(number)], "");
+                });
+        } else {
+            for (const Entry& entry : readPart(part, file, source, {}).entries) {
+                assign(entry.item.split, entry.path, entry.item.id);
+            }
         }
-        const fs::path index = fs::path(folderOf(path)) / "images.txt";
-        if (!fs::is_regular_file(index)) {
-            continue;
-        }
-        std::map<std::string, std::string> nameOf;
-        forEachListed(index, [&](std::string_view, std::string_view number, std::string_view name) {
-            nameOf[std::string(number)] = name;
-        });
-        Draft draft("train_test_split.txt", finder);
-        forEachListed(path, [&](std::string_view, std::string_view number, std::string_view trains) {
-            draft.assign(trains == "1" ? Split::Train : Split::Test, nameOf[std::string(number)]);
-        });
-        draft.addTo(choices);
     }
-}
 
-/// Adds the split that `splitOf` gives each item, if it has at least `fewestParts`.
-template <class Function>
-void addOwn(std::string name, std::size_t fewestParts, const Pairing& pairing, const Function& splitOf,
-            std::vector<SplitChoice>& choices) {
-    SplitChoice choice{std::move(name)};
-    std::ranges::transform(pairing.items, std::back_inserter(choice.splits), splitOf);
-    std::set<std::optional<Split>> parts(choice.splits.begin(), choice.splits.end());
-    parts.erase(std::nullopt);
-    if (parts.size() >= fewestParts) {
-        choices.push_back(std::move(choice));
-    }
-}
-
-std::vector<SplitChoice> choicesIn(const fs::path& path, ItemFinder& finder, const Job& job) {
-    Listing listing;
-    if (fs::is_directory(path)) {
-        listing.add(path, 1, job);
-    } else {
-        listing.texts = {path.string()};
-    }
-    std::vector<SplitChoice> choices;
-    for (const std::string& text : listing.texts) {
-        if (const std::optional<Annotations> file = readAnnotations(text, {}, false)) {
-            addFromAnnotations(*file, finder, choices);
+    /// `otherName` is tried if `name` fits nothing.
+    void assign(std::optional<Split> split, std::string_view name, std::string_view otherName) {
+        if (!split) {
+            return;
+        }
+        std::vector<std::size_t> found = items_.find(cleanPath(name));
+        if (found.empty() && !otherName.empty()) {
+            found = items_.find(cleanPath(otherName));
+        }
+        ++listed_;
+        matched_ += found.empty() ? 0 : 1;
+        for (const std::size_t index : found) {
+            std::optional<Split>& held = choice_.splits[index];
+            if (held && held != split) {
+                choice_.findings.note(fmt::format("The split '{}' has some images in more than one part; "
+                                                  "each stays in the one that is held out.",
+                                                  choice_.name()));
+            }
+            held = std::max(held, split);
         }
     }
-    addFromLists(listing.texts, {}, finder, choices);
-    addFromCubIndex(listing.texts, finder, choices);
-    if (choices.empty()) {
-        throw InputError(path,
-                         "gives no split for these images: expected Karpathy's JSON, a table with a split "
-                         "column, or lists named train, val and test");
+
+    SplitChoice choice_;
+    ListedItems& items_;
+    std::size_t listed_ = 0;
+    std::size_t matched_ = 0;
+};
+
+/// A split that needs no further file.
+SplitChoice ownSplit(const std::string& name, const Pairing& pairing) {
+    SplitChoice choice{{{.gives = Gives::Split, .name = name}}};
+    if (name != "annotations" && name != "file names" && name != "folders" && name != seededSplit) {
+        throw InputError(fmt::format("a recipe's split '{}' names no files", name));
     }
-    return choices;
+    for (const Paired& one : pairing.items) {
+        const std::string_view path = one.file;
+        const std::string_view folders =
+            folderOf(path.substr(path.empty() ? 0 : pairing.imageFolder.size() + 1));
+        choice.splits.push_back(name == "annotations"  ? one.item.split
+                                : name == "file names" ? one.splitOfFile
+                                : name == "folders"    ? splitInName(folders.substr(0, folders.find('/')))
+                                                       : std::nullopt);
+    }
+    return choice;
 }
 
 bool leavesTrainingImages(const SplitChoice& choice) {
@@ -198,45 +152,67 @@ bool leavesTrainingImages(const SplitChoice& choice) {
 
 } // namespace
 
-std::vector<SplitChoice> splitChoices(const Discovery& found, const Pairing& pairing,
+std::optional<SplitChoice> readSplit(const Recipe& parts, const Pairing& pairing, const DataSource& source) {
+    if (parts.front().files.empty()) {
+        return ownSplit(parts.front().name, pairing);
+    }
+    ListedItems items(pairing.items);
+    return SplitReader(parts, items).read(source);
+}
+
+std::vector<SplitChoice> splitChoices(const ProposedRecipe& proposed, const Pairing& pairing,
                                       const DataSource& source, const Job& job) {
-    ItemFinder finder(pairing.items);
+    ListedItems items(pairing.items);
     std::vector<SplitChoice> choices;
-    if (!source.splitFile.empty()) {
-        choices = choicesIn(source.splitFile, finder, job);
+    const auto addProposed = [&](std::span<const Recipe> splits) {
+        for (const Recipe& parts : splits) {
+            job.throwIfStopped();
+            if (std::optional<SplitChoice> choice = SplitReader(parts, items).read(source)) {
+                choices.push_back(std::move(*choice));
+            }
+        }
+    };
+    const auto addOwn = [&](const std::string& name, std::size_t fewestParts) {
+        SplitChoice choice = ownSplit(name, pairing);
+        std::set<std::optional<Split>> parts(choice.splits.begin(), choice.splits.end());
+        parts.erase(std::nullopt);
+        const bool divides = parts.size() >= fewestParts;
+        if (divides) {
+            choices.push_back(std::move(choice));
+        }
+        return divides;
+    };
+    addProposed(std::span(proposed.splits).first(proposed.askedSplits));
+    if (choices.empty() && !source.splitFile.empty()) {
+        throw InputError(source.splitFile,
+                         "gives no split for these images: expected Karpathy's JSON, a table with a split "
+                         "column, or lists named train, val and test");
     }
     const auto askedFor = std::ssize(choices);
-
-    addOwn("annotations", 1, pairing, [](const Paired& one) { return one.item.split; }, choices);
-    for (const Annotations& file : found.splits) {
-        job.throwIfStopped();
-        addFromAnnotations(file, finder, choices);
+    addOwn("annotations", 1);
+    addProposed(std::span(proposed.splits).subspan(proposed.askedSplits));
+    const bool isVizWiz =
+        !proposed.recipe.empty() && formatNamed(proposed.recipe.front().name) == Format::VizWiz;
+    if (!addOwn("file names", isVizWiz ? 1 : 2)) {
+        addOwn("folders", 2);
     }
-    std::vector<fs::path> homeFolders{found.root};
-    for (const fs::path& file : pairing.annotationFiles) {
-        homeFolders.push_back(file.parent_path());
-    }
-    addFromLists(found.leftovers, homeFolders, finder, choices);
-    addFromCubIndex(found.leftovers, finder, choices);
-    const bool isVizWiz = !found.captions.empty() && found.captions.front().format == Format::VizWiz;
-    const std::size_t before = choices.size();
-    addOwn(
-        "file names", isVizWiz ? 1 : 2, pairing, [](const Paired& one) { return one.splitOfFile; }, choices);
-    if (choices.size() == before) {
-        const auto ofFolder = [&](const Paired& one) {
-            const std::string_view path = one.file;
-            const std::string_view folders =
-                folderOf(path.substr(path.empty() ? 0 : pairing.imageFolder.size() + 1));
-            return splitInName(folders.substr(0, folders.find('/')));
-        };
-        addOwn("folders", 2, pairing, ofFolder, choices);
-    }
-
-    choices.push_back({seededSplit, std::vector<std::optional<Split>>(pairing.items.size())});
+    addOwn(seededSplit, 0);
     std::stable_partition(choices.begin() + askedFor, choices.end(), leavesTrainingImages);
     std::set<std::string> names;
-    std::erase_if(choices, [&](const SplitChoice& choice) { return !names.insert(choice.name).second; });
+    std::erase_if(choices, [&](const SplitChoice& choice) { return !names.insert(choice.name()).second; });
     return choices;
+}
+
+void readClasses(const RecipePart& part, Pairing& pairing, const DataSource& source) {
+    ListedItems items(pairing.items);
+    for (const std::string& name : part.files) {
+        const fs::path file = recipeFile(name, source);
+        forEachListed(file, part.encoding, [&](std::string_view line, std::string_view, std::string_view) {
+            for (const std::size_t index : items.find(cleanPath(line))) {
+                pairing.items[index].item.label = file.stem();
+            }
+        });
+    }
 }
 
 } // namespace crosscap

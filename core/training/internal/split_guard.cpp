@@ -34,7 +34,8 @@ public:
           wording_(readOptions<VocabularyOptions>(settings)), encoding_(encoderOptions(settings)),
           validationImages_(readOptions<RunOptions>(settings).validationImages) {}
 
-    GuardedData run(Vocabulary vocabulary) {
+    GuardedData run(Vocabulary vocabulary, Segmenting segmenting) {
+        segmenting_ = segmenting;
         result_.vocabulary = std::move(vocabulary);
         for (const std::string& name : named_.sources) {
             if (splits_.at(name).train.empty()) {
@@ -101,7 +102,7 @@ private:
     /// Words get provisional numbers until all are counted, so each caption is tokenized once.
     Caption read(const std::string& text, std::size_t row, bool counted) {
         Caption caption{.text = text, .row = row};
-        for (std::string& token : tokenize(text)) {
+        for (std::string& token : tokenizeWith(text, segmenting_)) {
             const auto [entry, fresh] = numbers_.try_emplace(std::move(token), numbers_.size());
             counts_.resize(numbers_.size());
             counts_[entry->second] += counted ? 1 : 0;
@@ -291,6 +292,7 @@ private:
     std::int64_t validationImages_;
     std::unordered_map<std::string, WordId> numbers_;
     std::vector<std::int64_t> counts_;
+    Segmenting segmenting_ = Segmenting::On;
     std::uint64_t digest_ = 0;
     GuardedData result_;
 };
@@ -298,8 +300,8 @@ private:
 } // namespace
 
 GuardedData guardData(DataSurvey& survey, const Settings& settings, const RunSplits& splits,
-                      Vocabulary vocabulary) {
-    return Guard(survey, settings, splits).run(std::move(vocabulary));
+                      Vocabulary vocabulary, Segmenting segmenting) {
+    return Guard(survey, settings, splits).run(std::move(vocabulary), segmenting);
 }
 
 void checkNoLeakFrom(const Workspace& workspace, const Settings& settings, const Run& earlier,

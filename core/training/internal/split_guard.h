@@ -26,7 +26,7 @@ struct GuardedData {
 /// Reads the images of `splits` for resolved `settings`, and computes their missing features. `vocabulary`
 /// gains the training words that it lacks.
 GuardedData guardData(DataSurvey& survey, const Settings& settings, const RunSplits& splits,
-                      Vocabulary vocabulary);
+                      Vocabulary vocabulary, Segmenting segmenting = Segmenting::On);
 
 /// Throws InputError if the captioner of run `earlier`, which has seen `seen`, knows more of the target than
 /// the protocol of `settings` allows.

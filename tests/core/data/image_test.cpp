@@ -28,13 +28,14 @@ class ImageTest : public QObject {
 private Q_SLOTS:
     void thumbnailAndModelSeeTheSamePicture_data() {
         QTest::addColumn<bool>("isGrey");
-        for (const char* name :
-             {"plain.jpg", "plain.webp", "plain.tiff", "cmyk.jpg", "palette.png", "alpha.png", "exif2.jpg",
-              "exif3.jpg", "exif4.jpg", "exif5.jpg", "exif6.jpg", "exif7.jpg", "exif8.jpg"}) {
+        for (const char* name : {"plain.jpg", "plain.webp", "plain.tiff", "cmyk.jpg", "palette.png",
+                                 "alpha.png", "exif2.jpg", "exif3.jpg", "exif4.jpg", "exif5.jpg", "exif6.jpg",
+                                 "exif7.jpg", "exif8.jpg", "plain.heic", "plain.avif", "moving.webp"}) {
             QTest::newRow(name) << false;
         }
         QTest::newRow("grey.jpg") << true;
         QTest::newRow("sixteen.png") << true;
+        QTest::newRow("twelve.png") << true;
     }
 
     void thumbnailAndModelSeeTheSamePicture() {
@@ -73,9 +74,30 @@ private Q_SLOTS:
         QCOMPARE(readFrames(fixture("plain.jpg"), 4).size(), 1U);
     }
 
+    void animatedWebPGivesItsFrames() { QCOMPARE(readFrames(fixture("moving.webp"), 100).size(), 3U); }
+
+    void transparentGreyIsShownOnWhite() {
+        QCOMPARE(quadrantsOf(readImage(fixture("clear-grey.png"))),
+                 (Levels{255, 255, 255, 150, 150, 150, 29, 29, 29, 255, 255, 255}));
+    }
+
+    void aJpegNeedsEveryPixelButNoEndMarker() {
+        const Scratch scratch;
+        const std::string whole = readFile(fixture("plain.jpg"));
+        const fs::path file = scratch.write("a.jpg", whole.substr(0, whole.size() - 2));
+        checkImage(file);
+        QCOMPARE(readImage(file).pixels, readImage(fixture("plain.jpg")).pixels);
+        const std::string zeros(5000, '\0');
+        checkImage(scratch.write("padded.jpg", readFile(file) + zeros));
+        const fs::path unfinished =
+            scratch.write("unfinished.jpg", whole.substr(0, whole.size() - 100) + zeros);
+        VERIFY_CONTAINS(inputErrorOf([&] { checkImage(unfinished); }), "truncated");
+    }
+
     void truncatedFileIsRefused() {
         const Scratch scratch;
-        for (const char* name : {"plain.jpg", "alpha.png", "plain.webp", "moving.gif"}) {
+        for (const char* name :
+             {"plain.jpg", "alpha.png", "plain.webp", "moving.gif", "moving.webp", "plain.heic"}) {
             const std::string bytes = readFile(fixture(name));
             const fs::path cut = scratch.write(name, bytes.substr(0, bytes.size() - 6));
             VERIFY_CONTAINS(inputErrorOf([&] { checkImage(cut); }), name);

@@ -25,9 +25,11 @@ double largestError(const Scores& scores, const Json& expected) {
 }
 
 ScoreSheet scoreRawText(const fs::path& folder, const ScoringOptions& options) {
-    const std::vector<CaptionRecord> results = readResults(folder / "results.json");
+    std::vector<std::string> ignored;
+    const std::vector<CaptionRecord> results = readResults({folder / "results.json"}, ignored);
     std::vector<std::string> warnings;
-    const auto references = referencesFor(results, {}, readReferences(folder / "references.json"), warnings);
+    const auto references =
+        referencesFor(results, {}, readReferences({folder / "references.json"}, ignored), warnings);
     std::vector<Tokens> captions(results.size());
     std::ranges::transform(results, captions.begin(),
                            [](const CaptionRecord& result) { return tokenize(result.captions.front()); });

@@ -23,8 +23,9 @@ private Q_SLOTS:
                                      R"({"imgid": 8, "sentences": [{"raw": "b"}]}]})";
     }
     void readsTheFormsThatToolsWrite() {
+        std::vector<std::string> ignored;
         QFETCH(QString, text);
-        const std::vector<CaptionRecord> results = readResults(file(text.toStdString()));
+        const std::vector<CaptionRecord> results = readResults({file(text.toStdString())}, ignored);
         QCOMPARE(results.size(), 2U);
         QCOMPARE(results[0].id + results[0].captions.at(0) + results[1].id + results[1].captions.at(0),
                  "7a8b");
@@ -50,15 +51,18 @@ private Q_SLOTS:
                                   << "more than 20000 bytes";
     }
     void namesTheFault() {
+        std::vector<std::string> ignored;
         QFETCH(QString, text);
         QFETCH(QString, cause);
-        const std::string error = inputErrorOf([&] { readResults(file(text.toStdString())); });
+        const std::string error = inputErrorOf([&] { readResults({file(text.toStdString())}, ignored); });
         VERIFY_CONTAINS(error, "input.json");
         VERIFY_CONTAINS(error, cause.toStdString());
     }
 
     void reportsUnknownAndMissingIds() {
-        const std::vector<CaptionRecord> references = readReferences(file(R"({"a": ["1", "2"], "b": "3"})"));
+        std::vector<std::string> ignored;
+        const std::vector<CaptionRecord> references =
+            readReferences({file(R"({"a": ["1", "2"], "b": "3"})")}, ignored);
         std::vector<std::string> warnings;
         VERIFY_CONTAINS(inputErrorOf([&] { referencesFor({{.id = "c"}}, "results", references, warnings); }),
                         "unknown ids: the references have no captions for 1 image (c)");

@@ -59,8 +59,10 @@ struct JudgedPairs {
     std::vector<double> scores;
 
     JudgedPairs(const fs::path& table, int parity) {
+        std::vector<std::string> ignored;
         std::map<std::string, std::vector<Tokens>> referencesById;
-        for (const CaptionRecord& image : readReferences(table.parent_path() / "references.json")) {
+        for (const CaptionRecord& image :
+             readReferences({table.parent_path() / "references.json"}, ignored)) {
             std::ranges::transform(image.captions, std::back_inserter(referencesById[image.id]), tokenize);
         }
         std::vector<Tokens> candidates;

@@ -135,7 +135,7 @@ void ImportResultsDialog::accept() {
         tr("Importing"),
         [workspace = session_.workspace(), file = file_, name = name_->text().trimmed().toStdString(),
          domain = domain_->currentData().toString().toStdString()](const Job& job) {
-            return importResults(workspace, name, domain, file, job);
+            return importResults(workspace, name, domain, {file}, job);
         },
         [this](const ImportedRun& result) {
             Q_EMIT imported(result.run.name(), toQt(joined(result.warnings, " ")));

@@ -1,0 +1,250 @@
+#include "data/containers/parquet.h"
+
+#include "support/json.h"
+
+#include <arrow/api.h>
+#include <fmt/core.h>
+#include <parquet/api/reader.h>
+#include <parquet/arrow/reader.h>
+
+#include <algorithm>
+#include <list>
+#include <mutex>
+
+namespace crosscap {
+namespace {
+
+constexpr std::int64_t mostRows = 20'000'000;
+
+std::size_t unpackedLimit(const fs::path& file) {
+    constexpr std::size_t mostGrowth = 1000;
+    return std::clamp<std::size_t>(mostGrowth * fs::file_size(file), 64U << 20U, defaultFileLimit);
+}
+
+InputError tooLarge(const fs::path& file) {
+    return {file, fmt::format("unpacks to more than {} bytes, the limit for a file of its size",
+                              unpackedLimit(file))};
+}
+
+/// Runs `work` on the opened file, and turns Arrow's exceptions into ours.
+template <class Work>
+auto withParquet(const fs::path& file, const Work& work) {
+    try {
+        return work(parquet::ParquetFileReader::OpenFile(file, true));
+    } catch (const parquet::ParquetException& error) {
+        throw InputError(file, fmt::format("is not a sound Parquet file: {}", error.what()));
+    }
+}
+
+template <class Value>
+Value valueOf(arrow::Result<Value> result) {
+    PARQUET_THROW_NOT_OK(result.status());
+    return std::move(result).ValueUnsafe();
+}
+
+bool holdsBytes(const parquet::ColumnDescriptor& column) {
+    return column.physical_type() == parquet::Type::BYTE_ARRAY && column.logical_type()->is_none();
+}
+
+/// Lists of real numbers are embeddings, which are large and are no captions.
+bool holdsTextOrIds(const parquet::ColumnDescriptor& column) {
+    const bool isReal =
+        column.physical_type() == parquet::Type::FLOAT || column.physical_type() == parquet::Type::DOUBLE;
+    return !holdsBytes(column) && (!isReal || column.max_repetition_level() == 0);
+}
+
+Json cellOf(const arrow::Array& array, std::int64_t row);
+
+template <class List>
+Json listIn(const arrow::Array& array, std::int64_t row) {
+    const std::shared_ptr<arrow::Array> items = static_cast<const List&>(array).value_slice(row);
+    Json list = Json::array();
+    for (std::int64_t item = 0; item < items->length(); ++item) {
+        list.push_back(cellOf(*items, item));
+    }
+    return list;
+}
+
+Json cellOf(const arrow::Array& array, std::int64_t row) {
+    if (array.IsNull(row)) {
+        return {};
+    }
+    switch (array.type_id()) {
+    case arrow::Type::STRING:
+        return static_cast<const arrow::StringArray&>(array).GetView(row);
+    case arrow::Type::LIST:
+        return listIn<arrow::ListArray>(array, row);
+    case arrow::Type::LARGE_LIST:
+        return listIn<arrow::LargeListArray>(array, row);
+    case arrow::Type::FIXED_SIZE_LIST:
+        return listIn<arrow::FixedSizeListArray>(array, row);
+    case arrow::Type::DICTIONARY: {
+        const auto& coded = static_cast<const arrow::DictionaryArray&>(array);
+        return cellOf(*coded.dictionary(), coded.GetValueIndex(row));
+    }
+    case arrow::Type::STRUCT: {
+        Json members = Json::object();
+        for (int field = 0; field < array.num_fields(); ++field) {
+            members[array.type()->field(field)->name()] =
+                cellOf(*static_cast<const arrow::StructArray&>(array).field(field), row);
+        }
+        return members;
+    }
+    default:
+        const std::string text = valueOf(array.GetScalar(row))->ToString();
+        return arrow::is_numeric(array.type_id()) ? tryParseJson(text).value_or(Json()) : Json(text);
+    }
+}
+
+/// The cells of one page of a column.
+struct Page {
+    std::string source; ///< the file, its time and the column
+    std::int64_t firstRow = 0;
+    std::vector<std::string> cells;
+    std::size_t bytes = 0;
+};
+
+Page readPage(parquet::ParquetFileReader& reader, const fs::path& file, const std::string& name,
+              std::int64_t row) {
+    const std::shared_ptr<parquet::FileMetaData> metadata = reader.metadata();
+    const int column = metadata->schema()->ColumnIndex(name);
+    if (column < 0 || !holdsBytes(*metadata->schema()->Column(column)) ||
+        metadata->schema()->Column(column)->max_repetition_level() > 0) {
+        throw InputError(file, fmt::format("has no column '{}' of pictures", name));
+    }
+    const parquet::ColumnDescriptor* descriptor = metadata->schema()->Column(column);
+    Page page;
+    int group = 0;
+    for (; group < metadata->num_row_groups() && page.firstRow + metadata->RowGroup(group)->num_rows() <= row;
+         ++group) {
+        page.firstRow += metadata->RowGroup(group)->num_rows();
+    }
+    std::int64_t rows = 0;
+    std::unique_ptr<parquet::PageReader> pages = reader.RowGroup(group)->GetColumnPageReader(column);
+    pages->set_data_page_filter([&](const parquet::DataPageStats& stats) {
+        rows = stats.num_values;
+        const bool liesBefore = page.firstRow + rows <= row;
+        page.firstRow += liesBefore ? rows : 0;
+        return liesBefore;
+    });
+    const auto cells = std::static_pointer_cast<parquet::ByteArrayReader>(
+        parquet::ColumnReader::Make(descriptor, std::move(pages)));
+    if (!cells->HasNext() || rows > mostRows) {
+        throw InputError(file, fmt::format("has no row {}", row + 1));
+    }
+    std::vector<std::int16_t> levels(rows);
+    std::vector<parquet::ByteArray> values(rows);
+    std::int64_t filled = 0;
+    levels.resize(cells->ReadBatch(rows, levels.data(), nullptr, values.data(), &filled));
+    const std::size_t limit = unpackedLimit(file);
+    auto value = values.begin();
+    for (const std::int16_t level : levels) {
+        std::string& cell = page.cells.emplace_back();
+        if (level == descriptor->max_definition_level()) {
+            cell = std::string_view(*value);
+            ++value;
+        }
+        page.bytes += cell.size() + sizeof cell;
+        if (page.bytes > limit) {
+            throw tooLarge(file);
+        }
+    }
+    return page;
+}
+
+} // namespace
+
+std::string parquetLines(const fs::path& file) {
+    return withParquet(file, [&](std::unique_ptr<parquet::ParquetFileReader> opened) {
+        const std::shared_ptr<parquet::FileMetaData> metadata = opened->metadata();
+        if (metadata->num_rows() > mostRows) {
+            throw InputError(file, fmt::format("has more rows than the limit of {}", mostRows));
+        }
+        const std::size_t limit = unpackedLimit(file);
+        std::vector<int> columns;
+        for (int column = 0; column < metadata->num_columns(); ++column) {
+            if (holdsTextOrIds(*metadata->schema()->Column(column))) {
+                columns.push_back(column);
+            }
+        }
+        std::vector<int> groups;
+        std::size_t declared = 0;
+        for (int group = 0; group < metadata->num_row_groups(); ++group) {
+            groups.push_back(group);
+            for (const int column : columns) {
+                declared += metadata->RowGroup(group)->ColumnChunk(column)->total_uncompressed_size();
+            }
+        }
+        if (declared > limit) {
+            throw tooLarge(file);
+        }
+        parquet::ArrowReaderProperties properties(false);
+        properties.set_batch_size(64); // a dictionary can make every row as large as the file
+        properties.set_pre_buffer(false);
+        const auto reader = valueOf(
+            parquet::arrow::FileReader::Make(arrow::default_memory_pool(), std::move(opened), properties));
+        const auto batches = valueOf(reader->GetRecordBatchReader(groups, columns));
+        std::string lines;
+        while (const std::shared_ptr<arrow::RecordBatch> batch = valueOf(batches->Next())) {
+            PARQUET_THROW_NOT_OK(batch->ValidateFull());
+            const std::shared_ptr<arrow::StructArray> rows = valueOf(batch->ToStructArray());
+            for (std::int64_t row = 0; row < batch->num_rows(); ++row) {
+                lines += cellOf(*rows, row).dump(-1, ' ', false, Json::error_handler_t::replace) + '\n';
+                if (lines.size() > limit) {
+                    throw tooLarge(file);
+                }
+            }
+        }
+        return lines.empty() ? "[]" : lines;
+    });
+}
+
+std::vector<std::string> parquetByteColumns(const fs::path& file) {
+    return withParquet(file, [](const std::unique_ptr<parquet::ParquetFileReader>& opened) {
+        const parquet::SchemaDescriptor* schema = opened->metadata()->schema();
+        std::vector<std::string> paths;
+        for (int column = 0; column < schema->num_columns(); ++column) {
+            if (holdsBytes(*schema->Column(column)) && schema->Column(column)->max_repetition_level() == 0) {
+                paths.push_back(schema->Column(column)->path()->ToDotString());
+            }
+        }
+        return paths;
+    });
+}
+
+std::shared_ptr<const std::string> parquetBytes(const fs::path& file, const std::string& column,
+                                                std::int64_t row) {
+    constexpr std::size_t keptBytes = std::size_t{512} << 20U;
+    static std::mutex mutex;
+    static std::list<std::shared_ptr<const Page>> kept; // the latest first
+    const std::string source = fmt::format("{}\n{}\n{}", file.native(),
+                                           fs::last_write_time(file).time_since_epoch().count(), column);
+    const auto holdsRow = [&](const std::shared_ptr<const Page>& page) {
+        return row >= page->firstRow && row < page->firstRow + std::ssize(page->cells) &&
+               page->source == source;
+    };
+    const std::scoped_lock lock(mutex);
+    if (const auto found = std::ranges::find_if(kept, holdsRow); found != kept.end()) {
+        kept.splice(kept.begin(), kept, found);
+    } else {
+        const auto page = std::make_shared<Page>(
+            withParquet(file, [&](const auto& opened) { return readPage(*opened, file, column, row); }));
+        page->source = source;
+        if (!holdsRow(page)) {
+            throw InputError(file, fmt::format("has no row {}", row + 1));
+        }
+        std::size_t total = page->bytes;
+        kept.remove_if([&](const auto& older) {
+            total += older->bytes;
+            return total > keptBytes;
+        });
+        kept.push_front(page);
+    }
+    return {kept.front(), &kept.front()->cells[row - kept.front()->firstRow]};
+}
+
+std::string arrowVersion() {
+    return "Apache Arrow " + arrow::GetBuildInfo().version_string;
+}
+
+} // namespace crosscap

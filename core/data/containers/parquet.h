@@ -1,0 +1,23 @@
+#pragma once
+
+#include "support/files.h"
+
+#include <memory>
+
+namespace crosscap {
+
+/// A Parquet file's text and whole numbers, as JSON Lines with a line for each row. Throws InputError for a
+/// damaged file, and for one that unpacks to far more than its size.
+std::string parquetLines(const fs::path& file);
+
+/// The dotted paths of the columns that hold one run of bytes a row, such as "image.bytes".
+std::vector<std::string> parquetByteColumns(const fs::path& file);
+
+/// One cell of such a column; empty if it is null. Only its page is read, and the latest pages are kept.
+std::shared_ptr<const std::string> parquetBytes(const fs::path& file, const std::string& column,
+                                                std::int64_t row);
+
+/// Of the library that reads them.
+std::string arrowVersion();
+
+} // namespace crosscap

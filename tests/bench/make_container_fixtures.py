@@ -1,0 +1,109 @@
+"""Writes tests/fixtures/containers with pyarrow, openpyxl, XlsxWriter, Pillow and Python's own archive modules."""
+
+import io
+import tarfile
+import zipfile
+from pathlib import Path
+
+import openpyxl
+import pillow_heif
+import pyarrow as pa
+import pyarrow.parquet as pq
+import xlsxwriter
+from PIL import Image
+
+FOLDER = Path(__file__).resolve().parents[1] / "fixtures" / "containers"
+ROWS = [("a.jpg", "A dog runs, fast."), ("b.jpg", 'Ein "grüner" Kessel & Co.'), ("c.jpg", "A cat sleeps.")]
+
+
+def picture(red: int) -> bytes:
+    data = io.BytesIO()
+    Image.new("RGB", (4, 4), (red, 0, 0)).save(data, "PNG")
+    return data.getvalue()
+
+
+def write_workbooks() -> None:
+    plain = openpyxl.Workbook()
+    for row in [("image", "caption"), *ROWS]:
+        plain.worksheets[0].append(row)
+    plain.save(FOLDER / "plain.xlsx")
+
+    with xlsxwriter.Workbook(FOLDER / "titled.xlsx") as book:
+        book.add_worksheet("Notes").write("A1", "Exported on Monday")
+        sheet = book.add_worksheet("Photos")
+        sheet.merge_range("B1:D1", "Captions of the spring shoot")
+        sheet.write_row("B3", ["No.", "FILE NAME", "Caption"])
+        for index, row in enumerate(ROWS):
+            sheet.write_row(3 + 2 * index, 1, [index, *row])
+        sheet.write_rich_string("D4", "A dog ", book.add_format({"bold": True}), "runs", ", fast.")
+
+    with xlsxwriter.Workbook(FOLDER / "inline.xlsx", {"constant_memory": True}) as book:
+        sheet = book.add_worksheet()
+        for index, row in enumerate(ROWS):
+            sheet.write_row(index, 0, row)
+
+    with (
+        zipfile.ZipFile(FOLDER / "plain.xlsx") as source,
+        zipfile.ZipFile(FOLDER / "bomb.xlsx", "w", zipfile.ZIP_DEFLATED) as bomb,
+    ):
+        for name in source.namelist():
+            bomb.writestr(name, source.read(name) + (b" " * 20_000_000 if "sheet1" in name else b""))
+
+
+def write_parquet() -> None:
+    names, captions = zip(*ROWS, strict=True)
+    pq.write_table(
+        pa.table({"File": pa.array(names).dictionary_encode(), "Captions": [[text] for text in captions]}),
+        FOLDER / "names.parquet",
+    )
+    # Several row groups of several pages, and a row without a picture.
+    rows = [
+        {"image": None if n == 7 else {"bytes": picture(n), "path": f"{n:02}.png"}, "text": f"Red {n} on a wall."}
+        for n in range(20)
+    ]
+    pq.write_table(
+        pa.Table.from_pylist(rows), FOLDER / "pages.parquet", row_group_size=8, data_page_size=1, write_batch_size=3
+    )
+    pq.write_table(
+        pa.table({"jpg": [picture(1), picture(2), picture(1)], "answer": pa.array(captions, pa.large_string())}),
+        FOLDER / "repeats.parquet",
+        compression="zstd",
+    )
+    pq.write_table(
+        pa.table({"before": [picture(1)], "after": [picture(2)], "caption": captions[:1]}), FOLDER / "two.parquet"
+    )
+    long = pa.DictionaryArray.from_arrays([0] * 10_000, ["a dog " * 10_000])
+    pq.write_table(pa.table({"caption": long}), FOLDER / "bomb.parquet", compression="zstd")
+
+
+def write_shard() -> None:
+    with tarfile.open(FOLDER / "shard.tar", "w") as shard:
+        for red, name in enumerate(["one", "deep/" + "x" * 120, "../outside", "/tmp/outside"]):
+            for extension, content in [(".png", picture(red)), (".txt", f"Picture {red} of four.".encode())]:
+                member = tarfile.TarInfo(name + extension)
+                member.size = len(content)
+                shard.addfile(member, io.BytesIO(content))
+        link = tarfile.TarInfo("link.png")
+        link.type, link.linkname = tarfile.SYMTYPE, "../outside.png"
+        shard.addfile(link)
+
+
+def write_pictures() -> None:
+    pillow_heif.register_heif_opener()
+    pictures = FOLDER.parent / "data"
+    upright = Image.open(pictures / "plain.webp").convert("RGB")
+    upright.save(pictures / "plain.heic", quality=95)
+    upright.save(pictures / "plain.avif", quality=95)
+    others = [Image.new("RGB", upright.size, colour) for colour in ("black", "yellow")]
+    upright.save(pictures / "moving.webp", save_all=True, append_images=others, lossless=True)
+    grey = upright.convert("L")
+    grey.convert("I").point(lambda value: value * 16).convert("I;16").save(pictures / "twelve.png")
+    grey.save(pictures / "clear-grey.png", transparency=grey.getpixel((0, 0)))
+
+
+if __name__ == "__main__":
+    FOLDER.mkdir(parents=True, exist_ok=True)
+    write_workbooks()
+    write_parquet()
+    write_shard()
+    write_pictures()
