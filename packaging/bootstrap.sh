@@ -79,7 +79,7 @@ find_libtorch() {
         local build='cpu_mkl*'
         [[ $(uname -m) == x86_64 ]] || build='cpu_generic*'
         LIBTORCH_ROOT=$cache/libtorch
-        from_conda "$LIBTORCH_ROOT" "libtorch=2.*=$build"
+        from_conda "$LIBTORCH_ROOT" "libtorch=2.*=$build" libsentencepiece
     else
         LIBTORCH_ROOT=$cache/torch-wheel/torch
         from_pip "$cache/torch-wheel" 'torch>=2.7,<3'
@@ -90,7 +90,7 @@ find_libtorch() {
 find_arrow() {
     [[ -z ${ARROW_ROOT:-} ]] || return 0
     ARROW_ROOT=$cache/arrow/pyarrow
-    from_pip "$cache/arrow" 'pyarrow>=25,<28'
+    from_pip "$cache/arrow" 'pyarrow==25.*'
 }
 
 # Without root, WordNet's package can still be unpacked into the cache, where the programs look for it.

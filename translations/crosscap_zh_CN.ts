@@ -148,6 +148,11 @@
         <translatorcomment>model-translated</translatorcomment>
         <translation>CIDEr-D × 100：%L1</translation>
     </message>
+    <message>
+        <source>sentences of %1</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>%1 的句子</translation>
+    </message>
 </context>
 <context>
     <name>NumberTable</name>
@@ -188,11 +193,6 @@
         <source>Format: %1</source>
         <translatorcomment>model-translated</translatorcomment>
         <translation>格式：%1</translation>
-    </message>
-    <message>
-        <source>Sentences without an image: %1</source>
-        <translatorcomment>model-translated</translatorcomment>
-        <translation>没有图像的句子：%1</translation>
     </message>
     <message>
         <source>Images without a file: %1</source>
@@ -243,6 +243,16 @@
         <source>    and %1 more</source>
         <translatorcomment>model-translated</translatorcomment>
         <translation>    另有 %1 项</translation>
+    </message>
+    <message>
+        <source>1 sentence</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>1 个句子</translation>
+    </message>
+    <message>
+        <source>%1 sentences</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>%1 个句子</translation>
     </message>
 </context>
 <context>
@@ -391,6 +401,21 @@
         <source>(and %1 more)</source>
         <translatorcomment>model-translated</translatorcomment>
         <translation>（另有 %1 项）</translation>
+    </message>
+    <message>
+        <source>%1 (own encoder)</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>%1（自身编码器）</translation>
+    </message>
+    <message>
+        <source>Scores are times 100, and compare each caption with its picture. Intervals are 95%, over images only.</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>分数已乘以 100，比较的是每条描述与其图片。区间为 95%，仅涵盖图像的抽样。</translation>
+    </message>
+    <message>
+        <source>Retrieved sentences</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>检索到的句子</translation>
     </message>
 </context>
 <context>
@@ -660,6 +685,11 @@
         <source>Saved %1</source>
         <translatorcomment>model-translated</translatorcomment>
         <translation>已保存 %1</translation>
+    </message>
+    <message>
+        <source>Also score against the pictures (ImageText)</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>同时对照图片评分（ImageText）</translation>
     </message>
 </context>
 <context>
@@ -1014,6 +1044,11 @@
         <translatorcomment>model-translated</translatorcomment>
         <translation>域未移除</translation>
     </message>
+    <message>
+        <source>It cannot be a source, since its pictures have no captions of their own</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>它的图片没有各自的描述，因此不能作为源域</translation>
+    </message>
 </context>
 <context>
     <name>crosscap::DomainsPage</name>
@@ -1294,6 +1329,11 @@
         <source>The experiment was not saved</source>
         <translatorcomment>model-translated</translatorcomment>
         <translation>实验未保存</translation>
+    </message>
+    <message>
+        <source>Nothing: this method uses no source.</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>无：此方法不使用源域。</translation>
     </message>
 </context>
 <context>
@@ -1786,6 +1826,46 @@
         <translatorcomment>model-translated</translatorcomment>
         <translation>它没有描述。</translation>
     </message>
+    <message>
+        <source>Search by</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>搜索方式</translation>
+    </message>
+    <message>
+        <source>By words</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>按文字</translation>
+    </message>
+    <message>
+        <source>By what they show</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>按画面内容</translation>
+    </message>
+    <message>
+        <source>Describe a picture, and press Enter</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>描述一张图片，然后按 Enter</translation>
+    </message>
+    <message>
+        <source>Searching the pictures</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>正在搜索图片</translation>
+    </message>
+    <message>
+        <source>The %1 most like %2</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>与 %2 最相似的 %1 张</translation>
+    </message>
+    <message>
+        <source>The %1 best matches</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>最匹配的 %1 张</translation>
+    </message>
+    <message>
+        <source>Find pictures like it</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>查找相似图片</translation>
+    </message>
 </context>
 <context>
     <name>crosscap::ImportDialog</name>
@@ -1973,6 +2053,94 @@
         <source>There is no such folder or file.</source>
         <translatorcomment>model-translated</translatorcomment>
         <translation>没有这个文件夹或文件。</translation>
+    </message>
+    <message>
+        <source>Data set</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>数据集</translation>
+    </message>
+    <message>
+        <source>Text encoding</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>文本编码</translation>
+    </message>
+    <message>
+        <source>All of them as one</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>全部合为一个</translation>
+    </message>
+    <message>
+        <source>This folder holds several data sets</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>此文件夹包含多个数据集</translation>
+    </message>
+    <message>
+        <source>Choose one on the left.</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>请在左侧选择一个。</translation>
+    </message>
+</context>
+<context>
+    <name>crosscap::JointPage</name>
+    <message>
+        <source>Pictures and text</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>图片与文本</translation>
+    </message>
+    <message>
+        <source>Joint map</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>联合分布图</translation>
+    </message>
+    <message>
+        <source>Points of each kind</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>每类点数</translation>
+    </message>
+    <message>
+        <source>Up to </source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>最多 </translation>
+    </message>
+    <message>
+        <source>The most pictures, and sentences, from one domain. Each has to be embedded once.</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>从一个域中最多抽取的图片数和句子数。每个都需要编码一次。</translation>
+    </message>
+    <message>
+        <source>Coverage</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>覆盖度</translation>
+    </message>
+    <message>
+        <source>Worst-covered pictures</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>覆盖最差的图片</translation>
+    </message>
+    <message>
+        <source>How well sentences cover pictures</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>句子对图片的覆盖程度</translation>
+    </message>
+    <message>
+        <source>Measuring coverage</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>正在计算覆盖度</translation>
+    </message>
+    <message>
+        <source>Pictures and sentences, each kind centred</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>图片与句子（各自中心化）</translation>
+    </message>
+    <message>
+        <source>The mean cosine of a column&apos;s pictures with their nearest of %1 sentences from a row&apos;s domain, never their own. Encoder: %2.</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>各列的图片与各行所在域的 %1 个句子中最近者的平均余弦值，不含图片自己的描述。编码器：%2。</translation>
+    </message>
+    <message>
+        <source>Pictures of %1 that %2 covers worst</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>%1 中被 %2 覆盖最差的图片</translation>
     </message>
 </context>
 <context>
@@ -2247,6 +2415,36 @@
         <source>%1 found</source>
         <translatorcomment>model-translated</translatorcomment>
         <translation>找到 %1 个</translation>
+    </message>
+    <message>
+        <source>Search by</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>搜索方式</translation>
+    </message>
+    <message>
+        <source>By words</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>按文字</translation>
+    </message>
+    <message>
+        <source>By what they show</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>按画面内容</translation>
+    </message>
+    <message>
+        <source>Describe a picture, and press Enter</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>描述一张图片，然后按 Enter</translation>
+    </message>
+    <message>
+        <source>Searching the pictures</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>正在搜索图片</translation>
+    </message>
+    <message>
+        <source>The %1 best matches</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>最匹配的 %1 张</translation>
     </message>
 </context>
 <context>
@@ -3310,6 +3508,11 @@ A workbench for image captioning across domains. It is free software under the G
         <source>the checkpoint of step %1 stands for it</source>
         <translatorcomment>model-translated</translatorcomment>
         <translation>以第 %1 步的检查点为代表</translation>
+    </message>
+    <message>
+        <source>%1 · seed %2 · sentences of %3</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>%1 · 种子 %2 · %3 的句子</translation>
     </message>
 </context>
 <context>
@@ -4973,6 +5176,11 @@ Drag to pan. Scroll to zoom in, until the dots turn into pictures; a double clic
         <translatorcomment>model-translated</translatorcomment>
         <translation>%1，评分数据：%2</translation>
     </message>
+    <message>
+        <source>Pretrained: %1.</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>预训练模型：%1。</translation>
+    </message>
 </context>
 <context>
     <name>crosscap::captions::ScoreHeader</name>
@@ -5151,6 +5359,16 @@ Drag to pan. Scroll to zoom in, until the dots turn into pictures; a double clic
         <source>Likeliest here</source>
         <translatorcomment>model-translated</translatorcomment>
         <translation>此处最可能的词</translation>
+    </message>
+    <message>
+        <source>The caption is the one of the nearest sentences that agrees most with the others.</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>在最近的句子中，与其余句子最一致的一句被选为描述。</translation>
+    </message>
+    <message>
+        <source>Nearest sentences, with their share of the vote</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>最近的句子及其投票占比</translation>
     </message>
 </context>
 </TS>

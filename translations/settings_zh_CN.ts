@@ -134,14 +134,14 @@
         <translation>模型读入自己生成的词而非真实词的概率。它从 0 升至此值。</translation>
     </message>
     <message>
-        <source>A ResNet, ViT or DINOv2, by hub name or folder; or builtin-patches, which is not neural and needs no download.</source>
+        <source>A SigLIP, CLIP, ResNet, ViT or DINOv2, by hub name or folder; or builtin-patches, which is not neural and needs no download.</source>
         <translatorcomment>model-translated</translatorcomment>
-        <translation>ResNet、ViT 或 DINOv2，以模型库名称或文件夹指定；或 builtin-patches，它不是神经网络，无需下载。</translation>
+        <translation>SigLIP、CLIP、ResNet、ViT 或 DINOv2，以模型库名称或文件夹指定；或 builtin-patches，它不是神经网络，无需下载。</translation>
     </message>
     <message>
-        <source>A BERT or MiniLM, by hub name or folder; or builtin-words, which is not neural and needs no download.</source>
+        <source>A BERT, MiniLM, SigLIP or CLIP, by hub name or folder; or builtin-words, which is not neural and needs no download.</source>
         <translatorcomment>model-translated</translatorcomment>
-        <translation>BERT 或 MiniLM，以模型库名称或文件夹指定；或 builtin-words，它不是神经网络，无需下载。</translation>
+        <translation>BERT、MiniLM、SigLIP 或 CLIP，以模型库名称或文件夹指定；或 builtin-words，它不是神经网络，无需下载。</translation>
     </message>
     <message>
         <source>Side of the grid to which the feature map is averaged; 1 keeps pooled vectors only.</source>
@@ -967,6 +967,41 @@
         <source>LSML against the plain Transformer</source>
         <translatorcomment>model-translated</translatorcomment>
         <translation>LSML 与普通 Transformer 的对比</translation>
+    </message>
+    <message>
+        <source>The most different sentences to embed and keep with the run.</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>最多编码并随运行保存的不同句子数。</translation>
+    </message>
+    <message>
+        <source>Training pictures over which each sentence&apos;s usual cosine is averaged.</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>用于计算每个句子平均余弦值的训练图片数。</translation>
+    </message>
+    <message>
+        <source>How many of the nearest sentences vote.</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>参与投票的最近句子数。</translation>
+    </message>
+    <message>
+        <source>The fall in cosine that divides a sentence&apos;s vote by e.</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>余弦值每下降这么多，句子的票数就除以 e。</translation>
+    </message>
+    <message>
+        <source>The share of its usual cosine that a sentence loses, so that those near everything rank lower.</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>从句子的余弦值中减去其平均余弦值的比例，使与所有图片都接近的句子排名靠后。</translation>
+    </message>
+    <message>
+        <source>No training: chooses among the sources&apos; sentences, in a joint image-text space.</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>无需训练：在图文联合空间中从源域的句子里选择。</translation>
+    </message>
+    <message>
+        <source>No training: chooses among the target&apos;s unpaired sentences, in a joint image-text space.</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>无需训练：在图文联合空间中从目标域的未配对句子里选择。</translation>
     </message>
 </context>
 </TS>

@@ -3,6 +3,8 @@
 #include "cli/score_text.h"
 #include "cli/terminal.h"
 #include "evaluation/evaluation_store.h"
+#include "support/strings.h"
+#include "training/pretrained_models.h"
 
 #include <fmt/core.h>
 
@@ -10,9 +12,10 @@ namespace crosscap::cli {
 namespace {
 
 std::string headline(const Evaluation& evaluation) {
-    std::string source = evaluation.step
-                             ? fmt::format("step {}, {} decoder", *evaluation.step, evaluation.decoder)
-                             : "imported";
+    std::string source = !evaluation.step ? "imported"
+                         : evaluation.decoder.empty()
+                             ? "retrieved"
+                             : fmt::format("step {}, {} decoder", *evaluation.step, evaluation.decoder);
     for (const auto& [key, value] : evaluation.decoding) {
         source += key == "decode.decoder" ? "" : ", " + key + '=' + settingText(value);
     }
@@ -25,8 +28,8 @@ std::string examples(const Evaluation& evaluation) {
     std::string text;
     for (std::size_t example = 0; example < count; ++example) {
         const EvaluatedImage& image = evaluation.images[example * evaluation.images.size() / count];
-        text += fmt::format("{}\n  generated: {}\n  reference: {}\n", image.id, image.caption.text,
-                            image.references.front());
+        text += fmt::format("{}\n  generated: {}\n", image.id, image.caption.text);
+        text += image.references.empty() ? "" : fmt::format("  reference: {}\n", image.references.front());
     }
     return text;
 }
@@ -40,9 +43,14 @@ std::string scoreTable(const Evaluation& evaluation) {
         rows.push_back({scoreTitle(key), scoreText(evaluation.scores, key),
                         intervalText(evaluation.intervals, key), "  " + scoreText(shuffled, key),
                         "  " + scoreText(constant, key)});
+        if (evaluation.usesScoringEncoder && key.ends_with(imageTextKey)) {
+            rows.back().front() += " (own encoder)";
+        }
     }
+    const bool hasReferences = !evaluation.images.front().references.empty();
     std::string text =
-        scaleLine(evaluation.oneReference) + textTable(rows) +
+        (hasReferences ? scaleLine(evaluation.oneReference) : "Scores times 100, without references:\n") +
+        textTable(rows) +
         "\nThe intervals cover the choice of images, not of seeds. The controls never see the image:\n"
         "  shuffled: the same captions, each on another image\n";
     if (controls.constant) {
@@ -92,10 +100,15 @@ Output evaluationOutput(const Evaluation& evaluation) {
     output.json["run"] = evaluation.run;
     output.json["results"] = evaluation.resultsFile().string();
     output.json["references"] = evaluation.referencesFile().string();
-    output.text = headline(evaluation) + '\n' + examples(evaluation) + '\n' + scoreTable(evaluation) + '\n' +
+    output.text = headline(evaluation) + '\n' + examples(evaluation) + '\n' +
+                  (evaluation.scores.empty() ? "" : scoreTable(evaluation) + '\n') +
                   diversityLine(evaluation.diversity, evaluation.images.size());
     for (const std::string& note : evaluation.notes) {
         output.text += "Note: " + note + '\n';
+    }
+    if (!evaluation.pretrained.empty()) {
+        output.text +=
+            fmt::format("Pretrained: {}. {}\n", joined(evaluation.pretrained, " and "), pretrainedCaveat);
     }
     for (const std::string& flag : evaluation.flags()) {
         output.text += "WARNING: " + flag + '\n';

@@ -11,7 +11,10 @@ struct ScoringArguments {
     ScoringOptions chosen;
 
     void addTo(std::vector<Argument>& arguments) {
-        arguments.push_back({"--metrics", &metrics, "Some of bleu,meteor,rouge,cider,spice (default: all)"});
+        arguments.push_back({"--metrics", &metrics,
+                             "Some of bleu,meteor,rouge,cider,spice (default: all of these) and image-text"});
+        arguments.push_back(
+            {"--encoder", &chosen.encoder, "The SigLIP or CLIP of image-text (default: the workspace's)"});
         arguments.push_back({"--paraphrases", &chosen.paraphrases,
                              "Meteor's paraphrase-en.gz (default: that of an installed pycocoevalcap)"});
         arguments.push_back(

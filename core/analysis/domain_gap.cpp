@@ -1,5 +1,6 @@
 #include "analysis/domain_gap.h"
 
+#include "analysis/joint_gap.h"
 #include "gap/rows.h"
 #include "text/visual_words.h"
 
@@ -148,7 +149,9 @@ GapExplanation explainGap(const Workspace& workspace, const GapMatrix& matrix, s
 GapMap mapDomains(const Workspace& workspace, const GapSpace& space, const GapOptions& options,
                   const ProjectionOptions& projection, const Job& job, const GapMapObserver& observer) {
     projection.check();
-    GapVectors drawn = drawVectors(workspace, space, options, SampleSizes::Capped, job);
+    GapVectors drawn = space.kind == GapSpace::Kind::Joint
+                           ? jointMapVectors(workspace, options, job)
+                           : drawVectors(workspace, space, options, SampleSizes::Capped, job);
     const auto sample = std::make_shared<const GapSample>(std::move(drawn.sample));
     const MapObserver show = [&](const Matrix& map) {
         if (observer) {

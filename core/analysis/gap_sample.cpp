@@ -3,6 +3,7 @@
 #include "arrays/npy.h"
 #include "data/regions.h"
 #include "features/features.h"
+#include "features/joint_space.h"
 #include "gap/rows.h"
 #include "inference/trained_captioner.h"
 #include "support/hash.h"
@@ -34,7 +35,9 @@ std::vector<std::size_t> candidateRows(const Domain& domain, Kind kind, std::uin
     std::vector<std::size_t> rows = random.permutation(domain.items.size());
     std::erase_if(rows, [&](std::size_t row) {
         const Item& item = domain.items[row];
-        return kind == Kind::Linguistic ? item.captions.empty() : item.file.empty() && !domain.regions;
+        return kind == Kind::Linguistic
+                   ? item.captions.empty()
+                   : item.file.empty() && (!domain.regions || kind == Kind::JointPictures);
     });
     if (kind == Kind::Linguistic) {
         for (const std::size_t sentence : random.permutation(domain.sentences.size())) {
@@ -53,20 +56,19 @@ Domain partOf(const Domain& domain, const std::vector<std::size_t>& rows) {
     return part;
 }
 
-EncoderOptions resolveEncoders(const Workspace& workspace, const Settings& chosen) {
-    const std::vector<SettingSpec> specs = describeOptions<EncoderOptions, ComputeOptions>();
-    Settings settings = workspace.defaults(allSettings());
-    for (const auto& [key, value] : chosen) {
-        settings[key] = findSetting(specs, key).checked(value);
+Matrix matrixOf(const UnitVectors& stored) {
+    Matrix vectors(stored.size(), stored.width());
+    for (std::size_t row = 0; row < vectors.rows; ++row) {
+        std::ranges::copy(stored.vector(row), vectors.row(row).begin());
     }
-    return encoderOptions(settings);
+    return vectors;
 }
 
 /// Gives the vectors of one space. A row of zeros stands for an image that could not be read.
 class VectorSource {
 public:
     VectorSource(const Workspace& workspace, const GapOptions& options, GapSample& sample, const Job& job)
-        : workspace_(workspace), chosen_(options.encoders), encoders_(resolveEncoders(workspace, chosen_)),
+        : workspace_(workspace), chosen_(options.encoders), encoders_(workspaceEncoders(workspace, chosen_)),
           sample_(sample), job_(job) {}
 
     Matrix vectorsOf(std::size_t domain, const std::vector<std::size_t>& rows) {
@@ -74,6 +76,9 @@ public:
             return sentences(domain, rows);
         }
         const Domain part = partOf(*sample_.domains[domain], rows);
+        if (sample_.space.kind == Kind::JointPictures) {
+            return joint(part);
+        }
         return sample_.space.kind == Kind::Visual ? pooled(part) : learned(part);
     }
 
@@ -82,13 +87,8 @@ private:
         std::vector<std::string> texts(rows.size());
         std::ranges::transform(rows, texts.begin(),
                                [&](std::size_t row) { return sample_.caption({domain, row}); });
-        const auto stored = sentenceVectors(texts, encoders_, workspace_.cacheFolder(), job_);
-        Matrix vectors(rows.size(), stored->width());
-        for (std::size_t row = 0; row < vectors.rows; ++row) {
-            std::ranges::copy(stored->vector(row), vectors.row(row).begin());
-        }
         sample_.encoder = encoders_.sentence;
-        return vectors;
+        return matrixOf(*sentenceVectors(texts, encoders_, workspace_.cacheFolder(), job_));
     }
 
     Matrix pooled(const Domain& part) {
@@ -107,6 +107,12 @@ private:
             }
         }
         return vectors;
+    }
+
+    Matrix joint(const Domain& part) {
+        JointSpace space(encoders_, workspace_.cacheFolder(), job_);
+        sample_.encoder = space.encoder();
+        return matrixOf(*space.pictures(part, {}, job_));
     }
 
     Matrix learned(const Domain& part) {
@@ -229,17 +235,17 @@ void append(GapVectors& result, std::size_t domain, Draw draw) {
 
 const Item* GapSample::item(const GapPoint& point) const {
     const std::vector<Item>& items = domains[point.domain]->items;
-    return point.row < items.size() ? &items[point.row] : nullptr;
+    return point.row < items.size() && !point.asSentence ? &items[point.row] : nullptr;
 }
 
 const std::string& GapSample::caption(const GapPoint& point) const {
     static const std::string none;
-    const Item* image = item(point);
-    if (image == nullptr) {
-        const Domain& domain = *domains[point.domain];
+    const Domain& domain = *domains[point.domain];
+    if (point.row >= domain.items.size()) {
         return domain.sentences[point.row - domain.items.size()];
     }
-    return image->captions.empty() ? none : image->captions[hash64(image->id, seed) % image->captions.size()];
+    const Item& image = domain.items[point.row];
+    return image.captions.empty() ? none : image.captions[hash64(image.id, seed) % image.captions.size()];
 }
 
 std::optional<std::size_t> GapSample::find(const GapPoint& point) const {

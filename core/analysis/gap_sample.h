@@ -11,9 +11,11 @@ namespace crosscap {
 /// The vectors in which domains are compared.
 struct GapSpace {
     enum class Kind {
-        Visual,     ///< the image encoder's pooled features
-        Linguistic, ///< the sentence encoder's vector of one caption for each image
-        Learned,    ///< a run's embeddings of the images
+        Visual,        ///< the image encoder's pooled features
+        Linguistic,    ///< the sentence encoder's vector of one caption for each image
+        Learned,       ///< a run's embeddings of the images
+        JointPictures, ///< the images in the space that they share with text
+        Joint,         ///< those together with their sentences, as measureCoverage draws them
     };
 
     Kind kind = Kind::Visual;
@@ -32,8 +34,9 @@ struct GapOptions {
 
 /// One image with one of its captions, or one unpaired sentence. It is the same in every space.
 struct GapPoint {
-    std::size_t domain = 0; ///< into GapSample::domains
-    std::size_t row = 0;    ///< into its items, and past their end into its sentences
+    std::size_t domain = 0;  ///< into GapSample::domains
+    std::size_t row = 0;     ///< into its items, and past their end into its sentences
+    bool asSentence = false; ///< in the joint space, where an image's caption is a point of its own
 
     auto operator<=>(const GapPoint&) const = default;
 };
@@ -48,7 +51,7 @@ struct GapSample {
     std::vector<GapPoint> points;                       ///< ascending
     std::vector<std::string> notes;
 
-    /// Null for an unpaired sentence.
+    /// Null for a sentence.
     const Item* item(const GapPoint& point) const;
     /// The one that the seed draws for it; empty for an image without any.
     const std::string& caption(const GapPoint& point) const;

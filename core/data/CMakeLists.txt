@@ -11,7 +11,8 @@ find_package(GIF 5 REQUIRED)
 pkg_check_modules(UTF8PROC REQUIRED IMPORTED_TARGET libutf8proc)
 find_package(JPEG REQUIRED)
 pkg_check_modules(CONTAINERS REQUIRED IMPORTED_TARGET libarchive pugixml libheif libwebpdemux)
+# Later Arrow wheels export another version of simdjson, so ours comes first.
 crosscap_core_library(USES arrays text
-    LINK PkgConfig::CONTAINERS Arrow::Parquet JPEG::JPEG crosscap_opencv GIF::GIF PkgConfig::UTF8PROC simdjson::simdjson)
+    LINK simdjson::simdjson PkgConfig::CONTAINERS Arrow::Parquet JPEG::JPEG crosscap_opencv GIF::GIF PkgConfig::UTF8PROC)
 # Arrow's headers are slow to compile.
 set_source_files_properties(containers/parquet.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

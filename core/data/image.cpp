@@ -154,6 +154,11 @@ void checkImage(const fs::path& file) {
     }
 }
 
+bool isHeifName(std::string_view name) {
+    const std::string ending = lowerAscii(name.substr(std::min(name.rfind('.'), name.size())));
+    return ending == ".heic" || ending == ".heif" || ending == ".avif";
+}
+
 bool hasImageExtension(std::string_view name) {
     constexpr std::array<std::string_view, 13> extensions{".jpg",  ".jpeg", ".png",  ".gif", ".webp",
                                                           ".bmp",  ".tif",  ".tiff", ".jpe", ".jfif",

@@ -29,6 +29,9 @@ Image readThumbnail(const fs::path& file, int side);
 /// JPEG, PNG or GIF it reads only the two ends.
 void checkImage(const fs::path& file);
 
+/// HEIC, HEIF or AVIF.
+bool isHeifName(std::string_view name);
+
 /// Whether `name` ends as picture files do, in any case.
 bool hasImageExtension(std::string_view name);
 

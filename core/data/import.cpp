@@ -1,7 +1,9 @@
 #include "data/import.h"
 
+#include "data/containers/stored_bytes.h"
 #include "data/image.h"
 #include "data/paths.h"
+#include "data/pictures/header.h"
 #include "data/reading/listing.h"
 #include "data/reading/split_choices.h"
 #include "data/recipes/part_reader.h"
@@ -181,6 +183,19 @@ Recipe partsGiving(const Recipe& recipe, Gives gives) {
     return parts;
 }
 
+/// Whether a picture is one that the recipe leaves out, by its extension or by its name.
+std::function<bool(const std::string&)> exceptionsOf(const Recipe& recipe, const DataSource& source) {
+    Ids excepted;
+    for (const RecipePart& part : partsGiving(recipe, Gives::Pictures)) {
+        for (const std::string& name : part.except) {
+            excepted.insert(name == extensionOf('x' + name) ? name : recipeFile(name, source).string());
+        }
+    }
+    return [excepted](const std::string& file) {
+        return !excepted.empty() && (excepted.contains(extensionOf(file)) || excepted.contains(file));
+    };
+}
+
 NameIndex listPictures(const Recipe& recipe, const DataSource& source, const Job& job) {
     Listing listing;
     if (!source.images.empty()) {
@@ -191,6 +206,7 @@ NameIndex listPictures(const Recipe& recipe, const DataSource& source, const Job
             listing.add(recipeFile(folder, source), static_cast<int>(part.depth), job);
         }
     }
+    std::erase_if(listing.images, exceptionsOf(recipe, source));
     NameIndex pictures;
     for (std::string& path : listing.images) {
         pictures.add(std::move(path));
@@ -244,6 +260,9 @@ Import readBy(Recipe recipe, const DataSource& source, Contents found, const Spl
     Import result;
     result.domain.regions = openRegions(recipe, source, found, job);
     Pairing pairing = pairUp(found, result.domain.regions.get(), job);
+    std::erase_if(pairing.items, [isExcepted = exceptionsOf(recipe, source)](const Paired& one) {
+        return isExcepted(one.file);
+    });
     result.damagedImages = dropDamaged(pairing.items, imagesToCheck, findings, job);
     checkSomethingIsLeft(found, pairing, source);
     for (const RecipePart& classes : partsGiving(recipe, Gives::Classes)) {
@@ -263,8 +282,9 @@ Import readBy(Recipe recipe, const DataSource& source, Contents found, const Spl
     for (const std::size_t part : pairing.repeatedParts) {
         recipe[part].files.clear();
     }
-    std::erase_if(recipe,
-                  [](const RecipePart& part) { return part.files.empty() || part.gives == Gives::Split; });
+    std::erase_if(recipe, [](const RecipePart& part) {
+        return (part.files.empty() && part.except.empty()) || part.gives == Gives::Split;
+    });
     report.recipe = std::move(recipe);
     applySplit(std::move(choices), source, result, findings);
     report.recipe = compacted(report.recipe);
@@ -292,6 +312,23 @@ Import proposeAndRead(const DataSource& given, Rules rules, const Ids* imagesToC
         job);
 }
 
+/// The pictures that release 0.1 could not read. They stay out of its domains, so that its runs resume.
+std::vector<std::string> unreadByRelease(const Import& data, const Ids& damaged, const DataSource& source) {
+    std::set<std::string> names;
+    bool anyWasRead = false;
+    for (const Item& item : data.domain.items) {
+        if (isHeifName(item.file.native())) {
+            names.insert(extensionOf(item.file.native()));
+        } else if (damaged.contains(item.id) && !item.file.empty() &&
+                   !readPictureHeader(StoredBytes(item.file).bytes(), item.file).reachesItsEnd) {
+            names.insert(recipeName(item.file, source));
+        } else {
+            anyWasRead = true;
+        }
+    }
+    return anyWasRead ? std::vector(names.begin(), names.end()) : std::vector<std::string>();
+}
+
 } // namespace
 
 Import importData(const DataSource& source, const Job& job) {
@@ -301,7 +338,14 @@ Import importData(const DataSource& source, const Job& job) {
 Import migrateData(const DataSource& source, Rules rules, const std::vector<std::string>& damagedImages,
                    const Job& job) {
     const Ids ids(damagedImages.begin(), damagedImages.end());
-    return proposeAndRead(source, rules, &ids, job);
+    Import data = proposeAndRead(source, rules, &ids, job);
+    const std::vector<std::string> newlyRead =
+        rules == Rules::Release ? unreadByRelease(data, ids, checked(source)) : std::vector<std::string>();
+    if (newlyRead.empty()) {
+        return data;
+    }
+    data.report.recipe.push_back({.gives = Gives::Pictures, .except = newlyRead});
+    return reopenData(source, data.report.recipe, damagedImages, job);
 }
 
 Import reopenData(const DataSource& source, const Recipe& recipe,

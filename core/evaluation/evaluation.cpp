@@ -3,11 +3,13 @@
 #include "evaluation/adaptation.h"
 #include "evaluation/evaluation_import.h"
 #include "evaluation/evaluation_store.h"
+#include "evaluation/image_text.h"
 #include "evaluation/scored_images.h"
 #include "scoring/coco_files.h"
 #include "support/strings.h"
 #include "text/segmenter.h"
 #include "training/experiment.h"
+#include "training/pretrained_models.h"
 
 #include <fmt/core.h>
 
@@ -44,7 +46,10 @@ public:
         }
         model_.emplace(workspace, run, request.step, request.overrides);
         result.step = model_->step();
-        result.decoder = settingText(model_->settings().at("decode.decoder"));
+        result.decoder =
+            retrieves(run.settings()) ? "" : settingText(model_->settings().at("decode.decoder"));
+        pretrained_ = pretrainedModelsOf(workspace, run);
+        result.pretrained = pretrained_.names;
         result.upperBound = protocolOf(run) == Protocol::UpperBound;
         if (result.upperBound) {
             result.notes.emplace_back("An upper bound: this run trained on true pairs of its target.");
@@ -79,6 +84,11 @@ public:
                       : std::nullopt;
     }
 
+    bool restsOn(const JointSpace& space) const {
+        return pretrained_.imageEncoder.starts_with(space.identity()) ||
+               std::ranges::count(pretrained_.names, space.encoder()) > 0;
+    }
+
     /// Why an image may get no caption.
     std::string excuse() const { return model_ ? "as unreadable" : "for having no imported caption"; }
 
@@ -102,16 +112,18 @@ private:
     const Workspace& workspace_;
     const Run& run_;
     std::optional<TrainedCaptioner> model_;
+    PretrainedModels pretrained_;
     std::map<std::string, std::string> imported_;
 };
 
 struct TrainingText {
-    std::vector<Tokens> ofDomain; ///< from which the constant caption is chosen
-    std::vector<Tokens> seen;     ///< by the run
+    std::vector<std::string> ofDomain; ///< from which the constant caption is chosen
+    std::vector<Tokens> seen;          ///< by the run
 };
 
-void scoreImages(Evaluation& result, const CaptionSource& source, const ScoringOptions& options,
-                 const TrainingText& training, const Job& job) {
+/// `pictures` has the item of each of the result's images.
+void scoreImages(Evaluation& result, const CaptionSource& source, const ScoringPlan& plan,
+                 const Domain& pictures, const TrainingText& training, const Job& job) {
     std::vector<std::string> captionTexts;
     std::vector<std::vector<std::string>> referenceTexts;
     for (const EvaluatedImage& image : result.images) {
@@ -135,19 +147,34 @@ void scoreImages(Evaluation& result, const CaptionSource& source, const ScoringO
             fmt::format("{} of the captions were cut off at {} words (decode.max_words).", cut, *limit));
     }
     result.diversity = measureDiversity(captions, training.seen);
-    if (options.metrics.empty() || captions.empty() ||
-        std::ranges::any_of(references, &std::vector<Tokens>::empty)) {
+    std::ranges::copy(plan.notes, std::back_inserter(result.notes));
+    if (plan.options.metrics.empty() || captions.empty()) {
         return;
     }
-    if (std::ranges::any_of(referenceTexts | std::views::join, needsSegmenting)) {
-        result.notes.emplace_back(segmentingNote);
+    result.sheet = ScoreSheet(captions.size());
+    if (plan.options.metrics != std::set{Metric::ImageText}) {
+        if (std::ranges::any_of(referenceTexts | std::views::join, needsSegmenting)) {
+            result.notes.emplace_back(segmentingNote);
+        }
+        const CaptionScorer scorer(references, plan.options, job);
+        std::ranges::move(scorer.notes(), std::back_inserter(result.notes));
+        result.sheet = scorer.score(captions, job);
+        result.controls =
+            measureControls(scorer, captions, result.sheet, tokenizeAll(training.ofDomain), job);
     }
-    const CaptionScorer scorer(references, options, job);
-    std::ranges::move(scorer.notes(), std::back_inserter(result.notes));
-    result.sheet = scorer.score(captions, job);
+    if (plan.space) {
+        const ImageTextScorer scorer(*plan.space, pictures, plan.options.oneReference, job);
+        result.sheet.pool(scorer.score(captionTexts));
+        scorer.addControls(result.controls, captionTexts, training.ofDomain);
+        result.scoringEncoder = plan.space->encoder();
+        result.usesScoringEncoder = source.restsOn(*plan.space);
+        if (result.usesScoringEncoder) {
+            result.notes.emplace_back(ownEncoderCaveat);
+        }
+        result.notes.push_back(scorer.note());
+    }
     result.scores = result.sheet.corpus();
     result.intervals = bootstrapIntervals({&result.sheet, 1}, job);
-    result.controls = measureControls(scorer, captions, result.sheet, training.ofDomain, job);
 }
 
 /// Carries one evaluation through its steps.
@@ -168,8 +195,8 @@ public:
         CaptionSource source(survey_.workspace(), run_, request_, result_);
         keepCaptioned(source);
         result_.notes.insert(result_.notes.begin(), result_.imageNotes.begin(), result_.imageNotes.end());
-        scoreImages(result_, source, request_.scoring,
-                    {tokenizeAll(chosen_.controlSentences), sentencesSeenInTraining()}, job_);
+        scoreImages(result_, source, chosen_.scoring, pictures_,
+                    {chosen_.controlSentences, sentencesSeenInTraining()}, job_);
         if (!result_.controls.constant) {
             result_.notes.emplace_back(
                 "There is no constant-caption control, since the domain has no training sentences.");
@@ -189,7 +216,7 @@ private:
             const Item& item = chosen_.domain->items[images[place]];
             if (captions[place]) {
                 result_.images.push_back({item.id, std::move(*captions[place]), item.captions});
-                fileNames_.push_back(item.image);
+                pictures_.items.push_back(item);
             } else {
                 missing.push_back(item.id);
             }
@@ -245,8 +272,8 @@ private:
         std::vector<CaptionRecord> references;
         for (std::size_t place = 0; place < result_.images.size(); ++place) {
             const EvaluatedImage& image = result_.images[place];
-            results.push_back({image.id, numeric, fileNames_[place], {image.caption.text}});
-            references.push_back({image.id, numeric, fileNames_[place], image.references});
+            results.push_back({image.id, numeric, pictures_.items[place].image, {image.caption.text}});
+            references.push_back({image.id, numeric, pictures_.items[place].image, image.references});
         }
         writeResults(result_.resultsFile(), results);
         writeReferences(result_.referencesFile(), references);
@@ -257,7 +284,7 @@ private:
     EvaluationRequest request_;
     const Job& job_;
     ScoredImages chosen_;
-    std::vector<std::string> fileNames_;
+    Domain pictures_{.name = request_.domain}; ///< those that got a caption
     Evaluation result_;
 };
 
@@ -290,9 +317,13 @@ Evaluation evaluateImages(const Workspace& workspace, const Run& run, const std:
     Evaluation result;
     CaptionSource source(workspace, run, request, result);
     DataSurvey survey(workspace, job);
-    const bool scored =
-        !request.scoring.metrics.empty() &&
-        std::ranges::none_of(images, [](const DomainImage& image) { return image.item().captions.empty(); });
+    const auto withReferences = std::ranges::count_if(
+        images, [](const DomainImage& image) { return !image.item().captions.empty(); });
+    const ScoringPlan plan = withReferences == 0 || withReferences == std::ssize(images)
+                                 ? planScoring(survey, request, withReferences > 0)
+                                 : ScoringPlan{{.metrics = {}}};
+    const bool scored = !plan.options.metrics.empty();
+    Domain pictures{.name = "the chosen images"};
     std::vector<std::string> missing;
     std::vector<std::string> trained;
     for (auto first = images.begin(); first != images.end();) {
@@ -315,6 +346,8 @@ Evaluation evaluateImages(const Workspace& workspace, const Run& run, const std:
                 .push_back({first->key(), std::move(*caption), first->item().captions});
             if (seen[place]) {
                 trained.push_back(first->item().id);
+            } else {
+                pictures.items.push_back(first->item());
             }
         }
     }
@@ -323,7 +356,7 @@ Evaluation evaluateImages(const Workspace& workspace, const Run& run, const std:
         result.notes.push_back("Not scored, as pictures that were trained on: " + describeImages(trained) +
                                '.');
     }
-    scoreImages(result, source, request.scoring, {}, job);
+    scoreImages(result, source, plan, pictures, {}, job);
     return result;
 }
 

@@ -18,6 +18,9 @@ std::string splitName(EvaluatedSplit split);
 /// Throws InputError for any other name.
 EvaluatedSplit parseSplit(const std::string& name);
 
+inline constexpr const char* ownEncoderCaveat =
+    "This run was trained or retrieves with the encoder that scores it, which flatters its ImageText.";
+
 /// Which captions of a run to score, and how. A run stores one evaluation for each different request.
 struct EvaluationRequest {
     std::string domain; ///< empty for the run's target
@@ -50,10 +53,14 @@ struct Evaluation {
     bool synthetic = false;
     EvaluatedSplit split = EvaluatedSplit::Test;
     bool oneReference = false;
-    bool upperBound = false;                ///< the run trained on true pairs of its target
-    std::optional<std::int64_t> step;       ///< nothing for imported captions
-    std::string decoder;                    ///< empty for them
-    Settings decoding;                      ///< the overrides that differ from the run's own settings
+    bool upperBound = false;             ///< the run trained on true pairs of its target
+    std::optional<std::int64_t> step;    ///< nothing for imported captions
+    std::string decoder;                 ///< empty for them, and for a run that retrieves
+    std::vector<std::string> pretrained; ///< the models on which the run rests
+    std::string scoringEncoder;          ///< of ImageText; empty without that score
+    bool usesScoringEncoder =
+        false;         ///< the run saw its images through that encoder, which flatters the score
+    Settings decoding; ///< the overrides that differ from the run's own settings
     std::optional<EvaluationInputs> inputs; ///< release 0.1 stored none
 
     std::vector<EvaluatedImage> images; ///< in order of id
@@ -80,7 +87,7 @@ struct Evaluation {
 
 /// Captions the images, scores them and stores it all in the run's folder. A domain that the run recorded is
 /// split as it was then; any other by the run's split settings. Pictures that the run, or a run that it
-/// started from, trained on are left out.
+/// started from, trained on are left out. A domain without references is scored by ImageText alone.
 Evaluation evaluate(const Workspace& workspace, const Run& run, const EvaluationRequest& request,
                     const Job& job);
 
@@ -98,7 +105,8 @@ struct DomainImage {
 };
 
 /// For any images, in place of the request's domain and split. They keep their order, and their ids are their
-/// keys. Nothing is stored and there is no constant control; there are no scores unless all have references.
+/// keys. Nothing is stored and there is no constant control; there are no scores if only some have
+/// references.
 Evaluation evaluateImages(const Workspace& workspace, const Run& run, const std::vector<DomainImage>& images,
                           const EvaluationRequest& request, const Job& job);
 

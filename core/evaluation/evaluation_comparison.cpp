@@ -3,7 +3,9 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <ranges>
 #include <unordered_map>
+#include <utility>
 
 namespace crosscap {
 namespace {
@@ -15,10 +17,38 @@ void checkComparable(const Evaluation& first, const Evaluation& other) {
         throw InputError(fmt::format("'{}' was scored on {} and '{}' on {}: compare them on one domain",
                                      first.run, first.domain, other.run, other.domain));
     }
+    if (!first.scoringEncoder.empty() && !other.scoringEncoder.empty() &&
+        first.scoringEncoder != other.scoringEncoder) {
+        throw InputError(
+            fmt::format("'{}' and '{}' have the ImageText of different encoders", first.run, other.run));
+    }
     if (first.oneReference != other.oneReference) {
         throw InputError(fmt::format("only one of '{}' and '{}' was scored against one reference at a time",
                                      first.run, other.run));
     }
+}
+
+bool hasReferences(const Evaluation& evaluation) {
+    return !evaluation.images.empty() && !evaluation.images.front().references.empty();
+}
+
+/// Its ImageText scores of some images, which unlike CIDEr-D do not depend on the other images.
+ScoreSheet imageTextOf(const Evaluation& evaluation, const std::vector<std::string>& ids) {
+    std::unordered_map<std::string_view, std::size_t> places;
+    for (const EvaluatedImage& image : evaluation.images) {
+        places.emplace(image.id, places.size());
+    }
+    ScoreSheet sheet(ids.size());
+    for (const auto& [name, counts] : evaluation.sheet.tallies()) {
+        if (name == imageTextKey || name == refImageTextKey) {
+            std::vector<double> rows;
+            for (const std::string& id : ids) {
+                rows.insert(rows.end(), {counts[2 * places.at(id)], counts[2 * places.at(id) + 1]});
+            }
+            sheet.set(name, std::move(rows));
+        }
+    }
+    return sheet;
 }
 
 bool haveSameReferences(const Evaluation& first, const Evaluation& other) {
@@ -34,10 +64,12 @@ std::vector<ScoreSheet> scoreSharedImages(const Evaluations& all, const Job& job
         }
     }
     std::vector<std::vector<std::string>> references;
+    std::vector<std::string> ids;
     std::vector<std::vector<std::string>> captionsByRun(all.size());
     for (const EvaluatedImage& image : all.front()->images) {
         if (const std::vector<std::string>& captions = captionsById.at(image.id);
             captions.size() == all.size()) {
+            ids.push_back(image.id);
             references.push_back(image.references);
             for (std::size_t run = 0; run < all.size(); ++run) {
                 captionsByRun[run].push_back(captions[run]);
@@ -47,11 +79,14 @@ std::vector<ScoreSheet> scoreSharedImages(const Evaluations& all, const Job& job
     if (references.empty()) {
         throw InputError("the runs were scored on different images, and share none");
     }
-    const CaptionScorer scorer(tokenizeAll(references), {.oneReference = all.front()->oneReference}, job);
-    std::vector<ScoreSheet> sheets;
-    sheets.reserve(all.size());
-    for (const std::vector<std::string>& captions : captionsByRun) {
-        sheets.push_back(scorer.score(tokenizeAll(captions), job));
+    std::vector<ScoreSheet> sheets(all.size());
+    std::ranges::transform(all, sheets.begin(),
+                           [&](const Evaluation* one) { return imageTextOf(*one, ids); });
+    if (hasReferences(*all.front())) {
+        const CaptionScorer scorer(tokenizeAll(references), {.oneReference = all.front()->oneReference}, job);
+        for (std::size_t run = 0; run < all.size(); ++run) {
+            sheets[run].pool(scorer.score(tokenizeAll(captionsByRun[run]), job));
+        }
     }
     return sheets;
 }
@@ -62,25 +97,34 @@ Evaluation restrictedTo(Evaluation evaluation, const std::vector<std::string>& i
     const auto isOutside = [&](const EvaluatedImage& image) {
         return !std::ranges::binary_search(ids, image.id);
     };
-    if (std::erase_if(evaluation.images, isOutside) == 0) {
+    if (std::ranges::none_of(evaluation.images, isOutside)) {
         return evaluation;
     }
+    std::vector<std::string> kept;
     std::vector<std::string> texts;
     std::vector<std::vector<std::string>> references;
-    for (const EvaluatedImage& image : evaluation.images) {
+    for (const EvaluatedImage& image : evaluation.images | std::views::filter(std::not_fn(isOutside))) {
+        kept.push_back(image.id);
         texts.push_back(image.caption.text);
         references.push_back(image.references);
     }
+    evaluation.sheet = imageTextOf(evaluation, kept);
+    std::erase_if(evaluation.images, isOutside);
     const std::vector<Tokens> captions = tokenizeAll(texts);
-    const CaptionScorer scorer(tokenizeAll(references), {.oneReference = evaluation.oneReference}, job);
-    std::vector<Tokens> constant;
-    if (evaluation.controls.constant) {
-        constant.push_back(tokenize(evaluation.controls.constantCaption));
+    // ImageText's controls were those of all the images.
+    const Controls before = std::exchange(evaluation.controls, {});
+    if (hasReferences(evaluation)) {
+        const CaptionScorer scorer(tokenizeAll(references), {.oneReference = evaluation.oneReference}, job);
+        std::vector<Tokens> constant;
+        if (before.constant) {
+            constant.push_back(tokenize(before.constantCaption));
+        }
+        const ScoreSheet sheet = scorer.score(captions, job);
+        evaluation.sheet.pool(sheet);
+        evaluation.controls = measureControls(scorer, captions, sheet, constant, job);
     }
-    evaluation.sheet = scorer.score(captions, job);
     evaluation.scores = evaluation.sheet.corpus();
     evaluation.intervals = bootstrapIntervals({&evaluation.sheet, 1}, job);
-    evaluation.controls = measureControls(scorer, captions, evaluation.sheet, constant, job);
     evaluation.diversity = measureDiversity(captions, {});
     return evaluation;
 }

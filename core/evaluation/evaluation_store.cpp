@@ -6,6 +6,7 @@
 #include "support/hash.h"
 #include "support/settings_file.h"
 #include "text/segmenter.h"
+#include "training/pretrained_models.h"
 
 #include <fmt/core.h>
 #include <spdlog/spdlog.h>
@@ -41,10 +42,14 @@ Json imageToJson(const EvaluatedImage& image) {
             words.back()["critics"] = choice.decider == Decider::CriticsAgreed ? "agreed" : "overruled";
         }
     }
-    return {{"id", image.id},
-            {"caption", image.caption.text},
-            {"words", std::move(words)},
-            {"references", image.references}};
+    Json object{{"id", image.id},
+                {"caption", image.caption.text},
+                {"words", std::move(words)},
+                {"references", image.references}};
+    for (const auto& [text, cosine, weight] : image.caption.neighbours) {
+        object["neighbours"].push_back({{"text", text}, {"cosine", cosine}, {"weight", weight}});
+    }
+    return object;
 }
 
 EvaluatedImage imageFrom(const Json& object) {
@@ -58,6 +63,10 @@ EvaluatedImage imageFrom(const Json& object) {
             image.caption.words.back().decider =
                 choice.at("critics") == "agreed" ? Decider::CriticsAgreed : Decider::CriticsOverruled;
         }
+    }
+    for (const Json& neighbour : object.value("neighbours", Json::array())) {
+        image.caption.neighbours.push_back(
+            {neighbour.at("text"), neighbour.at("cosine"), neighbour.at("weight")});
     }
     return image;
 }
@@ -73,6 +82,10 @@ Evaluation evaluationFrom(const Json& stored) {
     }
     stored.at("decoder").get_to(evaluation.decoder);
     evaluation.decoding = settingsFromJson(stored.at("decoding"));
+    if (stored.contains("image_text")) {
+        stored.at("image_text").at("encoder").get_to(evaluation.scoringEncoder);
+        stored.at("image_text").at("used_by_run").get_to(evaluation.usesScoringEncoder);
+    }
     if (stored.contains("inputs")) {
         const Json& inputs = stored.at("inputs");
         evaluation.inputs = {inputs.at("references"), inputs.at("pictures"), inputs.at("checkpoint"),
@@ -116,7 +129,8 @@ bool fitsWithoutDigests(DataSurvey& survey, const Run& run, const EvaluationRequ
         const Item& item = chosen.domain->items[index];
         if (next != stored.images.end() && next->id == item.id) {
             const bool scoredOtherwise =
-                lastChange(item.file) > written || (!stored.inputs && needsSegmenting(item.captions.front()));
+                lastChange(item.file) > written ||
+                (!stored.inputs && std::ranges::any_of(item.captions, needsSegmenting));
             if (next->references != item.captions || (canCaption && scoredOtherwise)) {
                 return false;
             }
@@ -188,6 +202,7 @@ fs::path evaluationFolder(const Run& run, const EvaluationRequest& request) {
             variant += std::to_string(static_cast<int>(metric));
         }
     }
+    variant += request.scoring.encoder;
     constexpr std::size_t digits = 10;
     name += variant.empty() ? "" : '-' + digest(variant).substr(0, digits);
     name += request.scoring.oneReference ? "-one-reference" : "";
@@ -208,10 +223,15 @@ Json summaryToJson(const Evaluation& evaluation) {
                  {"intervals", intervalsToJson(evaluation.intervals)},
                  {"constant_caption", evaluation.controls.constantCaption},
                  {"diversity", diversityToJson(evaluation.diversity)},
+                 {"pretrained", evaluation.pretrained},
                  {"flags", evaluation.flags()},
                  {"notes", evaluation.notes}};
     if (const std::optional<CriticShares> shares = criticShares(evaluation)) {
         summary["planning"] = {{"decided_by_critics", shares->decided}, {"overruled", shares->overruled}};
+    }
+    if (!evaluation.scoringEncoder.empty()) {
+        summary["image_text"] = {{"encoder", evaluation.scoringEncoder},
+                                 {"used_by_run", evaluation.usesScoringEncoder}};
     }
     addControl(summary, "shuffled", evaluation.controls.shuffled);
     addControl(summary, "constant", evaluation.controls.constant);
@@ -258,6 +278,7 @@ std::optional<Evaluation> findEvaluation(DataSurvey& survey, const Run& run,
     if (!stored || (!request.scoring.paraphrases.empty() && stored->scores.contains(meteorNoParaphraseKey))) {
         return std::nullopt;
     }
+    stored->pretrained = pretrainedModelsOf(survey.workspace(), run).names;
     try {
         if (stored->step) {
             survey.signatures(normalized.domain);

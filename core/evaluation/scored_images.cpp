@@ -2,6 +2,7 @@
 
 #include "data/leaks.h"
 #include "evaluation/evaluation_import.h"
+#include "hub/http.h"
 #include "scoring/coco_files.h"
 #include "support/hash.h"
 #include "support/strings.h"
@@ -98,12 +99,15 @@ EvaluationInputs inputsOf(DataSurvey& survey, const Run& run, const EvaluationRe
     Digest decoding;
     for (const std::size_t item : images.items) {
         references.add(images.domain->items[item].id).add(images.domain->items[item].captions);
-        if (!imported) {
+        if (!imported || images.scoring.space) {
             const Signature signature = survey.signatures(request.domain)[item].value_or(Signature());
             pictures.add(signature.content).add(signature.regions);
         }
     }
     references.add(images.controlSentences);
+    if (images.scoring.space) {
+        references.add(images.scoring.space->identity());
+    }
     for (const auto& [key, value] : request.overrides) {
         if (key != "device") {
             decoding.add(key).add(settingText(value));
@@ -116,6 +120,41 @@ EvaluationInputs inputsOf(DataSurvey& survey, const Run& run, const EvaluationRe
 }
 
 } // namespace
+
+ScoringPlan planScoring(const DataSurvey& survey, const EvaluationRequest& request, bool hasReferences) {
+    ScoringPlan plan{request.scoring};
+    const bool asked = plan.options.metrics.contains(Metric::ImageText);
+    if (plan.options.metrics.empty() || (hasReferences && !asked)) {
+        return plan;
+    }
+    if (!hasReferences) {
+        plan.options.metrics = {Metric::ImageText};
+    }
+    const Workspace& workspace = survey.workspace();
+    Settings chosen = request.overrides;
+    std::erase_if(chosen, [](const auto& setting) { return setting.first != "device"; });
+    if (!plan.options.encoder.empty()) {
+        chosen["encoder.image"] = checkedJointEncoder(plan.options.encoder, workspace.folder(), survey.job());
+    }
+    EncoderOptions encoders = workspaceEncoders(workspace, chosen);
+    encoders.view = ImageView::Model;
+    const auto goWithout = [&](const std::exception& error) {
+        if (asked) {
+            throw;
+        }
+        plan.options.metrics.clear();
+        plan.notes.push_back(
+            fmt::format("There are no references, and ImageText lacks its model: {}.", error.what()));
+    };
+    try {
+        plan.space = std::make_shared<JointSpace>(encoders, workspace.cacheFolder(), survey.job());
+    } catch (const InputError& error) {
+        goWithout(error);
+    } catch (const hub::NetworkError& error) {
+        goWithout(error);
+    }
+    return plan;
+}
 
 void noteLeftOut(std::vector<std::string>& notes, const std::vector<std::string>& ids,
                  const std::string& reason) {
@@ -175,13 +214,13 @@ ScoredImages chooseImages(DataSurvey& survey, const Run& run, const EvaluationRe
     const std::string origin =
         run.splits().contains(request.domain) ? request.domain : survey.workspace().originOf(request.domain);
     images.items = itemsOfSplit(run, *images.domain, origin, request.split, images.notes);
-    leaveOut(images, "for having no reference",
-             [&](std::size_t place) { return images.domain->items[images.items[place]].captions.empty(); });
     if (images.items.empty()) {
-        throw InputError(fmt::format("domain '{}' has no image with reference captions in the split '{}', so "
-                                     "there is nothing to score against",
-                                     request.domain, splitName(request.split)));
+        throw InputError(
+            fmt::format("domain '{}' has no image in the split '{}', so there is nothing to score",
+                        request.domain, splitName(request.split)));
     }
+    const bool hasReferences = !images.domain->items[images.items.front()].captions.empty();
+    images.scoring = planScoring(survey, request, hasReferences);
     leaveOutTrained(survey, run, request.split, images);
     noteWhatIsNotUnseen(run, origin, request.split, images);
     images.controlSentences = trainingSentences(run, *survey.domain(origin));

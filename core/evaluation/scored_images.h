@@ -1,8 +1,19 @@
 #pragma once
 
 #include "evaluation/evaluation.h"
+#include "features/joint_space.h"
 
 namespace crosscap {
+
+/// The metrics that a request gets on some images.
+struct ScoringPlan {
+    ScoringOptions options;
+    std::shared_ptr<JointSpace> space; ///< of ImageText; null without it
+    std::vector<std::string> notes;
+};
+
+/// Without references, any metrics become ImageText; and none, with a note, if its model cannot be had.
+ScoringPlan planScoring(const DataSurvey& survey, const EvaluationRequest& request, bool hasReferences);
 
 /// The images on which a run may be scored.
 struct ScoredImages {
@@ -11,6 +22,7 @@ struct ScoredImages {
     std::vector<std::string> controlSentences; ///< from which the constant caption is chosen
     std::vector<std::string> notes;            ///< what was left out, and why
     bool checkedForCopies = true;              ///< false if a domain that the run trained on cannot be read
+    ScoringPlan scoring;
     EvaluationInputs inputs;
 };
 

@@ -1,16 +1,20 @@
 #include "features/features.h"
 
+#include "features/encoders.h"
+
 namespace crosscap {
 
 void EncoderOptions::declare(SettingsBinder& settings) {
     settings
-        .text("encoder.image", image,
-              "A ResNet, ViT or DINOv2, by hub name or folder; or builtin-patches, which is not "
-              "neural and needs no download.")
+        .text(
+            "encoder.image", image,
+            "A SigLIP, CLIP, ResNet, ViT or DINOv2, by hub name or folder; or builtin-patches, which is not "
+            "neural and needs no download.")
         .forPaperPreset(std::string("microsoft/resnet-101"));
-    settings.text("encoder.sentence", sentence,
-                  "A BERT or MiniLM, by hub name or folder; or builtin-words, which is not neural and "
-                  "needs no download.");
+    settings.text(
+        "encoder.sentence", sentence,
+        "A BERT, MiniLM, SigLIP or CLIP, by hub name or folder; or builtin-words, which is not neural and "
+        "needs no download.");
     settings
         .integer("encoder.grid", grid, {1, 64},
                  "Side of the grid to which the feature map is averaged; 1 keeps pooled vectors only.")
@@ -26,6 +30,12 @@ EncoderOptions encoderOptions(const Settings& settings) {
     auto options = readOptions<EncoderOptions>(settings);
     options.compute = readOptions<ComputeOptions>(settings);
     return options;
+}
+
+std::shared_ptr<const UnitVectors> sentenceVectors(const std::vector<std::string>& texts,
+                                                   const EncoderOptions& options, const fs::path& cacheFolder,
+                                                   const Job& job) {
+    return cache::SentenceEncoder(options, cacheFolder, job).vectors(texts, job);
 }
 
 std::vector<std::string> textsOf(const Domain& domain) {

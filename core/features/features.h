@@ -9,6 +9,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -16,7 +17,7 @@
 namespace crosscap {
 
 struct EncoderOptions {
-    std::string image = "microsoft/resnet-50";
+    std::string image = usualImageEncoder;
     std::string sentence = "sentence-transformers/all-MiniLM-L6-v2";
     std::int64_t grid = 4;
     ImageView view = ImageView::Model;
@@ -41,7 +42,7 @@ public:
     /// The regions are a square grid in row order with this side, or 0 if they are not a grid.
     virtual std::size_t gridSide() const = 0;
 
-    /// 0 for an image that could not be read, which callers skip.
+    /// 0 for an image that could not be read or was not asked for, which callers skip.
     virtual std::size_t regionCount(std::size_t image) const = 0;
     /// [regionCount, width] as IEEE half floats.
     virtual std::span<const std::uint16_t> regions(std::size_t image) const = 0;
@@ -51,23 +52,28 @@ public:
     virtual std::vector<std::string> skipped() const { return {}; }
 };
 
-/// A vector of length 1 for each text. Memory-mapped, and safe to read on any thread.
-class SentenceVectors {
+/// A vector of length 1 for each text or picture. Memory-mapped, and safe to read on any thread.
+class UnitVectors {
 public:
-    virtual ~SentenceVectors() = default;
+    virtual ~UnitVectors() = default;
 
     virtual std::size_t size() const = 0;
     virtual std::size_t width() const = 0;
-    virtual std::span<const float> vector(std::size_t text) const = 0;
+    /// Empty for a picture that could not be read, or was not asked for.
+    virtual std::span<const float> vector(std::size_t index) const = 0;
 };
 
-/// For every item of `domain`. Computes what `cacheFolder` lacks, fetching the model if need be.
-std::shared_ptr<const ImageFeatures> imageFeatures(const Domain& domain, const EncoderOptions& options,
-                                                   const fs::path& cacheFolder, const Job& job);
+/// Some of a domain's items by index; nothing stands for all.
+using ItemChoice = std::optional<std::vector<std::size_t>>;
 
-std::shared_ptr<const SentenceVectors> sentenceVectors(const std::vector<std::string>& texts,
-                                                       const EncoderOptions& options,
-                                                       const fs::path& cacheFolder, const Job& job);
+/// By the index of the item. Computes what `cacheFolder` lacks of `wanted`, fetching the model if need be.
+std::shared_ptr<const ImageFeatures> imageFeatures(const Domain& domain, const EncoderOptions& options,
+                                                   const fs::path& cacheFolder, const Job& job,
+                                                   const ItemChoice& wanted = {});
+
+std::shared_ptr<const UnitVectors> sentenceVectors(const std::vector<std::string>& texts,
+                                                   const EncoderOptions& options, const fs::path& cacheFolder,
+                                                   const Job& job);
 
 /// Every caption of `domain`, item by item, then its unpaired sentences: one list, so that all share one
 /// cache.

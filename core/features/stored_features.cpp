@@ -37,7 +37,39 @@ private:
     std::vector<float> zeros_ = std::vector<float>(layout_.width);
 };
 
+class StoredVectors final : public UnitVectors {
+public:
+    StoredVectors(std::size_t width, Records records) : width_(width), records_(std::move(records)) {}
+
+    std::size_t size() const override { return records_.views.size(); }
+    std::size_t width() const override { return width_; }
+    std::span<const float> vector(std::size_t index) const override {
+        return valuesOf<float>(records_.views.at(index));
+    }
+
+private:
+    std::size_t width_;
+    Records records_;
+};
+
 } // namespace
+
+std::vector<std::string> unitRecords(const Tensor& vectors, const std::string& model) {
+    const Tensor unit = (vectors / vectors.square().sum(1, true).sqrt()).contiguous();
+    if (!unit.isfinite().all().item<bool>()) {
+        throw InputError(model + " gives vectors that are zero or not finite; its weights may be damaged");
+    }
+    std::vector<std::string> records;
+    records.reserve(unit.size(0));
+    for (std::int64_t row = 0; row < unit.size(0); ++row) {
+        records.emplace_back(bytesOf(std::span(unit.data_ptr<float>() + row * unit.size(1), unit.size(1))));
+    }
+    return records;
+}
+
+std::shared_ptr<const UnitVectors> storedVectors(std::size_t width, Records records) {
+    return std::make_shared<StoredVectors>(width, std::move(records));
+}
 
 std::string featureRecord(const Tensor& pooled, const Tensor& regions) {
     std::string record;
@@ -48,11 +80,11 @@ std::string featureRecord(const Tensor& pooled, const Tensor& regions) {
     return record;
 }
 
-std::shared_ptr<const ImageFeatures> storedFeatures(const Domain& domain, FeatureLayout layout,
-                                                    Records records,
-                                                    const std::map<std::size_t, std::string>& failures) {
+std::vector<std::string> missingImages(const Domain& domain, const Records& records,
+                                       const std::map<std::size_t, std::string>& failures,
+                                       const std::vector<std::size_t>& wanted) {
     std::vector<std::string> skipped;
-    for (std::size_t item = 0; item < records.views.size(); ++item) {
+    for (const std::size_t item : wanted) {
         if (records.views[item].empty()) {
             // Content is tried once, so a copy of a bad file has no cause of its own.
             const auto failure = failures.find(item);
@@ -61,7 +93,9 @@ std::shared_ptr<const ImageFeatures> storedFeatures(const Domain& domain, Featur
                                   : domain.items[item].image + ": is a copy of another unreadable image");
         }
     }
-    if (!skipped.empty() && skipped.size() == domain.items.size()) {
+    // One bad picture that was asked for alone says nothing about its domain.
+    const bool allFailed = skipped.size() == wanted.size() && (wanted.size() > 1 || domain.items.size() == 1);
+    if (allFailed) {
         throw InputError(skipped.size() == 1
                              ? skipped.front()
                              : fmt::format("none of the {} images of {} can be read. The first: {}",
@@ -72,8 +106,16 @@ std::shared_ptr<const ImageFeatures> storedFeatures(const Domain& domain, Featur
     }
     if (!skipped.empty()) {
         spdlog::warn("{}: {} of {} images cannot be read and are skipped", domain.name, skipped.size(),
-                     domain.items.size());
+                     wanted.size());
     }
+    return skipped;
+}
+
+std::shared_ptr<const ImageFeatures> storedFeatures(const Domain& domain, FeatureLayout layout,
+                                                    Records records,
+                                                    const std::map<std::size_t, std::string>& failures,
+                                                    const std::vector<std::size_t>& wanted) {
+    std::vector<std::string> skipped = missingImages(domain, records, failures, wanted);
     return std::make_shared<StoredFeatures>(std::move(layout), std::move(records), std::move(skipped));
 }
 

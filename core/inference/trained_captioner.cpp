@@ -1,8 +1,11 @@
 #include "inference/trained_captioner.h"
 
 #include "inference/internal/loaded_run.h"
+#include "inference/internal/loaded_store.h"
 #include "methods/adaptation/critics.h"
 #include "support/strings.h"
+#include "training/experiment.h"
+#include "training/internal/store_guard.h"
 
 #include <fmt/core.h>
 
@@ -10,35 +13,54 @@
 
 namespace crosscap {
 
-struct TrainedCaptioner::State : LoadedRun {
-    using LoadedRun::LoadedRun;
+/// Holds one of the two.
+struct TrainedCaptioner::State {
+    std::optional<LoadedRun> trained;
+    std::optional<LoadedStore> store;
+
+    LoadedRun& model() {
+        if (!trained) {
+            throw InputError(
+                "this run retrieves whole sentences, so it has no words to explain and no critics");
+        }
+        return *trained;
+    }
 };
 
 TrainedCaptioner::TrainedCaptioner(const Workspace& workspace, const Run& run,
                                    std::optional<std::int64_t> step, const Settings& overrides)
-    : state_(std::make_unique<State>(workspace, run, step, overrides)) {}
+    : state_(std::make_unique<State>()) {
+    if (retrieves(run.settings())) {
+        state_->store.emplace(workspace, run, step, overrides);
+    } else {
+        state_->trained.emplace(workspace, run, step, overrides);
+    }
+}
 
 TrainedCaptioner::~TrainedCaptioner() = default;
 
 std::int64_t TrainedCaptioner::step() const {
-    return state_->step();
+    return state_->store ? StoreGuard::step : state_->model().step();
 }
 
 const Settings& TrainedCaptioner::settings() const {
-    return state_->network().card().settings;
+    return state_->store ? state_->store->settings() : state_->model().network().card().settings;
 }
 
 std::vector<std::string> TrainedCaptioner::vocabulary() const {
-    return state_->network().card().vocabulary.words();
+    return state_->store ? state_->store->vocabulary() : state_->model().network().card().vocabulary.words();
 }
 
 std::vector<std::optional<GeneratedCaption>>
 TrainedCaptioner::caption(const Domain& domain, const std::vector<std::size_t>& images, const Job& job) {
-    const Network& network = state_->network();
+    if (state_->store) {
+        return state_->store->caption(domain, images, job);
+    }
+    const Network& network = state_->model().network();
     const auto options = readOptions<DecodeOptions>(settings());
     Random random(options.seed, 0);
     std::vector<std::optional<GeneratedCaption>> captions(images.size());
-    state_->forBatches(
+    state_->model().forBatches(
         domain, images, "Captioning", job, [&](const ImageBatch& batch, std::span<const std::size_t> places) {
             const std::vector<Decoded> decoded =
                 network.method().generate(network.captioner(), batch, options, random);
@@ -61,9 +83,9 @@ std::vector<WordInsight> TrainedCaptioner::explain(const Domain& domain, std::si
                                                    const std::string& caption) {
     constexpr std::int64_t alternativeCount = 5;
     const torch::NoGradGuard noGrad;
-    const Captioner& model = state_->network().captioner();
-    const Vocabulary& words = state_->network().card().vocabulary;
-    DecoderState state = model.start(model.encode(state_->image(domain, image), {}), 1);
+    const Captioner& model = state_->model().network().captioner();
+    const Vocabulary& words = state_->model().network().card().vocabulary;
+    DecoderState state = model.start(model.encode(state_->model().image(domain, image), {}), 1);
     std::vector<WordInsight> insights;
     WordId last = Vocabulary::start;
     for (const std::string& token : tokenize(caption)) {
@@ -91,7 +113,7 @@ CriticOpinion TrainedCaptioner::judge(const Domain& domain, std::size_t image, c
     constexpr std::size_t mostWords = 100;
     constexpr std::int64_t fewestRollouts =
         16; // steadier than planning's few, for figures that a person reads
-    const Network& network = state_->network();
+    const Network& network = state_->model().network();
     const auto* method = dynamic_cast<const CriticMethod*>(&network.method());
     if (method == nullptr || method->critics() == nullptr) {
         throw InputError("only a run with an adversarial stage has critics");
@@ -103,7 +125,7 @@ CriticOpinion TrainedCaptioner::judge(const Domain& domain, std::size_t image, c
     }
     const torch::NoGradGuard noGrad;
     const Captioner& model = network.captioner();
-    const ImageBatch batch = state_->image(domain, image);
+    const ImageBatch batch = state_->model().image(domain, image);
     const WordIds ids = network.card().vocabulary.encode(tokens, mostWords);
     const Tensor words = CaptionBatch({ids}, model.compute().device).words;
     const auto options = readOptions<DecodeOptions>(settings());
@@ -133,16 +155,19 @@ CriticOpinion TrainedCaptioner::judge(const Domain& domain, std::size_t image, c
 }
 
 Matrix TrainedCaptioner::embed(const Domain& domain, const std::vector<std::size_t>& images, const Job& job) {
-    const Captioner& model = state_->network().captioner();
+    if (state_->store) {
+        return state_->store->embed(domain, images, job);
+    }
+    const Captioner& model = state_->model().network().captioner();
     Matrix embeddings(images.size(), model.encoderWidth());
-    state_->forBatches(domain, images, "Embedding", job,
-                       [&](const ImageBatch& batch, std::span<const std::size_t> places) {
-                           const Tensor rows = model.encode(batch, {}).embedding().cpu().contiguous();
-                           for (std::size_t row = 0; row < places.size(); ++row) {
-                               std::copy_n(rows.data_ptr<float>() + row * embeddings.columns,
-                                           embeddings.columns, embeddings.row(places[row]).begin());
-                           }
-                       });
+    state_->model().forBatches(domain, images, "Embedding", job,
+                               [&](const ImageBatch& batch, std::span<const std::size_t> places) {
+                                   const Tensor rows = model.encode(batch, {}).embedding().cpu().contiguous();
+                                   for (std::size_t row = 0; row < places.size(); ++row) {
+                                       std::copy_n(rows.data_ptr<float>() + row * embeddings.columns,
+                                                   embeddings.columns, embeddings.row(places[row]).begin());
+                                   }
+                               });
     return embeddings;
 }
 

@@ -19,9 +19,17 @@ struct WordChoice {
     Decider decider = Decider::Captioner;
 };
 
+/// A stored sentence that voted on a retrieved caption.
+struct NeighbourSentence {
+    std::string text;
+    float cosine = 0; ///< with the picture
+    float weight = 0; ///< its share of the vote
+};
+
 struct GeneratedCaption {
     std::string text;
-    std::vector<WordChoice> words;
+    std::vector<WordChoice> words;             ///< of a caption that a model wrote
+    std::vector<NeighbourSentence> neighbours; ///< of one that was retrieved: the heaviest few, and itself
 };
 
 /// Why the model gave one word of a caption.
@@ -67,7 +75,7 @@ public:
     /// Nothing for an image that cannot be read.
     std::vector<std::optional<GeneratedCaption>>
     caption(const Domain& domain, const std::vector<std::size_t>& images, const Job& job);
-    /// One entry for each token of `caption`, generated or typed.
+    /// One entry for each token of `caption`, generated or typed. Throws InputError for a run that retrieves.
     std::vector<WordInsight> explain(const Domain& domain, std::size_t image, const std::string& caption);
     /// The same for the same arguments. Throws InputError for a run without critics, and for a sentence with
     /// no words or more than 100.

@@ -18,12 +18,15 @@ MethodEntry adversarialMethod();
 MethodEntry pseudoPairsMethod();
 MethodEntry dccMethod();
 MethodEntry finetuneMethod();
+MethodEntry retrievalMethod();
+MethodEntry targetRetrievalMethod();
 
 const std::vector<MethodEntry>& methods() {
     static const std::vector<MethodEntry> entries{
-        xeMethod(),          lsmlMethod(),        eisnetMethod(), ccsaMethod(),     mmdAaeMethod(),
-        clMethod(),          scstMethod(),        coralMethod(),  groupDroMethod(), compCapMethod(),
-        adversarialMethod(), pseudoPairsMethod(), dccMethod(),    finetuneMethod(),
+        xeMethod(),       lsmlMethod(),     eisnetMethod(),      ccsaMethod(),
+        mmdAaeMethod(),   clMethod(),       scstMethod(),        coralMethod(),
+        groupDroMethod(), compCapMethod(),  adversarialMethod(), pseudoPairsMethod(),
+        dccMethod(),      finetuneMethod(), retrievalMethod(),   targetRetrievalMethod(),
     };
     return entries;
 }

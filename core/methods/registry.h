@@ -11,8 +11,9 @@ struct MethodEntry {
     std::string summary;
     Protocol protocol = Protocol::Generalization;
     std::vector<SettingSpec> settings; ///< its own
+    /// Empty for a method that trains no captioner, and keeps a store of sentences in its place.
     std::function<std::shared_ptr<Method>(MethodContext&)> create;
-    std::size_t minSources = 1;
+    std::size_t minSources = 1; ///< 0 for one that uses none
     /// Throws InputError for a model or for values that it cannot work with.
     std::function<void(const Settings&)> check;
     PresetValues presets;

@@ -45,7 +45,7 @@ struct PairedSet {
     ImageSet images;
     std::vector<std::vector<Caption>> captions; ///< of each image, at least one
     /// Computed on the first call, so a method that needs none loads no sentence model.
-    std::function<std::shared_ptr<const SentenceVectors>()> sentenceVectors;
+    std::function<std::shared_ptr<const UnitVectors>()> sentenceVectors;
 };
 
 /// The sentences are in alphabetical order, so nothing is left of which image they described.

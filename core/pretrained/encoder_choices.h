@@ -2,6 +2,8 @@
 
 namespace crosscap {
 
+/// The default `encoder.image`, and the joint space of a workspace whose own has no text tower.
+inline constexpr const char* usualImageEncoder = "google/siglip-base-patch16-224";
 /// Plain, non-neural encoders that need no download.
 inline constexpr const char* builtinImageEncoder = "builtin-patches";
 inline constexpr const char* builtinSentenceEncoder = "builtin-words";

@@ -130,17 +130,21 @@ Dense::Dense(const Weights& weights, const std::vector<std::string>& names, cons
     : Dense(joinedParameter(weights, names, false, scale), joinedParameter(weights, names, true, scale),
             compute) {}
 
-Tensor Dense::run(const Tensor& input, bool gelu) const {
+Tensor Dense::activated(const Tensor& input, Activation activation) const {
     TORCH_CHECK(input.size(-1) == weight_.size(1), "a layer for ", weight_.size(1), " values gets ",
                 input.size(-1));
     const Tensor rows = input.to(type_).contiguous();
-    if (fused_) {
-        return callOneDnn("_linear_pointwise", "",
-                          {rows, weight_, bias_, gelu ? "gelu" : "none", noScalars(), gelu ? "none" : ""})
-            .toTensor();
+    const bool gelu = activation == Activation::Gelu || activation == Activation::TanhGelu;
+    const char* form = activation == Activation::TanhGelu ? "tanh" : "none";
+    Tensor output =
+        fused_ ? callOneDnn("_linear_pointwise", "",
+                            {rows, weight_, bias_, gelu ? "gelu" : "none", noScalars(), gelu ? form : ""})
+                     .toTensor()
+               : at::linear(rows, weight_, bias_);
+    if (activation == Activation::QuickGelu) {
+        return output * at::sigmoid(1.702 * output);
     }
-    const Tensor output = at::linear(rows, weight_, bias_);
-    return gelu ? at::gelu(output) : output;
+    return gelu && !fused_ ? at::gelu(output, form) : output;
 }
 
 Norm::Norm(const Weights& weights, const std::string& name, double epsilon, const Compute& compute)
@@ -157,11 +161,11 @@ Tensor TransformerLayer::operator()(const Tensor& states) const {
                                  .plain(input) // to [3, sequences, heads, tokens, head width]
                                  .view({input.size(0), input.size(1), 3, heads, -1})
                                  .permute({2, 0, 3, 1, 4});
-        const Tensor mixed = at::scaled_dot_product_attention(parts[0], parts[1], parts[2]);
+        const Tensor mixed = at::scaled_dot_product_attention(parts[0], parts[1], parts[2], {}, 0, causal);
         return attentionOutput.plain(mixed.transpose(1, 2).flatten(2)).to(at::kFloat);
     };
     const auto feedForward = [&](const Tensor& input) {
-        return contract.plain(expand.withGelu(input)).to(at::kFloat);
+        return contract.plain(expand.activated(input, activation)).to(at::kFloat);
     };
     if (normFirst) {
         const Tensor attended = attend(attentionNorm(states)).add_(states);
@@ -176,6 +180,24 @@ TransformerShape transformerShape(const Json& config, const std::string& model, 
     const auto size = [&](const char* key) { return checkedSize(config.at(key), model, key); };
     return {size("hidden_size"), size("num_hidden_layers"), size("num_attention_heads"),
             config.value("layer_norm_eps", usualEpsilon)};
+}
+
+Activation activationNamed(const std::string& name, const std::string& model) {
+    static const std::map<std::string, Activation> known{{"gelu", Activation::Gelu},
+                                                         {"gelu_pytorch_tanh", Activation::TanhGelu},
+                                                         {"quick_gelu", Activation::QuickGelu}};
+    if (!known.contains(name)) {
+        throw InputError(model + " has hidden_act = " + name + ", which is not supported");
+    }
+    return known.at(name);
+}
+
+Tensor patchesOf(const Tensor& pixels, std::int64_t patch) {
+    return pixels.unfold(2, patch, patch)
+        .unfold(3, patch, patch)
+        .permute({0, 2, 3, 1, 4, 5})
+        .flatten(3)
+        .flatten(1, 2);
 }
 
 } // namespace crosscap::pretrained

@@ -36,6 +36,8 @@ private:
     Tensor bias_;
 };
 
+enum class Activation { None, Gelu, TanhGelu, QuickGelu };
+
 /// A linear layer, likewise. It takes any floating type and gives the compute type.
 class Dense {
 public:
@@ -44,12 +46,10 @@ public:
     Dense(const Weights& weights, const std::vector<std::string>& names, const Compute& compute,
           const Tensor& scale = {});
 
-    Tensor plain(const Tensor& input) const { return run(input, false); }
-    Tensor withGelu(const Tensor& input) const { return run(input, true); }
+    Tensor plain(const Tensor& input) const { return activated(input, Activation::None); }
+    Tensor activated(const Tensor& input, Activation activation) const;
 
 private:
-    Tensor run(const Tensor& input, bool gelu) const;
-
     bool fused_;
     at::ScalarType type_;
     Tensor weight_;
@@ -69,7 +69,7 @@ private:
     double epsilon_;
 };
 
-/// One layer of BERT, ViT or DINOv2. States are fp32 [sequences, tokens, width], with no padding.
+/// One layer of an encoder. States are fp32 [sequences, tokens, width], with no padding.
 struct TransformerLayer {
     std::int64_t heads = 1;
     bool normFirst = false;
@@ -79,6 +79,8 @@ struct TransformerLayer {
     Dense expand;
     Dense contract;
     Norm feedForwardNorm;
+    Activation activation = Activation::Gelu;
+    bool causal = false;
 
     Tensor operator()(const Tensor& states) const;
 };
@@ -89,8 +91,15 @@ struct TransformerShape {
     std::int64_t layers = 0;
     std::int64_t heads = 0;
     double epsilon = 0;
+    Activation activation = Activation::Gelu;
 };
 
 TransformerShape transformerShape(const Json& config, const std::string& model, double usualEpsilon);
+
+/// Throws InputError for a name of transformers' that is not implemented.
+Activation activationNamed(const std::string& name, const std::string& model);
+
+/// [images, 3, side, side] to [images, patches, 3 * patch * patch], in row order.
+Tensor patchesOf(const Tensor& pixels, std::int64_t patch);
 
 } // namespace crosscap::pretrained

@@ -2,28 +2,64 @@
 
 #include <fmt/core.h>
 
+#include <set>
+
 namespace crosscap::pretrained {
 
-Weights::Weights(fs::path file, const std::string& prefix) : file_(std::move(file)) {
-    for (const auto& [stored, tensor] : readTensorFile(file_).tensors) {
-        std::string name = stored.substr(stored.starts_with(prefix) ? prefix.size() : 0);
-        // The first BERT files keep TensorFlow's names for a layer norm's parameters.
-        for (const auto& [old, now] :
-             {std::pair<std::string_view, const char*>{".gamma", ".weight"}, {".beta", ".bias"}}) {
-            if (name.ends_with(old)) {
-                name = name.substr(0, name.size() - old.size()) + now;
-            }
+std::vector<fs::path> weightFiles(hub::ModelFiles& files) {
+    if (const std::optional<fs::path> whole = files.find("model.safetensors")) {
+        return {*whole};
+    }
+    const Json index = files.optionalJson("model.safetensors.index.json").value("weight_map", Json::object());
+    std::vector<fs::path> shards;
+    for (const std::string& name : std::set<std::string>(index.begin(), index.end())) {
+        if (!hub::isPlainName(name)) {
+            throw InputError(
+                fmt::format("{} lists the weights '{}', which lie outside it", files.name(), name));
         }
-        tensors_[name] = tensor;
+        shards.push_back(files.require(name));
+    }
+    return shards.empty() ? std::vector{files.require("model.safetensors")} : shards;
+}
+
+Weights::Weights(const std::vector<fs::path>& files, const std::string& prefix) : firstFile_(files.front()) {
+    for (const fs::path& file : files) {
+        for (const auto& [stored, array] :
+             files_.emplace_back(std::make_shared<SafetensorsFile>(file))->arrays()) {
+            std::string name = stored.substr(stored.starts_with(prefix) ? prefix.size() : 0);
+            // The first BERT files keep TensorFlow's names for a layer norm's parameters.
+            for (const auto& [old, now] :
+                 {std::pair<std::string_view, const char*>{".gamma", ".weight"}, {".beta", ".bias"}}) {
+                if (name.ends_with(old)) {
+                    name = name.substr(0, name.size() - old.size()) + now;
+                }
+            }
+            arrays_[name] = array;
+        }
     }
 }
 
-Tensor Weights::operator[](const std::string& name) const {
-    const auto found = tensors_.find(name);
-    if (found == tensors_.end()) {
-        throw InputError(file_, "lacks the tensor " + name);
+const ArrayView& Weights::arrayOf(const std::string& name) const {
+    const auto found = arrays_.find(name);
+    if (found == arrays_.end()) {
+        throw InputError(firstFile_, "lacks the tensor " + name);
     }
-    return found->second.to(at::kFloat);
+    return found->second;
+}
+
+Tensor Weights::operator[](const std::string& name) const {
+    return tensorOf(arrayOf(name)).to(at::kFloat);
+}
+
+Tensor Weights::rows(const std::string& name, std::span<const std::int64_t> rows) const {
+    const ArrayView& table = arrayOf(name);
+    std::string bytes;
+    for (const std::int64_t row : rows) {
+        TORCH_CHECK(table.shape.size() == 2 && row >= 0 && row < table.shape[0], name, " has no row ", row);
+        const std::size_t size = table.bytes.size() / table.shape[0];
+        bytes += table.bytes.substr(row * size, size);
+    }
+    return tensorOf({table.type, {std::ssize(rows), table.shape.at(1)}, bytes}).to(at::kFloat);
 }
 
 std::int64_t checkedSize(const Json& value, const std::string& model, std::string_view what) {

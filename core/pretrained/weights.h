@@ -1,24 +1,33 @@
 #pragma once
 
+#include "hub/model_files.h"
 #include "support/error.h"
 #include "support/json.h"
 #include "tensors/tensor_file.h"
 
 namespace crosscap::pretrained {
 
-/// A model's tensors by name.
+/// model.safetensors, or the shards that its index lists. Throws InputError for a model that has neither.
+std::vector<fs::path> weightFiles(hub::ModelFiles& files);
+
+/// A model's tensors by name. The files are mapped, and only what is asked for is read.
 class Weights {
 public:
     /// Names lose `prefix`, which a model saved with a task's head puts before those of its trunk.
-    Weights(fs::path file, const std::string& prefix);
+    Weights(const std::vector<fs::path>& files, const std::string& prefix);
 
-    bool has(const std::string& name) const { return tensors_.contains(name); }
+    bool has(const std::string& name) const { return arrays_.contains(name); }
     /// fp32, on the CPU. Throws InputError if it is missing.
     Tensor operator[](const std::string& name) const;
+    /// The same for some rows of a table, which can be most of a model: [rows, width].
+    Tensor rows(const std::string& name, std::span<const std::int64_t> rows) const;
 
 private:
-    fs::path file_;
-    NamedTensors tensors_;
+    const ArrayView& arrayOf(const std::string& name) const;
+
+    fs::path firstFile_;
+    std::vector<std::shared_ptr<const SafetensorsFile>> files_;
+    std::map<std::string, ArrayView> arrays_;
 };
 
 /// Returns `build()`, and turns what LibTorch says of mismatched shapes into an error about `file`.

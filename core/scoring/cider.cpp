@@ -22,13 +22,6 @@ double lengthPenalty(std::size_t first, std::size_t second) {
     return std::exp(-difference * difference / (2 * sigma * sigma));
 }
 
-/// All references of one length that have some n-gram the same number of times.
-struct Posting {
-    std::size_t length = 0;
-    std::uint32_t count = 0;
-    double weight = 0;
-};
-
 } // namespace
 
 CiderD::CiderD(const std::vector<std::vector<WordIds>>& references, std::vector<std::vector<Ngrams>>* counted)
@@ -101,42 +94,45 @@ double CiderD::score(const Ngrams& candidate, std::span<const Ngrams> references
     return references.empty() ? 0 : scale * total / static_cast<double>(references.size());
 }
 
+void CiderD::Pool::add(const Ngrams& reference, double weight) {
+    const Norms norms = metric_.inverseNorms(reference);
+    for (const NgramCount& ngram : reference.counts) {
+        std::vector<Posting>& list = postings_[ngram.id];
+        auto posting = std::ranges::find_if(list, [&](const Posting& other) {
+            return other.length == lengthOf(reference) && other.count == ngram.count;
+        });
+        if (posting == list.end()) {
+            posting = list.insert(list.end(), {lengthOf(reference), ngram.count, 0});
+        }
+        const double idf = metric_.inverseFrequencies_.at(ngram.id);
+        posting->weight += scale * weight * idf * ngram.count * idf * norms[ngram.order];
+    }
+}
+
+double CiderD::Pool::score(const Ngrams& candidate) const {
+    const Norms norms = metric_.inverseNorms(candidate);
+    double total = 0;
+    for (const NgramCount& ngram : candidate.counts) {
+        const auto found = postings_.find(ngram.id);
+        for (const Posting& posting : found == postings_.end() ? std::span<const Posting>() : found->second) {
+            total += std::min(ngram.count, posting.count) * posting.weight * norms[ngram.order] *
+                     lengthPenalty(lengthOf(candidate), posting.length);
+        }
+    }
+    return total;
+}
+
 std::vector<double> CiderD::constantScores(std::span<const WordIds> candidates,
                                            const std::vector<std::vector<Ngrams>>& references) const {
-    // The score is linear in each reference's weights, so those that meet the same clipping and the same
-    // length penalty can be added up first.
-    std::vector<std::vector<Posting>> postings(table_.size());
+    Pool pool(*this);
     for (const std::vector<Ngrams>& ofImage : references) {
-        const double share = scale / static_cast<double>(ofImage.size() * references.size());
         for (const Ngrams& reference : ofImage) {
-            const Norms norms = inverseNorms(reference);
-            for (const NgramCount& ngram : reference.counts) {
-                std::vector<Posting>& list = postings.at(ngram.id);
-                auto posting = std::ranges::find_if(list, [&](const Posting& other) {
-                    return other.length == lengthOf(reference) && other.count == ngram.count;
-                });
-                if (posting == list.end()) {
-                    posting = list.insert(list.end(), {lengthOf(reference), ngram.count, 0});
-                }
-                const double idf = inverseFrequencies_[ngram.id];
-                posting->weight += share * idf * ngram.count * idf * norms[ngram.order];
-            }
+            pool.add(reference, 1 / static_cast<double>(ofImage.size() * references.size()));
         }
     }
     std::vector<double> scores(candidates.size());
-    parallelFor(candidates.size(), [&](std::size_t index) {
-        const Ngrams candidate = count(candidates[index]);
-        const Norms norms = inverseNorms(candidate);
-        for (const NgramCount& ngram : candidate.counts) {
-            if (ngram.id >= postings.size()) {
-                break;
-            }
-            for (const Posting& posting : postings[ngram.id]) {
-                scores[index] += std::min(ngram.count, posting.count) * posting.weight * norms[ngram.order] *
-                                 lengthPenalty(lengthOf(candidate), posting.length);
-            }
-        }
-    });
+    parallelFor(candidates.size(),
+                [&](std::size_t index) { scores[index] = pool.score(count(candidates[index])); });
     return scores;
 }
 

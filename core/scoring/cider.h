@@ -26,6 +26,29 @@ public:
     Ngrams count(std::span<const WordId> sentence) const { return table_.count(sentence); }
     double score(const Ngrams& candidate, std::span<const Ngrams> references) const;
 
+    /// Scores a candidate against many weighted references in the time that one takes. The score is linear in
+    /// each reference, so those that meet the same clipping and the same length penalty are added up first.
+    class Pool {
+    public:
+        explicit Pool(const CiderD& metric) : metric_(metric) {}
+
+        /// `reference` is one of the metric's own.
+        void add(const Ngrams& reference, double weight);
+        /// The weighted sum of its scores against each.
+        double score(const Ngrams& candidate) const;
+
+    private:
+        /// All references of one length that have some n-gram the same number of times.
+        struct Posting {
+            std::size_t length = 0;
+            std::uint32_t count = 0;
+            double weight = 0;
+        };
+
+        const CiderD& metric_;
+        std::unordered_map<std::uint32_t, std::vector<Posting>> postings_;
+    };
+
     /// For each candidate, its mean score if it were the caption of every image. Takes time in proportion to
     /// the number of candidates plus that of references, not their product.
     std::vector<double> constantScores(std::span<const WordIds> candidates,

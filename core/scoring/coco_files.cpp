@@ -192,10 +192,16 @@ std::string describeImages(const std::vector<std::string>& ids) {
                        listed.size() < ids.size() ? ", ..." : "");
 }
 
-std::vector<std::vector<std::string>> referencesFor(const std::vector<CaptionRecord>& results,
-                                                    const fs::path& resultsFile,
-                                                    const std::vector<CaptionRecord>& references,
-                                                    std::vector<std::string>& warnings) {
+std::vector<std::vector<std::string>> captionsOf(const std::vector<CaptionRecord>& records) {
+    std::vector<std::vector<std::string>> captions(records.size());
+    std::ranges::transform(records, captions.begin(), &CaptionRecord::captions);
+    return captions;
+}
+
+std::vector<CaptionRecord> referencesFor(const std::vector<CaptionRecord>& results,
+                                         const fs::path& resultsFile,
+                                         const std::vector<CaptionRecord>& references,
+                                         std::vector<std::string>& warnings) {
     std::vector<ImageNames> names(references.size());
     std::ranges::transform(references, names.begin(), [](const CaptionRecord& one) {
         return ImageNames{one.id, one.fileName, one.number};
@@ -204,7 +210,7 @@ std::vector<std::vector<std::string>> referencesFor(const std::vector<CaptionRec
     std::ranges::transform(results, ids.begin(), &CaptionRecord::id);
     const std::vector<std::optional<std::size_t>> places =
         ItemFinder(std::move(names)).findAll(ids, warnings);
-    std::vector<std::vector<std::string>> matched;
+    std::vector<CaptionRecord> matched;
     std::vector<std::string> unknown;
     std::vector<bool> used(references.size());
     for (std::size_t result = 0; result < results.size(); ++result) {
@@ -216,7 +222,7 @@ std::vector<std::vector<std::string>> referencesFor(const std::vector<CaptionRec
                                               describeImages({ids[result]}));
         } else {
             used[*place] = true;
-            matched.push_back(references[*place].captions);
+            matched.push_back(references[*place]);
         }
     }
     if (!unknown.empty()) {

@@ -37,12 +37,14 @@ std::vector<CaptionRecord> readResults(const DataSource& source, std::vector<std
 /// "3 images (17, 42, 99)", with the first few of many.
 std::string describeImages(const std::vector<std::string>& ids);
 
+std::vector<std::vector<std::string>> captionsOf(const std::vector<CaptionRecord>& records);
+
 /// The references of each result, in the results' order. A result without references is an InputError.
 /// Like coco-caption this scores part of a set, but adds to `warnings` that it does.
-std::vector<std::vector<std::string>> referencesFor(const std::vector<CaptionRecord>& results,
-                                                    const fs::path& resultsFile,
-                                                    const std::vector<CaptionRecord>& references,
-                                                    std::vector<std::string>& warnings);
+std::vector<CaptionRecord> referencesFor(const std::vector<CaptionRecord>& results,
+                                         const fs::path& resultsFile,
+                                         const std::vector<CaptionRecord>& references,
+                                         std::vector<std::string>& warnings);
 
 /// For coco-caption, in ASCII. Line breaks become spaces, since it would take them for new captions.
 void writeResults(const fs::path& file, const std::vector<CaptionRecord>& results);

@@ -11,30 +11,16 @@ namespace crosscap {
 namespace {
 
 ScoreSheet scoreShuffled(const CaptionScorer& scorer, const std::vector<Tokens>& captions, const Job& job) {
-    // One shuffle of a hundred images is too noisy to judge a run by.
-    constexpr std::size_t wantedPairs = 2000;
-    constexpr std::size_t mostShuffles = 10;
-    const std::size_t images = captions.size();
-    ScoreSheet pooled(images);
-    Random random(0);
-    for (std::size_t left = std::clamp<std::size_t>(wantedPairs / images, 1, mostShuffles); left > 0;
-         --left) {
-        // Passing captions round one ring leaves none on its own image.
-        const std::vector<std::size_t> ring = random.permutation(images);
-        std::vector<Tokens> moved(images);
-        for (std::size_t place = 0; place < images; ++place) {
-            moved[ring[place]] = captions[ring[(place + 1) % images]];
-        }
+    ScoreSheet pooled(captions.size());
+    for (const std::vector<std::size_t>& shuffle : controlShuffles(captions.size())) {
+        std::vector<Tokens> moved(captions.size());
+        std::ranges::transform(shuffle, moved.begin(), [&](std::size_t image) { return captions[image]; });
         pooled.pool(scorer.score(moved, job));
     }
     return pooled;
 }
 
-Control controlFrom(const ScoreSheet& real, const ScoreSheet& blind, const Job& job) {
-    return {blind.corpus(), pairedTest({&real, 1}, {&blind, 1}, job)};
-}
-
-/// CIDEr-D decides. BLEU-4 is checked too, since a constant caption can reach a publishable one.
+/// The main score decides. BLEU-4 is checked too, since a constant caption can reach a publishable one.
 std::optional<std::string> flagFor(const Scores& scores, const Control& control, const std::string& name,
                                    const std::string& meaning) {
     constexpr double rounding = 1e-9;
@@ -44,13 +30,13 @@ std::optional<std::string> flagFor(const Scores& scores, const Control& control,
                            100 * control.scores.at(key));
     };
     const std::string bleu4 = bleuTally + "_4";
-    if (const auto lead = control.lead.find(ciderKey); lead != control.lead.end()) {
+    if (const auto lead = control.lead.find(mainKey(scores)); lead != control.lead.end()) {
         if (lead->second.value <= rounding) {
-            return fmt::format("These captions do not beat {} ({}): {}.", name, both(ciderKey), meaning);
+            return fmt::format("These captions do not beat {} ({}): {}.", name, both(lead->first), meaning);
         }
         if (lead->second.p >= significance) {
             return fmt::format("These captions beat {} by no more than chance would ({}, p = {:.2f}).", name,
-                               both(ciderKey), lead->second.p);
+                               both(lead->first), lead->second.p);
         }
     }
     if (const auto lead = control.lead.find(bleu4);
@@ -64,18 +50,39 @@ std::optional<std::string> flagFor(const Scores& scores, const Control& control,
 
 } // namespace
 
+std::vector<std::vector<std::size_t>> controlShuffles(std::size_t images) {
+    // One shuffle of a hundred images is too noisy to judge a run by.
+    constexpr std::size_t wantedPairs = 2000;
+    constexpr std::size_t mostShuffles = 10;
+    std::vector shuffles(std::clamp<std::size_t>(wantedPairs / images, 1, mostShuffles),
+                         std::vector<std::size_t>(images));
+    Random random(0);
+    for (std::vector<std::size_t>& shuffle : shuffles) {
+        // Passing captions round one ring leaves none on its own image.
+        const std::vector<std::size_t> ring = random.permutation(images);
+        for (std::size_t place = 0; place < images; ++place) {
+            shuffle[ring[place]] = ring[(place + 1) % images];
+        }
+    }
+    return shuffles;
+}
+
+Control controlOf(const ScoreSheet& real, const ScoreSheet& blind, const Job& job) {
+    return {blind.corpus(), pairedTest({&real, 1}, {&blind, 1}, job)};
+}
+
 Controls measureControls(const CaptionScorer& scorer, const std::vector<Tokens>& captions,
                          const ScoreSheet& sheet, const std::vector<Tokens>& trainingSentences,
                          const Job& job) {
     Controls controls;
     if (captions.size() > 1) {
-        controls.shuffled = controlFrom(sheet, scoreShuffled(scorer, captions, job), job);
+        controls.shuffled = controlOf(sheet, scoreShuffled(scorer, captions, job), job);
     }
     if (!trainingSentences.empty()) {
         job.advance("Finding the best constant caption", 0, 0);
         const Tokens& best = trainingSentences[scorer.bestConstant(trainingSentences)];
         controls.constantCaption = joined(best, " ");
-        controls.constant = controlFrom(sheet, scorer.score(std::vector(captions.size(), best), job), job);
+        controls.constant = controlOf(sheet, scorer.score(std::vector(captions.size(), best), job), job);
     }
     return controls;
 }

@@ -23,6 +23,11 @@ struct Controls {
     std::string constantCaption;
 };
 
+/// For each shuffle of at least two images, the image whose caption each one gets.
+std::vector<std::vector<std::size_t>> controlShuffles(std::size_t images);
+
+Control controlOf(const ScoreSheet& real, const ScoreSheet& blind, const Job& job);
+
 /// `sheet` is `scorer.score(captions)`. One image cannot be shuffled, and no sentences give no constant.
 Controls measureControls(const CaptionScorer& scorer, const std::vector<Tokens>& captions,
                          const ScoreSheet& sheet, const std::vector<Tokens>& trainingSentences,

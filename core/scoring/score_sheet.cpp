@@ -50,8 +50,12 @@ void addScores(Scores& scores, const std::string& tally, std::span<const double>
 
 } // namespace
 
+const std::string& mainKey(const Scores& scores) {
+    return scores.contains(imageTextKey) && !scores.contains(ciderKey) ? imageTextKey : ciderKey;
+}
+
 std::vector<std::string> orderedKeys(const Scores& scores) {
-    const std::array families{bleuTally, meteorKey, rougeKey, ciderKey};
+    const std::array families{bleuTally, meteorKey, rougeKey, ciderKey, officialSpiceKey};
     std::vector<std::string> keys;
     keys.reserve(scores.size());
     for (const auto& [key, value] : scores) {

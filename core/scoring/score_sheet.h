@@ -17,6 +17,11 @@ inline const std::string meteorKey = "METEOR";
 inline const std::string meteorNoParaphraseKey = "METEOR_no_paraphrase";
 inline const std::string nativeSpiceKey = "SPICE_native";
 inline const std::string officialSpiceKey = "SPICE";
+inline const std::string imageTextKey = "ImageText";
+inline const std::string refImageTextKey = "RefImageText";
+
+/// The score by which captions are judged: CIDEr-D, or without references ImageText.
+const std::string& mainKey(const Scores& scores);
 
 /// The keys in the order of the papers' tables.
 std::vector<std::string> orderedKeys(const Scores& scores);

@@ -103,14 +103,21 @@ private:
 } // namespace
 
 std::set<Metric> parseMetrics(const std::string& list) {
-    static const std::map<std::string, Metric> byName{
-        {"bleu", Metric::Bleu},        {"bleu1", Metric::Bleu},
-        {"bleu2", Metric::Bleu},       {"bleu3", Metric::Bleu},
-        {"bleu4", Metric::Bleu},       {"meteor", Metric::Meteor},
-        {"rouge", Metric::Rouge},      {"meteornoparaphrase", Metric::Meteor},
-        {"rougel", Metric::Rouge},     {"cider", Metric::Cider},
-        {"ciderd", Metric::Cider},     {"spice", Metric::Spice},
-        {"spicenative", Metric::Spice}};
+    static const std::map<std::string, Metric> byName{{"bleu", Metric::Bleu},
+                                                      {"bleu1", Metric::Bleu},
+                                                      {"bleu2", Metric::Bleu},
+                                                      {"bleu3", Metric::Bleu},
+                                                      {"bleu4", Metric::Bleu},
+                                                      {"meteor", Metric::Meteor},
+                                                      {"rouge", Metric::Rouge},
+                                                      {"meteornoparaphrase", Metric::Meteor},
+                                                      {"rougel", Metric::Rouge},
+                                                      {"cider", Metric::Cider},
+                                                      {"ciderd", Metric::Cider},
+                                                      {"spice", Metric::Spice},
+                                                      {"spicenative", Metric::Spice},
+                                                      {"imagetext", Metric::ImageText},
+                                                      {"refimagetext", Metric::ImageText}};
     std::set<Metric> metrics;
     for (const std::string_view field : splitAt(list, ',')) {
         std::string name = lowerAscii(trimmed(field));
@@ -120,8 +127,9 @@ std::set<Metric> parseMetrics(const std::string& list) {
         } else if (byName.contains(name)) {
             metrics.insert(byName.at(name));
         } else {
-            throw InputError("'" + std::string(field) +
-                             "' is not a metric: choose among bleu, meteor, rouge, cider, spice and all");
+            throw InputError(
+                "'" + std::string(field) +
+                "' is not a metric: choose among bleu, meteor, rouge, cider, spice, all and image-text");
         }
     }
     return metrics;

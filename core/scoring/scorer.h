@@ -12,7 +12,9 @@
 
 namespace crosscap {
 
-enum class Metric { Bleu, Meteor, Rouge, Cider, Spice };
+/// ImageText needs the pictures and a model, so CaptionScorer leaves it to ImageTextScorer, and "all" leaves
+/// it out.
+enum class Metric { Bleu, Meteor, Rouge, Cider, Spice, ImageText };
 
 struct ScoringOptions {
     std::set<Metric> metrics{Metric::Bleu, Metric::Meteor, Metric::Rouge, Metric::Cider, Metric::Spice};
@@ -20,6 +22,8 @@ struct ScoringOptions {
     fs::path paraphrases;
     /// Each pair of a caption and one of its references counts as an image of its own.
     bool oneReference = false;
+    /// Of ImageText; empty for the workspace's joint space.
+    std::string encoder;
 };
 
 /// Names between commas, in any case: "bleu,cider", "Bleu_4,ROUGE-L" or "all". Throws InputError.

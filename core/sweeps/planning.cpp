@@ -108,9 +108,10 @@ private:
     std::vector<Names> sourceChoices(const std::string& target) const {
         Names pool = options_.sources.empty() ? readOptions<ExperimentOptions>(design_.settings).sources
                                               : options_.sources;
-        pool = pool.empty() ? workspace_.domainNames() : pool;
+        pool = pool.empty() ? possibleSources(workspace_) : pool;
         std::erase(pool, target);
-        if (pool.empty()) {
+        if (pool.empty() &&
+            (options_.methods.empty() || std::ranges::any_of(options_.methods, needsSources))) {
             throw InputError(fmt::format("the target {} leaves no source to train on", target));
         }
         std::vector<Names> choices;
@@ -186,15 +187,19 @@ private:
             return entry.first == "method" || entry.first == "model" ||
                    !planned.resolved.contains(entry.first);
         });
-        if (decoders.empty()) {
+        const bool retrieving = retrieves(planned.resolved);
+        if (retrieving) {
+            decoders = {""};
+        } else if (decoders.empty()) {
             decoders = {settingText(planned.resolved.at("decode.decoder"))};
         }
         for (const std::string& decoder : decoders) {
             if (!rows_.emplace(planned.runs.front(), decoder).second) {
                 continue;
             }
-            SweepRow& row = sweep_.rows.emplace_back(
-                SweepRow{variant, named.target, named.sources, named.model, named.method, own, decoder});
+            SweepRow& row =
+                sweep_.rows.emplace_back(SweepRow{variant, named.target, named.sources,
+                                                  retrieving ? "" : named.model, named.method, own, decoder});
             for (const std::size_t place : planned.runs) {
                 row.runs.push_back(sweep_.runs[place].name);
                 sweep_.runs[place].decoders.push_back(decoder);

@@ -6,6 +6,7 @@
 #include "support/strings.h"
 #include "sweeps/sweep_scores.h"
 #include "training/experiment.h"
+#include "training/pretrained_models.h"
 
 #include <fmt/core.h>
 
@@ -16,6 +17,9 @@ namespace crosscap {
 namespace {
 
 std::string selectionRule(const Run& run, Protocol protocol) {
+    if (retrieves(run.settings())) {
+        return "nothing is trained";
+    }
     const std::string rule = settingText(run.settings().at("validation.select"));
     const auto named = readOptions<ExperimentOptions>(run.settings());
     const bool onTarget = protocol == Protocol::UpperBound;
@@ -56,7 +60,10 @@ void summarize(ReportRow& row, const std::vector<Evaluation>& seeds, const Job& 
     row.ciderOfSeeds = values[ciderKey];
     row.images = seeds.front().images.size();
     row.synthetic = seeds.front().synthetic;
-    row.ciderInterval = bootstrapIntervals(sheets, job)[ciderKey];
+    row.mainKey = mainKey(seeds.front().scores);
+    row.usesScoringEncoder = seeds.front().usesScoringEncoder;
+    row.scoringEncoder = seeds.front().scoringEncoder;
+    row.mainInterval = bootstrapIntervals(sheets, job)[row.mainKey];
 }
 
 std::string labelOf(const SweepRow& row, const std::vector<SweepRow>& all) {
@@ -65,20 +72,27 @@ std::string labelOf(const SweepRow& row, const std::vector<SweepRow>& all) {
             return other.target == row.target && other.variant == row.variant && other.*member != row.*member;
         });
     };
+    // Retrieval has no model and no decoder, and perhaps no source. That sets no row apart.
+    const auto differsAmongThoseWithOne = [&](auto member) {
+        return !(row.*member).empty() && std::ranges::any_of(all, [&](const SweepRow& other) {
+            return other.target == row.target && other.variant == row.variant && !(other.*member).empty() &&
+                   other.*member != row.*member;
+        });
+    };
     std::vector<std::string> parts{row.variant.empty() ? row.method : row.variant};
     if (!row.variant.empty() && differs(&SweepRow::method)) {
         parts.push_back(row.method);
     }
-    if (differs(&SweepRow::model)) {
+    if (differsAmongThoseWithOne(&SweepRow::model)) {
         parts.push_back(row.model);
     }
-    if (differs(&SweepRow::sources)) {
+    if (differsAmongThoseWithOne(&SweepRow::sources)) {
         parts.push_back("from " + joined(row.sources, "+"));
     }
     for (const auto& [key, value] : differs(&SweepRow::settings) ? row.settings : Settings()) {
         parts.push_back(fmt::format("{}={}", key, settingText(value)));
     }
-    if (differs(&SweepRow::decoder)) {
+    if (differsAmongThoseWithOne(&SweepRow::decoder)) {
         parts.push_back(row.decoder);
     }
     return joined(parts, ", ");
@@ -123,6 +137,34 @@ std::vector<TargetAverage> targetAverages(const std::vector<ReportRow>& rows) {
     return averages;
 }
 
+void explainModels(const std::vector<ReportRow>& rows, std::vector<std::string>& notes) {
+    std::map<std::string, std::set<std::string>> labelsByModels;
+    std::set<std::string> scorers;
+    for (const ReportRow& row : rows) {
+        if (!row.pretrained.empty()) {
+            labelsByModels[joined(row.pretrained, " and ")].insert(row.label);
+        }
+        if (!row.scoringEncoder.empty()) {
+            scorers.insert(row.scoringEncoder);
+        }
+    }
+    for (const auto& [models, labels] : labelsByModels) {
+        notes.push_back(
+            fmt::format("Pretrained in {}: {}.", joined({labels.begin(), labels.end()}, "; "), models));
+    }
+    if (!labelsByModels.empty()) {
+        notes.emplace_back(pretrainedCaveat);
+    }
+    if (!scorers.empty()) {
+        notes.push_back(
+            fmt::format("A target without references has the ImageText of {} in place of CIDEr-D.",
+                        joined({scorers.begin(), scorers.end()}, ", ")));
+    }
+    if (std::ranges::any_of(rows, &ReportRow::usesScoringEncoder)) {
+        notes.push_back(fmt::format("Own encoder: {}", ownEncoderCaveat));
+    }
+}
+
 void explain(Report& report, const Sweep& sweep, const SweepScores& scores) {
     const auto any = [&](auto test) { return std::ranges::any_of(report.rows, test); };
     const std::string split = readOptions<SweepOptions>(sweep.options).split;
@@ -165,6 +207,7 @@ void explain(Report& report, const Sweep& sweep, const SweepScores& scores) {
     if (any([](const ReportRow& row) { return row.upperBound; })) {
         notes.emplace_back("Upper bound: trained on true pairs of the target.");
     }
+    explainModels(report.rows, notes);
     std::ranges::copy(scores.notes(), std::back_inserter(notes));
     for (const std::string& refused : sweep.refused) {
         notes.push_back("Left out: " + refused);
@@ -205,7 +248,9 @@ Report reportSweep(const Workspace& workspace, const Sweep& sweep, const Job& jo
                       .label = labelOf(plan, sweep.rows)};
         if (const std::vector<Evaluation> seeds = scores.of(plan); !seeds.empty()) {
             summarize(row, seeds, {job.stop});
-            row.selection = selectionRule(Run::open(workspace, row.runs.front()), protocol);
+            const Run first = Run::open(workspace, row.runs.front());
+            row.selection = selectionRule(first, protocol);
+            row.pretrained = pretrainedModelsOf(workspace, first).names;
             const std::size_t baseline = baselineOf(sweep.rows, plan.target);
             const std::vector<Evaluation> others =
                 baseline == report.rows.size() ? std::vector<Evaluation>() : scores.of(sweep.rows[baseline]);
@@ -245,12 +290,16 @@ Json toJson(const Report& report) {
                                    {"synthetic", row.synthetic},
                                    {"upper_bound", row.upperBound},
                                    {"selection", row.selection},
+                                   {"pretrained", row.pretrained},
+                                   {"uses_scoring_encoder", row.usesScoringEncoder},
                                    {"distinct_captions", row.distinctCaptions},
                                    {"controls", {{"shuffled", row.shuffled}, {"constant", row.constant}}}});
         for (const auto& [key, score] : row.scores) {
             object[key] = meanToJson(score);
         }
-        object[ciderKey]["interval"] = {row.ciderInterval.low, row.ciderInterval.high};
+        if (row.scores.contains(row.mainKey)) {
+            object[row.mainKey]["interval"] = {row.mainInterval.low, row.mainInterval.high};
+        }
         if (row.baseline) {
             object["test"] = {{"baseline", report.rows[*row.baseline].label},
                               {"differences", differencesToJson(row.lead)},

@@ -23,7 +23,11 @@ struct ReportRow {
     std::size_t images = 0;
     std::map<std::string, SeedMean> scores;
     std::vector<double> ciderOfSeeds;
-    Interval ciderInterval;
+    std::string mainKey; ///< of the score that the interval, the lead and the controls show
+    Interval mainInterval;
+    std::vector<std::string> pretrained;
+    std::string scoringEncoder; ///< these two as in Evaluation
+    bool usesScoringEncoder = false;
     Scores shuffled; ///< the image-blind controls, as means over the seeds
     Scores constant;
     double distinctCaptions = 0;

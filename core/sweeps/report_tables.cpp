@@ -28,8 +28,8 @@ std::string percent(double value) {
     return fmt::format("{:.1f}", 100 * value);
 }
 
-std::string controlCell(const Scores& control) {
-    return control.contains(ciderKey) ? percent(control.at(ciderKey)) : "-";
+std::string controlCell(const Scores& control, const std::string& key) {
+    return control.contains(key) ? percent(control.at(key)) : "-";
 }
 
 std::string scoreCell(const ReportRow& row, const std::string& key) {
@@ -38,7 +38,8 @@ std::string scoreCell(const ReportRow& row, const std::string& key) {
         return "-";
     }
     const auto& [mean, error] = found->second;
-    return percent(mean) + (error ? " ± " + percent(*error) : "");
+    return percent(mean) + (error ? " ± " + percent(*error) : "") +
+           (key == imageTextKey && row.usesScoringEncoder ? " (own encoder)" : "");
 }
 
 template <class Escape>
@@ -65,13 +66,15 @@ TextRows reportCells(const Report& report, bool allScores) {
             for (const std::string& key : keys) {
                 cells.push_back(scoreCell(row, key));
             }
-            const auto lead = row.lead.find(ciderKey);
+            const auto lead = row.lead.find(row.mainKey);
             const bool tested = lead != row.lead.end();
             cells.insert(cells.end(),
-                         {percent(row.ciderInterval.low) + " to " + percent(row.ciderInterval.high),
+                         {row.scores.empty()
+                              ? "-"
+                              : percent(row.mainInterval.low) + " to " + percent(row.mainInterval.high),
                           tested ? fmt::format("{:+.1f}", 100 * lead->second.value) : "-",
-                          tested ? fmt::format("{:.3f}", lead->second.p) : "-", controlCell(row.shuffled),
-                          controlCell(row.constant),
+                          tested ? fmt::format("{:.3f}", lead->second.p) : "-",
+                          controlCell(row.shuffled, row.mainKey), controlCell(row.constant, row.mainKey),
                           fmt::format("{:.0f} of {}", row.distinctCaptions, row.images)});
         }
         cells.resize(rows[0].size(), "-");
@@ -115,8 +118,8 @@ std::string csvReport(const Report& report) {
     for (const std::string& key : keys) {
         text += fmt::format(",{0},{0}_stderr", key);
     }
-    text +=
-        ",CIDEr_low,CIDEr_high,CIDEr_lead,p,CIDEr_shuffled,CIDEr_constant,distinct_captions,upper_bound\n";
+    text += ",CIDEr_low,CIDEr_high,CIDEr_lead,p,CIDEr_shuffled,CIDEr_constant,distinct_captions,upper_bound,"
+            "pretrained,uses_scoring_encoder\n";
     for (const ReportRow& row : report.rows) {
         if (row.runs.empty()) {
             continue;
@@ -136,14 +139,16 @@ std::string csvReport(const Report& report) {
             add(scored ? row.scores.at(key).standardError : std::nullopt);
         }
         const bool tested = row.lead.contains(ciderKey);
-        add(row.ciderInterval.low);
-        add(row.ciderInterval.high);
+        const bool hasCider = row.scores.contains(ciderKey);
+        add(hasCider ? std::optional(row.mainInterval.low) : std::nullopt);
+        add(hasCider ? std::optional(row.mainInterval.high) : std::nullopt);
         add(tested ? std::optional(row.lead.at(ciderKey).value) : std::nullopt);
         add(tested ? std::optional(row.lead.at(ciderKey).p) : std::nullopt);
         add(ciderOf(row.shuffled));
         add(ciderOf(row.constant));
         add(row.distinctCaptions);
-        text += fmt::format(",{}\n", row.upperBound);
+        text += fmt::format(",{},{},{}\n", row.upperBound, csvText(joined(row.pretrained, "; ")),
+                            row.usesScoringEncoder);
     }
     return text;
 }

@@ -16,7 +16,7 @@ constexpr const char* planName = "sweep.json";
 
 EvaluationRequest Sweep::requestFor(const std::string& decoder) const {
     return {.split = parseSplit(readOptions<SweepOptions>(options).split),
-            .overrides = {{"decode.decoder", decoder}}};
+            .overrides = decoder.empty() ? Settings() : Settings{{"decode.decoder", decoder}}};
 }
 
 fs::path sweepFolder(const Workspace& workspace, const std::string& name) {

@@ -1,7 +1,5 @@
 #include "tensors/tensor_file.h"
 
-#include "arrays/safetensors.h"
-
 #include <algorithm>
 #include <array>
 #include <cstring>
@@ -19,15 +17,19 @@ constexpr std::array typePairs{
 
 } // namespace
 
+Tensor tensorOf(const ArrayView& array) {
+    const auto* pair = std::ranges::find(typePairs, array.type, &TypePair::first);
+    TORCH_CHECK(pair != typePairs.end(), "an array has a type that tensors lack");
+    Tensor tensor = torch::empty(array.shape, pair->second);
+    std::ranges::copy(array.bytes, static_cast<char*>(tensor.data_ptr()));
+    return tensor;
+}
+
 TensorFile readTensorFile(const fs::path& file) {
     const SafetensorsFile stored(file);
     TensorFile content{.metadata = stored.metadata()};
     for (const auto& [name, array] : stored.arrays()) {
-        const auto* pair = std::ranges::find(typePairs, array.type, &TypePair::first);
-        TORCH_CHECK(pair != typePairs.end(), file.string(), ": ", name, " has a type that tensors lack");
-        const Tensor tensor = torch::empty(array.shape, pair->second);
-        std::ranges::copy(array.bytes, static_cast<char*>(tensor.data_ptr()));
-        content.tensors[name] = tensor;
+        content.tensors[name] = tensorOf(array);
     }
     return content;
 }

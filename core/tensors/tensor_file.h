@@ -1,5 +1,6 @@
 #pragma once
 
+#include "arrays/safetensors.h"
 #include "support/files.h"
 #include "tensors/compute.h"
 
@@ -14,6 +15,9 @@ struct TensorFile {
     NamedTensors tensors;
     std::map<std::string, std::string> metadata;
 };
+
+/// A copy on the CPU.
+Tensor tensorOf(const ArrayView& array);
 
 /// A safetensors file, copied into CPU tensors. Throws InputError if it is damaged.
 TensorFile readTensorFile(const fs::path& file);

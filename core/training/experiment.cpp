@@ -41,9 +41,20 @@ void addNew(std::vector<SettingSpec>& specs, const std::vector<SettingSpec>& mor
 Settings inheritedFrom(const Run& earlier) {
     if (!earlier.settings().contains("model")) {
         throw InputError(
-            fmt::format("run '{}' holds imported captions and no model to start from", earlier.name()));
+            fmt::format("run '{}' holds {} and no model to start from", earlier.name(),
+                        retrieves(earlier.settings()) ? "sentences to retrieve" : "imported captions"));
     }
     return inheritedSettings(earlier.settings());
+}
+
+/// Those that apply with no captioner.
+std::vector<SettingSpec> retrievalSettings() {
+    std::vector<SettingSpec> specs =
+        describeOptions<ExperimentOptions, ComputeOptions, EncoderOptions, SplitOptions>();
+    std::erase_if(specs, [](const SettingSpec& spec) {
+        return spec.key == "model" || spec.key == "encoder.sentence" || spec.key == "encoder.regions";
+    });
+    return specs;
 }
 
 void checkDomains(const Workspace& workspace, const ExperimentOptions& options) {
@@ -59,11 +70,18 @@ void checkDomains(const Workspace& workspace, const ExperimentOptions& options) 
         if (source == options.target) {
             throw InputError(fmt::format("'{}' cannot be both a source and the target", source));
         }
+        if (workspace.isUnpaired(source)) {
+            throw InputError(fmt::format(
+                "'{}' cannot be a source, since its pictures have no captions of their own", source));
+        }
         if (std::ranges::count(options.sources, source) > 1) {
             throw InputError(fmt::format("the sources name '{}' twice", source));
         }
     }
-    if (options.sources.empty()) {
+    if (!method.create && !options.from.empty()) {
+        throw InputError(options.method + " trains nothing, so it cannot start from a run");
+    }
+    if (options.sources.empty() && method.minSources > 0) {
         throw InputError("there is no source domain to train on: add one besides the target");
     }
     if (options.sources.size() < method.minSources) {
@@ -89,6 +107,9 @@ void ExperimentOptions::declare(SettingsBinder& settings) {
 }
 
 Settings inheritedSettings(Settings earlier) {
+    if (retrieves(earlier)) {
+        throw InputError("a run that retrieves has no model to start from");
+    }
     const std::string modelPrefix = settingText(earlier.at("model")) + '.';
     std::erase_if(earlier, [&](const auto& entry) {
         const std::string& key = entry.first;
@@ -101,7 +122,7 @@ Settings inheritedSettings(Settings earlier) {
 std::vector<MethodInfo> methodInfos() {
     std::vector<MethodInfo> infos;
     for (const MethodEntry& entry : methods()) {
-        infos.push_back({entry.name, entry.summary, entry.protocol});
+        infos.push_back({entry.name, entry.summary, entry.protocol, entry.create != nullptr});
     }
     return infos;
 }
@@ -136,8 +157,10 @@ std::vector<SettingSpec> applicableSettings(const Workspace& workspace, const Se
         overlaid(overlaid(paper ? model.presets.paper : model.presets.small, ofMethod), given);
     const Settings ofPaper = overlaid(model.presets.paper, method.presets.paper);
 
-    std::vector<SettingSpec> specs = commonSettings();
-    addNew(specs, model.settings);
+    std::vector<SettingSpec> specs = method.create ? commonSettings() : retrievalSettings();
+    if (method.create) {
+        addNew(specs, model.settings);
+    }
     addNew(specs, method.settings);
     for (SettingSpec& spec : specs) {
         if (ofPaper.contains(spec.key)) {
@@ -147,9 +170,38 @@ std::vector<SettingSpec> applicableSettings(const Workspace& workspace, const Se
             spec.defaultValue = spec.checked(defaults.at(spec.key));
         } else if (paper && spec.paperValue) {
             spec.defaultValue = *spec.paperValue;
+        } else if (spec.key == "encoder.image" && !workspace.usualEncoder().empty()) {
+            spec.defaultValue = workspace.usualEncoder();
         }
     }
     return specs;
+}
+
+bool retrieves(const Settings& settings) {
+    return settings.contains("retrieval.sentences");
+}
+
+bool needsSources(const std::string& method) {
+    const auto found = std::ranges::find(methods(), method, &MethodEntry::name);
+    return found == methods().end() || found->minSources > 0;
+}
+
+std::vector<std::string> possibleSources(const Workspace& workspace) {
+    std::vector<std::string> names = workspace.domainNames();
+    std::erase_if(names, [&](const std::string& name) { return workspace.isUnpaired(name); });
+    return names;
+}
+
+EncoderOptions workspaceEncoders(const Workspace& workspace, const Settings& chosen) {
+    const std::vector<SettingSpec> specs = describeOptions<EncoderOptions, ComputeOptions>();
+    Settings settings = workspace.defaults(allSettings());
+    for (const auto& [key, value] : chosen) {
+        settings[key] = findSetting(specs, key).checked(value);
+    }
+    if (!workspace.usualEncoder().empty()) {
+        settings.try_emplace("encoder.image", workspace.usualEncoder());
+    }
+    return encoderOptions(settings);
 }
 
 Settings departuresFromDefaults(const Workspace& workspace, const Settings& settings) {
@@ -200,10 +252,12 @@ Settings resolveExperiment(const Workspace& workspace, const Settings& chosen) {
         // The workspace's default sources were listed with another target in mind.
         std::erase(options.sources, options.target);
     }
-    if (options.sources.empty()) {
-        options.sources = workspace.domainNames();
-        if (options.target.empty() && !options.sources.empty()) {
-            throw InputError("choose a target domain: " + joined(options.sources, ", "));
+    if (!needsSources(options.method)) {
+        options.sources.clear();
+    } else if (options.sources.empty()) {
+        options.sources = possibleSources(workspace);
+        if (options.target.empty() && !workspace.domainNames().empty()) {
+            throw InputError("choose a target domain: " + joined(workspace.domainNames(), ", "));
         }
         std::erase(options.sources, options.target);
     }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "features/features.h"
 #include "methods/protocol.h"
 #include "support/settings.h"
 #include "workspace/workspace.h"
@@ -13,6 +14,7 @@ struct MethodInfo {
     std::string name;
     std::string summary;
     Protocol protocol = Protocol::Generalization;
+    bool trains = true; ///< or only retrieves
 };
 
 std::vector<MethodInfo> methodInfos();
@@ -53,5 +55,16 @@ std::vector<std::string> trainedDomains(const Settings& settings);
 /// sources, every domain but the target is one. Reads no data, so a form may call it as the user types.
 /// Throws InputError for an unknown key, a bad value, or choices that do not go together.
 Settings resolveExperiment(const Workspace& workspace, const Settings& chosen);
+
+/// Whether these are the settings of a run that chooses among stored sentences, and has no captioner.
+bool retrieves(const Settings& settings);
+
+bool needsSources(const std::string& method);
+
+/// The workspace's domains that have pairs to train on.
+std::vector<std::string> possibleSources(const Workspace& workspace);
+
+/// For work outside a run: `chosen` ("encoder.*", "device" and "precision") over the workspace's defaults.
+EncoderOptions workspaceEncoders(const Workspace& workspace, const Settings& chosen = {});
 
 } // namespace crosscap

@@ -51,13 +51,17 @@ std::string describe(const std::string& domain, std::size_t count, std::size_t o
 GuardedSplits guardSplits(DataSurvey& survey, const Settings& settings) {
     const auto named = readOptions<ExperimentOptions>(settings);
     const auto options = readOptions<SplitOptions>(settings);
+    std::vector<std::string> used = named.sources;
+    used.push_back(named.target);
+    survey.workspace().readAhead(used, survey.job());
     std::map<std::string, Copies> copies = copiesByDomain(survey, settings);
     GuardedSplits result;
     std::vector<std::string> emptied;
     for (const std::string& name : trainedDomains(settings)) {
         const Domain& domain = *survey.domain(name);
         DomainSplit split = splitDomain(domain, options);
-        if (split.train.empty()) {
+        const bool needsPictures = !retrieves(settings) || domain.sentences.empty();
+        if (split.train.empty() && needsPictures) {
             throw InputError(fmt::format("the domain {} has no training images", name));
         }
         const auto isCopy = [&](std::size_t item) { return copies[name].items.contains(item); };
@@ -66,14 +70,14 @@ GuardedSplits guardSplits(DataSurvey& survey, const Settings& settings) {
             result.leftOut[name] = count;
             result.warnings.push_back(describe(name, count, copies[name].ofTarget, named.target));
         }
-        if (split.train.empty()) {
+        if (split.train.empty() && needsPictures) {
             emptied.push_back(name);
             result.warnings.back() += ", which leaves it nothing to train on";
         }
         result.splits[name] = {idsOf(domain, split.train), idsOf(domain, split.val),
                                idsOf(domain, split.test)};
     }
-    const std::size_t needed = std::max<std::size_t>(findMethod(named.method).minSources, 1);
+    const std::size_t needed = findMethod(named.method).minSources;
     if (std::ranges::count(emptied, named.target) > 0 || named.sources.size() - emptied.size() < needed) {
         throw InputError(fmt::format("{}. Too little is left for {}; the leaks command lists the copies",
                                      joined(result.warnings, "; "), named.method));

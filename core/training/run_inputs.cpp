@@ -23,7 +23,7 @@ constexpr const char* fileName = "inputs.json";
 /// Before copies are left out, so that the digest of a generalizing run knows nothing of its target.
 std::string dataDigest(DataSurvey& survey, const Settings& settings) {
     const auto named = readOptions<ExperimentOptions>(settings);
-    const bool useRegions = encoderOptions(settings).useRegions;
+    const bool useRegions = encoderOptions(settings).useRegions && !retrieves(settings);
     Digest sum;
     for (const std::string& name : trainedDomains(settings)) {
         const Domain& domain = *survey.domain(name);
@@ -110,7 +110,7 @@ WordCounts trainingWords(DataSurvey& survey, const Run& run) {
 }
 
 bool vocabularyFits(DataSurvey& survey, const Run& run) {
-    if (!run.selectedStep()) {
+    if (!run.selectedStep() || retrieves(run.settings())) {
         return true;
     }
     Vocabulary now;

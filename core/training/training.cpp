@@ -3,6 +3,7 @@
 #include "support/parallel.h"
 #include "training/experiment.h"
 #include "training/guarded_splits.h"
+#include "training/internal/retrieval_run.h"
 #include "training/internal/trainer.h"
 #include "training/word_limits.h"
 
@@ -85,12 +86,16 @@ TrainingResult train(const Workspace& workspace, const std::string& name, const 
     const Settings asked = resolveExperiment(workspace, chosen);
     checkRunNameIsFree(workspace, name);
     resolveCompute(readOptions<ComputeOptions>(asked));
+    DataSurvey survey(workspace, job);
+    if (retrieves(asked)) {
+        const TrainingResult result = makeRetrievalRun(survey, name, asked);
+        return withLeftOut(result, Run::open(workspace, name));
+    }
     std::optional<StoredWeights> earlier = startingWeights(workspace, asked);
     if (earlier) {
         checkNoLeakFrom(workspace, asked, Run::open(workspace, settingText(asked.at("from"))),
                         earlier->card.seen);
     }
-    DataSurvey survey(workspace, job);
     GuardedSplits guarded = guardSplits(survey, asked);
     const Settings settings = withWordLimits(survey, asked);
     RunInputs inputs = currentInputs(survey, settings);
@@ -116,11 +121,14 @@ TrainingResult resumeTraining(const Workspace& workspace, const std::string& nam
         throw InputError(run.folder(), "holds imported captions, so there is nothing to train");
     }
     const FileLock lock = lockRun(run);
+    DataSurvey survey(workspace, job);
+    if (retrieves(run.settings())) {
+        return withLeftOut(completeRetrievalRun(survey, run), run);
+    }
     if (const auto result = finishedResult(run)) {
         return withLeftOut(*result, run);
     }
     resolveCompute(readOptions<ComputeOptions>(run.settings()));
-    DataSurvey survey(workspace, job);
     if (dataStanding(survey, run) == Standing::Changed) {
         throw InputError(run.folder(), dataHasChanged);
     }

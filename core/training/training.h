@@ -17,6 +17,7 @@ struct TrainingResult {
     std::int64_t resumedFrom = 0;
     bool finished = false;                      ///< false if it was stopped, and left a checkpoint
     std::map<std::string, std::size_t> leftOut; ///< copies of held-out pictures, by domain
+    std::size_t storedSentences = 0;            ///< of a run that retrieves
 };
 
 /// Computes missing features, creates the run and trains it. `chosen` is as for resolveExperiment.

@@ -5,6 +5,7 @@
 #include "data/sample.h"
 #include "pretrained/encoder_choices.h"
 #include "support/hash.h"
+#include "support/parallel.h"
 #include "support/strings.h"
 #include "workspace/workspace_file.h"
 
@@ -12,6 +13,7 @@
 #include <spdlog/spdlog.h>
 
 #include <algorithm>
+#include <atomic>
 #include <mutex>
 #include <set>
 #include <unordered_set>
@@ -302,6 +304,19 @@ std::shared_ptr<const Domain> Workspace::domain(const std::string& name, const J
     return state_->load(name, job)->domain;
 }
 
+void Workspace::readAhead(const std::vector<std::string>& names, const Job& job) const {
+    std::atomic<std::int64_t> done = 0;
+    parallelFor(names.size(), [&](std::size_t index) {
+        job.advance("Reading the domains", done, std::ssize(names));
+        try {
+            state_->load(names[index], {job.stop});
+        } catch (const InputError& error) {
+            spdlog::debug("{}", error.what());
+        }
+        ++done;
+    });
+}
+
 void Workspace::forgetChanged() const {
     state_->forgetChanged();
 }
@@ -361,6 +376,16 @@ void Workspace::remove(const std::string& name) const {
 
 Settings Workspace::defaults(const std::vector<SettingSpec>& specs) const {
     return state_->file()->checkedSettings(specs);
+}
+
+std::string Workspace::usualEncoder() const {
+    return state_->file()->usualEncoder();
+}
+
+bool Workspace::isUnpaired(const std::string& name) const {
+    const auto file = state_->file();
+    const Recipe& recipe = listed(*file, originOf(name)).recipe;
+    return !recipe.empty() && std::ranges::none_of(recipe, pairsCaptions);
 }
 
 } // namespace crosscap

@@ -39,6 +39,9 @@ public:
     /// Reads it on first use. Throws InputError, with the nearest name, for one that the workspace lacks.
     std::shared_ptr<const Domain> domain(const std::string& name, const Job& job = {}) const;
 
+    /// Reads these side by side. One that cannot be read is left for domain() to report.
+    void readAhead(const std::vector<std::string>& names, const Job& job) const;
+
     /// Drops the domains whose annotations or features have changed since they were read, so that their next
     /// use reads them again.
     void forgetChanged() const;
@@ -66,6 +69,11 @@ public:
     /// The [settings] table of crosscap.toml: what experiments here use unless they say otherwise.
     /// Throws InputError, with the line, for a value that `specs` does not allow.
     Settings defaults(const std::vector<SettingSpec>& specs) const;
+    /// What `encoder.image` is here where no setting or preset names one; empty for the program's default.
+    std::string usualEncoder() const;
+    /// Whether its pictures have no captions of their own. Reads no data, so it is false until it was first
+    /// read.
+    bool isUnpaired(const std::string& name) const;
 
 private:
     struct State;

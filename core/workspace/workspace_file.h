@@ -35,6 +35,8 @@ public:
     /// The [settings] table, each value checked against its declaration. Errors name the line.
     Settings checkedSettings(const std::vector<SettingSpec>& specs) const;
 
+    const std::string& usualEncoder() const { return usualEncoder_; }
+
     /// Adds the domain, or changes the one of its name.
     WorkspaceFile with(const ListedDomain& domain) const;
     WorkspaceFile without(const std::string& domain) const;
@@ -56,6 +58,7 @@ private:
 
     fs::path folder_;
     std::string text_;
+    std::string usualEncoder_;
     bool isOfRelease_ = false;
     std::size_t versionLine_ = 0;
     std::vector<ListedDomain> domains_;

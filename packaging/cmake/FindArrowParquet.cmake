@@ -14,10 +14,13 @@ endforeach()
 
 include(FindPackageHandleStandardArgs)
 find_package_handle_standard_args(ArrowParquet REQUIRED_VARS ArrowParquet_parquet ArrowParquet_arrow
-    REASON_FAILURE_MESSAGE "Set ARROW_ROOT to Apache Arrow 25 or later, or run packaging/bootstrap.sh.")
+    REASON_FAILURE_MESSAGE "Set ARROW_ROOT to Apache Arrow 25, or run packaging/bootstrap.sh.")
 
 if(ArrowParquet_FOUND AND NOT TARGET Arrow::Parquet)
     add_library(Arrow::Parquet INTERFACE IMPORTED GLOBAL)
     target_include_directories(Arrow::Parquet INTERFACE "${ARROW_ROOT}/include")
     target_link_libraries(Arrow::Parquet INTERFACE ${ArrowParquet_LIBRARIES})
+    # The wheel exports its own copy of OpenSSL. The system's goes first, so that downloads use that one alone.
+    find_library(ArrowParquet_CRYPTO crypto REQUIRED)
+    target_link_options(Arrow::Parquet INTERFACE "LINKER:--push-state,--no-as-needed,${ArrowParquet_CRYPTO},--pop-state")
 endif()

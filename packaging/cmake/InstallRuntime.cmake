@@ -9,7 +9,7 @@ endfunction()
 install_manual(man crosscap.1 man/man1)
 install_manual(bash crosscap bash-completion/completions)
 
-file(GET_RUNTIME_DEPENDENCIES LIBRARIES ${torchLibraries} ${arrowLibraries} DIRECTORIES "${torchRoot}/lib"
+file(GET_RUNTIME_DEPENDENCIES LIBRARIES ${torchLibraries} ${otherLibraries} DIRECTORIES "${torchRoot}/lib"
     RESOLVED_DEPENDENCIES_VAR needed UNRESOLVED_DEPENDENCIES_VAR ofTheDriver CONFLICTING_DEPENDENCIES_PREFIX twice)
 foreach(name IN LISTS twice_FILENAMES)
     list(APPEND needed ${twice_${name}})
@@ -17,7 +17,7 @@ endforeach()
 # MKL picks its kernels for the processor at run time.
 file(GLOB kernels "${torchRoot}/lib/libmkl_avx*.so.*" "${torchRoot}/lib/libmkl_def.so.*"
     "${torchRoot}/lib/libmkl_mc3.so.*" "${torchRoot}/lib/libmkl_vml_*.so.*")
-foreach(library IN LISTS torchLibraries arrowLibraries needed kernels)
+foreach(library IN LISTS torchLibraries otherLibraries needed kernels)
     if(NOT library MATCHES "^/(usr/)?lib(64)?/")
         file(INSTALL "${library}" DESTINATION "${CMAKE_INSTALL_PREFIX}/lib/crosscap" TYPE SHARED_LIBRARY
             FOLLOW_SYMLINK_CHAIN)

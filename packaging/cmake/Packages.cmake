@@ -18,7 +18,7 @@ install(CODE "
     set(torchRoot [[${LIBTORCH_ROOT}]])
     set(torchLibraries [[${LibTorch_CPU}]] $<$<BOOL:${LibTorch_CUDA}>:[[${LibTorch_CUDA}]]>)
     set(arrowRoot [[${ARROW_ROOT}]])
-    set(arrowLibraries [[${ArrowParquet_LIBRARIES}]])
+    set(otherLibraries [[${ArrowParquet_LIBRARIES};${SentencePiece_LIBRARY}]])
     set(scratch [[${PROJECT_BINARY_DIR}/manual]])")
 install(SCRIPT packaging/cmake/InstallRuntime.cmake)
 

@@ -5,6 +5,7 @@ find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
 find_package(LibTorch 2 REQUIRED)
 find_package(ArrowParquet REQUIRED)
+find_package(SentencePiece REQUIRED)
 
 add_library(crosscap_base INTERFACE)
 target_include_directories(crosscap_base INTERFACE "${PROJECT_SOURCE_DIR}/core")

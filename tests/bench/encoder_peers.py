@@ -66,3 +66,33 @@ def sentence_vectors(model: str, texts: Sequence[str]) -> torch.Tensor:
         for text in texts
     ]
     return torch.nn.functional.normalize(torch.cat(means))
+
+
+class JointModel:
+    """SigLIP, SigLIP 2 or CLIP, as its model card says to run it."""
+
+    def __init__(self, model: str) -> None:
+        self.processor = transformers.AutoImageProcessor.from_pretrained(model)
+        self.tokenizer = transformers.AutoTokenizer.from_pretrained(model, split_special_tokens=True)
+        self.network = transformers.AutoModel.from_pretrained(model, dtype=torch.float32).eval().requires_grad_(False)
+
+    def pictures(self, files: Sequence[Path]) -> tuple[torch.Tensor, torch.Tensor, torch.Tensor]:
+        """Their feature maps, pooled vectors and joint vectors."""
+        pixels = self.processor([read_picture(file) for file in files], return_tensors="pt").pixel_values
+        output = self.network.vision_model(pixel_values=pixels)
+        side = int(output.last_hidden_state.size(1) ** 0.5)
+        maps = output.last_hidden_state[:, -side * side :].transpose(1, 2).unflatten(2, (side, side))
+        project = getattr(self.network, "visual_projection", torch.nn.Identity())
+        return maps, output.pooler_output, torch.nn.functional.normalize(project(output.pooler_output))
+
+    def token_ids(self, text: str) -> list[int]:
+        length = self.network.config.text_config.max_position_embeddings
+        padding = False if self.network.config.model_type == "clip" else "max_length"
+        # SigLIP 2's files name a tokenizer that does not lower the text itself.
+        lowered = "".join(letter.lower() for letter in text) if "Gemma" in type(self.tokenizer).__name__ else text
+        return list(self.tokenizer(lowered, padding=padding, truncation=True, max_length=length).input_ids)
+
+    def sentences(self, texts: Sequence[str]) -> torch.Tensor:
+        project = getattr(self.network, "text_projection", torch.nn.Identity())
+        pooled = [self.network.text_model(torch.tensor([self.token_ids(text)])).pooler_output for text in texts]
+        return torch.nn.functional.normalize(project(torch.cat(pooled)))

@@ -12,10 +12,12 @@ from pathlib import Path
 import numpy as np
 import torch
 from check_workspace import crosscap, make_workspace
-from encoder_peers import image_encoder, read_picture, sentence_vectors
+from encoder_peers import JointModel, image_encoder, model_json, read_picture, sentence_vectors
 
 LEAST_COSINE = 0.9999
+JOINT_MODELS = ["google/siglip-base-patch16-224", "google/siglip2-base-patch16-224"]
 IMAGE_MODELS = [
+    *JOINT_MODELS,
     "microsoft/resnet-18",
     "microsoft/resnet-50",
     "timm/resnet18.a1_in1k",
@@ -24,6 +26,7 @@ IMAGE_MODELS = [
     "facebook/dinov2-small",
 ]
 SENTENCE_MODELS = [
+    *JOINT_MODELS,
     "sentence-transformers/all-MiniLM-L6-v2",
     "sentence-transformers/all-MiniLM-L12-v2",
     "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
@@ -32,6 +35,7 @@ SENTENCE_MODELS = [
 ]
 TEXTS = [
     "A man riding a wave on top of a surfboard.",
+    "  -- two  spaces,\nand a line break ",
     "this bird has a yellow-ish belly, brown wingbars & a short pointed bill",
     "Two dogs' owners don't agree: it's 3.5 m (11 ft) away!",
     "Un garçon près du café, naïve façade; Straße, İstanbul, Ångström",
@@ -64,7 +68,11 @@ def main() -> int:
             crosscap(arguments.crosscap, "-C", workspace, "features", "--export", folder, *settings)
             ours = torch.from_numpy(np.load(folder / f"check.{kind}s.npy"))
             rows = json.loads((folder / f"check.{kind}s.json").read_text())["rows"]
-            if kind == "image":
+            if model_json(model, "config.json").get("model_type") in ("siglip", "clip"):
+                joint = JointModel(model)
+                files = [arguments.pictures / name for name in rows]
+                theirs = joint.pictures(files)[1] if kind == "image" else joint.sentences(rows)
+            elif kind == "image":
                 preprocess, network = image_encoder(model)
                 pixels = torch.stack([preprocess(read_picture(arguments.pictures / name)) for name in rows])
                 theirs = network(pixels).mean((2, 3))

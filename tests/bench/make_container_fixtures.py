@@ -42,6 +42,11 @@ def write_workbooks() -> None:
         for index, row in enumerate(ROWS):
             sheet.write_row(index, 0, row)
 
+    with xlsxwriter.Workbook(FOLDER / "shared-bomb.xlsx") as book:
+        sheet = book.add_worksheet()
+        for index in range(600):
+            sheet.write_row(index, 0, ["a.jpg", "a dog " * 5000])
+
     with (
         zipfile.ZipFile(FOLDER / "plain.xlsx") as source,
         zipfile.ZipFile(FOLDER / "bomb.xlsx", "w", zipfile.ZIP_DEFLATED) as bomb,

@@ -92,7 +92,9 @@ private Q_SLOTS:
         }
         const QStringList csv =
             QString::fromStdString(cli.run({"report", "all", "--format", "csv"}).out).split('\n');
-        QVERIFY(csv[0].endsWith(",upper_bound") && csv[1].endsWith(",false") && csv[2].endsWith(",true"));
+        const auto fromEnd = csv[0].split(',').indexOf("upper_bound") - csv[0].split(',').size();
+        const auto upperBoundOf = [&](int row) { return QString(csv[row]).section(',', fromEnd, fromEnd); };
+        QVERIFY(upperBoundOf(1) == "false" && upperBoundOf(2) == "true");
         const auto runOf = [&](int row) {
             return report.at("rows").at(row).at("runs").at(0).get<std::string>();
         };

@@ -2,6 +2,7 @@
 #include "harness/edited_data.h"
 #include "harness/harness.h"
 #include "sweeps/sweep.h"
+#include "training/experiment.h"
 
 namespace crosscap::test {
 
@@ -37,6 +38,28 @@ private Q_SLOTS:
         const std::string caption =
             Workspace::open(scratch_->path()).domain("chalk")->items.at(0).captions.at(0);
         VERIFY_CONTAINS(caption, "– à la “café”");
+    }
+
+    void itsDomainsGetRecipesThatReadTheSame() {
+        const std::vector<std::string> before = textsOf(*Workspace::open(scratch_->path()).domain("chalk"));
+        VERIFY_CONTAINS(readFile(*scratch_ / "crosscap.toml"), "captions = [\"caption\"]");
+        QCOMPARE(textsOf(*Workspace::open(scratch_->path()).domain("chalk")), before);
+    }
+
+    void itKeepsItsImageEncoderAndThePapersToo() {
+        replaceIn("crosscap.toml", "encoder.image", "# encoder.image");
+        const auto encoderOf = [](const Workspace& workspace, const char* preset) {
+            const std::vector<SettingSpec> specs = applicableSettings(workspace, {{"preset", preset}});
+            return settingText(findSetting(specs, "encoder.image").defaultValue);
+        };
+        for (const char* domain : {"chalk", "linen"}) { // the first rewrites the file
+            const Workspace workspace = Workspace::open(scratch_->path());
+            QCOMPARE(encoderOf(workspace, "small"), "microsoft/resnet-50");
+            QCOMPARE(encoderOf(workspace, "paper"), "microsoft/resnet-101");
+            QCOMPARE(workspaceEncoders(workspace).image, "microsoft/resnet-50");
+            workspace.domain(domain);
+        }
+        QCOMPARE(encoderOf(Workspace::create(*scratch_ / "new"), "small"), usualImageEncoder);
     }
 
     void itsRunsScoreAsTheyDid() {

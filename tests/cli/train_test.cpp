@@ -79,7 +79,9 @@ private Q_SLOTS:
     void killsLoseNothing_data() {
         QTest::addColumn<QString>("method");
         for (const MethodInfo& info : methodInfos()) {
-            QTest::newRow(info.name.c_str()) << QString::fromStdString(info.name);
+            if (info.trains) {
+                QTest::newRow(info.name.c_str()) << QString::fromStdString(info.name);
+            }
         }
     }
     void killsLoseNothing() {

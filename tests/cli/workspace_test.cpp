@@ -48,9 +48,12 @@ private Q_SLOTS:
         workspace.repoint("a", {.path = scratch / "one", .split = seededSplit});
         workspace.remove("b");
         workspace.addSelection("c", "a", {"b"});
-        QCOMPARE(readFile(file),
-                 "# mine\n[[domain]]\nName = 'a' # keep\nsplit = \"seeded\"\n# why\npath = \"one\"\n"
-                 "[Settings]\nseed = 3\n\n[[domain]]\nname = \"c\"\nparent = \"a\"\nids = [\"b\"]\n");
+        const std::string text = readFile(file);
+        VERIFY_CONTAINS(
+            text, "# mine\n[[domain]]\nName = 'a' # keep\nsplit = \"seeded\"\n# why\npath = \"one\"\nrecipe");
+        VERIFY_CONTAINS(
+            text, "]\n[Settings]\nseed = 3\n\n[[domain]]\nname = \"c\"\nparent = \"a\"\nids = [\"b\"]\n");
+        QVERIFY(text.starts_with("format_version = 2\n") && text.find("'b'") == std::string::npos);
         QVERIFY(workspace.defaults(allSettings()) == (Settings{{"seed", std::int64_t{3}}}));
         QCOMPARE(Workspace::open(scratch.path()).domain("c")->items.at(0).captions, Names{"A dog"});
     }

@@ -2,14 +2,19 @@
 
 #include "arrays/npy.h"
 #include "arrays/safetensors.h"
+#include "data/containers/archive.h"
 #include "data/import.h"
 #include "data/pictures/gif.h"
 #include "data/pictures/header.h"
 #include "data/regions.h"
 #include "scoring/coco_files.h"
+#include "text/subwords/byte_pairs.h"
 #include "text/subwords/subwords.h"
 #include "text/tokenizer.h"
 #include "text/visual_words.h"
+
+#include <archive.h>
+#include <archive_entry.h>
 
 #include <fstream>
 #include <numeric>
@@ -37,8 +42,30 @@ void parseAnnotations(std::string_view bytes, const fs::path& scratch) {
 Parser containerParser(const std::string& name) {
     return [name](std::string_view bytes, const fs::path& scratch) {
         const Import import = importData({.path = written(scratch / name, bytes)});
-        require(import.report.captions > 0, "a file that is accepted has captions");
+        require(import.report.images == import.domain.items.size(), "the report counts the images");
     };
+}
+
+/// As the first sheet of a sound workbook, since few changes to a zip file's own bytes get past its
+/// checksums.
+void parseSheet(std::string_view bytes, const fs::path& scratch) {
+    static const auto sound = unzip(fs::path(CROSSCAP_SOURCE_FOLDER) / "tests/fixtures/containers/plain.xlsx",
+                                    [](std::string_view) { return true; });
+    const fs::path file = scratch / "captions.xlsx";
+    archive* zip = archive_write_new();
+    archive_write_set_format_zip(zip);
+    archive_write_open_filename(zip, file.c_str());
+    for (const auto& [name, content] : sound) {
+        const std::string_view member = name.ends_with("sheet1.xml") ? bytes : content;
+        archive_entry* entry = archive_entry_new();
+        archive_entry_set_pathname(entry, name.c_str());
+        archive_entry_set_filetype(entry, AE_IFREG);
+        archive_write_header(zip, entry);
+        archive_write_data(zip, member.data(), member.size());
+        archive_entry_free(entry);
+    }
+    archive_write_free(zip);
+    require(importData({file}).report.captions > 0, "a sheet that is accepted has captions");
 }
 
 void parseResults(std::string_view bytes, const fs::path& scratch) {
@@ -109,6 +136,11 @@ void parseSubwords(std::string_view bytes, const fs::path& /*scratch*/) {
             require(id >= 0 && static_cast<std::size_t>(id) < size, "a piece is in the vocabulary");
         }
     }
+    static const Subwords pairs = readClipBytePairs(fs::path(CROSSCAP_SOURCE_FOLDER) /
+                                                    "tests/core/pretrained/models/clip/tokenizer.json");
+    for (const std::int64_t id : pairs.split(bytes)) {
+        require(id != pairs.begin && id != pairs.end, "no text is a marker");
+    }
 }
 
 } // namespace
@@ -122,6 +154,7 @@ const std::map<std::string, Parser>& parsers() {
                                                    {"picture", parsePicture},
                                                    {"caption", parseCaption},
                                                    {"subwords", parseSubwords},
+                                                   {"sheet", parseSheet},
                                                    {"xlsx", containerParser("captions.xlsx")},
                                                    {"tar", containerParser("shard.tar")},
                                                    {"parquet", containerParser("rows.parquet")}};

@@ -16,6 +16,19 @@ inline Workspace smallWorkspace(const fs::path& folder) {
     return workspace;
 }
 
+/// Adds the pictures and sentences of `from` again, with no pairing between them.
+inline void addUnpaired(const Workspace& workspace, const std::string& name, const std::string& from) {
+    const fs::path folder = workspace.folder() / "data" / name;
+    fs::create_directories(folder);
+    std::string sentences;
+    for (const Item& item : workspace.domain(from)->items) {
+        fs::copy_file(item.file, folder / item.file.filename());
+        sentences += item.captions.front() + '\n';
+    }
+    writeFileAtomically(folder / "sentences.txt", sentences);
+    workspace.add(name, {.path = folder});
+}
+
 /// With these, any model and method takes its steps there in a moment.
 inline Settings smallSettings(Settings chosen = {}) {
     chosen.insert({{"target", "target"},

@@ -1,10 +1,16 @@
 #pragma once
 
+#include "harness/harness.h"
 #include "support/settings.h"
 
 #include <algorithm>
 
 namespace crosscap::test {
+
+/// A pretrained model with random weights, as the scripts in tests/bench write them.
+inline fs::path tinyModel(const std::string& name) {
+    return sourceFolder() / "tests/core/pretrained/models" / name;
+}
 
 /// Narrows every network among `specs`, so that a model or method that joins a registry is tested in moments.
 inline Settings tinyNetworks(const std::vector<SettingSpec>& specs) {

@@ -16,6 +16,9 @@ main_job() {
     inside "${crosscap[@]}" init /root/sample --sample
     inside "${crosscap[@]}" train --name first --steps 40
     inside "${crosscap[@]}" evaluate first
+    inside "${crosscap[@]}" inspect /root/tests/pages.parquet
+    inside "${crosscap[@]}" add phone /root/tests/phone
+    inside "${crosscap[@]}" search "a red square" --domains phone --set encoder.image=/root/tests/siglip
     inside "${crosscap[@]}" gap --samples 100
     # shellcheck disable=SC2016
     inside xvfb-run -a sh -c '"$0" /root/sample & timeout 60 xdotool search --sync --onlyvisible --name Crosscap && kill $!' \
@@ -25,6 +28,10 @@ main_job() {
 [[ -e $root/etc/debian_version ]] || debootstrap --variant=minbase bookworm "$root" >/dev/null
 mount -t proc proc "$root/proc"
 trap 'umount "$root/proc"' EXIT
+tests=$(dirname "$0")/..
+mkdir -p "$root/root/tests/phone"
+cp -r "$tests/fixtures/containers/pages.parquet" "$tests/core/pretrained/models/siglip" "$root/root/tests"
+cp "$tests"/fixtures/data/plain.{heic,avif} "$root/root/tests/phone"
 cp "$packages"/*.deb "$root/tmp/crosscap.deb"
 install_inside /tmp/crosscap.deb xvfb xauth xdotool
 main_job /usr

@@ -1,3 +1,4 @@
+#include "common/pictures/image_grid.h"
 #include "harness/edited_data.h"
 #include "harness/small_sample.h"
 #include "splits/splits_panel.h"
@@ -145,6 +146,30 @@ private Q_SLOTS:
         bench.panel.addData({scratch.write("broken.json", "{\"images\": [")});
         WAIT_FOR(bench.shows("This data was not understood"));
         QVERIFY(bench.shows("broken.json"));
+    }
+
+    void offersEachDataSetOfAFolderAndAnotherEncoding() {
+        const Scratch scratch;
+        const fs::path picture = sampleWorkspace().domain("paper")->items.front().file;
+        scratch.write("both/birds/b.jpg", readFile(picture));
+        scratch.write("both/birds/captions.csv", "image,caption\nb.jpg,a small bird\n");
+        scratch.write("both/cafes/a.jpg", readFile(picture));
+        scratch.write("both/cafes/captions.csv", "image,caption\na.jpg,a small caf\xE9\n");
+        Bench bench(Workspace::create(scratch / "workspace"));
+        bench.panel.addData({scratch / "both"});
+        auto& dialog = *bench.panel.findChild<QDialog*>();
+        const auto choose = [&](const char* name, const char* text) {
+            auto& box = child<QComboBox>(dialog, name);
+            box.setCurrentText(text);
+            Q_EMIT box.activated(box.currentIndex());
+        };
+        WAIT_FOR(bench.shows("line 2: is not UTF-8"));
+        choose("Text encoding", "windows-1252");
+        WAIT_FOR(bench.shows("This folder holds several data sets"));
+        screenshot(dialog, "splits-import-several");
+        choose("Data set", "cafes");
+        WAIT_FOR(bench.shows("1 image"));
+        QCOMPARE(dialog.findChild<ImageGrid*>()->images().at(0).item().captions.at(0), "a small café");
     }
 
     void findsLeaksAndUnknownWords() {

@@ -71,7 +71,8 @@ CaptionsPanel::CaptionsPanel(Session& session)
       table_(new CaptionTable(session, model_)), stack_(new QStackedWidget), empty_(new EmptyState),
       banner_(new Banner), add_(new QPushButton(tr("Add a column…"))),
       export_(new QPushButton(tr("Export starred…"))),
-      oneReference_(new QAction(tr("Score against one reference at a time"), this)) {
+      oneReference_(new QAction(tr("Score against one reference at a time"), this)),
+      imageText_(new QAction(tr("Also score against the pictures (ImageText)"), this)) {
     setAcceptDrops(true);
     banner_->setDismissable(true);
     stack_->addWidget(empty_);
@@ -123,8 +124,11 @@ QMenu* CaptionsPanel::moreMenu() {
                     [this](const Paths& paths) { importResultsFile(paths.at(0)); });
     });
     menu->addSeparator();
-    oneReference_->setCheckable(true);
-    menu->addAction(oneReference_);
+    for (QAction* option : {oneReference_, imageText_}) {
+        option->setCheckable(true);
+        menu->addAction(option);
+        connect(option, &QAction::toggled, this, &CaptionsPanel::requestRefresh);
+    }
     QAction* again = menu->addAction(tr("Caption and score again"), this, [this] { load(Reuse::Nothing); });
     connect(menu, &QMenu::aboutToShow, this, [this, caption, results, again] {
         results->setEnabled(!session().domains().empty());
@@ -142,7 +146,6 @@ void CaptionsPanel::connectSignals() {
     connect(&session(), &Session::imageSelected, this,
             [this](const ImageRef& image) { table_->reveal(image.domain + '/' + image.id); });
     connect(scopeBar_, &ScopeBar::changed, this, &CaptionsPanel::requestRefresh);
-    connect(oneReference_, &QAction::toggled, this, &CaptionsPanel::requestRefresh);
     connect(viewBar_, &ViewBar::changed, this, &CaptionsPanel::applyView);
     connect(add_, &QPushButton::clicked, this, [this] { askForColumn({}); });
     connect(export_, &QPushButton::clicked, this, &CaptionsPanel::askForExport);
@@ -233,6 +236,7 @@ BoardRequest CaptionsPanel::request() {
     BoardRequest request{
         scopeBar_->scope(target == first.settings().end() ? "" : settingText(target->second))};
     request.scope.oneReference = oneReference_->isChecked();
+    request.scope.imageText = imageText_->isChecked();
     for (const ColumnChoice& column : columns_) {
         if (const RunInfo* run = session().findRun(column.run)) {
             request.columns.push_back(column);

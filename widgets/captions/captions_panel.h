@@ -64,6 +64,7 @@ private:
     QPushButton* add_;
     QPushButton* export_;
     QAction* oneReference_;
+    QAction* imageText_;
 
     std::vector<captions::ColumnChoice> columns_{1};
     std::optional<captions::BoardRequest> requested_;

@@ -21,6 +21,7 @@ struct LoadedDomains {
 
 LoadedDomains loadDomains(const Workspace& workspace, const Job& job) {
     workspace.forgetChanged();
+    workspace.readAhead(workspace.domainNames(), job);
     LoadedDomains loaded;
     for (const std::string& name : workspace.domainNames()) {
         job.throwIfStopped();

@@ -1,5 +1,6 @@
 #include "gap/gap_panel.h"
 
+#include "gap/joint_page.h"
 #include "gap/maps/learned_page.h"
 #include "gap/maps/maps_page.h"
 #include "gap/matrix/matrix_page.h"
@@ -12,9 +13,9 @@ GapPanel::GapPanel(Session& session) : Panel(session, "gap", tr("Gap")), tabs_(n
     maps_ = new MapsPage(session, *controls);
     tabs_->setDocumentMode(true);
     tabs_->setAccessibleName(tr("Pages of Gap"));
-    for (QWidget* page : std::initializer_list<QWidget*>{new MatrixPage(session, *controls), maps_,
-                                                         new LearnedPage(session, *controls),
-                                                         new TransferPage(session, *controls)}) {
+    for (QWidget* page : std::initializer_list<QWidget*>{
+             new MatrixPage(session, *controls), maps_, new LearnedPage(session, *controls),
+             new TransferPage(session, *controls), new JointPage(session, *controls)}) {
         tabs_->addTab(page, page->windowTitle());
     }
     auto* layout = new QVBoxLayout(this);

@@ -64,7 +64,7 @@ void Design::setRole(const std::string& domain, Role wanted) {
 }
 
 Settings Design::leavingOut(const std::string& domain) const {
-    Names sources = session_.workspace().domainNames();
+    Names sources = possibleSources(session_.workspace());
     std::erase(sources, domain);
     Settings settings = chosen_;
     settings["target"] = domain;
@@ -135,7 +135,7 @@ void Design::readDraft() {
         options_.sources = names;
     }
     const auto dropped = std::erase_if(options_.sources, [&](const std::string& name) {
-        return name == options_.target || !has(names, name);
+        return name == options_.target || !has(names, name) || session_.workspace().isUnpaired(name);
     });
     if (dropped > 0 && !implied) {
         chosen_["sources"] = options_.sources;
@@ -151,7 +151,7 @@ void Design::readDraft() {
 }
 
 QString Design::findProblem() const {
-    if (options_.sources.empty()) {
+    if (options_.sources.empty() && needsSources(options_.method)) {
         return tr("Mark at least one domain as a source.");
     }
     if (options_.target.empty()) {

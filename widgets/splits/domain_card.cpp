@@ -97,7 +97,7 @@ DomainCard::DomainCard(Session& session, Design& design, std::string name, QWidg
 void DomainCard::setFacts(const DomainFacts& facts) {
     const DomainStatistics& statistics = facts.statistics;
     report_ = facts.report;
-    counts_->setText(countsText(statistics.images, statistics.captions));
+    counts_->setText(countsText(report_));
     const auto withWords = [&](const QString& text) {
         return statistics.captions == 0 ? tr("Images alone")
                                         : text.arg(QLocale().toString(statistics.meanLength, 'f', 1),
@@ -190,6 +190,11 @@ QLayout* DomainCard::createRoles() {
     addRole(Role::Source, tr("Source"), tr("Train on its image and caption pairs"));
     addRole(Role::Target, tr("Target"), tr("Score the captioner on it"));
     addRole(Role::Unused, tr("Unused"), tr("Keep it out of the experiment"));
+    if (session_.workspace().isUnpaired(name_)) {
+        QAbstractButton* source = roles_.button(static_cast<int>(Role::Source));
+        source->setEnabled(false);
+        source->setToolTip(tr("It cannot be a source, since its pictures have no captions of their own"));
+    }
     connect(&roles_, &QButtonGroup::idClicked, this,
             [this](int role) { design_.setRole(name_, static_cast<Role>(role)); });
 

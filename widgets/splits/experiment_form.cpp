@@ -212,6 +212,7 @@ void ExperimentForm::showChoices() {
     for (const auto& [key, box] : choices_) {
         box->clear();
         const auto spec = std::ranges::find(design_.specs(), key, &SettingSpec::key);
+        box->setEnabled(spec != design_.specs().end());
         if (key != "method" && spec != design_.specs().end()) {
             for (const std::string& choice : spec->choices) {
                 box->addItem(toQt(choice));
@@ -238,7 +239,7 @@ void ExperimentForm::showChoices() {
     from_->clear();
     from_->addItem(tr("Random weights"));
     for (const RunInfo& info : session_.runs()) {
-        if (info.hasCheckpoint && info.run.name() != options.from) {
+        if (info.hasCheckpoint && info.run.name() != options.from && !retrieves(info.run.settings())) {
             from_->addItem(toQt(info.run.name()));
         }
     }
@@ -260,6 +261,9 @@ void ExperimentForm::showTally(const Tally& tally) {
                           : tr("%1 training images with %2 captions, from %3.")
                                 .arg(countText(tally.sourceImages), countText(tally.sourceCaptions),
                                      QLocale().createSeparatedList(names)));
+    if (!needsSources(methodName())) {
+        sources_->setText(tr("Nothing: this method uses no source."));
+    }
     if (!data.target) {
         target_->setText(tr("None is marked."));
         return;

@@ -13,26 +13,35 @@
 namespace crosscap {
 namespace {
 
+constexpr std::size_t mostMatches = 200;
+
 struct Search {
     std::vector<std::shared_ptr<const Domain>> domains;
     std::string query;
     std::optional<Split> part;
     SplitOptions split;
 
-    std::vector<GridImage> operator()(const Job& job) const {
-        std::vector<GridImage> images;
+    std::vector<SearchScope> scopes() const {
+        std::vector<SearchScope> found;
         for (const auto& domain : domains) {
-            std::vector<std::size_t> found = searchItems(*domain, query, job);
+            SearchScope& scope = found.emplace_back(SearchScope{domain});
             if (part) {
                 const DomainSplit parts = splitDomain(*domain, split);
-                const auto& kept = part == Split::Train ? parts.train
-                                   : part == Split::Val ? parts.val
-                                                        : parts.test;
-                std::erase_if(found,
-                              [&](std::size_t index) { return !std::ranges::binary_search(kept, index); });
+                scope.items = part == Split::Train ? parts.train
+                              : part == Split::Val ? parts.val
+                                                   : parts.test;
             }
-            for (const std::size_t index : found) {
-                images.push_back({domain, index});
+        }
+        return found;
+    }
+
+    std::vector<GridImage> operator()(const Job& job) const {
+        std::vector<GridImage> images;
+        for (const auto& [domain, kept] : scopes()) {
+            for (const std::size_t index : searchItems(*domain, query, job)) {
+                if (!kept || std::ranges::binary_search(*kept, index)) {
+                    images.push_back({domain, index});
+                }
             }
         }
         return images;
@@ -47,16 +56,19 @@ std::string exclusionName(const ImageRef& image) {
 
 ImagesPage::ImagesPage(Session& session, Design& design)
     : Panel(session, "splits.images", tr("Images")), design_(design), domain_(new QComboBox),
-      part_(new QComboBox), search_(new QLineEdit), count_(plainLabel({}, TextStyle::Muted)),
-      stack_(new QStackedWidget), grid_(new ImageGrid(session)), empty_(new EmptyState),
-      picture_(new PictureView(session)), name_(new ElidedLabel({}, TextStyle::Heading)),
-      origin_(paragraphLabel({}, TextStyle::Muted)), captions_(new QWidget),
-      excluded_(new QCheckBox(tr("Exclude from the experiment"))), links_(new QVBoxLayout) {
+      part_(new QComboBox), mode_(new QComboBox), search_(new QLineEdit),
+      count_(plainLabel({}, TextStyle::Muted)), stack_(new QStackedWidget), grid_(new ImageGrid(session)),
+      empty_(new EmptyState), picture_(new PictureView(session)),
+      name_(new ElidedLabel({}, TextStyle::Heading)), origin_(paragraphLabel({}, TextStyle::Muted)),
+      captions_(new QWidget), excluded_(new QCheckBox(tr("Exclude from the experiment"))),
+      links_(new QVBoxLayout) {
     domain_->setAccessibleName(tr("Domain to browse"));
     domain_->setSizeAdjustPolicy(QComboBox::AdjustToContents);
     domain_->setMaximumWidth(220);
     part_->setAccessibleName(tr("Split to browse"));
     part_->addItems({tr("Every split"), tr("Train"), tr("Validation"), tr("Test")});
+    mode_->setAccessibleName(tr("Search by"));
+    mode_->addItems({tr("By words"), tr("By what they show")});
     search_->setAccessibleName(tr("Search images"));
     search_->setPlaceholderText(tr("Search captions, classes and file names"));
     search_->setClearButtonEnabled(true);
@@ -66,6 +78,7 @@ ImagesPage::ImagesPage(Session& session, Design& design)
     auto* bar = new QHBoxLayout;
     bar->addWidget(domain_);
     bar->addWidget(part_);
+    bar->addWidget(mode_);
     bar->addWidget(search_, 1);
     bar->addWidget(count_);
     auto* body = new QHBoxLayout;
@@ -80,7 +93,25 @@ ImagesPage::ImagesPage(Session& session, Design& design)
     typing_.setSingleShot(true);
     typing_.setInterval(150);
     connect(&typing_, &QTimer::timeout, this, &ImagesPage::requestRefresh);
-    connect(search_, &QLineEdit::textChanged, &typing_, qOverload<>(&QTimer::start));
+    connect(search_, &QLineEdit::textChanged, this, [this](const QString& text) {
+        // A description waits for Enter, since its first search may have to embed every picture.
+        if (!searchesPictures() || text.isEmpty()) {
+            description_.clear();
+            typing_.start();
+        }
+    });
+    connect(search_, &QLineEdit::returnPressed, this, [this] {
+        example_.reset();
+        description_ = search_->text().trimmed().toStdString();
+        requestRefresh();
+    });
+    connect(mode_, &QComboBox::currentIndexChanged, this, [this] {
+        example_.reset();
+        description_ = search_->text().trimmed().toStdString();
+        search_->setPlaceholderText(searchesPictures() ? tr("Describe a picture, and press Enter")
+                                                       : tr("Search captions, classes and file names"));
+        requestRefresh();
+    });
     connect(domain_, &QComboBox::currentIndexChanged, this, &ImagesPage::requestRefresh);
     connect(part_, &QComboBox::currentIndexChanged, this, &ImagesPage::requestRefresh);
     connect(&session, &Session::domainsChanged, this, &ImagesPage::listDomains);
@@ -98,6 +129,7 @@ ImagesPage::ImagesPage(Session& session, Design& design)
 void ImagesPage::browse(const std::string& domain, const QString& query) {
     domain_->setCurrentIndex(std::max(0, domain_->findData(toQt(domain))));
     part_->setCurrentIndex(0);
+    mode_->setCurrentIndex(0);
     search_->setText(query);
     typing_.stop();
     requestRefresh();
@@ -111,15 +143,50 @@ void ImagesPage::reveal(const ImageRef& image) {
 }
 
 void ImagesPage::refresh() {
-    Search search{.query = search_->text().toStdString(), .split = design_.data().split};
+    Search search{.query = searchesPictures() ? "" : search_->text().toStdString(),
+                  .split = design_.data().split};
     const std::shared_ptr<const Domain> one =
         session().domain(domain_->currentData().toString().toStdString());
     search.domains = one ? std::vector{one} : session().domains();
     if (part_->currentIndex() > 0) {
         search.part = static_cast<Split>(part_->currentIndex() - 1);
     }
+    if (searchesPictures() && (example_ || !description_.empty())) {
+        searchTask_.start(
+            tr("Searching the pictures"),
+            [search, shared = pictureSearch_, workspace = session().workspace(), text = description_,
+             example = example_](const Job& job) {
+                PictureSearch& pictures = shared.lookingIn(workspace, {}, search.scopes(), job);
+                return example ? pictures.like(example->file, mostMatches, job)
+                               : pictures.describedAs(text, mostMatches, job);
+            },
+            [this](const std::vector<SearchMatch>& matches) { showMatches(matches); });
+        return;
+    }
     searchTask_.start(tr("Searching"), std::move(search),
                       [this](std::vector<GridImage> images) { showImages(std::move(images)); });
+}
+
+void ImagesPage::findLike(const Item& item) {
+    search_->clear();
+    mode_->setCurrentIndex(1);
+    example_ = item;
+    requestRefresh();
+}
+
+void ImagesPage::showMatches(const std::vector<SearchMatch>& matches) {
+    std::vector<GridImage> images(matches.size());
+    std::ranges::transform(matches, images.begin(),
+                           [](const SearchMatch& match) { return GridImage{match.domain, match.item}; });
+    showImages(std::move(images), [matches](int row) {
+        const Item& item = matches[row].domain->items[matches[row].item];
+        return QString::number(matches[row].score, 'f', 3) + QStringLiteral(" · ") +
+               toQt(item.captions.empty() ? item.id : item.captions.front()).simplified();
+    });
+    grid_->scrollToTop();
+    const QString count = countText(matches.size());
+    count_->setText(example_ ? tr("The %1 most like %2").arg(count, toQt(example_->id).right(30))
+                             : tr("The %1 best matches").arg(count));
 }
 
 QWidget* ImagesPage::createDetails() {
@@ -149,6 +216,9 @@ QWidget* ImagesPage::createDetails() {
 
 void ImagesPage::listDomains() {
     searchTask_.cancel();
+    pictureSearch_ = {};
+    example_.reset();
+    description_.clear();
     grid_->setImages({});
     const QVariant before = domain_->currentData();
     domain_->clear();
@@ -161,13 +231,13 @@ void ImagesPage::listDomains() {
     requestRefresh();
 }
 
-void ImagesPage::showImages(std::vector<GridImage> images) {
+void ImagesPage::showImages(std::vector<GridImage> images, ImageGrid::Captioner text) {
     count_->setText(images.size() == 1 ? tr("1 image") : tr("%1 images").arg(countText(images.size())));
     empty_->setMessage(tr("No image matches"),
                        tr("Every word must occur in an image's captions, class or name."),
                        tr("Show every image"), [this] { browse({}); });
     stack_->setCurrentWidget(images.empty() ? static_cast<QWidget*>(empty_) : grid_);
-    grid_->setImages(std::move(images));
+    grid_->setImages(std::move(images), std::move(text));
     const std::optional<ImageRef> wanted =
         toReveal_ ? std::exchange(toReveal_, {}) : session().selectedImage();
     if (wanted) {
@@ -210,6 +280,9 @@ void ImagesPage::showSelection() {
 
     auto* holder = new QWidget;
     auto* menu = new QMenu(holder);
+    if (!item->file.empty()) {
+        menu->addAction(tr("Find pictures like it"), this, [this, example = *item] { findLike(example); });
+    }
     session().addImageActions(*menu, *image, parentWidget());
     auto* buttons = new QVBoxLayout(holder);
     buttons->setContentsMargins({});

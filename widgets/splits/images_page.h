@@ -3,6 +3,7 @@
 #include "common/panel.h"
 #include "common/pictures/image_grid.h"
 #include "common/pictures/picture_view.h"
+#include "common/pictures/shared_search.h"
 #include "splits/design.h"
 
 #include <QBoxLayout>
@@ -13,7 +14,8 @@
 
 namespace crosscap {
 
-/// A searchable browser of every image, with the captions of the selected one.
+/// A browser of every image, searchable by words or by what the pictures show, with the captions of the
+/// selected one.
 class ImagesPage : public Panel {
     Q_OBJECT
 
@@ -31,12 +33,16 @@ protected:
 private:
     QWidget* createDetails();
     void listDomains();
-    void showImages(std::vector<GridImage> images);
+    void showImages(std::vector<GridImage> images, ImageGrid::Captioner text = {});
+    void showMatches(const std::vector<SearchMatch>& matches);
+    void findLike(const Item& item);
+    bool searchesPictures() const { return mode_->currentIndex() == 1; }
     void showSelection();
 
     Design& design_;
     QComboBox* domain_;
     QComboBox* part_;
+    QComboBox* mode_;
     QLineEdit* search_;
     QLabel* count_;
     QStackedWidget* stack_;
@@ -49,6 +55,9 @@ private:
     QCheckBox* excluded_;
     QVBoxLayout* links_;
     std::optional<ImageRef> toReveal_;
+    std::string description_;     ///< as it was when Enter was pressed
+    std::optional<Item> example_; ///< in its place, the picture to find the like of
+    SharedSearch pictureSearch_;
     QTimer typing_;
     Task searchTask_;
 };

@@ -17,11 +17,15 @@ struct ReportText {
 
 } // namespace
 
-QString countsText(std::size_t images, std::size_t captions) {
-    return (images == 1 ? ReportText::tr("1 image") : ReportText::tr("%1 images").arg(countText(images))) +
-           QStringLiteral(" · ") +
-           (captions == 1 ? ReportText::tr("1 caption")
-                          : ReportText::tr("%1 captions").arg(countText(captions)));
+QString countsText(const ImportReport& report) {
+    const QString images = report.images == 1 ? ReportText::tr("1 image")
+                                              : ReportText::tr("%1 images").arg(countText(report.images));
+    const QString count = countText(report.captions);
+    const QString sentences =
+        report.captions == 1 ? ReportText::tr("1 sentence") : ReportText::tr("%1 sentences").arg(count);
+    const QString captions =
+        report.captions == 1 ? ReportText::tr("1 caption") : ReportText::tr("%1 captions").arg(count);
+    return images + QStringLiteral(" · ") + (report.unpairedSentences > 0 ? sentences : captions);
 }
 
 QString splitText(std::size_t train, std::size_t val, std::size_t test) {
@@ -30,11 +34,7 @@ QString splitText(std::size_t train, std::size_t val, std::size_t test) {
 }
 
 QString summaryText(const ImportReport& report) {
-    QStringList lines{ReportText::tr("Format: %1").arg(toQt(report.format)),
-                      countsText(report.images, report.captions)};
-    if (report.unpairedSentences > 0) {
-        lines << ReportText::tr("Sentences without an image: %1").arg(countText(report.unpairedSentences));
-    }
+    QStringList lines{ReportText::tr("Format: %1").arg(toQt(report.format)), countsText(report)};
     if (report.imageFiles < report.images) {
         lines
             << ReportText::tr("Images without a file: %1").arg(countText(report.images - report.imageFiles));

@@ -7,7 +7,7 @@
 namespace crosscap {
 
 /// "400 images · 2,000 captions"
-QString countsText(std::size_t images, std::size_t captions);
+QString countsText(const ImportReport& report);
 
 /// "320 train · 40 validation · 40 test"
 QString splitText(std::size_t train, std::size_t val, std::size_t test);

@@ -3,6 +3,7 @@
 #include "common/controls/actions.h"
 #include "common/controls/controls.h"
 #include "common/text/command_text.h"
+#include "support/strings.h"
 #include "training/experiment.h"
 
 #include <QApplication>
@@ -24,6 +25,10 @@ QString designText(const Session& session, const Settings& settings) {
     const QString target = session.domainTitle(text("target").toStdString());
     if (!settings.contains("method")) {
         return RunHeader::tr("Another tool's captions of %1").arg(target);
+    }
+    if (retrieves(settings)) {
+        return RunHeader::tr("%1 · seed %2 · sentences of %3")
+            .arg(text("method"), text("seed"), toQt(joined(trainedDomains(settings), ", ")));
     }
     return RunHeader::tr("%1 · %2 · seed %3 · %4 → %5")
         .arg(text("method"), text("model"), text("seed"), text("sources").replace(',', ", "), target);

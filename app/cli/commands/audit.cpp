@@ -22,6 +22,7 @@ public:
         std::vector<std::vector<std::string>> rows{
             {"domain", "images", "captions", "train", "val", "test", "format"}};
         Json domains = Json::array();
+        workspace.readAhead(workspace.domainNames(), context.job);
         for (const std::string& name : workspace.domainNames()) {
             const std::shared_ptr<const Domain> domain = workspace.domain(name, context.job);
             const ImportReport report = workspace.report(name);
@@ -31,6 +32,7 @@ public:
                                {"synthetic", domain->synthetic},
                                {"images", report.images},
                                {"captions", report.captions},
+                               {"unpaired_sentences", report.unpairedSentences},
                                {"train", split.train.size()},
                                {"val", split.val.size()},
                                {"test", split.test.size()},
@@ -38,6 +40,9 @@ public:
             std::vector<std::string>& row = rows.emplace_back(1, name);
             for (const char* count : {"images", "captions", "train", "val", "test"}) {
                 row.push_back(domains.back().at(count).dump());
+            }
+            if (report.unpairedSentences > 0) {
+                row[2] += " sentences";
             }
             row.push_back(report.format + (domain->synthetic ? ", synthetic" : ""));
         }

@@ -4,6 +4,7 @@
 #include "evaluation/evaluation_comparison.h"
 #include "scoring/score_json.h"
 #include "support/strings.h"
+#include "training/pretrained_models.h"
 #include "training/run_inputs.h"
 
 #include <fmt/core.h>
@@ -28,6 +29,10 @@ public:
         const std::vector<const Evaluation*> second = evaluateAll(survey, second_);
         Comparison comparison = compareEvaluations(first, second, context.job);
         std::ranges::copy(notes_, std::back_inserter(comparison.notes));
+        if (std::ranges::any_of(evaluations_,
+                                [](const Evaluation& one) { return !one.pretrained.empty(); })) {
+            comparison.notes.emplace_back(pretrainedCaveat);
+        }
         const Evaluation& lead = *first.front();
         Output output{{{"domain", lead.domain},
                        {"synthetic", lead.synthetic},
@@ -74,6 +79,13 @@ private:
             side.push_back(&evaluations_.emplace_back(findOrEvaluate(survey, run, evaluation_.request())));
             for (const std::string& note : side.back()->imageNotes) {
                 notes_.push_back(run.name() + ": " + note);
+            }
+            if (!side.back()->pretrained.empty()) {
+                notes_.push_back(
+                    fmt::format("{}: Pretrained: {}.", run.name(), joined(side.back()->pretrained, " and ")));
+            }
+            if (side.back()->usesScoringEncoder) {
+                notes_.push_back(run.name() + ": " + ownEncoderCaveat);
             }
             const Standing standing = dataStanding(survey, run);
             runsByStanding[standing] = run.name();

@@ -36,9 +36,10 @@ auto withColumnHint(const Action& action) {
 }
 
 std::string textOf(const ImportReport& report) {
-    std::vector<std::vector<std::string>> rows{{"format", report.format},
-                                               {"images", std::to_string(report.images)},
-                                               {"captions", std::to_string(report.captions)}};
+    std::vector<std::vector<std::string>> rows{
+        {"format", report.format},
+        {"images", std::to_string(report.images)},
+        {report.unpairedSentences > 0 ? "sentences" : "captions", std::to_string(report.captions)}};
     for (const fs::path& file : report.annotationFiles) {
         rows.push_back({"read from", file.string()});
     }

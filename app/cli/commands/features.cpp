@@ -37,7 +37,7 @@ public:
             throw InputError("--only takes images or sentences, not \"" + only_ + '"');
         }
         const Workspace workspace = Workspace::open(context.workspaceFolder);
-        options_ = encoderOptions(chosenSettings(workspace));
+        options_ = workspaceEncoders(workspace, chosenSettings(workspace));
         cacheFolder_ = workspace.cacheFolder();
         const std::vector<std::string> names = domains_.empty() ? workspace.domainNames() : domains_;
         if (names.empty()) {
@@ -72,14 +72,15 @@ private:
     /// In the order of an experiment's: the preset, then the workspace, then the flags.
     Settings chosenSettings(const Workspace& workspace) const {
         const std::vector<SettingSpec> specs = describeOptions<EncoderOptions, ComputeOptions>();
-        Settings settings = workspace.defaults(allSettings());
-        const std::string usual = settings.contains("preset") ? settingText(settings["preset"]) : "small";
+        const Settings defaults = workspace.defaults(allSettings());
+        const std::string usual = defaults.contains("preset") ? settingText(defaults.at("preset")) : "small";
         const std::string preset = preset_.empty() ? usual : preset_;
         if (preset != "small" && preset != "paper") {
             throw InputError("the preset must be small or paper, not \"" + preset + '"');
         }
+        Settings settings;
         for (const SettingSpec& spec : specs) {
-            if (preset == "paper" && spec.paperValue) {
+            if (preset == "paper" && spec.paperValue && !defaults.contains(spec.key)) {
                 settings.try_emplace(spec.key, *spec.paperValue);
             }
         }

@@ -1,10 +1,14 @@
 #include "cli/score_text.h"
 #include "cli/scoring_arguments.h"
 #include "cli/terminal.h"
+#include "data/reading/listing.h"
+#include "data/reading/names.h"
+#include "evaluation/image_text.h"
 #include "scoring/coco_files.h"
 #include "scoring/markers.h"
 #include "scoring/score_json.h"
 #include "text/segmenter.h"
+#include "training/experiment.h"
 
 #include <spdlog/spdlog.h>
 
@@ -25,6 +29,7 @@ public:
             {"--keep-flagged", &referenceOptions_.keepFlagged,
              "Keep VizWiz's precanned and rejected captions"},
             {"--encoding", &referenceOptions_.encoding, "Of both files, if they are not UTF-8"},
+            {"--images", &images_, "The folder of the pictures, which image-text needs"},
             {"--per-image", &perImage_, "Also give each image's scores"},
             {"--intervals", &intervals_, "Also give 95% bootstrap intervals"}};
         scoring_.addTo(list);
@@ -37,8 +42,9 @@ public:
         std::vector<CaptionRecord> results =
             readResults({.path = results_, .encoding = referenceOptions_.encoding}, warnings);
         removeMarkers(results, warnings);
-        const auto references =
+        const std::vector<CaptionRecord> matched =
             referencesFor(results, results_, readReferences(referenceOptions_, warnings), warnings);
+        const std::vector<std::vector<std::string>> references = captionsOf(matched);
         if (std::ranges::any_of(references | std::views::join, needsSegmenting)) {
             warnings.emplace_back(segmentingNote);
         }
@@ -49,7 +55,11 @@ public:
         }
         const std::vector<Tokens> captions = tokenizeAll(texts);
         const CaptionScorer scorer(tokenizeAll(references), options, context.job);
-        const ScoreSheet sheet = scorer.score(captions, context.job);
+        ScoreSheet sheet = scorer.score(captions, context.job);
+        Output ofPictures;
+        if (options.metrics.contains(Metric::ImageText)) {
+            ofPictures = addImageText(sheet, matched, texts, options, context);
+        }
 
         noteEmptyCaptions(results, captions, warnings);
         std::ranges::move(scorer.notes(), std::back_inserter(warnings));
@@ -58,6 +68,8 @@ public:
         }
         Output output = corpusOutput(sheet, options, context.job);
         output.json["warnings"] = warnings;
+        output.json.update(ofPictures.json);
+        output.text += ofPictures.text;
         output.text += '\n' + diversityLine(measureDiversity(captions, {}), captions.size());
         if (perImage_) {
             addImages(output, results, sheet);
@@ -66,6 +78,49 @@ public:
     }
 
 private:
+    Domain picturesOf(const std::vector<CaptionRecord>& references, const Job& job) const {
+        if (!fs::is_directory(images_)) {
+            throw InputError("image-text needs the folder of the pictures: give it with --images");
+        }
+        Listing listing;
+        listing.addAll(fs::absolute(images_), job);
+        NameIndex index;
+        std::ranges::for_each(listing.images, [&](const std::string& path) { index.add(path); });
+        Domain pictures{.name = "the scored images"};
+        for (const CaptionRecord& record : references) {
+            const std::string name = record.fileName.empty() ? record.id : record.fileName;
+            const std::vector<std::size_t> found = index.find(cleanPath(name)).indices;
+            if (found.size() != 1) {
+                throw InputError(images_,
+                                 (found.empty() ? "has no picture " : "has several pictures that could be ") +
+                                     name);
+            }
+            pictures.items.push_back({record.id, name, index.path(found.front()), record.captions});
+        }
+        return pictures;
+    }
+
+    /// Returns what the output says of it besides its values. A workspace lends its encoder and its cache.
+    Output addImageText(ScoreSheet& sheet, const std::vector<CaptionRecord>& references,
+                        const std::vector<std::string>& captions, const ScoringOptions& options,
+                        const Context& context) const {
+        const Domain pictures = picturesOf(references, context.job);
+        EncoderOptions encoders;
+        fs::path cacheFolder = userCacheFolder();
+        if (fs::exists(context.workspaceFolder / "crosscap.toml")) {
+            const Workspace workspace = Workspace::open(context.workspaceFolder);
+            encoders = workspaceEncoders(workspace, {{"encoder.view", "model"}});
+            cacheFolder = workspace.cacheFolder();
+        }
+        if (!options.encoder.empty()) {
+            encoders.image = checkedJointEncoder(options.encoder, cacheFolder.parent_path(), context.job);
+        }
+        JointSpace space(encoders, cacheFolder, context.job);
+        const ImageTextScorer scorer(space, pictures, options.oneReference, context.job);
+        sheet.pool(scorer.score(captions));
+        return {{{"image_text", {{"encoder", space.encoder()}}}}, scorer.note() + '\n'};
+    }
+
     static void noteEmptyCaptions(const std::vector<CaptionRecord>& results,
                                   const std::vector<Tokens>& captions, std::vector<std::string>& warnings) {
         std::vector<std::string> empty;
@@ -116,6 +171,7 @@ private:
 
     DataSource referenceOptions_;
     fs::path results_;
+    fs::path images_;
     bool perImage_ = false;
     bool intervals_ = false;
     ScoringArguments scoring_;

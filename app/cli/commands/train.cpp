@@ -15,13 +15,19 @@ Output trainingOutput(const TrainingResult& result) {
             fmt::format("run '{}' was stopped, and saved at step {}; the resume command goes on from there",
                         result.run, result.steps));
     }
-    return {{{"run", result.run},
-             {"steps", result.steps},
-             {"loss", result.loss},
-             {"seconds", result.seconds},
-             {"left_out", result.leftOut}},
-            fmt::format("Run '{}' has finished: {} steps in {:.0f} s, last loss {:.3f}.\n", result.run,
-                        result.steps, result.seconds, result.loss)};
+    Output output{{{"run", result.run},
+                   {"steps", result.steps},
+                   {"loss", result.loss},
+                   {"seconds", result.seconds},
+                   {"left_out", result.leftOut}},
+                  fmt::format("Run '{}' has finished: {} steps in {:.0f} s, last loss {:.3f}.\n", result.run,
+                              result.steps, result.seconds, result.loss)};
+    if (result.storedSentences > 0) {
+        output.json["sentences"] = result.storedSentences;
+        output.text = fmt::format("Run '{}' has finished: it keeps {} sentences to choose among.\n",
+                                  result.run, result.storedSentences);
+    }
+    return output;
 }
 
 class Train : public Command {
@@ -48,8 +54,11 @@ public:
         const Settings resolved = resolveExperiment(workspace, chosen);
         for (const auto& [key, value] : chosen) {
             if (!resolved.contains(key)) {
-                spdlog::warn("{} has no effect on the model {} with the method {}", key,
-                             settingText(resolved.at("model")), settingText(resolved.at("method")));
+                const std::string model = resolved.contains("model")
+                                              ? "the model " + settingText(resolved.at("model")) + " with "
+                                              : "";
+                spdlog::warn("{} has no effect on {}the method {}", key, model,
+                             settingText(resolved.at("method")));
             }
         }
         return trainingOutput(train(workspace, name_, chosen, context.job));

@@ -61,12 +61,15 @@ std::string memberName(archive_entry* entry) {
 
 } // namespace
 
+std::size_t unzippedLimit(const fs::path& file) {
+    constexpr std::size_t mostGrowth = 200;
+    return std::clamp<std::size_t>(mostGrowth * fs::file_size(file), 16U << 20U, 1U << 30U);
+}
+
 std::map<std::string, std::string> unzip(const fs::path& file,
                                          const std::function<bool(std::string_view)>& wanted) {
-    constexpr std::size_t mostGrowth = 200;
     const MappedFile mapped(file);
-    const std::size_t limit =
-        std::clamp<std::size_t>(mostGrowth * mapped.bytes().size(), 16U << 20U, 1U << 30U);
+    const std::size_t limit = unzippedLimit(file);
     ArchiveReader reader(mapped.bytes(), archive_read_support_format_zip_seekable, file);
     std::map<std::string, std::string> members;
     std::size_t total = 0;

@@ -7,6 +7,9 @@
 
 namespace crosscap {
 
+/// The most bytes that a zip file of this size may stand for.
+std::size_t unzippedLimit(const fs::path& file);
+
 /// The members of a zip file for which `wanted` holds. Throws InputError for a damaged file, and for one that
 /// unpacks to far more than its size.
 std::map<std::string, std::string> unzip(const fs::path& file,

@@ -57,7 +57,9 @@ public:
         return document.document_element();
     }
 
-    void readRow(const pugi::xml_node& row, Cells& cells) const {
+    /// Adds its size to `bytes`. Cells share their strings, so a small sheet can stand for any amount of
+    /// text.
+    void readRow(const pugi::xml_node& row, Cells& cells, std::size_t& bytes) const {
         for (const pugi::xml_node& cell : row.children()) {
             std::size_t column = 0;
             for (const char* letter = cell.attribute("r").value();
@@ -69,10 +71,17 @@ public:
             if (column > mostFields && !text.empty()) {
                 throw InputError(file_, fmt::format("has more than {} columns", mostFields));
             }
-            if (column <= mostFields) {
-                cells.resize(std::max(cells.size(), column));
-                cells[column - 1] = std::move(text);
+            if (column > mostFields) {
+                continue;
             }
+            bytes += text.size() + (column - std::min(column, cells.size()));
+            if (bytes > mostText_) {
+                throw InputError(
+                    file_, fmt::format("unpacks to more than {} bytes, the limit for a file of its size",
+                                       mostText_));
+            }
+            cells.resize(std::max(cells.size(), column));
+            cells[column - 1] = std::move(text);
         }
     }
 
@@ -88,6 +97,7 @@ private:
 
     fs::path file_;
     std::map<std::string, std::string> parts_;
+    std::size_t mostText_ = unzippedLimit(file_);
     std::map<std::string, pugi::xml_document> documents_;
     std::vector<std::string> strings_;
 };
@@ -100,7 +110,7 @@ public:
     bool next(Cells& row) override {
         for (row.clear(); row.empty() && !row_.empty(); row_ = row_.next_sibling()) {
             line_ = row_.attribute("r").as_ullong(line_ + 1);
-            book_.readRow(row_, row);
+            book_.readRow(row_, row, bytes_);
             trimRow(row);
         }
         return !row.empty();
@@ -112,6 +122,7 @@ private:
     const Workbook& book_;
     pugi::xml_node row_;
     std::size_t line_ = 0;
+    std::size_t bytes_ = 0;
 };
 
 } // namespace

@@ -70,6 +70,12 @@ std::size_t Annotations::entryFor(std::string_view image, std::string_view folde
     return found->second;
 }
 
+std::size_t Annotations::newEntry(std::string_view image) {
+    byPath_[isAddress(image) ? std::string(trimmed(image)) : cleanPath(image)] = entries.size();
+    entries.push_back({{.image = std::string(trimmed(image))}, cleanPath(image)});
+    return entries.size() - 1;
+}
+
 void Annotations::addCaption(std::size_t entry, std::string_view text) {
     Item& item = entries[entry].item;
     std::string caption = hasLostItsSpaces(text) ? withSpacesMended(text) : std::string(text);

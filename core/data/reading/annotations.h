@@ -65,6 +65,9 @@ public:
     /// The index of the entry of `image`, which lies in `folder` if the format says so. Adds one if need be.
     std::size_t entryFor(std::string_view image, std::string_view folder = {});
 
+    /// Even if the image has one already.
+    std::size_t newEntry(std::string_view image);
+
     /// Skips and reports a caption that is blank or above the limit.
     void addCaption(std::size_t entry, std::string_view text);
     void addSentence(std::string_view text, std::size_t line);

@@ -47,6 +47,7 @@ void narrowDown(std::vector<std::string>& files, std::optional<Split> split) {
         const std::string_view folder = folderOf(file);
         return mentionsAny(folder.substr(folderOf(folderOf(folder)).size()), {"segment", "masks", "thumb"});
     });
+    avoid(isHeifName); // a phone exports a JPEG beside each
     avoid([&](std::string_view file) { return split && splitInName(baseName(folderOf(file))) != split; });
     // Kaggle's Flickr30k holds every image twice.
     if (std::all_of(files.begin() + 1, files.end(),

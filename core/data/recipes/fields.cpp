@@ -1,4 +1,5 @@
 // Which fields of a table, or of any records, hold what.
+#include "data/recipes/field_sample.h"
 #include "data/recipes/file_proposal.h"
 #include "data/recipes/part_reader.h"
 #include "support/strings.h"
@@ -6,15 +7,9 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <numeric>
 
 namespace crosscap {
 namespace {
-
-using Fields = std::vector<std::size_t>;
-
-/// Field names by how surely they say what the field holds; the surest first.
-using Tiers = std::vector<std::set<std::string_view>>;
 
 const Tiers imageNames{{"filename"},
                        {"image", "img", "imagename", "imagefile", "imagefilename", "imagepath", "imgpath",
@@ -28,182 +23,6 @@ const Tiers captionNames{{"caption", "captions", "text", "texts", "sentence", "s
                          {"comment", "comments", "description", "descriptions", "alt", "alttext", "prompt"}};
 const Tiers splitColumnNames{{"split", "subset", "partition", "set"}};
 const Tiers labelNames{{"class", "classname", "category", "label", "species"}};
-
-/// "caption_3" and "parsed.caption" are both of the fields named "caption".
-std::string familyOf(std::string_view path) {
-    const std::string_view last = path.substr(path.rfind('.') + 1);
-    std::string key = nameKey(parseInteger(last) || last.empty() ? path : last);
-    key.erase(key.find_last_not_of("0123456789") + 1);
-    return key;
-}
-
-/// The path up to the last key.
-std::string_view parentOf(std::string_view path) {
-    const std::size_t dot = path.rfind('.');
-    return dot == std::string_view::npos || parseInteger(path.substr(dot + 1)) ? "" : path.substr(0, dot);
-}
-
-Fields without(Fields fields, const Fields& unwanted) {
-    std::erase_if(fields, [&](std::size_t field) { return std::ranges::count(unwanted, field) > 0; });
-    return fields;
-}
-
-/// `narrower` if it has any, and else `all`.
-Fields preferring(Fields narrower, const Fields& all) {
-    return narrower.empty() ? all : std::move(narrower);
-}
-
-/// Of a conversation's turns, only the answers can be captions.
-std::vector<std::string> withAnswersOnly(std::vector<std::string> names) {
-    for (const std::string& speaker : std::vector(names)) {
-        const std::string_view list = parentOf(speaker);
-        const std::string key = familyOf(speaker);
-        if (list.empty() || (key != "from" && key != "role")) {
-            continue;
-        }
-        for (std::string& name : names) {
-            if (name.starts_with(std::string(list) + '.') && name != speaker) {
-                name.insert(list.size(), fmt::format("[{}=assistant/gpt/model]", key));
-            }
-        }
-    }
-    return names;
-}
-
-/// The first records of a file, and what their fields look like.
-class FieldSample {
-public:
-    FieldSample(Records& records, fs::path file, Rules rules)
-        : file_(std::move(file)), names_(withAnswersOnly(records.fields())) {
-        Findings unused;
-        records.read(
-            names_,
-            [&](const Row& row, std::size_t) {
-                rows_.push_back(row);
-                return rows_.size() < sampledRecords;
-            },
-            unused);
-        for (std::size_t field = 0; field < names_.size(); ++field) {
-            wordLists_.push_back(rules == Rules::Current && holdsWordLists(field));
-        }
-    }
-
-    bool empty() const { return rows_.empty(); }
-    const std::vector<std::string>& names() const { return names_; }
-    const std::string& name(std::size_t field) const { return names_[field]; }
-    /// As a recipe names a field of captions.
-    std::string captionPath(std::size_t field) const {
-        return names_[field] + (wordLists_[field] ? "+" : "");
-    }
-
-    /// The first of each record, where that is not blank.
-    std::vector<std::string> values(std::size_t field) const {
-        std::vector<std::string> found;
-        for (const Row& row : rows_) {
-            if (!row[field].empty() && !trimmed(row[field].front()).empty()) {
-                found.emplace_back(trimmed(row[field].front()));
-            }
-        }
-        return found;
-    }
-
-    /// Whether any record has several captions there.
-    bool holdsLists(std::size_t field) const {
-        return !wordLists_[field] &&
-               std::ranges::any_of(rows_, [&](const Row& row) { return row[field].size() > 1; });
-    }
-
-    /// The fields in which more than half of those values pass `test`.
-    template <class Test>
-    Fields mostly(const Test& test) const {
-        return where([&](std::size_t field) {
-            const std::vector<std::string> all = values(field);
-            return 2 * std::ranges::count_if(all, test) > std::ssize(all);
-        });
-    }
-
-    template <class Test>
-    Fields where(const Test& test) const {
-        Fields all(names_.size());
-        std::iota(all.begin(), all.end(), 0);
-        return among(all, test);
-    }
-
-    template <class Test>
-    static Fields among(Fields fields, const Test& test) {
-        std::erase_if(fields, std::not_fn(test));
-        return fields;
-    }
-
-    /// Those of `fields` whose names are in the first tier that has any; of nested ones, the least nested.
-    Fields named(const Tiers& tiers, const Fields& fields) const {
-        Fields found;
-        for (auto tier = tiers.begin(); tier != tiers.end() && found.empty(); ++tier) {
-            found = among(fields, [&](std::size_t field) { return tier->contains(familyOf(names_[field])); });
-        }
-        return preferring(among(found, [&](std::size_t field) { return parentOf(names_[field]).empty(); }),
-                          found);
-    }
-
-    /// The field that an option names, or else the fields inside it.
-    Fields requested(std::string_view wanted) const {
-        wanted = trimmed(wanted);
-        Fields found = where([&](std::size_t field) { return names_[field] == wanted; });
-        found = preferring(
-            found, where([&](std::size_t field) { return nameKey(names_[field]) == nameKey(wanted); }));
-        found.resize(std::min<std::size_t>(found.size(), 1));
-        found = preferring(found, where([&](std::size_t field) {
-                               const std::string& path = names_[field];
-                               return nameKey(path.substr(0, path.find_first_of(".["))) == nameKey(wanted);
-                           }));
-        const std::int64_t number = parseInteger(wanted).value_or(0);
-        if (found.empty() && (number < 1 || number > std::ssize(names_))) {
-            refuse(fmt::format("has no column '{}'", wanted));
-        }
-        return preferring(found, {static_cast<std::size_t>(number - 1)});
-    }
-
-    std::string namesOf(const Fields& fields) const {
-        std::vector<std::string> names(fields.size());
-        std::ranges::transform(fields, names.begin(), [&](std::size_t field) { return names_[field]; });
-        return joined(names, "' and '");
-    }
-
-    /// Each reading with a value of it, and the flag that picks it.
-    std::string readings(const Fields& fields, std::string_view flag) const {
-        constexpr std::size_t shownBytes = 60;
-        std::string text;
-        for (const std::size_t field : fields) {
-            const std::string example = values(field).front();
-            const std::size_t end =
-                example.size() > shownBytes ? example.rfind(' ', shownBytes) : example.size();
-            text += fmt::format("\n  {} '{}' gives \"{}\"", flag, names_[field], example.substr(0, end));
-        }
-        return text;
-    }
-
-    [[noreturn]] void refuse(const std::string& cause, const std::string& readings = "") const {
-        throw AmbiguousColumns(
-            file_, fmt::format("{}; its columns are: {}{}", cause, joined(names_, ", "), readings), names_);
-    }
-
-private:
-    /// Whether most records hold a list of single words there.
-    bool holdsWordLists(std::size_t field) const {
-        const auto isWord = [](const std::string& text) {
-            return text.find(' ') == std::string::npos && !looksLikeProse(text);
-        };
-        const auto isWordList = [&](const Row& row) {
-            return row[field].size() > 2 && std::ranges::all_of(row[field], isWord);
-        };
-        return 2 * std::ranges::count_if(rows_, isWordList) > std::ssize(rows_);
-    }
-
-    fs::path file_;
-    std::vector<std::string> names_;
-    std::vector<Row> rows_;
-    std::vector<bool> wordLists_;
-};
 
 class FieldChooser {
 public:
@@ -261,13 +80,13 @@ public:
         const bool guessed = chosen.empty() && mayGuess;
         // A prompt is a caption in data for image generators, but the question where there is an answer too.
         const bool isPrompt = evidence_.rules == Rules::Current && !chosen.empty() &&
-                              familyOf(sample_.name(chosen.front())) == "prompt";
+                              fieldFamily(sample_.name(chosen.front())) == "prompt";
         if (guessed || (isPrompt && !prose.empty())) {
             chosen = prose;
         }
         std::set<std::pair<std::string_view, std::string>> families;
         for (const std::size_t field : chosen) {
-            families.emplace(parentOf(sample_.name(field)), familyOf(sample_.name(field)));
+            families.emplace(parentOf(sample_.name(field)), fieldFamily(sample_.name(field)));
         }
         const bool unnamed =
             std::ranges::any_of(families, [](const auto& family) { return family.second.empty(); });
@@ -324,6 +143,15 @@ private:
     Fields prose_;
     Fields labels_;
 };
+
+/// A column that is named for it needs only one such value, so that the others are reported.
+Fields splitFields(const FieldSample& sample, Rules rules) {
+    const auto isSplit = [](std::string_view cell) { return splitCalled(cell).has_value(); };
+    const Fields named = sample.named(splitColumnNames, sample.where([&](std::size_t field) {
+        return rules == Rules::Current && std::ranges::any_of(sample.values(field), isSplit);
+    }));
+    return preferring(named, sample.mostly(isSplit));
+}
 
 Format formatOf(const Proposal& table, const std::vector<std::string>& fields) {
     const RecipePart& part = table.part;
@@ -419,7 +247,7 @@ std::optional<Proposal> chooseFields(Records& records, Proposal draft, const Evi
     const Fields images = chooser.images();
     const bool hasImages = !images.empty() || !draft.part.embedded.empty();
     const Fields captions = chooser.captions(images, hasImages, draft.notes);
-    const Fields splits = sample.mostly([](std::string_view cell) { return splitCalled(cell).has_value(); });
+    const Fields splits = splitFields(sample, evidence.rules);
     if (captions.empty() && (images.empty() || splits.empty())) {
         if (!evidence.required) {
             return std::nullopt;

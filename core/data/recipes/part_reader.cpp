@@ -37,7 +37,10 @@ public:
                     result_.findings.skip("images without an id", result_.place(number, "image"));
                     return true;
                 }
-                const std::size_t entry = result_.entryFor(firstValue(row.back()));
+                // Where several captions of one picture are scored, each has an id of its own.
+                const std::size_t entry = result_.keepsBlanks && !listed_.contains(id)
+                                              ? result_.newEntry(firstValue(row.back()))
+                                              : result_.entryFor(firstValue(row.back()));
                 result_.entries[entry].item.id = id;
                 if (const auto known = listed_.try_emplace(id, entry).first; known->second != entry) {
                     throw InputError(

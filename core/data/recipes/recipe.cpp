@@ -27,7 +27,7 @@ void RecipePart::declare(SettingsBinder& settings) {
     settings.choice("shape", shape, {"list", "groups", "keyed", "columns"}, "How it holds them.");
     settings.list("aligned_with", alignedWith, "Files whose lines go with those of the first.");
     settings.list("extensions", extensions, "Of the files that each hold one image's captions.");
-    settings.list("except", except, "Such files that do not.");
+    settings.list("except", except, "Files to leave out; of pictures, also extensions.");
     settings.flag("whole_file", wholeFile, "Whether such a file is one caption, and not one a line.");
     settings.integer("depth", depth, {0, 32}, "Levels of folders to look into.");
     settings.text("image", image, "The field that names the image.");
@@ -48,6 +48,11 @@ void RecipePart::declare(SettingsBinder& settings) {
     settings.choice("upload_hash", uploadHash, {"none", "in-records", "in-files-too"},
                     "Where names start with Label Studio's hash, which ids leave out.");
     settings.flag("synthetic", synthetic, "Whether the data is generated.");
+}
+
+bool pairsCaptions(const RecipePart& part) {
+    const bool byPlace = part.container == Container::Sidecars || part.container == Container::Shard;
+    return part.gives == Gives::Captions && (byPlace || !part.image.empty() || !part.embedded.empty());
 }
 
 std::vector<std::pair<std::string, SettingValue>> keysOf(RecipePart part) {

@@ -67,6 +67,9 @@ struct RecipePart {
 /// All that was decided about a data set. Reading by it guesses nothing.
 using Recipe = std::vector<RecipePart>;
 
+/// Whether it gives captions that belong to images, and not loose sentences.
+bool pairsCaptions(const RecipePart& part);
+
 /// The keys that differ from their defaults, in the order of declaration.
 std::vector<std::pair<std::string, SettingValue>> keysOf(RecipePart part);
 

@@ -8,18 +8,6 @@
 namespace crosscap {
 namespace {
 
-StoredWeights weightsAt(const Run& run, std::optional<std::int64_t> step) {
-    if (!step) {
-        return readSelectedWeights(run);
-    }
-    if (const auto steps = run.checkpointSteps(); std::ranges::count(steps, *step) == 0) {
-        throw InputError(run.folder(),
-                         fmt::format("has no checkpoint at step {}; it has {}", *step,
-                                     steps.empty() ? "none" : fmt::format("{}", fmt::join(steps, ", "))));
-    }
-    return readWeights(run, *step);
-}
-
 bool hasDevice(const Settings& settings) {
     try {
         resolveCompute(readOptions<ComputeOptions>(settings));
@@ -38,50 +26,74 @@ ImageSet borrowed(const Domain& domain, std::shared_ptr<const ImageFeatures> fea
 
 } // namespace
 
-LoadedRun::LoadedRun(const Workspace& workspace, const Run& run, std::optional<std::int64_t> step,
-                     const Settings& overrides)
-    : name_(run.name()), cacheFolder_(workspace.cacheFolder()) {
-    StoredWeights stored = weightsAt(run, step);
-    Settings& settings = stored.card.settings;
+void checkHasCheckpoint(const Run& run, std::int64_t step) {
+    if (const auto steps = run.checkpointSteps(); std::ranges::count(steps, step) == 0) {
+        throw InputError(run.folder(),
+                         fmt::format("has no checkpoint at step {}; it has {}", step,
+                                     steps.empty() ? "none" : fmt::format("{}", fmt::join(steps, ", "))));
+    }
+}
+
+Settings withOverrides(Settings settings, const Settings& overrides) {
     // A run from a GPU server opens on a laptop.
     if (!hasDevice(settings)) {
         settings["device"] = "cpu";
     }
+    const bool retrieving = retrieves(settings);
     for (const auto& [key, value] : overrides) {
         const SettingSpec& spec = findSetting(allSettings(), key);
-        if (key != "device" && key != "precision" && !key.starts_with("decode.") && key != "encoder.image") {
-            throw InputError(key +
-                             " was fixed in training; only decode.*, device, precision and the place of "
-                             "encoder.image can change afterwards");
+        const bool votes =
+            key == "retrieval.neighbours" || key == "retrieval.temperature" || key == "retrieval.centring";
+        if (key != "device" && key != "precision" && key != "encoder.image" &&
+            !(retrieving ? votes : key.starts_with("decode."))) {
+            throw InputError(fmt::format(
+                "{} was fixed in training; only {}, device, precision and the place of encoder.image can "
+                "change afterwards",
+                key,
+                retrieving ? "retrieval.neighbours, retrieval.temperature, retrieval.centring" : "decode.*"));
         }
         const SettingValue checked = spec.checked(value);
         if (key != "decode.max_words" || checked != spec.defaultValue) { // 0 is the run's own
             settings[key] = checked;
         }
     }
+    return settings;
+}
+
+LoadedRun::LoadedRun(const Workspace& workspace, const Run& run, std::optional<std::int64_t> step,
+                     const Settings& overrides)
+    : name_(run.name()), cacheFolder_(workspace.cacheFolder()) {
+    if (step) {
+        checkHasCheckpoint(run, *step);
+    }
+    StoredWeights stored = step ? readWeights(run, *step) : readSelectedWeights(run);
+    stored.card.settings = withOverrides(std::move(stored.card.settings), overrides);
     step_ = stored.step;
     network_.emplace(std::move(stored.card));
     network_->restore(stored.tensors);
 }
 
-std::shared_ptr<const ImageFeatures> LoadedRun::featuresOf(const Domain& domain, const Job& job) {
+std::shared_ptr<const ImageFeatures>
+LoadedRun::featuresOf(const Domain& domain, const std::vector<std::size_t>& images, const Job& job) {
     std::uint64_t key = hash64(domain.name);
-    for (const Item& item : domain.items) {
-        key = hash64(item.id, hash64(item.file.native(), key));
+    for (const std::size_t image : images) {
+        key = hash64(domain.items[image].id, hash64(domain.items[image].file.native(), key + image));
     }
-    if (!features_.contains(key)) {
-        auto features = imageFeatures(domain, encoderOptions(network_->card().settings), cacheFolder_, job);
+    if (!features_ || key != featuresKey_) {
+        auto features =
+            imageFeatures(domain, encoderOptions(network_->card().settings), cacheFolder_, job, images);
         network_->checkFeatures(*features, name_);
-        features_[key] = std::move(features);
+        features_ = std::move(features);
+        featuresKey_ = key;
     }
-    return features_.at(key);
+    return features_;
 }
 
 void LoadedRun::forBatches(const Domain& domain, const std::vector<std::size_t>& images,
                            std::string_view task, const Job& job, const BatchHandler& handle) {
     constexpr std::size_t batchImages = 100;
     const torch::NoGradGuard noGrad;
-    const auto features = featuresOf(domain, job);
+    const auto features = featuresOf(domain, images, job);
     std::vector<std::size_t> places;
     for (std::size_t place = 0; place < images.size(); ++place) {
         if (features->regionCount(images[place]) > 0) {
@@ -99,7 +111,7 @@ void LoadedRun::forBatches(const Domain& domain, const std::vector<std::size_t>&
 }
 
 ImageBatch LoadedRun::image(const Domain& domain, std::size_t item) {
-    const ImageSet readable = borrowed(domain, featuresOf(domain, {}), {item});
+    const ImageSet readable = borrowed(domain, featuresOf(domain, {item}, {}), {item});
     if (readable.size() == 0) {
         throw InputError(domain.items[item].image, "cannot be read as an image");
     }

@@ -5,6 +5,12 @@
 
 namespace crosscap {
 
+/// Throws InputError, with the steps that the run has.
+void checkHasCheckpoint(const Run& run, std::int64_t step);
+
+/// A run's settings for use on this machine. Throws InputError for an override that training has fixed.
+Settings withOverrides(Settings settings, const Settings& overrides);
+
 /// A run's network, ready to be shown any domain's images. For one thread at a time.
 class LoadedRun {
 public:
@@ -26,14 +32,15 @@ public:
     ImageBatch image(const Domain& domain, std::size_t item);
 
 private:
-    std::shared_ptr<const ImageFeatures> featuresOf(const Domain& domain, const Job& job);
+    std::shared_ptr<const ImageFeatures> featuresOf(const Domain& domain,
+                                                    const std::vector<std::size_t>& images, const Job& job);
 
     std::string name_;
     fs::path cacheFolder_;
     std::int64_t step_ = 0;
     std::optional<Network> network_;
-    std::map<std::uint64_t, std::shared_ptr<const ImageFeatures>>
-        features_; ///< by a hash of the domain's images
+    std::shared_ptr<const ImageFeatures> features_; ///< the last that were asked for
+    std::uint64_t featuresKey_ = 0;
 };
 
 } // namespace crosscap

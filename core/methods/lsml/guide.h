@@ -44,7 +44,7 @@ private:
     std::span<const PairedSet> sets_;
     LsmlOptions options_;
     VisualWordOptions wordOptions_;
-    std::vector<std::shared_ptr<const SentenceVectors>> sentences_; ///< of each set; none if unused
+    std::vector<std::shared_ptr<const UnitVectors>> sentences_; ///< of each set; none if unused
     std::unordered_map<std::string, std::uint32_t> wordNumbers_;
 };
 

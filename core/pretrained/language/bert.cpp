@@ -10,14 +10,11 @@
 namespace crosscap::pretrained {
 namespace {
 
-constexpr std::size_t cpuBatchTokens = 1024;
-constexpr std::size_t gpuBatchTokens = 16384;
-
 struct BertDesign {
     TransformerShape shape;
     std::size_t mostTokens = 0;  ///< with the two markers; the rest of a text is cut off
     bool poolFirstToken = false; ///< or the mean of all
-    fs::path weights;
+    std::vector<fs::path> weights;
     TokenizerFiles tokenizer;
 };
 
@@ -51,33 +48,19 @@ public:
     }
 
     Tensor encode(const std::vector<std::string_view>& texts, const Job& job) const {
-        // Texts of one length go together, so nothing is padded and no mask is needed.
-        struct Group {
-            std::vector<std::int64_t> rows;
-            TokenIds tokens;
-        };
-        std::map<std::size_t, Group> byLength;
-        for (std::int64_t row = 0; row < std::ssize(texts); ++row) {
-            TokenIds tokens = subwords_.split(trimmed(texts[row]));
+        std::vector<TokenIds> sequences;
+        for (const std::string_view text : texts) {
+            TokenIds& tokens = sequences.emplace_back(subwords_.split(trimmed(text)));
             tokens.resize(std::min(tokens.size(), design_.mostTokens - 2));
             tokens.insert(tokens.begin(), subwords_.begin);
             tokens.push_back(subwords_.end);
-            Group& group = byLength[tokens.size()];
-            group.rows.push_back(row);
-            group.tokens.insert(group.tokens.end(), tokens.begin(), tokens.end());
         }
-        Tensor vectors = at::empty({std::ssize(texts), design_.shape.width}, at::kFloat);
-        for (const auto& [length, group] : byLength) {
-            const std::size_t batch = 1 + (device_.is_cpu() ? cpuBatchTokens : gpuBatchTokens) / length;
-            std::vector<Tensor> parts;
-            for (const Tensor& tokens :
-                 at::tensor(group.tokens).view({std::ssize(group.rows), -1}).split(std::int64_t(batch))) {
-                job.throwIfStopped();
-                parts.push_back(pooled(tokens));
-            }
-            vectors.index_copy_(0, at::tensor(group.rows), at::cat(parts).cpu());
-        }
-        return vectors;
+        return encodeByLength(
+            sequences, design_.shape.width, device_,
+            [&](std::span<const std::int64_t> tokens, std::int64_t count) {
+                return pooled(at::tensor(at::IntArrayRef(tokens.data(), tokens.size())).view({count, -1}));
+            },
+            job);
     }
 
 private:
@@ -151,13 +134,8 @@ TokenizerFiles tokenizerFiles(hub::ModelFiles& files) {
     return tokenizer;
 }
 
-BertDesign readDesign(hub::ModelFiles& files) {
+BertDesign readDesign(const Json& config, hub::ModelFiles& files) {
     const std::string& name = files.name();
-    const Json config = readJsonFile(files.require("config.json"));
-    if (const std::string type = config.value("model_type", "model of no stated type"); type != "bert") {
-        throw InputError(
-            fmt::format("{} is a {}. A sentence encoder must be a BERT or a MiniLM", name, type));
-    }
     requireSetting(config, name, "position_embedding_type", "absolute");
     BertDesign design{.shape = transformerShape(config, name, 1e-12)};
 
@@ -173,26 +151,18 @@ BertDesign readDesign(hub::ModelFiles& files) {
     }
     design.mostTokens = std::max<std::int64_t>(
         3, checkedSize(wanted.is_null() || wanted >= longest ? longest : wanted, name, "longest sequence"));
-    design.weights = files.require("model.safetensors");
+    design.weights = weightFiles(files);
     return design;
 }
 
 } // namespace
 
-SentenceModel openBert(const std::string& name, const fs::path& workspaceFolder, const Job& job) {
-    hub::ModelFiles files(name, workspaceFolder, job);
-    const BertDesign design = blamingConfig(name, [&] { return readDesign(files); });
-    const auto load = [design, name](const Compute& compute) -> SentenceNetwork {
-        const auto bert = blamingWeights(design.weights, [&] {
-            return blamingConfig(name, [&] {
-                return std::make_shared<const Bert>(design, Weights(design.weights, "bert."), compute);
-            });
-        });
-        return [bert, file = design.weights](const std::vector<std::string_view>& texts, const Job& running) {
-            return blamingWeights(file, [&] { return bert->encode(texts, running); });
-        };
-    };
-    return {"bert", files.used(), design.shape.width, load};
+SentenceModel openBert(const Json& config, hub::ModelFiles& files) {
+    const BertDesign design = readDesign(config, files);
+    return {"bert", {}, design.shape.width, [design](const Compute& compute) -> SentenceNetwork {
+                return std::bind_front(&Bert::encode, std::make_shared<const Bert>(
+                                                          design, Weights(design.weights, "bert."), compute));
+            }};
 }
 
 } // namespace crosscap::pretrained

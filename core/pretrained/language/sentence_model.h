@@ -1,8 +1,10 @@
 #pragma once
 
+#include "hub/model_files.h"
 #include "support/files.h"
 #include "support/job.h"
 #include "tensors/compute.h"
+#include "text/subwords/subwords.h"
 
 #include <functional>
 
@@ -17,11 +19,26 @@ struct SentenceModel {
     std::vector<fs::path> files; ///< all that decides its output; none if it is built in
     std::int64_t width = 0;
     std::function<SentenceNetwork(const Compute&)> load;
+    std::size_t textsPerChunk = 2048; ///< a few seconds' work
+    /// Of a text tower: brings the cosine of a picture and its caption to between 0 and about 1.
+    double cosineScale = 1;
 };
 
 SentenceModel builtinWords();
 
-/// A BERT or MiniLM by hub name or folder. A relative folder may also lie in `workspaceFolder`.
-SentenceModel openBert(const std::string& name, const fs::path& workspaceFolder, const Job& job);
+/// By any value of `encoder.sentence`. A relative folder may also lie in `workspaceFolder`.
+SentenceModel openSentenceModel(const std::string& name, const fs::path& workspaceFolder, const Job& job);
+
+/// `config` is the model's config.json.
+SentenceModel openBert(const Json& config, hub::ModelFiles& files);
+SentenceModel openSigLipText(const Json& config, hub::ModelFiles& files);
+SentenceModel openClipText(const Json& config, hub::ModelFiles& files);
+
+/// Takes the tokens of `texts` texts of one length, end to end, and gives [texts, width].
+using BatchEncoder = std::function<Tensor(std::span<const std::int64_t> tokens, std::int64_t texts)>;
+
+/// [texts, width] on the CPU. Texts of one length go together, so nothing is padded and no mask is needed.
+Tensor encodeByLength(const std::vector<TokenIds>& texts, std::int64_t width, at::Device device,
+                      const BatchEncoder& encode, const Job& job);
 
 } // namespace crosscap::pretrained

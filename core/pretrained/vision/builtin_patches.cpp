@@ -177,14 +177,14 @@ void describePicture(Picture picture, std::span<float> map) {
     }
 }
 
-Tensor describePictures(const Tensor& pixels) {
+ImageOutput describePictures(const Tensor& pixels) {
     const Tensor pictures = pixels.permute({0, 2, 3, 1}).contiguous();
     const Tensor maps = at::zeros({pixels.size(0), mapSide, mapSide, patchValues}, at::kFloat);
     for (std::int64_t image = 0; image < pixels.size(0); ++image) {
         describePicture({static_cast<const Colour*>(pictures[image].data_ptr()), std::size_t{side} * side},
                         {maps[image].data_ptr<float>(), patchValues * mapSide * mapSide});
     }
-    return maps.div_(blockSide * blockSide).permute({0, 3, 1, 2});
+    return {maps.div_(blockSide * blockSide).permute({0, 3, 1, 2})};
 }
 
 } // namespace

@@ -11,6 +11,7 @@ struct Architecture {
     std::int64_t width = 0;
     std::int64_t mapSide = 0;
     std::function<ImageNetwork(const Weights&, const Compute&)> build;
+    std::int64_t jointWidth = 0;
 };
 
 /// In the layout of transformers or of timm. `side` is that of its input.
@@ -18,5 +19,13 @@ Architecture resNet(const Json& config, const std::string& model, std::int64_t s
 
 /// ViT or DINOv2. The feature map is the patch tokens of the last layer.
 Architecture visionTransformer(const Json& config, const std::string& model, std::int64_t side);
+
+Architecture sigLipImageTower(const Json& config, const std::string& model, std::int64_t side);
+Architecture clipImageTower(const Json& config, const std::string& model, std::int64_t side);
+
+/// [images, patches, width] as a feature map.
+inline Tensor mapOf(const Tensor& patches, std::int64_t mapSide) {
+    return patches.unflatten(1, {mapSide, mapSide}).permute({0, 3, 1, 2});
+}
 
 } // namespace crosscap::pretrained

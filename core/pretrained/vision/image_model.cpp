@@ -1,5 +1,5 @@
 #include "hub/model_files.h"
-#include "pretrained/vision/image_architectures.h"
+#include "pretrained/families.h"
 
 #include <fmt/core.h>
 
@@ -9,16 +9,11 @@ namespace {
 using Channels = std::array<float, 3>;
 constexpr Channels imageNetMean{0.485F, 0.456F, 0.406F};
 constexpr Channels imageNetDeviation{0.229F, 0.224F, 0.225F};
+constexpr Channels clipMean{0.48145466F, 0.4578275F, 0.40821073F};
+constexpr Channels clipDeviation{0.26862954F, 0.26130258F, 0.27577711F};
 constexpr Channels halves{0.5F, 0.5F, 0.5F};
 constexpr int pillowBilinear = 2;
 constexpr int pillowBicubic = 3;
-
-/// timm's other ResNets (-D, -RS, with attention or group norm) have other layers under the same names.
-bool isPlainTimmResNet(const std::string& name) {
-    constexpr std::array plain{"resnet18",  "resnet26",  "resnet34",        "resnet50",
-                               "resnet101", "resnet152", "wide_resnet50_2", "wide_resnet101_2"};
-    return std::ranges::find(plain, name) != plain.end();
-}
 
 std::int64_t sideBeforeCrop(std::int64_t side, double croppedShare) {
     return static_cast<std::int64_t>(static_cast<double>(side) / std::clamp(croppedShare, 0.25, 1.0));
@@ -60,15 +55,18 @@ Preprocessing transformersPreprocessing(const Json& config, const std::string& f
     Preprocessing how{.bicubic =
                           config.value("resample", vit ? pillowBilinear : pillowBicubic) == pillowBicubic};
     if (config.value("do_normalize", true)) {
-        how.mean = config.value("image_mean", vit ? halves : imageNetMean);
-        how.deviation = config.value("image_std", vit ? halves : imageNetDeviation);
+        const bool halved = vit || family == "siglip";
+        how.mean = config.value("image_mean", halved ? halves : family == "clip" ? clipMean : imageNetMean);
+        how.deviation = config.value("image_std", halved             ? halves
+                                                  : family == "clip" ? clipDeviation
+                                                                     : imageNetDeviation);
     }
     how.side = how.resizeTo = sideOf("size", family == "dinov2" ? 256 : 224);
     constexpr std::int64_t smallestUncropped = 384;
     if (family == "resnet" && how.side < smallestUncropped) {
         how.resizeTo = sideBeforeCrop(how.side, config.value("crop_pct", 0.875));
         how.keepAspect = true;
-    } else if (config.value("do_center_crop", family == "dinov2")) {
+    } else if (config.value("do_center_crop", family == "dinov2" || family == "clip")) {
         how.side = std::min(how.resizeTo, sideOf("crop_size", 224));
         how.keepAspect = !config.value("size", Json()).contains("height");
     }
@@ -79,34 +77,36 @@ ImageModel openPretrained(hub::ModelFiles& files) {
     const std::string& name = files.name();
     const Json config = readJsonFile(files.require("config.json"));
     const bool timm = config.contains("architecture");
-    const std::string type = config.value(timm ? "architecture" : "model_type", "model of no stated type");
-    if (timm ? !isPlainTimmResNet(type) : type != "resnet" && type != "vit" && type != "dinov2") {
-        throw InputError(
-            fmt::format("{} is a {}. An image encoder must be a ResNet (of transformers or timm), or "
-                        "a ViT or DINOv2 of transformers",
-                        name, type));
+    const Family family = familyOf(config);
+    if (family.image == nullptr) {
+        throw InputError(fmt::format("{} is a {}. An image encoder must be a SigLIP of a fixed size, a CLIP, "
+                                     "a ViT or a DINOv2 of transformers, or a ResNet of transformers or timm",
+                                     name, family.type));
     }
     const Preprocessing preprocessing =
         timm ? timmPreprocessing(config.at("pretrained_cfg"), name)
-             : transformersPreprocessing(files.optionalJson("preprocessor_config.json"), type, name);
-    const std::int64_t side = preprocessing.side;
-    const Architecture architecture =
-        timm || type == "resnet" ? resNet(config, name, side) : visionTransformer(config, name, side);
-    const fs::path file = files.require("model.safetensors");
+             : transformersPreprocessing(files.optionalJson("preprocessor_config.json"), family.type, name);
+    const Architecture architecture = family.image(config, name, preprocessing.side);
+    const std::vector<fs::path> weights = weightFiles(files);
 
-    const auto load = [architecture, file](const Compute& compute) -> ImageNetwork {
-        const ImageNetwork network = blamingWeights(
-            file, [&] { return architecture.build(Weights(file, architecture.family + '.'), compute); });
+    const auto load = [architecture, weights](const Compute& compute) -> ImageNetwork {
+        const ImageNetwork network = blamingWeights(weights.front(), [&] {
+            return architecture.build(Weights(weights, architecture.family + '.'), compute);
+        });
         return [=](const Tensor& pixels) {
-            return blamingWeights(file, [&] {
-                Tensor map = network(pixels);
-                TORCH_CHECK(map.size(1) == architecture.width && map.size(2) == architecture.mapSide,
-                            "its feature map has the shape ", map.sizes());
-                return map;
+            return blamingWeights(weights.front(), [&] {
+                ImageOutput output = network(pixels);
+                TORCH_CHECK(output.map.size(1) == architecture.width &&
+                                output.map.size(2) == architecture.mapSide,
+                            "its feature map has the shape ", output.map.sizes());
+                TORCH_CHECK(!output.joint.defined() || output.joint.size(1) == architecture.jointWidth,
+                            "its joint vector has the shape ", output.joint.sizes());
+                return output;
             });
         };
     };
-    return {architecture.family, files.used(), architecture.width, architecture.mapSide, preprocessing, load};
+    return {architecture.family, files.used(), architecture.width,     architecture.mapSide,
+            preprocessing,       load,         architecture.jointWidth};
 }
 
 } // namespace

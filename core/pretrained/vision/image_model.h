@@ -21,8 +21,15 @@ struct Preprocessing {
     std::array<float, 3> deviation{1, 1, 1};
 };
 
-/// fp32 [images, 3, side, side] on the CPU, to feature maps [images, width, mapSide, mapSide] on the device.
-using ImageNetwork = std::function<Tensor(const Tensor& pixels)>;
+/// On the device.
+struct ImageOutput {
+    Tensor map;    ///< [images, width, mapSide, mapSide]
+    Tensor pooled; ///< [images, width]; undefined where it is the mean of the map
+    Tensor joint;  ///< [images, jointWidth], not yet of length 1; undefined for a model without a text tower
+};
+
+/// Takes fp32 [images, 3, side, side] on the CPU.
+using ImageNetwork = std::function<ImageOutput(const Tensor& pixels)>;
 
 /// An image encoder before its weights are read, which cached features never need.
 struct ImageModel {
@@ -32,6 +39,7 @@ struct ImageModel {
     std::int64_t mapSide = 0;
     Preprocessing preprocessing;
     std::function<ImageNetwork(const Compute&)> load;
+    std::int64_t jointWidth = 0;
 };
 
 /// By any value of `encoder.image`. A relative folder may also lie in `workspaceFolder`.

@@ -92,7 +92,7 @@ ImageNetwork buildResNet(const Weights& weights, const Layout& layout, std::int6
         for (const Block& block : blocks) {
             map = block(map);
         }
-        return map;
+        return ImageOutput{map};
     };
 }
 

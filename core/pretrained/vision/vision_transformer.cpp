@@ -60,19 +60,12 @@ ImageNetwork buildTransformer(const Weights& weights, const Design& design, cons
 
     return [=](const Tensor& pixels) {
         const std::int64_t images = pixels.size(0);
-        const Tensor patches = pixels
-                                   .to(compute.device) // to [images, patches, 3 * patch * patch]
-                                   .unfold(2, design.patch, design.patch)
-                                   .unfold(3, design.patch, design.patch)
-                                   .permute({0, 2, 3, 1, 4, 5})
-                                   .reshape({images, design.mapSide * design.mapSide, -1});
+        const Tensor patches = patchesOf(pixels.to(compute.device), design.patch);
         Tensor states = at::cat({classToken.expand({images, -1, -1}), embed.plain(patches) + places}, 1);
         for (const TransformerLayer& layer : layers) {
             states = layer(states);
         }
-        return lastNorm(states.slice(1, 1))
-            .view({images, design.mapSide, design.mapSide, -1})
-            .permute({0, 3, 1, 2});
+        return ImageOutput{mapOf(lastNorm(states.slice(1, 1)), design.mapSide)};
     };
 }
 

@@ -28,11 +28,12 @@ std::string withoutControls(std::string_view text) {
     return plain;
 }
 
-std::string nfkc(std::string_view text) {
+/// Normal form C, or KC with UTF8PROC_COMPAT.
+std::string composedWith(int options, std::string_view text) {
     utf8proc_uint8_t* composed = nullptr;
     const utf8proc_ssize_t length =
         utf8proc_map(reinterpret_cast<const utf8proc_uint8_t*>(text.data()), std::ssize(text), &composed,
-                     static_cast<utf8proc_option_t>(UTF8PROC_STABLE | UTF8PROC_COMPOSE | UTF8PROC_COMPAT));
+                     static_cast<utf8proc_option_t>(UTF8PROC_STABLE | UTF8PROC_COMPOSE | options));
     const std::unique_ptr<utf8proc_uint8_t, void (*)(void*)> owner(composed, std::free);
     if (length < 0) {
         throw std::runtime_error(utf8proc_errmsg(length));
@@ -121,8 +122,8 @@ void addSteps(const Json& step, const fs::path& file, std::vector<Normalizer>& s
         steps.emplace_back(CharacterMap(step.at("precompiled_charsmap"), file));
     } else if (type == "Nmt") {
         steps.emplace_back(withoutControls);
-    } else if (type == "NFKC") {
-        steps.emplace_back(nfkc);
+    } else if (type == "NFC" || type == "NFKC") {
+        steps.emplace_back(std::bind_front(composedWith, type == "NFKC" ? UTF8PROC_COMPAT : 0));
     } else if (type == "Lowercase") {
         steps.emplace_back(lowerEachCharacter);
     } else if (!tidiesSpaces) {

@@ -31,6 +31,18 @@ std::string checksum(const std::string& description, const NamedTensors& tensors
     return fmt::format("{:016x}", sum);
 }
 
+MethodContext contextFor(const ModelCard& card) {
+    const auto named = readOptions<ExperimentOptions>(card.settings);
+    MethodContext context{.settings = card.settings,
+                          .vocabulary = card.vocabulary,
+                          .init = {Random(named.seed, hash64("weights")),
+                                   resolveCompute(readOptions<ComputeOptions>(card.settings))}};
+    context.captioner = findModel(named.model).create(context.init, card.shape, card.settings);
+    return context;
+}
+
+} // namespace
+
 void writeChecked(const fs::path& file, const Json& description, NamedTensors tensors) {
     for (auto& [name, tensor] : tensors) {
         tensor = tensor.detach().cpu().contiguous();
@@ -56,18 +68,6 @@ std::pair<Json, NamedTensors> readChecked(const fs::path& file) {
     }
     return {parseJson(stored.metadata["crosscap"]), std::move(stored.tensors)};
 }
-
-MethodContext contextFor(const ModelCard& card) {
-    const auto named = readOptions<ExperimentOptions>(card.settings);
-    MethodContext context{.settings = card.settings,
-                          .vocabulary = card.vocabulary,
-                          .init = {Random(named.seed, hash64("weights")),
-                                   resolveCompute(readOptions<ComputeOptions>(card.settings))}};
-    context.captioner = findModel(named.model).create(context.init, card.shape, card.settings);
-    return context;
-}
-
-} // namespace
 
 Network::Network(ModelCard card)
     : card_(std::move(card)), context_(contextFor(card_)),

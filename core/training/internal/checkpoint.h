@@ -45,6 +45,10 @@ public:
     using InputError::InputError;
 };
 
+/// A file of tensors with its description and a checksum of both. Reading throws DamagedCheckpoint.
+void writeChecked(const fs::path& file, const Json& description, NamedTensors tensors);
+std::pair<Json, NamedTensors> readChecked(const fs::path& file);
+
 struct StoredWeights {
     std::int64_t step = 0;
     ModelCard card;

@@ -14,10 +14,10 @@
 namespace crosscap {
 namespace {
 
-std::function<std::shared_ptr<const SentenceVectors>()>
+std::function<std::shared_ptr<const UnitVectors>()>
 lazySentenceVectors(std::shared_ptr<const Domain> domain, EncoderOptions options, fs::path cache, Job job) {
     return [domain = std::move(domain), options = std::move(options), cache = std::move(cache),
-            job = std::move(job), kept = std::make_shared<std::shared_ptr<const SentenceVectors>>()] {
+            job = std::move(job), kept = std::make_shared<std::shared_ptr<const UnitVectors>>()] {
         if (!*kept) {
             *kept = sentenceVectors(textsOf(*domain), options, cache, job);
         }
@@ -41,18 +41,18 @@ public:
             if (splits_.at(name).train.empty()) {
                 continue; // all its pictures were copies
             }
-            const Part source = partOf(name);
+            const Part source = partOf(name, protocol_ != Protocol::UpperBound);
             result_.training.sources.push_back(trainingPairs(source));
             if (protocol_ != Protocol::UpperBound) {
                 addValidation(source);
             }
         }
         if (protocol_ == Protocol::UpperBound) {
-            const Part target = partOf(named_.target);
+            const Part target = partOf(named_.target, true);
             result_.training.pairedTarget = trainingPairs(target);
             addValidation(target);
         } else if (protocol_ == Protocol::Adaptation) {
-            result_.training.unpairedTarget = unpaired(partOf(named_.target));
+            result_.training.unpairedTarget = unpaired(partOf(named_.target, false));
         }
         warnOfCuts();
         encodeWords();
@@ -71,10 +71,16 @@ private:
         std::shared_ptr<const ImageFeatures> features;
     };
 
-    Part partOf(const std::string& name) {
+    /// With the features of the images that the run uses, and of no others.
+    Part partOf(const std::string& name, bool validates) {
         Part part{survey_.domain(name)};
-        part.split = {itemsOf(*part.domain, splits_.at(name).train),
-                      itemsOf(*part.domain, splits_.at(name).val)};
+        part.split.train = itemsOf(*part.domain, splits_.at(name).train);
+        if (validates) {
+            std::vector<std::size_t>& items = part.split.val = itemsOf(*part.domain, splits_.at(name).val);
+            Random(hash64("validation")).shuffle(items);
+            items.resize(std::min<std::size_t>(items.size(), validationImages_));
+            std::ranges::sort(items);
+        }
         loadFeatures(part);
         return part;
     }
@@ -84,7 +90,10 @@ private:
         if (part.domain->regions && encoding_.useRegions) {
             spdlog::info("{} has precomputed features, so encoder.image does not apply to it", name);
         }
-        part.features = imageFeatures(*part.domain, encoding_, workspace_.cacheFolder(), job_);
+        std::vector<std::size_t> used = part.split.train;
+        used.insert(used.end(), part.split.val.begin(), part.split.val.end());
+        part.features =
+            imageFeatures(*part.domain, encoding_, workspace_.cacheFolder(), job_, std::move(used));
         if (!result_.features) {
             result_.features = part.features;
         } else if (part.features->identity() != result_.features->identity()) {
@@ -155,11 +164,7 @@ private:
     }
 
     void addValidation(const Part& part) {
-        std::vector<std::size_t> items = part.split.val;
-        Random(hash64("validation")).shuffle(items);
-        items.resize(std::min<std::size_t>(items.size(), validationImages_));
-        std::ranges::sort(items);
-        if (PairedSet set = pairs(part, items, false); !set.captions.empty()) {
+        if (PairedSet set = pairs(part, part.split.val, false); !set.captions.empty()) {
             result_.validation.push_back(std::move(set));
         }
     }

@@ -27,7 +27,6 @@ private Q_SLOTS:
         addFile("misleading extension", "c.txt", clean);
         addFile("byte order mark", "c.csv", "\xEF\xBB\xBF" + clean);
         addFile("UTF-16", "c.csv", utf16(clean));
-        addFile("Windows-1252", "c.csv", QString(clean).toLatin1());
         addFile("CRLF", "c.csv", QByteArray(clean).replace("\n", "\r\n"));
         addFile("CR", "c.csv", QByteArray(clean).replace("\n", "\r"));
         addFile("title and empty rows", "c.csv",

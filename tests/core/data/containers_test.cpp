@@ -80,7 +80,7 @@ private Q_SLOTS:
 
     void aBombIsRefused() {
         const Scratch scratch;
-        for (const char* name : {"bomb.xlsx", "bomb.parquet"}) {
+        for (const char* name : {"bomb.xlsx", "shared-bomb.xlsx", "bomb.parquet"}) {
             VERIFY_CONTAINS(inputErrorOf([&] { importCopy(scratch, name); }), "unpacks to more than");
         }
     }

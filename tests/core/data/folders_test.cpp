@@ -127,10 +127,12 @@ private Q_SLOTS:
         VERIFY_CONTAINS(warningsOf(data), "whose file is missing (1): gone.jpg");
         VERIFY_CONTAINS(warningsOf(data), "images without captions (1): extra.jpg");
 
-        QCOMPARE(warningsOf(reopenData({.path = scratch.path()}, data.damagedImages)), warningsOf(data));
+        QCOMPARE(warningsOf(reopenData({.path = scratch.path()}, data.report.recipe, data.damagedImages)),
+                 warningsOf(data));
         fs::remove(scratch / "images/cut.jpg");
         writePictures(scratch, {"images/cut.jpg"});
-        QCOMPARE(reopenData({.path = scratch.path()}, data.damagedImages).report.images, 2U);
+        QCOMPARE(reopenData({.path = scratch.path()}, data.report.recipe, data.damagedImages).report.images,
+                 2U);
     }
 
     void namesakesInTwoSplitsStayApart() {

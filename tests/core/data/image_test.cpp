@@ -90,7 +90,7 @@ private Q_SLOTS:
         const std::string zeros(5000, '\0');
         checkImage(scratch.write("padded.jpg", readFile(file) + zeros));
         const fs::path unfinished =
-            scratch.write("unfinished.jpg", whole.substr(0, whole.size() - 100) + zeros);
+            scratch.write("unfinished.jpg", whole.substr(0, whole.size() - 30) + zeros);
         VERIFY_CONTAINS(inputErrorOf([&] { checkImage(unfinished); }), "truncated");
     }
 

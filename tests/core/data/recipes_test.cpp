@@ -41,6 +41,14 @@ private Q_SLOTS:
         VERIFY_CONTAINS(refusal, "--caption-column 'german' gives \"ein roter Hund\"");
     }
 
+    void aSplitColumnWithStrangeValuesIsNotIgnored() {
+        const Scratch scratch;
+        const Import data = importData({scratch.write(
+            "a.csv", "image,caption,split\na.jpg,a dog,fit\nb.jpg,a cat,fit\nc.jpg,a cow,test\n")});
+        QCOMPARE(splitsOf(data), "--x");
+        VERIFY_CONTAINS(warningsOf(data), "'fit' for a.jpg");
+    }
+
     void anEncodingIsNeverGuessed() {
         const Scratch scratch;
         const fs::path file =
@@ -60,6 +68,19 @@ private Q_SLOTS:
         VERIFY_CONTAINS(inputErrorOf([&] { importData({scratch.path()}); }),
                         "several data sets: birds; flowers");
         QCOMPARE(importData({.path = scratch.path(), .merge = true}).report.images, 2U);
+    }
+
+    void aDomainOfTheReleaseDoesNotGainThePicturesThatItCouldNotRead() {
+        const Scratch scratch;
+        const std::string jpeg = readFile(fixture("plain.jpg"));
+        scratch.write("in/a.jpg", jpeg);
+        scratch.write("in/b.jpg", jpeg.substr(0, jpeg.size() - 2));
+        scratch.write("in/c.HEIC", readFile(fixture("plain.heic")));
+        scratch.write("captions.csv", "image,caption\nin/a.jpg,a dog\nin/b.jpg,a cat\nin/c.HEIC,a cow\n");
+        QCOMPARE(importData({scratch.path()}).report.images, 3U);
+        const Import migrated = migrateData({scratch.path()}, Rules::Release, {"b"});
+        QCOMPARE(contentOf(migrated), "in/a.jpg: a dog");
+        QCOMPARE(contentOf(reopenData({scratch.path()}, migrated.report.recipe, {})), "in/a.jpg: a dog");
     }
 
     void classListsGiveClasses() {

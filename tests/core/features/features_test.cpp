@@ -2,6 +2,7 @@
 #include "features/features.h"
 #include "harness/harness.h"
 #include "harness/mock_hub.h"
+#include "harness/tiny.h"
 #include "pretrained/winograd.h"
 
 #include <ATen/ATen.h>
@@ -13,11 +14,6 @@ using namespace crosscap;
 using namespace crosscap::test;
 
 namespace {
-
-/// Written by tests/bench/make_tiny_encoders.py.
-fs::path tinyModel(const std::string& name) {
-    return sourceFolder() / "tests/core/pretrained/models" / name;
-}
 
 EncoderOptions optionsFor(const fs::path& model, Precision precision = Precision::Fp32) {
     return {

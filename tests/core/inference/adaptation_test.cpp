@@ -64,7 +64,7 @@ private Q_SLOTS:
         QTest::addColumn<QString>("method");
         QTest::addColumn<bool>("seesPairs");
         for (const MethodInfo& info : methodInfos()) {
-            if (info.protocol != Protocol::Generalization) {
+            if (info.trains && info.protocol != Protocol::Generalization) {
                 QTest::newRow(info.name.c_str())
                     << QString::fromStdString(info.name) << (info.protocol == Protocol::UpperBound);
             }

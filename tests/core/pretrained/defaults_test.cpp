@@ -1,4 +1,4 @@
-// The default encoders with their real weights, against what transformers gives (models/defaults.json).
+// ResNet-50 and MiniLM with their real weights, against what transformers gives (models/defaults.json).
 #include "features/features.h"
 #include "harness/harness.h"
 #include "hub/model_files.h"
@@ -30,7 +30,7 @@ class DefaultsTest : public QObject {
     Q_OBJECT
 
     const fs::path models_ = sourceFolder() / "tests/core/pretrained/models";
-    const EncoderOptions options_{.compute = {.precision = Precision::Fp32}};
+    const EncoderOptions options_{.image = "microsoft/resnet-50", .compute = {.precision = Precision::Fp32}};
 
 private Q_SLOTS:
     void initTestCase() {

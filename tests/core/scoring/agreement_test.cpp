@@ -28,8 +28,8 @@ ScoreSheet scoreRawText(const fs::path& folder, const ScoringOptions& options) {
     std::vector<std::string> ignored;
     const std::vector<CaptionRecord> results = readResults({folder / "results.json"}, ignored);
     std::vector<std::string> warnings;
-    const auto references =
-        referencesFor(results, {}, readReferences({folder / "references.json"}, ignored), warnings);
+    const auto references = captionsOf(
+        referencesFor(results, {}, readReferences({folder / "references.json"}, ignored), warnings));
     std::vector<Tokens> captions(results.size());
     std::ranges::transform(results, captions.begin(),
                            [](const CaptionRecord& result) { return tokenize(result.captions.front()); });

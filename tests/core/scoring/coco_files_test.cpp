@@ -36,17 +36,17 @@ private Q_SLOTS:
         QTest::addColumn<QString>("cause");
         QTest::newRow("empty") << "[]" << "holds no captions";
         QTest::newRow("cut short") << R"([{"image_id": 1, "caption")" << "not valid JSON";
-        QTest::newRow("a number") << "3" << "is not a COCO captions or results file";
-        QTest::newRow("no id") << R"([{"caption": "a"}])" << "record 1 has no \"image_id\"";
+        QTest::newRow("a number") << "3" << "no column looks like image names";
+        QTest::newRow("no id") << R"([{"caption": "a"}])" << "it needs an \"image_id\"";
         QTest::newRow("odd id") << R"([{"image_id": 1.5, "caption": "a"}])"
-                                << "neither a whole number nor text";
-        QTest::newRow("no caption") << R"([{"image_id": 1}])" << "record 1 (image 1) has no \"caption\"";
+                                << "names no images";
+        QTest::newRow("no caption") << R"([{"image_id": 1}])" << "no column looks like captions";
         QTest::newRow("null") << R"([{"image_id": 1, "caption": null}])"
-                              << "null where a caption's text belongs";
+                              << "rows without a caption: input.json, record 1";
         QTest::newRow("repeated") << R"([{"image_id": 1, "caption": "a"}, {"image_id": "1", "caption": "a"}])"
                                   << "repeated ids: more than one caption for 1 image (1)";
         QTest::newRow("repeated key")
-            << R"({"1": "a", "2": ["b"], "1": "c"})" << "more than one entry for 1 image (1)";
+            << R"({"1": "a", "2": ["b"], "1": "c"})" << "more than one caption for 1 image (1)";
         QTest::newRow("too long") << QString(R"({"1": "%1"})").arg(QString(30000, 'a'))
                                   << "more than 20000 bytes";
     }
@@ -59,6 +59,16 @@ private Q_SLOTS:
         VERIFY_CONTAINS(error, cause.toStdString());
     }
 
+    void idsMayShareAPicture() {
+        std::vector<std::string> ignored;
+        const auto records = readReferences(
+            {file(R"({"images": [{"id": 1, "file_name": "a.jpg"}, {"id": 2, "file_name": "a.jpg"}],
+            "annotations": [{"image_id": 1, "caption": "one"}, {"image_id": 2, "caption": "two"}]})")},
+            ignored);
+        QCOMPARE(records.size(), 2U);
+        QCOMPARE(records[1].id + records[1].fileName + records[1].captions.at(0), "2a.jpgtwo");
+    }
+
     void reportsUnknownAndMissingIds() {
         std::vector<std::string> ignored;
         const std::vector<CaptionRecord> references =
@@ -66,7 +76,7 @@ private Q_SLOTS:
         std::vector<std::string> warnings;
         VERIFY_CONTAINS(inputErrorOf([&] { referencesFor({{.id = "c"}}, "results", references, warnings); }),
                         "unknown ids: the references have no captions for 1 image (c)");
-        QCOMPARE(referencesFor({{.id = "a"}}, "results", references, warnings).at(0).size(), 2U);
+        QCOMPARE(referencesFor({{.id = "a"}}, "results", references, warnings).at(0).captions.size(), 2U);
         VERIFY_CONTAINS(warnings.at(0), "missing for 1 image (b)");
     }
 

@@ -169,7 +169,7 @@ private Q_SLOTS:
         VERIFY_CONTAINS(errorFor("0.5\na\nb\nc\n"), "table, line 4: this is not a probability");
         VERIFY_CONTAINS(errorFor("0.5\na\n"), "lacks a phrase");
         VERIFY_CONTAINS(errorFor(std::string(5000, '1')), "too long");
-        VERIFY_CONTAINS(errorFor("\x1f\x8b\x08"), "cut short");
+        VERIFY_CONTAINS(errorFor({"\x1f\x8b\x08\0\0", 5}), "cut short");
         VERIFY_CONTAINS(inputErrorOf([&] { Meteor{scratch / "absent.gz"}; }), "absent.gz");
     }
 

@@ -36,8 +36,17 @@ private Q_SLOTS:
 
     void decodesTextAsPeopleSaveIt() {
         for (const std::string& bytes :
-             {"\xEF\xBB\xBFn\xC3\xA9\r\n"s, "n\xE9\r"s, "\xFF\xFEn\0\xE9\0\n\0"s, "\0n\0\xE9\0\n"s}) {
+             {"\xEF\xBB\xBFn\xC3\xA9\r\n"s, "\xFF\xFEn\0\xE9\0\n\0"s, "\xFE\xFF\0n\0\xE9\0\n"s}) {
             QCOMPARE(decodeText(bytes, "file"), "né\n");
+            QCOMPARE(decodeText(bytes, "file", "gbk"), "né\n");
+        }
+    }
+
+    void anEncodingWithoutAMarkMustBeNamed() {
+        for (const auto& [bytes, encoding] :
+             {std::pair("n\xE9\r"s, "windows-1252"), {"\0n\0\xE9\0\n"s, "utf-16be"}}) {
+            VERIFY_CONTAINS(inputErrorOf([&text = bytes] { decodeText(text, "file"); }), "--encoding");
+            QCOMPARE(decodeText(bytes, "file", encoding), "né\n");
         }
     }
 

@@ -31,7 +31,7 @@ Job stoppingAt(std::int64_t step) {
 void addMethods(bool generalizationOnly) {
     QTest::addColumn<QString>("method");
     for (const MethodInfo& info : methodInfos()) {
-        if (!generalizationOnly || info.protocol == Protocol::Generalization) {
+        if (info.trains && (!generalizationOnly || info.protocol == Protocol::Generalization)) {
             QTest::newRow(info.name.c_str()) << QString::fromStdString(info.name);
         }
     }

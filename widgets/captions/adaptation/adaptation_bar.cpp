@@ -2,6 +2,7 @@
 
 #include "captions/adaptation/pairs_dialog.h"
 #include "evaluation/adaptation.h"
+#include "training/experiment.h"
 
 #include <QBoxLayout>
 
@@ -41,8 +42,9 @@ AdaptationBar::AdaptationBar(Session& session)
 
 void AdaptationBar::showRun() {
     const RunInfo* info = session_.currentRun();
-    const bool adapted =
-        info != nullptr && info->hasCheckpoint && protocolOf(info->run) != Protocol::Generalization;
+    const bool adapted = info != nullptr && info->hasCheckpoint &&
+                         protocolOf(info->run) != Protocol::Generalization &&
+                         !retrieves(info->run.settings());
     const bool withCritics = adapted && hasCritics(info->run);
     task_.cancel();
     setVisible(adapted);

@@ -59,6 +59,9 @@ Evaluation evaluateColumn(DataSurvey& survey, const Scope& scope, const ColumnCh
     const Run run = Run::open(survey.workspace(), choice.run);
     EvaluationRequest request{
         scope.domain, scope.split, choice.step, choice.decoding, {.oneReference = scope.oneReference}};
+    if (scope.imageText) {
+        request.scoring.metrics.insert(Metric::ImageText);
+    }
     if (scope.kind == Scope::Kind::Split) {
         return reuse == Reuse::Nothing ? evaluate(survey, run, request)
                                        : findOrEvaluate(survey, run, request);

@@ -33,6 +33,7 @@ struct Scope {
     EvaluatedSplit split = EvaluatedSplit::Test;
     std::vector<DomainImage> images;
     bool oneReference = false;
+    bool imageText = false; ///< also where there are references
 
     bool operator==(const Scope&) const = default;
 };

@@ -43,7 +43,9 @@ void ViewBar::offer(const Board& board) {
     for (const std::string& key : board.scoreKeys()) {
         key_->addItem(toQt(scoreTitle(key)), toQt(key));
     }
-    key_->setCurrentIndex(key_->findData(key_->findData(wantedKey_) >= 0 ? wantedKey_ : toQt(ciderKey)));
+    const int wanted = key_->findData(wantedKey_);
+    key_->setCurrentIndex(wanted >= 0 ? wanted
+                                      : std::max(key_->findData(toQt(ciderKey)), key_->count() > 0 ? 0 : -1));
 
     order_->clear();
     orders_.clear();

@@ -2,6 +2,8 @@
 
 #include "common/controls/banner.h"
 #include "common/controls/controls.h"
+#include "support/strings.h"
+#include "training/pretrained_models.h"
 
 #include <QApplication>
 #include <QBoxLayout>
@@ -77,12 +79,20 @@ QString diversityText(const Evaluation& evaluation) {
     return text;
 }
 
-QString otherScores(const Scores& scores, const std::string& shown) {
+QString titleWithCaveat(const Evaluation& evaluation, const std::string& key) {
+    const QString title = toQt(scoreTitle(key));
+    return evaluation.usesScoringEncoder && key.ends_with(imageTextKey)
+               ? Summary::tr("%1 (own encoder)").arg(title)
+               : title;
+}
+
+QString otherScores(const Evaluation& evaluation, const std::string& shown) {
+    const Scores& scores = evaluation.scores;
     QStringList parts;
     for (const std::string& key : orderedKeys(scores)) {
         if (key != shown && !isBreakdown(key) && (!key.starts_with(bleuTally) || key.ends_with('4'))) {
             // No-break characters keep a name and its value on one line.
-            parts << toQt(scoreTitle(key)).replace('-', QChar(0x2011)) + QChar::Nbsp +
+            parts << titleWithCaveat(evaluation, key).replace('-', QChar(0x2011)) + QChar::Nbsp +
                          scoreText(scores.at(key));
         }
     }
@@ -106,7 +116,7 @@ std::vector<QStringList> scoreRows(const BoardColumn& column) {
         rows.front() << Summary::tr("Lead on the first") << Summary::tr("95% interval") << Summary::tr("p");
     }
     for (const std::string& key : orderedKeys(evaluation.scores)) {
-        rows.push_back({toQt(scoreTitle(key)), scoreText(evaluation.scores.at(key)),
+        rows.push_back({titleWithCaveat(evaluation, key), scoreText(evaluation.scores.at(key)),
                         intervalText(evaluation.intervals, key),
                         controlText(evaluation.controls.shuffled, key),
                         controlText(evaluation.controls.constant, key)});
@@ -155,6 +165,10 @@ QString scopeTitle(const Board& board) {
 }
 
 QString scaleText(const Board& board) {
+    if (!board.rows.empty() && board.rows.front().image.item().captions.empty()) {
+        return Summary::tr("Scores are times 100, and compare each caption with its picture. Intervals are "
+                           "95%, over images only.");
+    }
     return board.request.scope.oneReference
                ? Summary::tr(
                      "Scores are times 100, against one reference at a time: not comparable with the usual "
@@ -166,6 +180,9 @@ QString scaleText(const Board& board) {
 QString sourceText(const BoardColumn& column) {
     if (!column.evaluation) {
         return {};
+    }
+    if (column.evaluation->step && column.evaluation->decoder.empty()) {
+        return Summary::tr("Retrieved sentences");
     }
     return column.evaluation->step ? Summary::tr("Step %1, %2 decoder")
                                          .arg(*column.evaluation->step)
@@ -184,11 +201,12 @@ std::vector<SummaryLine> summaryLines(const Board& board, std::size_t column, co
     }
     const Evaluation& evaluation = *shown.evaluation;
     if (evaluation.scores.contains(key)) {
-        lines.push_back({.text = QString("%1 %2 (%3)")
-                                     .arg(toQt(scoreTitle(key)), scoreText(evaluation.scores.at(key)),
-                                          intervalText(evaluation.intervals, key)),
-                         .style = TextStyle::Heading,
-                         .detail = diversityText(evaluation)});
+        lines.push_back(
+            {.text = QString("%1 %2 (%3)")
+                         .arg(titleWithCaveat(evaluation, key), scoreText(evaluation.scores.at(key)),
+                              intervalText(evaluation.intervals, key)),
+             .style = TextStyle::Heading,
+             .detail = diversityText(evaluation)});
         lines.push_back({.text = Summary::tr("Image-blind: shuffled %1, constant %2")
                                      .arg(controlText(evaluation.controls.shuffled, key),
                                           controlText(evaluation.controls.constant, key)),
@@ -197,8 +215,8 @@ std::vector<SummaryLine> summaryLines(const Board& board, std::size_t column, co
     if (const Difference* lead = leadOn(shown, key)) {
         lines.push_back(leadLine(board, shown, *lead));
     }
-    lines.push_back({evaluation.scores.empty() ? sourceText(shown) : otherScores(evaluation.scores, key),
-                     TextStyle::Muted});
+    const QString others = otherScores(evaluation, key);
+    lines.push_back({others.isEmpty() ? sourceText(shown) : others, TextStyle::Muted});
     if (const std::vector<std::string> flags = evaluation.flags(); !flags.empty()) {
         lines.push_back({.text = flags.size() == 1
                                      ? Summary::tr("Does not clearly beat an image-blind control.")
@@ -226,6 +244,10 @@ ScoreDialog::ScoreDialog(const Board& board, std::size_t column, QWidget* parent
     auto* flags = new Banner;
     QStringList notes{diversityText(evaluation), controlsExplained(evaluation.controls),
                       linesOf(evaluation.notes)};
+    if (!evaluation.pretrained.empty()) {
+        notes << tr("Pretrained: %1.").arg(toQt(joined(evaluation.pretrained, ", "))) + ' ' +
+                     toQt(pretrainedCaveat);
+    }
     if (shown.lead) {
         notes << linesOf(shown.lead->notes);
     }

@@ -80,11 +80,21 @@ const WordInsight* WordPopup::insight() const {
     return word_.word < explanation_.words.size() ? &explanation_.words[word_.word] : nullptr;
 }
 
+std::span<const NeighbourSentence> WordPopup::neighbours() const {
+    return board_ ? std::span(board_->caption(word_.row, word_.column)->neighbours)
+                  : std::span<const NeighbourSentence>();
+}
+
 void WordPopup::explain() {
     explanation_ = {};
     if (!board_->columns[word_.column].evaluation->step) {
         task_.cancel();
         status_ = tr("Imported captions come with no probabilities and no attention.");
+        return;
+    }
+    if (!neighbours().empty()) {
+        task_.cancel();
+        status_ = tr("The caption is the one of the nearest sentences that agrees most with the others.");
         return;
     }
     status_ = tr("Asking the model…");
@@ -142,8 +152,10 @@ QString WordPopup::remarks() const {
 void WordPopup::place() {
     const int remarksHeight =
         fontMetrics().boundingRect(0, 0, innerWidth, 0, Qt::TextWordWrap, remarks()).height();
-    const int body = insight() != nullptr ? attentionSize.height() + popupMargin : 0;
-    QRect box(beside_.left() - popupMargin, beside_.bottom() + 4, innerWidth + 2 * popupMargin,
+    const int body = insight() != nullptr ? attentionSize.height() + popupMargin
+                                          : static_cast<int>(neighbours().size()) * (lineHeight() + 3);
+    QRect box(beside_.left() - popupMargin, beside_.bottom() + 4,
+              innerWidth + 2 * popupMargin + (neighbours().empty() ? 0 : listWidth),
               fontMetrics().height() + body + remarksHeight + 2 * popupMargin + 6);
     const QRect available = parentWidget()->screen()->availableGeometry();
     if (box.bottom() > available.bottom()) {
@@ -171,7 +183,8 @@ void WordPopup::paintEvent(QPaintEvent* /*event*/) {
     painter.drawText(rest, Qt::TextSingleLine,
                      known
                          ? tr("“%1”, with probability %2").arg(text_, percentText(known->chosen.probability))
-                         : tr("“%1”").arg(text_));
+                     : neighbours().empty() ? tr("“%1”").arg(text_)
+                                            : tr("Nearest sentences, with their share of the vote"));
     painter.setFont(font());
     rest.setTop(rest.top() + fontMetrics().height() + 6);
     if (known != nullptr) {
@@ -180,6 +193,8 @@ void WordPopup::paintEvent(QPaintEvent* /*event*/) {
             painter, QRect(rest.right() - listWidth, rest.top(), listWidth, attentionSize.height()), *known);
         rest.setTop(rest.top() + attentionSize.height() + popupMargin);
     }
+    paintNeighbours(painter, rest);
+    rest.setTop(rest.top() + static_cast<int>(neighbours().size()) * (lineHeight() + 3));
     painter.setPen(palette().color(QPalette::PlaceholderText));
     painter.drawText(rest, Qt::TextWordWrap, remarks());
 }
@@ -210,22 +225,35 @@ void WordPopup::paintAlternatives(QPainter& painter, const QRectF& box, const Wo
     if (std::ranges::count(choices, insight.chosen.word, &WordChoice::word) == 0) {
         choices.push_back(insight.chosen);
     }
-    const QColor base = palette().color(QPalette::Base);
-    QRectF line(box.topLeft(), QSizeF(box.width(), fontMetrics().height() + 8));
+    QRectF line(box.topLeft(), QSizeF(box.width(), lineHeight()));
     painter.setPen(palette().color(QPalette::PlaceholderText));
     painter.drawText(line, Qt::AlignTop, tr("Likeliest here"));
     for (const WordChoice& choice : choices) {
         line.translate(0, line.height() + 3);
-        const bool chosen = choice.word == insight.chosen.word;
-        painter.fillRect(line, palette().color(QPalette::AlternateBase));
-        painter.fillRect(QRectF(line.topLeft(), QSizeF(line.width() * choice.probability, line.height())),
-                         blended(base, palette().color(chosen ? QPalette::Link : QPalette::Text), 0.22));
-        const QRectF inside = line.adjusted(6, 0, -6, 0);
-        painter.setPen(palette().color(chosen ? QPalette::Link : QPalette::Text));
-        painter.drawText(inside, Qt::AlignVCenter,
-                         fontMetrics().elidedText(toQt(choice.word), Qt::ElideRight, listWidth - 60));
-        painter.drawText(inside, Qt::AlignVCenter | Qt::AlignRight, percentText(choice.probability));
+        paintShare(painter, line, toQt(choice.word), choice.probability, choice.word == insight.chosen.word);
     }
+}
+
+void WordPopup::paintNeighbours(QPainter& painter, const QRect& box) const {
+    QRectF line(box.topLeft(), QSizeF(box.width(), lineHeight()));
+    for (const NeighbourSentence& neighbour : neighbours()) {
+        paintShare(painter, line, oneLine(neighbour.text), neighbour.weight,
+                   neighbour.text == board_->caption(word_.row, word_.column)->text);
+        line.translate(0, line.height() + 3);
+    }
+}
+
+void WordPopup::paintShare(QPainter& painter, const QRectF& line, const QString& text, float share,
+                           bool chosen) const {
+    const QColor ink = palette().color(chosen ? QPalette::Link : QPalette::Text);
+    painter.fillRect(line, palette().color(QPalette::AlternateBase));
+    painter.fillRect(QRectF(line.topLeft(), QSizeF(line.width() * share, line.height())),
+                     blended(palette().color(QPalette::Base), ink, 0.22));
+    const QRectF inside = line.adjusted(6, 0, -6, 0);
+    painter.setPen(ink);
+    painter.drawText(inside, Qt::AlignVCenter,
+                     fontMetrics().elidedText(text, Qt::ElideRight, qRound(line.width()) - 60));
+    painter.drawText(inside, Qt::AlignVCenter | Qt::AlignRight, percentText(share));
 }
 
 } // namespace crosscap::captions

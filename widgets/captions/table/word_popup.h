@@ -15,6 +15,7 @@ struct BoardWord {
 };
 
 /// Floats beside a word: what else the model might have said, and where in the picture it looked.
+/// Beside a retrieved caption, it shows the sentences that voted.
 class WordPopup : public QWidget {
     Q_OBJECT
 
@@ -41,6 +42,11 @@ private:
     void explain();
     void place();
     QString remarks() const;
+    std::span<const NeighbourSentence> neighbours() const;
+    int lineHeight() const { return fontMetrics().height() + 8; }
+    void paintNeighbours(QPainter& painter, const QRect& box) const;
+    void paintShare(QPainter& painter, const QRectF& line, const QString& text, float share,
+                    bool chosen) const;
     void paintAttention(QPainter& painter, const QRectF& box, const WordInsight& insight) const;
     void paintAlternatives(QPainter& painter, const QRectF& box, const WordInsight& insight) const;
 

@@ -1,18 +1,21 @@
 #include "gap/maps/linked_maps.h"
 
 #include "common/controls/run_chooser.h"
+#include "common/work/task_bar.h"
 
 namespace crosscap {
 
 LinkedMaps::LinkedMaps(Session& session, SelectionView& selectionView, const QString& leftName,
                        const QString& rightName)
     : session_(session), selectionView_(selectionView),
-      views_{new MapView(session, leftName), new MapView(session, rightName)}, phrase_(new QLineEdit),
-      matchCount_(plainLabel({}, TextStyle::Muted)), absent_(new Banner) {
+      views_{new MapView(session, leftName), new MapView(session, rightName)}, mode_(new QComboBox),
+      phrase_(new QLineEdit), matchCount_(plainLabel({}, TextStyle::Muted)), absent_(new Banner) {
     auto* coloring = new QComboBox;
     coloring->setAccessibleName(tr("Colour by"));
     coloring->addItems({tr("Domain"), tr("Split"), tr("Class"), tr("Score")});
     auto* run = new RunChooser(session);
+    mode_->setAccessibleName(tr("Search by"));
+    mode_->addItems({tr("By words"), tr("By what they show")});
     phrase_->setAccessibleName(tr("Search the captions"));
     phrase_->setPlaceholderText(tr("Find a word in the captions"));
     phrase_->setClearButtonEnabled(true);
@@ -26,6 +29,7 @@ LinkedMaps::LinkedMaps(Session& session, SelectionView& selectionView, const QSt
     tools->addWidget(plainLabel(coloring->accessibleName(), TextStyle::Muted));
     tools->addWidget(coloring);
     tools->addWidget(run);
+    tools->addWidget(mode_);
     tools->addWidget(phrase_, 1);
     tools->addWidget(matchCount_);
     tools->addWidget(lasso);
@@ -34,6 +38,7 @@ LinkedMaps::LinkedMaps(Session& session, SelectionView& selectionView, const QSt
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins({});
     layout->addLayout(tools);
+    layout->addWidget(new TaskBar(searchTask_));
     layout->addWidget(absent_);
     layout->addLayout(maps, 1);
     run->hide();
@@ -52,10 +57,18 @@ LinkedMaps::LinkedMaps(Session& session, SelectionView& selectionView, const QSt
     });
     connect(phrase_, &QLineEdit::textChanged, this, [this] {
         selectMatches_ = false;
+        description_.clear();
         search();
     });
     connect(phrase_, &QLineEdit::returnPressed, this, [this] {
         selectMatches_ = true;
+        description_ = phrase_->text().trimmed().toStdString();
+        search();
+    });
+    connect(mode_, &QComboBox::currentIndexChanged, this, [this] {
+        description_.clear();
+        phrase_->setPlaceholderText(searchesPictures() ? tr("Describe a picture, and press Enter")
+                                                       : tr("Find a word in the captions"));
         search();
     });
     connect(&session, &Session::imageSelected, this, &LinkedMaps::markSelectedImage);
@@ -83,6 +96,7 @@ void LinkedMaps::clear() {
         select({});
     }
     matches_.reset();
+    pictureSearch_ = {};
     for (MapView* view : views_) {
         view->clear();
     }
@@ -137,12 +151,16 @@ void LinkedMaps::revealWhenFinished() {
 }
 
 void LinkedMaps::search() {
-    const std::string phrase = phrase_->text().trimmed().toStdString();
+    const std::string phrase = searchesPictures() ? description_ : phrase_->text().trimmed().toStdString();
     if (phrase.empty() || !anySample()) {
         searchTask_.cancel();
         matches_.reset();
         matchCount_->clear();
         emphasize();
+        return;
+    }
+    if (searchesPictures()) {
+        searchPictures(phrase);
         return;
     }
     searchTask_.start(
@@ -156,14 +174,47 @@ void LinkedMaps::search() {
             std::ranges::set_union(left, right, std::back_inserter(found));
             return found;
         },
-        [this](PointSet found) {
-            matchCount_->setText(tr("%1 found").arg(countText(std::ssize(found))));
-            matches_ = std::move(found);
-            if (std::exchange(selectMatches_, false)) {
-                select(*matches_);
+        [this](PointSet found) { showMatches(std::move(found)); });
+}
+
+void LinkedMaps::searchPictures(const std::string& description) {
+    searchTask_.start(
+        tr("Searching the pictures"),
+        [sample = anySample(), shared = pictureSearch_, workspace = session_.workspace(),
+         description](const Job& job) {
+            std::vector<SearchScope> scopes;
+            for (const auto& domain : sample->domains) {
+                scopes.push_back({domain, std::vector<std::size_t>()});
             }
-            emphasize();
-        });
+            for (const GapPoint& point : sample->points) {
+                if (sample->item(point) != nullptr) {
+                    scopes[point.domain].items->push_back(point.row);
+                }
+            }
+            // Every picture matches to some degree, so the best fiftieth lights up.
+            const std::size_t count = std::max<std::size_t>(10, sample->points.size() / 50);
+            PointSet found;
+            for (const SearchMatch& match :
+                 shared.lookingIn(workspace, {}, scopes, job).describedAs(description, count, job)) {
+                const auto domain =
+                    std::ranges::find(sample->domains, match.domain) - sample->domains.begin();
+                found.push_back({static_cast<std::size_t>(domain), match.item});
+            }
+            std::ranges::sort(found);
+            return found;
+        },
+        [this](PointSet found) { showMatches(std::move(found)); });
+}
+
+void LinkedMaps::showMatches(PointSet found) {
+    const QString count = countText(std::ssize(found));
+    matchCount_->setText(searchesPictures() ? tr("The %1 best matches").arg(count)
+                                            : tr("%1 found").arg(count));
+    matches_ = std::move(found);
+    if (std::exchange(selectMatches_, false)) {
+        select(*matches_);
+    }
+    emphasize();
 }
 
 void LinkedMaps::select(const PointSet& points) {

@@ -1,7 +1,10 @@
 #pragma once
 
+#include "common/pictures/shared_search.h"
 #include "gap/maps/map_view.h"
 #include "gap/maps/selection_view.h"
+
+#include <QComboBox>
 
 namespace crosscap {
 
@@ -29,13 +32,19 @@ private:
     void markSelectedImage();
     void revealWhenFinished();
     void search();
+    void searchPictures(const std::string& description);
+    void showMatches(PointSet found);
+    bool searchesPictures() const { return mode_->currentIndex() == 1; }
     void select(const PointSet& points);
     void emphasize();
 
     Session& session_;
     SelectionView& selectionView_;
     std::array<MapView*, 2> views_;
+    QComboBox* mode_;
     QLineEdit* phrase_;
+    std::string description_; ///< as it was when Enter was pressed
+    SharedSearch pictureSearch_;
     QLabel* matchCount_;
     Banner* absent_;
     PointSet selection_;

@@ -20,11 +20,18 @@ void MapColoring::colorGroups() {
 
 MapColoring MapColoring::byDomain(const GapSample& sample, const Session& session) {
     MapColoring coloring(sample);
+    const bool twoKinds = sample.space.kind == GapSpace::Kind::Joint;
     for (const auto& domain : sample.domains) {
-        coloring.groups_.push_back({session.domainTitle(domain->name), session.domainColor(domain->name)});
+        const QColor color = session.domainColor(domain->name);
+        coloring.groups_.push_back({session.domainTitle(domain->name), color});
+        if (twoKinds) {
+            coloring.groups_.push_back(
+                {tr("sentences of %1").arg(toQt(domain->name)), blended(color, Qt::white, 0.55)});
+        }
     }
-    std::ranges::transform(sample.points, coloring.values_.begin(),
-                           [](const GapPoint& point) { return static_cast<float>(point.domain); });
+    std::ranges::transform(sample.points, coloring.values_.begin(), [&](const GapPoint& point) {
+        return static_cast<float>(twoKinds ? 2 * point.domain + (point.asSentence ? 1 : 0) : point.domain);
+    });
     coloring.colorGroups();
     return coloring;
 }

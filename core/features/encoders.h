@@ -1,0 +1,76 @@
+#pragma once
+
+#include "features/stored_features.h"
+#include "pretrained/language/sentence_model.h"
+#include "pretrained/vision/image_model.h"
+
+namespace crosscap::cache {
+
+// Pretrained models behind the cache. Each reads its weights when it first lacks a record, and keeps them.
+// For one thread at a time.
+
+class ImageEncoder {
+public:
+    ImageEncoder(EncoderOptions options, fs::path cacheFolder, const Job& job);
+
+    /// Of the model's files and the view, whatever the grid.
+    const std::string& space() const { return space_; }
+    std::size_t jointWidth() const { return model_.jointWidth; }
+
+    /// Either computes the other too, where the model has a joint space.
+    std::shared_ptr<const ImageFeatures> features(const Domain& domain, const ItemChoice& wanted,
+                                                  const Job& job);
+    std::shared_ptr<const UnitVectors> jointVectors(const Domain& domain, const ItemChoice& wanted,
+                                                    const Job& job);
+
+private:
+    using Failures = std::map<std::size_t, std::string>;
+    enum class Kind { Features, Joint };
+    struct ImageRecords {
+        std::string features;
+        std::string joint;
+    };
+
+    FeatureLayout layout() const;
+    RecordStore storeOf(Kind kind) const;
+    Records complete(Kind kind, const Domain& domain, const std::vector<std::size_t>& items,
+                     Failures& failures, const Job& job);
+    std::vector<ImageRecords> encode(const Domain& domain, const std::vector<std::size_t>& items,
+                                     Failures& failures, const Job& job);
+    void encodeInBatches(const std::vector<Tensor>& inputs, std::vector<ImageRecords>& records,
+                         const Job& job) const;
+    ImageRecords recordsOf(const pretrained::ImageOutput& frames) const;
+
+    EncoderOptions options_;
+    fs::path cacheFolder_;
+    Compute compute_;
+    pretrained::ImageModel model_;
+    std::string name_;
+    std::string space_;
+    pretrained::ImageNetwork network_;
+};
+
+class SentenceEncoder {
+public:
+    SentenceEncoder(const EncoderOptions& options, const fs::path& cacheFolder, const Job& job);
+
+    const pretrained::SentenceModel& model() const { return model_; }
+
+    std::shared_ptr<const UnitVectors> vectors(const std::vector<std::string>& texts, const Job& job);
+    /// As records, past the cache.
+    std::vector<std::string> encode(const std::vector<std::string_view>& texts, const Job& job);
+
+private:
+    std::string name_;
+    Compute compute_;
+    pretrained::SentenceModel model_;
+    RecordStore store_;
+    pretrained::SentenceNetwork network_;
+};
+
+/// On LibTorch's own threads, inside which its operators start no more of them.
+void forEachImage(std::size_t count, const Job& job, const std::function<void(std::size_t)>& body);
+
+std::vector<std::size_t> chosenItems(const Domain& domain, const ItemChoice& wanted);
+
+} // namespace crosscap::cache

@@ -1,0 +1,85 @@
+#include "features/joint_space.h"
+
+#include "features/encoders.h"
+#include "pretrained/families.h"
+
+namespace crosscap {
+
+std::string jointEncoderOf(const EncoderOptions& options, const fs::path& workspaceFolder, const Job& job) {
+    return pretrained::hasBothTowers(options.image, workspaceFolder, job) ? options.image : usualImageEncoder;
+}
+
+std::string checkedJointEncoder(const std::string& name, const fs::path& workspaceFolder, const Job& job) {
+    if (!pretrained::hasBothTowers(name, workspaceFolder, job)) {
+        throw InputError(name + " does not put pictures and text into one space; name a SigLIP or a CLIP");
+    }
+    return name;
+}
+
+struct JointSpace::State {
+    EncoderOptions options;
+    fs::path cacheFolder;
+    cache::ImageEncoder images;
+    std::optional<cache::SentenceEncoder> texts;
+
+    cache::SentenceEncoder& textTower(const Job& job) {
+        if (!texts) {
+            cache::SentenceEncoder tower(options, cacheFolder, job);
+            if (std::cmp_not_equal(tower.model().width, images.jointWidth())) {
+                throw InputError("the two towers of " + options.image + " give vectors of different widths");
+            }
+            texts.emplace(std::move(tower));
+        }
+        return *texts;
+    }
+};
+
+JointSpace::JointSpace(EncoderOptions options, const fs::path& cacheFolder, const Job& job) {
+    options.image = options.sentence = jointEncoderOf(options, cacheFolder.parent_path(), job);
+    state_ = std::make_unique<State>(State{options, cacheFolder, {options, cacheFolder, job}});
+}
+
+JointSpace::~JointSpace() = default;
+
+const std::string& JointSpace::encoder() const {
+    return state_->options.image;
+}
+
+const std::string& JointSpace::identity() const {
+    return state_->images.space();
+}
+
+std::size_t JointSpace::width() const {
+    return state_->images.jointWidth();
+}
+
+double JointSpace::cosineScale() {
+    return state_->textTower({}).model().cosineScale;
+}
+
+std::shared_ptr<const UnitVectors> JointSpace::pictures(const Domain& domain, const ItemChoice& wanted,
+                                                        const Job& job) {
+    return state_->images.jointVectors(domain, wanted, job);
+}
+
+std::shared_ptr<const UnitVectors> JointSpace::sentences(const std::vector<std::string>& texts,
+                                                         const Job& job) {
+    return state_->textTower(job).vectors(texts, job);
+}
+
+std::vector<float> JointSpace::query(const std::string& text, const Job& job) {
+    const std::string record = state_->textTower(job).encode({text}, job).front();
+    const std::span<const float> values = cache::valuesOf<float>(record);
+    return {values.begin(), values.end()};
+}
+
+float cosine(std::span<const float> one, std::span<const float> other) {
+    float sum = 0;
+#pragma omp simd reduction(+ : sum)
+    for (std::size_t index = 0; index < one.size(); ++index) {
+        sum += one[index] * other[index];
+    }
+    return sum;
+}
+
+} // namespace crosscap

@@ -1,0 +1,43 @@
+#include "features/encoders.h"
+#include "features/fingerprints.h"
+
+namespace crosscap::cache {
+namespace {
+
+/// Raise it with any change to a tokenizer or a network that changes vectors.
+constexpr int sentencePipelineVersion = 2;
+
+} // namespace
+
+SentenceEncoder::SentenceEncoder(const EncoderOptions& options, const fs::path& cacheFolder, const Job& job)
+    : name_(options.sentence),
+      compute_(name_ == builtinSentenceEncoder ? Compute{} : resolveCompute(options.compute)),
+      model_(pretrained::openSentenceModel(name_, cacheFolder.parent_path(), job)),
+      store_(cacheFolder / "features", model_.family,
+             {{"model", contentDigest(model_.files, cacheFolder, job)},
+              {"pipeline", sentencePipelineVersion},
+              {"bf16", compute_.type == at::kBFloat16}}) {}
+
+std::vector<std::string> SentenceEncoder::encode(const std::vector<std::string_view>& texts, const Job& job) {
+    const c10::InferenceMode inference;
+    if (!network_) {
+        network_ = model_.load(compute_);
+    }
+    return unitRecords(network_(texts, job), name_);
+}
+
+std::shared_ptr<const UnitVectors> SentenceEncoder::vectors(const std::vector<std::string>& texts,
+                                                            const Job& job) {
+    const auto make = [&](const std::vector<std::size_t>& positions) {
+        std::vector<std::string_view> chosen(positions.size());
+        std::ranges::transform(positions, chosen.begin(),
+                               [&](std::size_t position) { return std::string_view(texts[position]); });
+        return encode(chosen, job);
+    };
+    Keys keys(texts.size());
+    std::ranges::transform(texts, keys.begin(), keyOf);
+    return storedVectors(model_.width,
+                         store_.complete(keys, {"Sentence vectors", model_.textsPerChunk, make}, job));
+}
+
+} // namespace crosscap::cache

@@ -1,0 +1,35 @@
+#include "pretrained/families.h"
+
+namespace crosscap::pretrained {
+
+Family familyOf(const Json& config) {
+    static const std::vector<Family> families{
+        {"resnet", resNet},
+        {"vit", visionTransformer},
+        {"dinov2", visionTransformer},
+        {"siglip", sigLipImageTower, openSigLipText},
+        {"clip", clipImageTower, openClipText},
+        {"bert", nullptr, openBert},
+    };
+    // timm's other ResNets (-D, -RS, with attention or group norm) have other layers under the same names.
+    constexpr std::array ofTimm{"resnet18",  "resnet26",  "resnet34",        "resnet50",
+                                "resnet101", "resnet152", "wide_resnet50_2", "wide_resnet101_2"};
+    if (config.contains("architecture")) {
+        const std::string type = config.at("architecture");
+        return {type, std::ranges::count(ofTimm, type) > 0 ? resNet : nullptr};
+    }
+    const std::string type = config.value("model_type", "model of no stated type");
+    const auto found = std::ranges::find(families, type, &Family::type);
+    return found == families.end() ? Family{type} : *found;
+}
+
+bool hasBothTowers(const std::string& name, const fs::path& workspaceFolder, const Job& job) {
+    if (name == builtinImageEncoder) {
+        return false;
+    }
+    const fs::path config = hub::ModelFiles(name, workspaceFolder, job).require("config.json");
+    const Family family = blamingConfig(name, [&] { return familyOf(readJsonFile(config)); });
+    return family.image != nullptr && family.text != nullptr;
+}
+
+} // namespace crosscap::pretrained

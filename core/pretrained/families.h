@@ -1,0 +1,22 @@
+#pragma once
+
+#include "pretrained/language/sentence_model.h"
+#include "pretrained/vision/image_architectures.h"
+
+namespace crosscap::pretrained {
+
+/// A kind of pretrained model, with the towers that it has. Those with both put pictures and text into one
+/// space.
+struct Family {
+    std::string type; ///< as config.json has it
+    Architecture (*image)(const Json& config, const std::string& model, std::int64_t side) = nullptr;
+    SentenceModel (*text)(const Json& config, hub::ModelFiles& files) = nullptr;
+};
+
+/// Without towers if it is unknown.
+Family familyOf(const Json& config);
+
+/// By any value of `encoder.image`. Reads config.json alone.
+bool hasBothTowers(const std::string& name, const fs::path& workspaceFolder, const Job& job);
+
+} // namespace crosscap::pretrained

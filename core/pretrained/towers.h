@@ -1,0 +1,22 @@
+#pragma once
+
+#include "pretrained/frozen_layers.h"
+
+namespace crosscap::pretrained {
+
+// What the image and text towers of SigLIP and CLIP share. Zhai et al., "Sigmoid Loss for Language Image
+// Pre-Training", ICCV 2023; Radford et al., "Learning Transferable Visual Models From Natural Language
+// Supervision", ICML 2021.
+
+/// The part of config.json about the "vision" or "text" tower, with the defaults that the file leaves out.
+Json towerConfig(const Json& config, const std::string& tower);
+
+TransformerShape towerShape(const Json& ofTower, const std::string& model);
+
+/// `tower` is "vision_model" or "text_model".
+std::vector<TransformerLayer> towerLayers(const Weights& weights, const std::string& tower,
+                                          const TransformerShape& shape, bool causal, const Compute& compute);
+
+Tensor throughLayers(const std::vector<TransformerLayer>& layers, Tensor states);
+
+} // namespace crosscap::pretrained
