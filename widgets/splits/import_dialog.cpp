@@ -84,6 +84,13 @@ ImportDialog::ImportDialog(Session& session, const DataSource& source, const std
     read();
 }
 
+ImportDialog::~ImportDialog() {
+    // QDialog hides after the members are gone, and a field that loses the focus then would start a reading.
+    for (const QLineEdit* field : findChildren<QLineEdit*>()) {
+        field->disconnect(this);
+    }
+}
+
 void ImportDialog::accept() {
     read(); // so that a field that is still being edited gets its preview first
     if (!accept_->isEnabled()) {

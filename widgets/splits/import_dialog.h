@@ -21,6 +21,7 @@ class ImportDialog : public QDialog {
 public:
     /// With `domain`, it gives that domain another place or other options. Otherwise it adds one.
     ImportDialog(Session& session, const DataSource& source, const std::string& domain, QWidget* parent);
+    ~ImportDialog() override;
 
     void accept() override;
 
