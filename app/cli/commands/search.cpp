@@ -94,7 +94,7 @@ private:
             const std::shared_ptr<const Domain> domain = workspace.domain(name, job);
             const std::string id = like_.starts_with(name + '/') ? like_.substr(name.size() + 1) : like_;
             for (const std::size_t item : itemsOf(*domain, {id})) {
-                found[domain->items[item].file] = name + '/' + id;
+                found[domain->items[item].file] = fmt::format("{}/{}", name, id);
             }
         }
         if (found.size() != 1) {

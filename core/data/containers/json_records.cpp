@@ -127,8 +127,8 @@ private:
         std::size_t number = 0;
         const auto visitList = [&](JsonValue list, std::string_view key) {
             const simdjson::dom::array items = list.get_array().value_unsafe();
-            for (auto item = items.begin(); item != items.end(); ++item) {
-                if (!visit(*item, key, ++number)) {
+            for (const JsonValue item : items) {
+                if (!visit(item, key, ++number)) {
                     return false;
                 }
             }

@@ -144,7 +144,7 @@ Page readPage(parquet::ParquetFileReader& reader, const fs::path& file, const st
             cell = std::string_view(*value);
             ++value;
         }
-        page.bytes += cell.size() + sizeof cell;
+        page.bytes += cell.size() + sizeof(std::string);
         if (page.bytes > limit) {
             throw tooLarge(file);
         }

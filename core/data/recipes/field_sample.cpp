@@ -43,8 +43,8 @@ Fields without(Fields fields, const Fields& unwanted) {
     return fields;
 }
 
-Fields preferring(Fields narrower, const Fields& all) {
-    return narrower.empty() ? all : std::move(narrower);
+Fields preferring(const Fields& narrower, const Fields& all) {
+    return narrower.empty() ? all : narrower;
 }
 
 FieldSample::FieldSample(Records& records, fs::path file, Rules rules)

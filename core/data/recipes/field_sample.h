@@ -24,7 +24,7 @@ std::string_view parentOf(std::string_view path);
 Fields without(Fields fields, const Fields& unwanted);
 
 /// `narrower` if it has any, and else `all`.
-Fields preferring(Fields narrower, const Fields& all);
+Fields preferring(const Fields& narrower, const Fields& all);
 
 /// The first records of a file, and what their fields look like.
 class FieldSample {

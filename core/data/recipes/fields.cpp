@@ -221,7 +221,7 @@ bool looksLikeProse(std::string_view text) {
         foreign + std::ranges::count_if(text, [](unsigned char byte) { return std::isalpha(byte) != 0; });
     // Chinese, Japanese and Thai put no spaces between words.
     return 2 * letters > std::ssize(text) && (std::ranges::count(text, ' ') > 0 || foreign >= 12) &&
-           !looksLikeImage(text) && !(isAddress(text) && text.find(' ') == std::string_view::npos);
+           !looksLikeImage(text) && (!isAddress(text) || text.find(' ') != std::string_view::npos);
 }
 
 std::vector<std::string> chooseCaptionFields(Records& records, const fs::path& file,
