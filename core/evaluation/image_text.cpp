@@ -68,7 +68,8 @@ ScoreSheet ImageTextScorer::sheetOf(const UnitVectors& captions,
     std::vector<double> withReferences;
     for (std::size_t image = 0; image < pictures_->size(); ++image) {
         const std::span<const float> caption = captions.vector(captionOfImage[image]);
-        const double score = scale_ * std::max(0.0F, cosine(caption, pictures_->vector(image)));
+        const double score =
+            scale_.weight * std::max(0.0, cosine(caption, pictures_->vector(image)) - scale_.floor);
         plain.insert(plain.end(), {score, 1});
         double best = 0;
         double sum = 0;
@@ -99,6 +100,7 @@ std::string ImageTextScorer::bestConstant(std::vector<std::string> sentences) co
     sentences.resize(std::min(sentences.size(), mostTried));
     const std::shared_ptr<const UnitVectors> vectors = embed(sentences);
     std::vector<double> scores;
+    scores.reserve(sentences.size());
     for (std::size_t row = 0; row < sentences.size(); ++row) {
         scores.push_back(sheetOf(*vectors, std::vector(pictures_->size(), row)).corpus().at(imageTextKey));
     }
@@ -128,9 +130,10 @@ void ImageTextScorer::addControls(Controls& controls, const std::vector<std::str
 
 std::string ImageTextScorer::note() const {
     const bool isClipScore = space_.encoder() == "openai/clip-vit-base-patch32";
-    return fmt::format(
-        "ImageText is {:.2f} times the cosine of picture and caption in {}{}.", scale_, space_.encoder(),
-        isClipScore ? ", which makes it CLIPScore" : ", and compares only with scores of that encoder");
+    return fmt::format("ImageText is {:.2f} max(cosine + {:.2f}, 0) of picture and caption in {}{}.",
+                       scale_.weight, std::abs(scale_.floor), space_.encoder(),
+                       isClipScore ? ", which makes it CLIPScore"
+                                   : ", and compares only with scores of that encoder");
 }
 
 } // namespace crosscap

@@ -32,7 +32,7 @@ private:
     JointSpace& space_;
     bool oneReference_;
     Job job_;
-    double scale_;
+    CosineScale scale_;
     std::shared_ptr<const UnitVectors> pictures_;
     std::shared_ptr<const UnitVectors> references_; ///< image by image; null without any
     std::vector<std::size_t> firstReference_{0};    ///< of each image, and one past the last

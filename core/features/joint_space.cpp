@@ -53,7 +53,7 @@ std::size_t JointSpace::width() const {
     return state_->images.jointWidth();
 }
 
-double JointSpace::cosineScale() {
+CosineScale JointSpace::cosineScale() {
     return state_->textTower({}).model().cosineScale;
 }
 

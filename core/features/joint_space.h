@@ -23,8 +23,7 @@ public:
     /// Equal only for spaces whose vectors compare.
     const std::string& identity() const;
     std::size_t width() const;
-    /// Brings the cosine of a picture and its caption to between 0 and about 1.
-    double cosineScale();
+    CosineScale cosineScale();
 
     /// By the index of the item.
     std::shared_ptr<const UnitVectors> pictures(const Domain& domain, const ItemChoice& wanted,

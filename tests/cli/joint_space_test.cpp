@@ -136,13 +136,15 @@ private Q_SLOTS:
 
     void imageTextFollowsClipScoresFormulas_data() {
         QTest::addColumn<double>("scale");
+        QTest::addColumn<double>("floor");
         QTest::addColumn<bool>("positive");
-        QTest::newRow("siglip") << 0.5 * std::exp(2) / 3 << true;
-        QTest::newRow("clip") << 2.5 << false; // its random cosines are below the floor
+        QTest::newRow("siglip") << 0.25 * std::exp(2) / 3 << -6 / std::exp(2) << true;
+        QTest::newRow("clip") << 2.5 << 0.0 << false; // its random cosines are below the floor
     }
 
     void imageTextFollowsClipScoresFormulas() {
         QFETCH(const double, scale);
+        QFETCH(const double, floor);
         QFETCH(const bool, positive);
         const JointWorkspace cli;
         const fs::path model = tinyModel(QTest::currentDataTag());
@@ -169,7 +171,7 @@ private Q_SLOTS:
         for (std::size_t image = 0; image < results.size(); ++image) {
             const std::vector<float> caption =
                 space.query("A photo depicts " + results[image]["caption"].get<std::string>(), {});
-            const double plain = scale * std::max(0.0F, cosine(caption, picture->vector(0)));
+            const double plain = scale * std::max(0.0, cosine(caption, picture->vector(0)) - floor);
             double nearest = 0;
             for (const std::string& reference : references) {
                 nearest = std::max<double>(nearest,

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "hub/model_files.h"
+#include "pretrained/encoder_choices.h"
 #include "support/files.h"
 #include "support/job.h"
 #include "tensors/compute.h"
@@ -20,8 +21,7 @@ struct SentenceModel {
     std::int64_t width = 0;
     std::function<SentenceNetwork(const Compute&)> load;
     std::size_t textsPerChunk = 2048; ///< a few seconds' work
-    /// Of a text tower: brings the cosine of a picture and its caption to between 0 and about 1.
-    double cosineScale = 1;
+    CosineScale cosineScale;          ///< of a text tower
 };
 
 SentenceModel builtinWords();

@@ -8,7 +8,7 @@ namespace crosscap::pretrained {
 namespace {
 
 /// Hessel et al., "CLIPScore", EMNLP 2021.
-constexpr double clipScoreScale = 2.5;
+constexpr CosineScale clipScoreScale{.weight = 2.5};
 
 /// Gives the whole sequence that the tower reads.
 using SequenceMaker = std::function<TokenIds(std::string_view)>;
@@ -51,11 +51,13 @@ SentenceNetwork buildTextTower(const TextTowerDesign& design, const SequenceMake
     };
 }
 
-/// Makes a half of the cosine at which the model gives a match even odds.
-double sigLipScale(const Weights& weights) {
+/// Most of SigLIP's unrelated pairs have a negative cosine, which a floor of 0 would tie. So the floor lies
+/// below them, and the cosine at which the model gives a match even odds scores 0.75, as a good CLIPScore
+/// does.
+CosineScale sigLipScale(const Weights& weights) {
     const double evenOdds =
         -weights["logit_bias"].item<double>() / std::exp(weights["logit_scale"].item<double>());
-    return evenOdds > 0 ? 0.5 / evenOdds : clipScoreScale;
+    return evenOdds > 0 ? CosineScale{0.25 / evenOdds, -2 * evenOdds} : clipScoreScale;
 }
 
 constexpr std::size_t towerTextsPerChunk = 68; // four batches of SigLIP's on a processor
@@ -81,7 +83,7 @@ SentenceModel openSigLipText(const Json& config, hub::ModelFiles& files) {
         };
         return buildTextTower(design, sequenceOf, false, "text_model.head", compute);
     };
-    const double scale =
+    const CosineScale scale =
         blamingWeights(files.name(), [&] { return sigLipScale(Weights(design.weights, "")); });
     return {"siglip-text", {}, design.width, load, towerTextsPerChunk, scale};
 }

@@ -4,6 +4,8 @@
 #include "harness/harness.h"
 #include "harness/tiny.h"
 
+#include <c10/util/Half.h>
+
 using namespace crosscap;
 using namespace crosscap::test;
 
@@ -104,13 +106,6 @@ private Q_SLOTS:
         computed = 0;
         QCOMPARE(imageFeatures(*somePictures(), options, cache.path(), counting)->regionCount(0), 4U);
         QCOMPARE(computed, 0);
-    }
-
-    void sigLipsScaleMakesAHalfOfEvenOdds() {
-        const Scratch cache;
-        VERIFY_NEAR(JointSpace(jointOptions(tinyModel("siglip")), cache.path(), {}).cosineScale(),
-                    0.5 * std::exp(2) / 3, 1e-6);
-        VERIFY_NEAR(JointSpace(jointOptions(tinyModel("clip")), cache.path(), {}).cosineScale(), 2.5, 0);
     }
 
     void searchRanksByCosine() {
