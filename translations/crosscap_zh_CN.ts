@@ -1119,6 +1119,29 @@
     </message>
 </context>
 <context>
+    <name>crosscap::DownloadNote</name>
+    <message>
+        <source>%1 (%2)</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>%1（%2）</translation>
+    </message>
+    <message>
+        <source>A pretrained model cannot be looked up: %1</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>无法查询预训练模型：%1</translation>
+    </message>
+    <message>
+        <source>The first run downloads %1.</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>首次运行将下载 %1。</translation>
+    </message>
+    <message>
+        <source>Looking up the models</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>正在查询模型</translation>
+    </message>
+</context>
+<context>
     <name>crosscap::ExperimentForm</name>
     <message>
         <source>Experiment</source>
@@ -3513,6 +3536,11 @@ A workbench for image captioning across domains. It is free software under the G
         <source>%1 · seed %2 · sentences of %3</source>
         <translatorcomment>model-translated</translatorcomment>
         <translation>%1 · 种子 %2 · %3 的句子</translation>
+    </message>
+    <message>
+        <source>%1 · %2 · seed %3 · for %4</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>%1 · %2 · 种子 %3 · 用于 %4</translation>
     </message>
 </context>
 <context>

@@ -19,9 +19,9 @@
         <translation>训练方式。</translation>
     </message>
     <message>
-        <source>The captioner.</source>
+        <source>The captioner. With builtin-patches, or a transformer.* setting, the default is transformer.</source>
         <translatorcomment>model-translated</translatorcomment>
-        <translation>描述模型。</translation>
+        <translation>描述模型。使用 builtin-patches 或设置了 transformer.* 时，默认为 transformer。</translation>
     </message>
     <message>
         <source>Defaults for minutes on a processor, or the papers&apos; sizes and schedules.</source>
@@ -1002,6 +1002,71 @@
         <source>No training: chooses among the target&apos;s unpaired sentences, in a joint image-text space.</source>
         <translatorcomment>model-translated</translatorcomment>
         <translation>无需训练：在图文联合空间中从目标域的未配对句子里选择。</translation>
+    </message>
+    <message>
+        <source>Rank of the LoRA in each block; 0 for none.</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>每个模块中 LoRA 的秩；0 表示不使用。</translation>
+    </message>
+    <message>
+        <source>Factor of what LoRA adds: alpha over the rank.</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>LoRA 增量的系数：alpha 除以秩。</translation>
+    </message>
+    <message>
+        <source>Length of the learned soft prompt; 0 for none.</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>可学习软提示的长度；0 表示不使用。</translation>
+    </message>
+    <message>
+        <source>Narrow layers that relate the cells of the feature grid, as a jigsaw task needs.</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>用于关联特征网格各单元的窄层，拼图任务需要它。</translation>
+    </message>
+    <message>
+        <source>A GPT-2 or a Llama, by hub name or folder.</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>GPT-2 或 Llama，以模型库名称或文件夹指定。</translation>
+    </message>
+    <message>
+        <source>Tokens that an image becomes.</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>一张图像转换成的词元数。</translation>
+    </message>
+    <message>
+        <source>Dropout on the image&apos;s vector.</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>图像向量上的 dropout。</translation>
+    </message>
+    <message>
+        <source>Nearest training sentences that join the prompt.</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>加入提示的最近邻训练句子数。</translation>
+    </message>
+    <message>
+        <source>The most different sentences to keep for that.</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>为此最多保留的不同句子数。</translation>
+    </message>
+    <message>
+        <source>A SmolVLM, by hub name or folder. It is its own image encoder.</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>SmolVLM，以模型库名称或文件夹指定。它自带图像编码器。</translation>
+    </message>
+    <message>
+        <source>What it is asked about each picture.</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>针对每张图片向模型提出的问题。</translation>
+    </message>
+    <message>
+        <source>No training: a vision-language model answers a prompt.</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>无需训练：由视觉语言模型回答提示。</translation>
+    </message>
+    <message>
+        <source>No training: a trained prefix model gets the target&apos;s unpaired sentences for its prompts.</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>无需训练：已训练的 prefix 模型改用目标域的未配对句子作为提示。</translation>
     </message>
 </context>
 </TS>

@@ -79,7 +79,11 @@ Transfer assessTransfer(const Workspace& workspace, const Run& run, const std::s
         }
     }
     if (words.total > 0 && run.status().state != RunState::Imported) {
-        result.coverage = wordCoverage(words, TrainedCaptioner(workspace, run).vocabulary());
+        if (const TrainedCaptioner model(workspace, run, {}, {}, job); model.saysAnyWord()) {
+            result.notes.emplace_back("This run spells its words, so none is outside its vocabulary.");
+        } else {
+            result.coverage = wordCoverage(words, model.vocabulary());
+        }
     }
     if (std::ranges::any_of(data->items, [&](const Item& item) {
             return !item.captions.empty() && (!item.file.empty() || data->regions);

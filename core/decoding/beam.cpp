@@ -10,10 +10,10 @@ std::vector<Decoded> beamSearch(const Captioner& model, const Encoded& encoded,
                                 const DecodeOptions& options) {
     const torch::NoGradGuard noGrad;
     const std::int64_t images = encoded.size();
-    const std::int64_t length = options.maxWords + 1;
+    const std::int64_t length = model.mostTokens(options.maxWords) + 1;
     const auto reals = torch::device(model.compute().device);
     const auto integers = reals.dtype(torch::kInt64);
-    const Tensor imageRows = torch::arange(images, integers).unsqueeze(1);
+    Tensor searched = torch::arange(images, integers); // the images that are still in the batch
 
     // Each image starts with one caption; `width` of them, in consecutive rows, after the first word.
     std::int64_t width = 1;
@@ -23,13 +23,20 @@ std::vector<Decoded> beamSearch(const Captioner& model, const Encoded& encoded,
     Tensor totals = torch::zeros({images, 1}, reals);
     Tensor last = torch::full({images}, Vocabulary::start, integers);
     Tensor finished = torch::zeros({images}, reals.dtype(torch::kBool));
-    Tensor bestWords = words.clone();
-    Tensor bestChosen = chosen.clone();
-    Tensor bestScores = torch::full({images, 1}, -INFINITY, reals);
+    const Tensor bestWords = words.clone();
+    const Tensor bestChosen = chosen.clone();
+    const Tensor bestScores = torch::full({images, 1}, -INFINITY, reals);
 
     for (std::int64_t position = 0; position < length && !allFinished(finished, position); ++position) {
+        if (const Tensor rows = dropFinishedImages(model, state, finished, width); rows.defined()) {
+            searched = searched.index_select(0, rows.slice(0, 0, {}, width).div(width, "floor"));
+            for (Tensor* ofRows : {&words, &chosen, &totals, &last, &finished}) {
+                *ofRows = ofRows->index_select(0, rows);
+            }
+        }
+        const Tensor imageRows = torch::arange(searched.size(0), integers).unsqueeze(1);
         Tensor next = model.predict(model.step(state, last)); // [captions, vocabulary]
-        forbidWords(next, words.slice(1, 0, position), options);
+        forbidWords(model, next, words.slice(1, 0, position), options);
         const std::int64_t choices = std::min(options.beam, next.size(1));
         auto [gains, candidates] = next.topk(choices, 1);
         // A finished caption has one way on: padding, at no cost.
@@ -37,7 +44,8 @@ std::vector<Decoded> beamSearch(const Captioner& model, const Encoded& encoded,
         candidates.masked_fill_(finished.unsqueeze(1), Vocabulary::pad);
 
         const std::int64_t nextWidth = std::min(options.beam, width * choices);
-        const auto [kept, places] = (totals + gains).view({images, -1}).topk(nextWidth, 1); // [images, width]
+        const auto [kept, places] =
+            (totals + gains).view({searched.size(0), -1}).topk(nextWidth, 1); // [images, width]
         const Tensor picks = (places + imageRows * width * choices).flatten();
         const Tensor parents = picks.div(choices, "floor");
         width = nextWidth;
@@ -53,11 +61,14 @@ std::vector<Decoded> beamSearch(const Captioner& model, const Encoded& encoded,
 
         const double penalty = std::pow(static_cast<double>(position + 1), options.lengthPenalty);
         const auto [scores, which] = (kept / penalty).where(ending.view_as(kept), -INFINITY).max(1, true);
-        const Tensor better = scores > bestScores;
+        const Tensor better = scores > bestScores.index_select(0, searched);
+        const auto keepIfBetter = [&](const Tensor& best, const Tensor& found) {
+            best.index_copy_(0, searched, found.where(better, best.index_select(0, searched)));
+        };
         const Tensor rows = (which + imageRows * width).flatten();
-        bestScores = scores.where(better, bestScores);
-        bestWords = words.index_select(0, rows).where(better, bestWords);
-        bestChosen = chosen.index_select(0, rows).where(better, bestChosen);
+        keepIfBetter(bestScores, scores);
+        keepIfBetter(bestWords, words.index_select(0, rows));
+        keepIfBetter(bestChosen, chosen.index_select(0, rows));
     }
     return decodedRows(bestWords, bestChosen);
 }

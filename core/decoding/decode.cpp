@@ -22,30 +22,77 @@ Tensor sampleWords(const Tensor& logProbabilities, const DecodeOptions& options,
     return words.gather(1, drawWords(best.masked_fill(outside, -INFINITY), random).unsqueeze(1)).squeeze(1);
 }
 
+/// A caption that has all its words may finish the last. Where it would begin another, it ends.
+void endAtWordLimit(Tensor& logProbabilities, const Tensor& said, const Tensor& starts,
+                    std::int64_t maxWords) {
+    const Tensor full = (starts.take(said).sum(1, true) >= maxWords);
+    const Tensor barred = full & starts;
+    const Tensor ending = logProbabilities.select(1, Vocabulary::end);
+    ending.copy_(ending.logaddexp(logProbabilities.where(barred, -INFINITY).logsumexp(1)));
+    logProbabilities.masked_fill_(barred, -INFINITY);
+}
+
 } // namespace
 
-void forbidWords(Tensor& logProbabilities, const Tensor& said, const DecodeOptions& options) {
-    const std::int64_t position = said.size(1);
+void forbidTokens(Tensor& logProbabilities, std::int64_t position, std::int64_t mostTokens,
+                  bool blockUnknown) {
     logProbabilities.slice(1, 0, Vocabulary::end).fill_(-INFINITY);
-    if (position >= options.maxWords) {
+    if (position >= mostTokens) {
         logProbabilities.slice(1, Vocabulary::end + 1).fill_(-INFINITY);
-        return;
-    }
-    if (position == 0) {
+    } else if (position == 0) {
         logProbabilities.select(1, Vocabulary::end).fill_(-INFINITY);
     }
-    if (options.blockUnknown) {
+    if (blockUnknown) {
         logProbabilities.select(1, Vocabulary::unknown).fill_(-INFINITY);
     }
+}
+
+void forbidWords(const Captioner& model, Tensor& logProbabilities, const Tensor& said,
+                 const DecodeOptions& options) {
+    const std::int64_t position = said.size(1);
+    const Tensor starts = model.wordStarts();
+    forbidTokens(logProbabilities, position, model.mostTokens(options.maxWords), options.blockUnknown);
+    if (starts.defined() && position >= options.maxWords) {
+        endAtWordLimit(logProbabilities, said, starts, options.maxWords);
+    }
     if (options.blockTrigrams && position >= 3) {
-        const Tensor repeats =
+        Tensor repeats =
             (said.slice(1, 0, -2) == said.slice(1, -2, -1)) & (said.slice(1, 1, -1) == said.slice(1, -1));
+        if (starts.defined()) {
+            // Three tokens may be one word, or one character, which can come twice.
+            repeats &= starts.take(said.slice(1, -2)).all(1, true) & starts.take(said.slice(1, 2));
+        }
         logProbabilities.scatter_(1, said.slice(1, 2).where(repeats, Vocabulary::pad), -INFINITY);
     }
 }
 
 bool allFinished(const Tensor& finished, std::int64_t position) {
     return (finished.is_cpu() || position % 8 == 7) && finished.all().item<bool>();
+}
+
+Tensor dropFinishedImages(const Captioner& model, DecoderState& state, const Tensor& finished,
+                          std::int64_t captionsPerImage) {
+    constexpr std::int64_t leastShare = 8; // each drop copies the prompts of those that stay
+    if (!model.shape().backbone || !finished.is_cpu()) {
+        return {};
+    }
+    const Tensor open = finished.view({-1, captionsPerImage}).all(1).logical_not();
+    const Tensor images = open.nonzero().flatten();
+    if (images.numel() == 0 || (open.numel() - images.numel()) * leastShare < open.numel()) {
+        return {};
+    }
+    Tensor rows = open.repeat_interleave(captionsPerImage).nonzero().flatten();
+    state.select(rows);
+    selectImages(state, images);
+    return rows;
+}
+
+void selectImages(DecoderState& state, const Tensor& images) {
+    for (Tensor& values : state.ofImages) {
+        if (values.defined()) {
+            values = values.index_select(0, images);
+        }
+    }
 }
 
 std::vector<Decoded> decodedRows(const Tensor& words, const Tensor& logProbabilities) {
@@ -76,18 +123,25 @@ std::vector<Decoded> decodeWordByWord(const Captioner& model, const Encoded& enc
     const std::int64_t count = encoded.size() * captionsPerImage;
     const auto device = torch::device(model.compute().device);
     DecoderState state = model.start(encoded, captionsPerImage);
-    const Tensor words = torch::zeros({count, options.maxWords + 1}, device.dtype(torch::kInt64));
+    const std::int64_t length = model.mostTokens(options.maxWords) + 1;
+    const Tensor words = torch::zeros({count, length}, device.dtype(torch::kInt64));
     const Tensor chosen = torch::zeros(words.sizes(), device);
     Tensor last = torch::full({count}, Vocabulary::start, words.options());
     Tensor finished = torch::zeros({count}, device.dtype(torch::kBool));
-    for (std::int64_t position = 0; position <= options.maxWords && !allFinished(finished, position);
-         ++position) {
+    Tensor rows = torch::arange(count, words.options()); // those that are still in the batch
+    for (std::int64_t position = 0; position < length && !allFinished(finished, position); ++position) {
+        if (const Tensor kept = dropFinishedImages(model, state, finished, captionsPerImage);
+            kept.defined()) {
+            for (Tensor* ofRows : {&rows, &last, &finished}) {
+                *ofRows = ofRows->index_select(0, kept);
+            }
+        }
         Tensor next = model.predict(model.step(state, last));
-        const Tensor said = words.slice(1, 0, position);
-        forbidWords(next, said, options);
+        const Tensor said = words.slice(1, 0, position).index_select(0, rows);
+        forbidWords(model, next, said, options);
         last = choose(next, said).masked_fill(finished, Vocabulary::pad);
-        words.select(1, position).copy_(last);
-        chosen.narrow(1, position, 1).copy_(next.gather(1, last.unsqueeze(1)));
+        words.select(1, position).index_copy_(0, rows, last);
+        chosen.narrow(1, position, 1).index_copy_(0, rows, next.gather(1, last.unsqueeze(1)));
         finished |= last == Vocabulary::end;
     }
     return decodedRows(words, chosen);

@@ -9,7 +9,7 @@
 namespace crosscap {
 
 struct Decoded {
-    WordIds words;                       ///< as Vocabulary::encode gives them: the end token comes last
+    WordIds words;                       ///< the captioner's tokens: the end token comes last
     std::vector<float> logProbabilities; ///< the model's, of each of them
     std::vector<Decider> deciders;       ///< of each of them; only planning fills it
 };
@@ -20,7 +20,8 @@ std::vector<Decoded> decode(const Captioner& model, const Encoded& encoded, cons
                             Random& random);
 
 /// Picks one word for each row of [captions, vocabulary] log probabilities, in which forbidden words are at
-/// minus infinity. `said` is [captions, words so far].
+/// minus infinity. `said` is [captions, words so far]. An image whose captions have all ended may be left
+/// out.
 using WordChooser = std::function<Tensor(const Tensor& logProbabilities, const Tensor& said)>;
 
 /// Any decoder that settles one word at a time.

@@ -13,9 +13,7 @@ Tensor drawFromPolicy(const Captioner& model, const Tensor& states, std::int64_t
                       std::int64_t maxWords, Random& random) {
     const torch::NoGradGuard noGrad;
     Tensor next = model.predict(states);
-    // Without the rule on trigrams, only the number of words said so far counts.
-    forbidWords(next, torch::empty({0, position}),
-                {.blockTrigrams = false, .blockUnknown = true, .maxWords = maxWords});
+    forbidTokens(next, position, maxWords, true);
     return drawWords(next, random);
 }
 
@@ -100,11 +98,7 @@ Tensor candidateValues(const Captioner& model, DecoderState state, const Tensor&
     sentences.select(1, position)
         .copy_(candidates.index_select(0, images).flatten().repeat_interleave(options.count));
     state.select(owners);
-    for (Tensor& values : state.ofImages) {
-        if (values.defined()) {
-            values = values.index_select(0, images);
-        }
-    }
+    selectImages(state, images);
     Completion rollouts(model, std::move(state), sentences,
                         torch::arange(owners.size(0), owners.options()).view({images.size(0), -1}),
                         options.prune);
@@ -195,27 +189,28 @@ Tensor prefixValues(const Captioner& model, const Encoded& encoded, const Tensor
 std::vector<Decoded> plan(const Captioner& model, const Encoded& encoded, const SentenceScorer& scorer,
                           const DecodeOptions& options, Random& random, bool prune) {
     const torch::NoGradGuard noGrad;
-    const RolloutOptions rollouts{options.planningRollouts, options.maxWords, prune};
+    const std::int64_t mostTokens = model.mostTokens(options.maxWords);
+    const RolloutOptions rollouts{options.planningRollouts, mostTokens, prune};
     const auto device = torch::device(model.compute().device);
     DecoderState state = model.start(encoded, 1);
-    const Tensor words = torch::zeros({encoded.size(), options.maxWords + 1}, device.dtype(kInt64));
+    const Tensor words = torch::zeros({encoded.size(), mostTokens + 1}, device.dtype(kInt64));
     const Tensor chosen = torch::zeros(words.sizes(), device);
     const Tensor deciders = torch::zeros_like(words);
     Tensor last = torch::full({encoded.size()}, Vocabulary::start, words.options());
-    for (std::int64_t position = 0; position <= options.maxWords; ++position) {
+    for (std::int64_t position = 0; position <= mostTokens; ++position) {
         const Tensor open = goesOn(last);
         if (allFinished(open.logical_not(), position)) {
             break;
         }
         Tensor next = model.predict(model.step(state, last));
-        forbidWords(next, words.slice(1, 0, position), options);
+        forbidWords(model, next, words.slice(1, 0, position), options);
         const Tensor likeliest = next.argmax(1);
         const auto [best, candidates] =
             next.softmax(1).topk(std::min(options.planningWords, next.size(1)), 1);
         const Tensor ambiguous = open & (best.select(1, 0) - best.select(1, 1) < options.planningThreshold);
         last = likeliest.clone();
         if (const Tensor images = placesToCompute(ambiguous, prune);
-            images.numel() > 0 && position < options.maxWords) {
+            images.numel() > 0 && position < mostTokens) {
             // A forbidden word among the candidates gives way to the likeliest.
             const Tensor allowed = candidates.where(best > 0, likeliest.unsqueeze(1));
             const Tensor values =

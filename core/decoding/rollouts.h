@@ -8,7 +8,8 @@
 // [sentences, length] words that end in the end token.
 //
 // The policy is the captioner's distribution over the words that it may say: no padding, start or unknown
-// token, no end token first, and nothing else after `maxWords`.
+// token, no end token first, and nothing else after `maxWords`. For a pretrained captioner these words, and
+// that limit, are its tokens.
 namespace crosscap {
 
 /// The reward of each whole sentence, in fp32. `images` says which image of the batch each one describes.

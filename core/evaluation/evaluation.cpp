@@ -29,7 +29,7 @@ const std::vector<std::string> splitNames{"val", "test", "all"};
 class CaptionSource {
 public:
     CaptionSource(const Workspace& workspace, const Run& run, const EvaluationRequest& request,
-                  Evaluation& result)
+                  Evaluation& result, const Job& job)
         : workspace_(workspace), run_(run) {
         result.run = run.name();
         result.oneReference = request.scoring.oneReference;
@@ -44,7 +44,7 @@ public:
             imported_ = importedCaptions(run);
             return;
         }
-        model_.emplace(workspace, run, request.step, request.overrides);
+        model_.emplace(workspace, run, request.step, request.overrides, job);
         result.step = model_->step();
         result.decoder =
             retrieves(run.settings()) ? "" : settingText(model_->settings().at("decode.decoder"));
@@ -94,7 +94,7 @@ public:
 
     std::vector<std::string>
     wordsOutsideVocabulary(const std::vector<std::vector<Tokens>>& references) const {
-        if (!model_) {
+        if (!model_ || model_->saysAnyWord()) {
             return {};
         }
         const std::vector<std::string> vocabulary = model_->vocabulary();
@@ -192,7 +192,7 @@ public:
     }
 
     Evaluation finish() && {
-        CaptionSource source(survey_.workspace(), run_, request_, result_);
+        CaptionSource source(survey_.workspace(), run_, request_, result_, survey_.job());
         keepCaptioned(source);
         result_.notes.insert(result_.notes.begin(), result_.imageNotes.begin(), result_.imageNotes.end());
         scoreImages(result_, source, chosen_.scoring, pictures_,
@@ -315,7 +315,7 @@ Evaluation evaluate(DataSurvey& survey, const Run& run, const EvaluationRequest&
 Evaluation evaluateImages(const Workspace& workspace, const Run& run, const std::vector<DomainImage>& images,
                           const EvaluationRequest& request, const Job& job) {
     Evaluation result;
-    CaptionSource source(workspace, run, request, result);
+    CaptionSource source(workspace, run, request, result, job);
     DataSurvey survey(workspace, job);
     const auto withReferences = std::ranges::count_if(
         images, [](const DomainImage& image) { return !image.item().captions.empty(); });

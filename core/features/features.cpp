@@ -29,6 +29,13 @@ void EncoderOptions::declare(SettingsBinder& settings) {
 EncoderOptions encoderOptions(const Settings& settings) {
     auto options = readOptions<EncoderOptions>(settings);
     options.compute = readOptions<ComputeOptions>(settings);
+    if (const auto own = settings.find(visionLanguageSetting); own != settings.end()) {
+        options = {.image = settingText(own->second),
+                   .sentence = options.sentence,
+                   .grid = 0,
+                   .useRegions = false,
+                   .compute = options.compute};
+    }
     return options;
 }
 

@@ -19,7 +19,7 @@ namespace crosscap {
 struct EncoderOptions {
     std::string image = usualImageEncoder;
     std::string sentence = "sentence-transformers/all-MiniLM-L6-v2";
-    std::int64_t grid = 4;
+    std::int64_t grid = 4; ///< 0 for the whole map
     ImageView view = ImageView::Model;
     bool useRegions = true; ///< whether a domain's precomputed regions take the place of `image`
     ComputeOptions compute; ///< declared on its own; encoderOptions() fills it
@@ -27,6 +27,7 @@ struct EncoderOptions {
     void declare(SettingsBinder& settings);
 };
 
+/// Of a run's settings. A `vlm` has its own encoder, whose every token is kept.
 EncoderOptions encoderOptions(const Settings& settings);
 
 /// The frozen features of a list of images, by index. Memory-mapped, and safe to read on any thread.

@@ -65,6 +65,7 @@ ImageEncoder::ImageEncoder(EncoderOptions options, fs::path cacheFolder, const J
       compute_(resolveCompute(options_.compute)),
       model_(pretrained::openImageModel(options_.image, cacheFolder_.parent_path(), job)),
       name_(model_.family) {
+    options_.grid = options_.grid == 0 ? model_.mapSide : options_.grid;
     if (model_.files.empty()) {
         compute_ = {};
     } else {

@@ -23,6 +23,13 @@ std::vector<SentenceStore::Hit> SentenceStore::nearest(std::span<const float> pi
     return hits;
 }
 
+void SentenceStore::checkSpace(const std::string& space) const {
+    if (space != space_) {
+        throw InputError("the run has the sentence vectors of " + space_ +
+                         ", and cannot compare them with pictures of another encoder (" + space + ')');
+    }
+}
+
 std::uint64_t pictureKey(const fs::path& file) {
     try {
         return hash64(StoredBytes(file).bytes());

@@ -32,6 +32,9 @@ public:
     const std::vector<StoredSentence>& sentences() const { return sentences_; }
     const Matrix& vectors() const { return vectors_; }
 
+    /// Throws InputError unless `space` is its own.
+    void checkSpace(const std::string& space) const;
+
     /// Nearest first, and never one that `owner` owns. `centring` is the share of a sentence's usual cosine
     /// that is taken off, which demotes those that are near everything.
     std::vector<Hit> nearest(std::span<const float> picture, std::uint64_t owner, std::size_t count,

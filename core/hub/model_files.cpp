@@ -46,7 +46,7 @@ ModelFiles::ModelFiles(std::string name, const fs::path& workspaceFolder, Job jo
     if (parts.size() > 2 || !std::ranges::all_of(parts, isPlainName) ||
         !std::ranges::all_of(splitAt(revision_, '/'), isPlainName)) {
         throw InputError(
-            fmt::format("the encoder \"{}\" is neither a folder nor a name such as OWNER/MODEL", name_));
+            fmt::format("the model \"{}\" is neither a folder nor a name such as OWNER/MODEL", name_));
     }
     hub_.emplace();
     std::string folder = "models";
@@ -178,9 +178,18 @@ fs::path ModelFiles::require(const std::string& file) {
     if (!hub_) {
         throw InputError(folder_, "has no " + file + hint);
     }
-    throw InputError(commit_.empty() ? fmt::format("the encoder {} is neither a folder nor a model at {}",
-                                                   name_, hub_->endpoint())
-                                     : fmt::format("the model {} has no {}{}", name_, file, hint));
+    throw InputError(commit_.empty()
+                         ? fmt::format("{} is neither a folder nor a model at {}", name_, hub_->endpoint())
+                         : fmt::format("the model {} has no {}{}", name_, file, hint));
+}
+
+std::optional<std::int64_t> ModelFiles::bytesToFetch(const std::string& file) const {
+    if (!hub_ || hub_->offline() || (!commit_.empty() && cached(fs::path("snapshots") / commit_ / file))) {
+        return 0;
+    }
+    const auto answer = hub_->describe(model_, commit_.empty() ? revision_ : commit_, file, job_);
+    const auto* remote = std::get_if<RemoteFile>(&answer);
+    return remote != nullptr ? std::optional(remote->size.value_or(0)) : std::nullopt;
 }
 
 Json ModelFiles::optionalJson(const std::string& file) {

@@ -25,6 +25,9 @@ public:
     /// An empty object if the model has no such file.
     Json optionalJson(const std::string& file);
 
+    /// What find() would download; nothing if the hub has no such file. Throws as find() does.
+    std::optional<std::int64_t> bytesToFetch(const std::string& file) const;
+
     /// Every file that was handed out so far.
     const std::vector<fs::path>& used() const { return used_; }
 

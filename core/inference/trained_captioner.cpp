@@ -1,15 +1,13 @@
 #include "inference/trained_captioner.h"
 
+#include "inference/internal/explanation.h"
 #include "inference/internal/loaded_run.h"
 #include "inference/internal/loaded_store.h"
 #include "methods/adaptation/critics.h"
-#include "support/strings.h"
 #include "training/experiment.h"
 #include "training/internal/store_guard.h"
 
 #include <fmt/core.h>
-
-#include <cmath>
 
 namespace crosscap {
 
@@ -28,12 +26,13 @@ struct TrainedCaptioner::State {
 };
 
 TrainedCaptioner::TrainedCaptioner(const Workspace& workspace, const Run& run,
-                                   std::optional<std::int64_t> step, const Settings& overrides)
+                                   std::optional<std::int64_t> step, const Settings& overrides,
+                                   const Job& job)
     : state_(std::make_unique<State>()) {
     if (retrieves(run.settings())) {
         state_->store.emplace(workspace, run, step, overrides);
     } else {
-        state_->trained.emplace(workspace, run, step, overrides);
+        state_->trained.emplace(workspace, run, step, overrides, job);
     }
 }
 
@@ -45,6 +44,10 @@ std::int64_t TrainedCaptioner::step() const {
 
 const Settings& TrainedCaptioner::settings() const {
     return state_->store ? state_->store->settings() : state_->model().network().card().settings;
+}
+
+bool TrainedCaptioner::saysAnyWord() const {
+    return state_->trained && state_->trained->network().codec().pieces() != nullptr;
 }
 
 std::vector<std::string> TrainedCaptioner::vocabulary() const {
@@ -60,53 +63,20 @@ TrainedCaptioner::caption(const Domain& domain, const std::vector<std::size_t>& 
     const auto options = readOptions<DecodeOptions>(settings());
     Random random(options.seed, 0);
     std::vector<std::optional<GeneratedCaption>> captions(images.size());
-    state_->model().forBatches(
-        domain, images, "Captioning", job, [&](const ImageBatch& batch, std::span<const std::size_t> places) {
-            const std::vector<Decoded> decoded =
-                network.method().generate(network.captioner(), batch, options, random);
-            for (std::size_t row = 0; row < places.size(); ++row) {
-                const Tokens tokens = network.card().vocabulary.decode(decoded[row].words);
-                GeneratedCaption& caption =
-                    captions[places[row]].emplace(GeneratedCaption{joined(tokens, " ")});
-                for (std::size_t word = 0; word < tokens.size(); ++word) {
-                    caption.words.push_back({tokens[word], std::exp(decoded[row].logProbabilities.at(word))});
-                    if (!decoded[row].deciders.empty()) {
-                        caption.words.back().decider = decoded[row].deciders.at(word);
-                    }
-                }
-            }
-        });
+    state_->model().forBatches(domain, images, "Captioning", job,
+                               [&](const ImageBatch& batch, std::span<const std::size_t> places) {
+                                   const std::vector<Decoded> decoded =
+                                       network.method().generate(network.captioner(), batch, options, random);
+                                   for (std::size_t row = 0; row < places.size(); ++row) {
+                                       captions[places[row]] = captionOf(decoded[row], network.codec());
+                                   }
+                               });
     return captions;
 }
 
 std::vector<WordInsight> TrainedCaptioner::explain(const Domain& domain, std::size_t image,
                                                    const std::string& caption) {
-    constexpr std::int64_t alternativeCount = 5;
-    const torch::NoGradGuard noGrad;
-    const Captioner& model = state_->model().network().captioner();
-    const Vocabulary& words = state_->model().network().card().vocabulary;
-    DecoderState state = model.start(model.encode(state_->model().image(domain, image), {}), 1);
-    std::vector<WordInsight> insights;
-    WordId last = Vocabulary::start;
-    for (const std::string& token : tokenize(caption)) {
-        Tensor attention;
-        const Tensor states = model.step(state, indexTensor({last}, model.compute().device), {}, &attention);
-        const Tensor probabilities = model.predict(states).exp().cpu().flatten();
-        last = words.id(token);
-        WordInsight& insight = insights.emplace_back(WordInsight{{token, probabilities[last].item<float>()}});
-        const auto [best, ids] = probabilities.topk(std::min(alternativeCount, words.size()));
-        for (std::int64_t rank = 0; rank < best.size(0); ++rank) {
-            insight.alternatives.push_back(
-                {words.word(ids[rank].item<std::int64_t>()), best[rank].item<float>()});
-        }
-        if (attention.defined()) {
-            attention = attention.to(torch::kCPU, torch::kFloat32).contiguous();
-            insight.attention.assign(attention.data_ptr<float>(),
-                                     attention.data_ptr<float>() + attention.numel());
-            insight.gridSide = model.shape().gridSide;
-        }
-    }
-    return insights;
+    return explainWords(state_->model().network(), state_->model().image(domain, image), caption);
 }
 
 CriticOpinion TrainedCaptioner::judge(const Domain& domain, std::size_t image, const std::string& sentence) {
@@ -126,17 +96,22 @@ CriticOpinion TrainedCaptioner::judge(const Domain& domain, std::size_t image, c
     const torch::NoGradGuard noGrad;
     const Captioner& model = network.captioner();
     const ImageBatch batch = state_->model().image(domain, image);
-    const WordIds ids = network.card().vocabulary.encode(tokens, mostWords);
-    const Tensor words = CaptionBatch({ids}, model.compute().device).words;
+    const TextCodec codec = network.codec();
+    const WordIds said = codec.tokens(sentence, mostWords);
+    if (std::ssize(said) > model.mostTokens(mostWords) + 1) {
+        throw InputError("the sentence is longer than the language model can read");
+    }
+    const Tensor saidRow = CaptionBatch({said}, model.compute().device).words;
     const auto options = readOptions<DecodeOptions>(settings());
     Random random(options.seed, 0);
     const Tensor values =
-        prefixValues(model, model.encode(batch, {}), words,
-                     method->critics()->scorer(batch.pooled, RewardScale::Product),
-                     {std::max(options.planningRollouts, fewestRollouts), options.maxWords}, random)
+        prefixValues(model, model.encode(batch, {}), saidRow,
+                     method->critics()->scorer(codec, batch.pooled, RewardScale::Product),
+                     {std::max(options.planningRollouts, fewestRollouts), model.mostTokens(options.maxWords)},
+                     random)
             .cpu();
-    const Critics::Verdicts verdicts =
-        method->critics()->judge(batch.pooled, words, torch::zeros({1}, words.options()));
+    const Critics::Verdicts verdicts = method->critics()->judge(batch.pooled, wordsOfTokens(codec, saidRow),
+                                                                torch::zeros({1}, saidRow.options()));
     const auto probabilities = [](const Tensor& logs) -> std::optional<std::array<float, 3>> {
         if (!logs.defined()) {
             return {};
@@ -147,9 +122,10 @@ CriticOpinion TrainedCaptioner::judge(const Domain& domain, std::size_t image, c
     };
     CriticOpinion opinion{probabilities(verdicts.domain), probabilities(verdicts.multimodal),
                           verdicts.logReward().exp().item<float>()};
-    for (std::size_t word = 0; word < tokens.size(); ++word) {
-        opinion.words.push_back(
-            {tokens[word], ids[word] != Vocabulary::unknown, values.data_ptr<float>()[word + 1]});
+    const std::vector<SpelledWord> spelled = codec.spelledWords(said);
+    for (std::size_t word = 0; word < std::min(tokens.size(), spelled.size()); ++word) {
+        opinion.words.push_back({tokens[word], codec.vocabulary().id(tokens[word]) != Vocabulary::unknown,
+                                 values.data_ptr<float>()[spelled[word].last]});
     }
     return opinion;
 }

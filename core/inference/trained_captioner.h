@@ -63,19 +63,21 @@ public:
     /// "precision" and the decoding settings: "decode.decoder" (greedy, beam, sample, planning),
     /// "decode.beam" and so on.
     TrainedCaptioner(const Workspace& workspace, const Run& run, std::optional<std::int64_t> step = {},
-                     const Settings& overrides = {});
+                     const Settings& overrides = {}, const Job& job = {});
     ~TrainedCaptioner();
 
     std::int64_t step() const;
     /// The run's, with the overrides.
     const Settings& settings() const;
-    /// The words that it can say.
+    /// Whether it spells its words, as a pretrained captioner does.
+    bool saysAnyWord() const;
+    /// Else the words that it can say.
     std::vector<std::string> vocabulary() const;
 
     /// Nothing for an image that cannot be read.
     std::vector<std::optional<GeneratedCaption>>
     caption(const Domain& domain, const std::vector<std::size_t>& images, const Job& job);
-    /// One entry for each token of `caption`, generated or typed. Throws InputError for a run that retrieves.
+    /// One entry for each word of `caption`, generated or typed. Throws InputError for a run that retrieves.
     std::vector<WordInsight> explain(const Domain& domain, std::size_t image, const std::string& caption);
     /// The same for the same arguments. Throws InputError for a run without critics, and for a sentence with
     /// no words or more than 100.

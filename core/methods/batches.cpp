@@ -9,6 +9,19 @@
 #include <algorithm>
 
 namespace crosscap {
+namespace {
+
+Tensor retrievedTokens(const std::vector<ImageChoice>& images, torch::Device device) {
+    std::vector<WordIds> rows;
+    for (const auto& [set, image] : images) {
+        if (const WordIds* tokens = set->retrieved(image)) {
+            rows.push_back(tokens->empty() ? WordIds{Vocabulary::pad} : *tokens);
+        }
+    }
+    return rows.empty() ? Tensor() : CaptionBatch(rows, device).words;
+}
+
+} // namespace
 
 ImageBatch loadImages(const std::vector<ImageChoice>& images, const Compute& compute) {
     const std::int64_t count = std::ssize(images);
@@ -31,7 +44,7 @@ ImageBatch loadImages(const std::vector<ImageChoice>& images, const Compute& com
     // By way of fp32, because only conversions to and from it have vector code on the CPU.
     return {regions.to(compute.device).to(torch::kFloat32).to(compute.type),
             fewest == most ? Tensor() : (torch::arange(most) < regionCounts).to(compute.device),
-            pooled.to(compute.device, compute.type)};
+            pooled.to(compute.device, compute.type), retrievedTokens(images, compute.device)};
 }
 
 ImageBatch loadImages(const ImageSet& set, const std::vector<std::size_t>& images, const Compute& compute) {
@@ -51,7 +64,7 @@ PairedBatch loadPairs(std::span<const PairedSet> sets, std::vector<Sample> sampl
         images.push_back({&sets[sample.set].images, sample.image});
         const std::vector<Caption>& captions = sets[sample.set].captions[sample.image];
         for (std::size_t offset = 0; offset < captionsPerImage; ++offset) {
-            words.push_back(captions[(sample.caption + offset) % captions.size()].words);
+            words.push_back(captions[(sample.caption + offset) % captions.size()].tokens());
         }
     }
     return {std::move(samples), loadImages(images, compute), CaptionBatch(words, compute.device)};

@@ -36,7 +36,9 @@ Tensor setsOf(const PairedBatch& batch) {
 
 LossStage::LossStage(MethodContext& context, const Training& training, std::string title, double share)
     : Stage(std::move(title), share), captioner_(context.captioner), seed_(training.seed) {
-    train(captioner_->parameters(), training.data.sources, training.options);
+    if (!training.data.sources.empty()) {
+        train(captioner_->parameters(), training.data.sources, training.options);
+    }
 }
 
 void LossStage::train(std::vector<Tensor> parameters, std::span<const PairedSet> sets,

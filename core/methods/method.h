@@ -4,6 +4,7 @@
 #include "methods/train_options.h"
 #include "methods/training_data.h"
 #include "support/json.h"
+#include "text/codec.h"
 
 #include <functional>
 #include <map>
@@ -55,7 +56,9 @@ struct MethodContext {
     std::shared_ptr<Captioner> captioner;
     Initializer init;
 
-    /// Another captioner of the same kind, with the same weights, and frozen.
+    TextCodec codec() const;
+
+    /// Another captioner of the same kind, with the same weights, and frozen. It shares any backbone.
     std::shared_ptr<Captioner> frozenCopy();
 };
 

@@ -1,5 +1,8 @@
 #include "methods/registry.h"
 
+#include "models/language/options.h"
+#include "pretrained/language/language_model.h"
+
 #include <algorithm>
 
 namespace crosscap {
@@ -20,13 +23,16 @@ MethodEntry dccMethod();
 MethodEntry finetuneMethod();
 MethodEntry retrievalMethod();
 MethodEntry targetRetrievalMethod();
+MethodEntry zeroShotMethod();
+MethodEntry swapStoreMethod();
 
 const std::vector<MethodEntry>& methods() {
     static const std::vector<MethodEntry> entries{
-        xeMethod(),       lsmlMethod(),     eisnetMethod(),      ccsaMethod(),
-        mmdAaeMethod(),   clMethod(),       scstMethod(),        coralMethod(),
-        groupDroMethod(), compCapMethod(),  adversarialMethod(), pseudoPairsMethod(),
-        dccMethod(),      finetuneMethod(), retrievalMethod(),   targetRetrievalMethod(),
+        xeMethod(),       lsmlMethod(),      eisnetMethod(),      ccsaMethod(),
+        mmdAaeMethod(),   clMethod(),        scstMethod(),        coralMethod(),
+        groupDroMethod(), compCapMethod(),   adversarialMethod(), pseudoPairsMethod(),
+        dccMethod(),      finetuneMethod(),  retrievalMethod(),   targetRetrievalMethod(),
+        zeroShotMethod(), swapStoreMethod(),
     };
     return entries;
 }
@@ -37,6 +43,25 @@ const MethodEntry& findMethod(const std::string& name) {
         throw InputError("this version has no method \"" + name + '"');
     }
     return *found;
+}
+
+std::size_t sourcesNeeded(const Settings& settings) {
+    const MethodEntry& method = findMethod(settingText(settings.at("method")));
+    return method.skipsSources && method.skipsSources(settings) ? 0 : method.minSources;
+}
+
+void checkEncoderIsTrained(const Settings& settings) {
+    if (!readOptions<VlmOptions>(settings).tunesEncoder()) {
+        throw InputError(
+            settingText(settings.at("method")) +
+            " has a loss on the image's embedding, and with vlm.lora_rank = 0 that comes from the "
+            "frozen connector, so the loss would change nothing. Raise vlm.lora_rank");
+    }
+}
+
+TextCodec MethodContext::codec() const {
+    const auto& backbone = captioner->shape().backbone;
+    return {vocabulary, backbone ? &backbone->pieces() : nullptr};
 }
 
 std::shared_ptr<Captioner> MethodContext::frozenCopy() {

@@ -17,6 +17,9 @@ struct MethodEntry {
     /// Throws InputError for a model or for values that it cannot work with.
     std::function<void(const Settings&)> check;
     PresetValues presets;
+    bool trains = true; ///< or takes its captioner as it is
+    /// Whether these settings leave the sources nothing to give.
+    std::function<bool(const Settings&)> skipsSources;
 };
 
 /// MethodEntry::create for a method that is one `OnlyStage(MethodContext&, const Training&)` and keeps
@@ -36,5 +39,12 @@ const std::vector<MethodEntry>& methods();
 
 /// Throws InputError for a name that methods() lacks.
 const MethodEntry& findMethod(const std::string& name);
+
+/// The fewest sources that the method of `settings` needs; 0 if it uses none.
+std::size_t sourcesNeeded(const Settings& settings);
+
+/// For a method whose loss is on the encoder's output. Throws InputError if no trained weight comes before
+/// that.
+void checkEncoderIsTrained(const Settings& settings);
 
 } // namespace crosscap

@@ -28,17 +28,32 @@ public:
         return features_->regions(items_[image]);
     }
     std::span<const float> pooled(std::size_t image) const { return features_->pooled(items_[image]); }
+    /// The tokens of the sentences for its prompt; none unless retrieve() was called.
+    const WordIds* retrieved(std::size_t image) const {
+        return retrieved_.empty() ? nullptr : &retrieved_[image];
+    }
+
+    /// `find` gives those tokens for each of some items.
+    void retrieve(
+        const std::function<std::vector<WordIds>(const Domain&, const std::vector<std::size_t>&)>& find) {
+        retrieved_ = find(*domain_, items_);
+    }
 
 private:
     std::shared_ptr<const Domain> domain_;
     std::shared_ptr<const ImageFeatures> features_;
     std::vector<std::size_t> items_;
+    std::vector<WordIds> retrieved_;
 };
 
 struct Caption {
     std::string_view text; ///< as written; it lives as long as its set
     WordIds words;         ///< from Vocabulary::encode
     std::size_t row = 0;   ///< in its set's sentence vectors
+    WordIds pieces;        ///< for a pretrained captioner
+
+    /// What the captioner reads and says.
+    const WordIds& tokens() const { return pieces.empty() ? words : pieces; }
 };
 
 struct PairedSet {

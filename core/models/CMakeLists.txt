@@ -1,1 +1,1 @@
-crosscap_core_library(TORCH USES tensors text)
+crosscap_core_library(TORCH USES pretrained)

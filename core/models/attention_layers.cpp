@@ -88,6 +88,17 @@ Tensor SelfAttention::overWords(const Tensor& words, const WordLayout& layout, T
     return (*output_)(layout.pack(attend(projected.slice(2, 0, width), seen[0], seen[1], heads_, {})));
 }
 
+RegionLayer::RegionLayer(Initializer& init, const Sizes& sizes, double dropout)
+    : dropout_(dropout), attentionNorm_(add<LayerNorm>("attention_norm", init, sizes.width)),
+      attention_(add<SelfAttention>("attention", init, sizes.width, sizes.heads)),
+      feedForwardNorm_(add<LayerNorm>("feed_forward_norm", init, sizes.width)),
+      feedForward_(add<FeedForward>("feed_forward", init, sizes.width, sizes.innerWidth)) {}
+
+Tensor RegionLayer::operator()(Tensor regions, const Tensor& mask, const Pass& pass) const {
+    regions = pass.addDropped(regions, attention_->overRegions((*attentionNorm_)(regions), mask), dropout_);
+    return pass.addDropped(regions, (*feedForward_)((*feedForwardNorm_)(regions)), dropout_);
+}
+
 CrossAttention::CrossAttention(Initializer& init, std::int64_t width, std::int64_t heads)
     : heads_(heads), query_(add<Linear>("query", init, width, width)),
       keyValue_(add<Linear>("key_value", init, width, 2 * width)),

@@ -42,6 +42,26 @@ private:
     std::shared_ptr<Linear> output_;
 };
 
+/// A Transformer layer over the regions of an image, with each norm before its sublayer.
+class RegionLayer : public Module {
+public:
+    struct Sizes {
+        std::int64_t width = 0;
+        std::int64_t innerWidth = 0;
+        std::int64_t heads = 0;
+    };
+    RegionLayer(Initializer& init, const Sizes& sizes, double dropout);
+
+    Tensor operator()(Tensor regions, const Tensor& mask, const Pass& pass) const;
+
+private:
+    double dropout_;
+    std::shared_ptr<LayerNorm> attentionNorm_;
+    std::shared_ptr<SelfAttention> attention_;
+    std::shared_ptr<LayerNorm> feedForwardNorm_;
+    std::shared_ptr<FeedForward> feedForward_;
+};
+
 /// From words to the regions of their image.
 class CrossAttention : public Module {
 public:
@@ -63,10 +83,10 @@ private:
 
 /// A captioner whose decoder is a stack of attention layers over embedded words with sinusoidal positions.
 /// Its state holds one cache for each of those layers.
-class AttentionCaptioner : public Captioner {
+class AttentionCaptioner : public WordCaptioner {
 public:
     AttentionCaptioner(Initializer& init, const ModelShape& shape, std::int64_t width)
-        : Captioner(init, shape, {width, width, width}), width_(width) {}
+        : WordCaptioner(init, shape, {width, width, width}), width_(width) {}
 
     Tensor read(const Encoded& encoded, const CaptionBatch& captions, const Pass& pass) const final;
 

@@ -9,9 +9,10 @@ namespace crosscap {
 
 /// Frozen features, in the type and on the device that the model computes with.
 struct ImageBatch {
-    Tensor regions; ///< [images, regions, feature width]
-    Tensor mask;    ///< [images, regions], true for a real region; undefined where all are
-    Tensor pooled;  ///< [images, feature width]
+    Tensor regions;   ///< [images, regions, feature width]
+    Tensor mask;      ///< [images, regions], true for a real region; undefined where all are
+    Tensor pooled;    ///< [images, feature width]
+    Tensor retrieved; ///< [images, tokens], padded: sentences for a prompt; undefined for a run without any
 
     std::int64_t size() const { return pooled.size(0); }
 };

@@ -14,12 +14,6 @@ void DecoderState::select(const Tensor& rows) {
     }
 }
 
-Captioner::Captioner(Initializer& init, const ModelShape& shape, const Widths& widths)
-    : shape_(shape), widths_(widths), compute_(init.compute),
-      embedding_(add<Embedding>("word_embedding", init, shape.vocabulary, widths.word,
-                                1 / std::sqrt(static_cast<double>(widths.word)))),
-      output_(add<Linear>("word_output", init, widths.output, shape.vocabulary)) {}
-
 Tensor Captioner::step(DecoderState& state, const Tensor& tokens, const Pass& pass, Tensor* attention) const {
     Tensor states = advance(state, tokens, pass, attention);
     ++state.position;
@@ -36,29 +30,34 @@ Tensor Captioner::read(const Encoded& encoded, const CaptionBatch& captions, con
 }
 
 Tensor Captioner::predict(const Tensor& states) const {
-    const Tensor logits = (*output_)(states);
-    return tuned::takes(logits) && !logits.requires_grad() ? tuned::logSoftmax(logits)
-                                                           : logits.log_softmax(-1, torch::kFloat32);
+    const Tensor raw = logits(states);
+    return tuned::takes(raw) && !raw.requires_grad() ? tuned::logSoftmax(raw)
+                                                     : raw.log_softmax(-1, torch::kFloat32);
 }
 
 Tensor Captioner::score(const Tensor& states, const CaptionBatch& captions, double smoothing) const {
-    const Tensor logits = (*output_)(states);
+    const Tensor raw = logits(states);
     const Tensor words = captions.layout.pack(captions.words);
-    const Tensor scores = tuned::takes(logits)
-                              ? tuned::logLikelihood(logits, words, smoothing)
-                              : -torch::cross_entropy_loss(logits.to(torch::kFloat32), words, {},
-                                                           at::Reduction::None, -1, smoothing);
+    const Tensor scores = tuned::takes(raw) ? tuned::logLikelihood(raw, words, smoothing)
+                                            : -torch::cross_entropy_loss(raw.to(torch::kFloat32), words, {},
+                                                                         at::Reduction::None, -1, smoothing);
     return captions.layout.pad(scores) * captions.mask;
 }
 
-void Captioner::inherit(const Captioner& earlier) {
+WordCaptioner::WordCaptioner(Initializer& init, const ModelShape& shape, const Widths& widths)
+    : Captioner(init, shape, widths),
+      embedding_(add<Embedding>("word_embedding", init, shape.vocabulary, widths.word,
+                                1 / std::sqrt(static_cast<double>(widths.word)))),
+      output_(add<Linear>("word_output", init, widths.output, shape.vocabulary)) {}
+
+void WordCaptioner::inherit(const Captioner& earlier) {
     const torch::NoGradGuard noGrad;
     NamedTensors tensors = earlier.state();
-    const std::int64_t known = earlier.shape_.vocabulary;
+    const std::int64_t known = earlier.shape().vocabulary;
     // A new word begins as the mean of the old ones, so that it does not take probability from them at once.
     for (const char* name : {"word_output.weight", "word_output.bias"}) {
         const Tensor& old = tensors.at(name);
-        tensors[name] = torch::cat({old, old.mean(0, true).repeat_interleave(shape_.vocabulary - known, 0)});
+        tensors[name] = torch::cat({old, old.mean(0, true).repeat_interleave(shape().vocabulary - known, 0)});
     }
     Tensor& embedding = tensors.at("word_embedding.weight");
     embedding = torch::cat({embedding, embedding_->weight().slice(0, known)});

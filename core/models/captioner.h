@@ -7,11 +7,17 @@
 
 namespace crosscap {
 
+namespace pretrained {
+class LanguageModel;
+}
+
 /// What a captioner's size depends on, besides its settings.
 struct ModelShape {
     std::int64_t vocabulary = 0;
     std::int64_t featureWidth = 0;
     std::int64_t gridSide = 0; ///< 0 if the regions are no grid
+    /// Of a pretrained captioner, whose tokens are then that model's and not the vocabulary's.
+    std::shared_ptr<const pretrained::LanguageModel> backbone;
 };
 
 /// Images after a captioner's encoder.
@@ -36,8 +42,8 @@ struct DecoderState {
     void select(const Tensor& rows);
 };
 
-/// A model that turns image features into words. The names of its encoder's parameters start with "encoder",
-/// and it registers its two word tables through this class, so that a vocabulary can grow.
+/// A model that turns image features into tokens: words, or the pieces of a language model. The names of its
+/// encoder's parameters start with "encoder".
 class Captioner : public Module {
 public:
     virtual Encoded encode(const ImageBatch& images, const Pass& pass) const = 0;
@@ -60,8 +66,19 @@ public:
     /// padding. With label smoothing, that share of each word's weight is spread over the vocabulary.
     Tensor score(const Tensor& states, const CaptionBatch& captions, double smoothing = 0) const;
 
-    /// Takes the weights of the same model with the same or a shorter vocabulary. New words start unlikely.
-    void inherit(const Captioner& earlier);
+    /// Takes the weights of the same model, whose vocabulary may be shorter.
+    virtual void inherit(const Captioner& earlier) { restore(earlier.state()); }
+
+    /// Before a first training, with the pooled features of some training images.
+    virtual void calibrate(const Tensor& /*pooled*/) {}
+
+    /// Of each token's logit. It is the model's own tensor.
+    virtual Tensor tokenBias() const = 0;
+
+    /// The most tokens that a caption of `words` may take, without its end.
+    virtual std::int64_t mostTokens(std::int64_t words) const { return words; }
+    /// True for the tokens that begin a word; undefined if each is a word.
+    virtual Tensor wordStarts() const { return {}; }
 
     const ModelShape& shape() const { return shape_; }
     const Compute& compute() const { return compute_; }
@@ -76,18 +93,35 @@ protected:
         std::int64_t word = 0;
         std::int64_t output = 0;
     };
-    Captioner(Initializer& init, const ModelShape& shape, const Widths& widths);
+    Captioner(const Initializer& init, ModelShape shape, const Widths& widths)
+        : shape_(std::move(shape)), widths_(widths), compute_(init.compute) {}
 
     /// step(), which then counts the position up.
     virtual Tensor advance(DecoderState& state, const Tensor& tokens, const Pass& pass,
                            Tensor* attention) const = 0;
 
-    Tensor embedWords(const Tensor& tokens) const { return (*embedding_)(tokens); }
+    virtual Tensor logits(const Tensor& states) const = 0;
 
 private:
     ModelShape shape_;
     Widths widths_;
     Compute compute_;
+};
+
+/// A captioner that learns its own two tables of words, which can grow.
+class WordCaptioner : public Captioner {
+public:
+    /// New words start unlikely.
+    void inherit(const Captioner& earlier) final;
+    Tensor tokenBias() const final { return output_->bias(); }
+
+protected:
+    WordCaptioner(Initializer& init, const ModelShape& shape, const Widths& widths);
+
+    Tensor embedWords(const Tensor& tokens) const { return (*embedding_)(tokens); }
+    Tensor logits(const Tensor& states) const final { return (*output_)(states); }
+
+private:
     std::shared_ptr<Embedding> embedding_;
     std::shared_ptr<Linear> output_;
 };

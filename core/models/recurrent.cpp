@@ -28,7 +28,7 @@ Tensor addPerImage(const Tensor& ofCaptions, const Tensor& ofImages) {
 
 RecurrentCaptioner::RecurrentCaptioner(Initializer& init, const ModelShape& shape, const Widths& widths,
                                        double dropout)
-    : Captioner(init, shape, widths), width_(widths.word), dropout_(dropout),
+    : WordCaptioner(init, shape, widths), width_(widths.word), dropout_(dropout),
       input_(add<Linear>("input_gates", init, width_, 4 * width_)) {}
 
 Tensor RecurrentCaptioner::emptyCell(std::int64_t rows) const {

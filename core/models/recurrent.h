@@ -28,7 +28,7 @@ Tensor addPerImage(const Tensor& ofCaptions, const Tensor& ofImages);
 
 /// A captioner whose words enter an LSTM of `Widths::word`. Teacher forcing projects all words onto its gates
 /// in one product, which leaves only the recurrence to the loop.
-class RecurrentCaptioner : public Captioner {
+class RecurrentCaptioner : public WordCaptioner {
 public:
     Tensor read(const Encoded& encoded, const CaptionBatch& captions, const Pass& pass) const final;
 

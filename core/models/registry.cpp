@@ -6,6 +6,8 @@
 
 namespace crosscap {
 
+ModelEntry prefixModel();
+ModelEntry vlmModel();
 ModelEntry transformerModel();
 ModelEntry lstmModel();
 ModelEntry upDownModel();
@@ -14,7 +16,7 @@ ModelEntry m2Model();
 
 const std::vector<ModelEntry>& models() {
     static const std::vector<ModelEntry> entries{
-        transformerModel(), lstmModel(), upDownModel(), aoaModel(), m2Model(),
+        prefixModel(), vlmModel(), transformerModel(), lstmModel(), upDownModel(), aoaModel(), m2Model(),
     };
     return entries;
 }
@@ -25,6 +27,15 @@ const ModelEntry& findModel(const std::string& name) {
         throw InputError("this version has no model \"" + name + '"');
     }
     return *found;
+}
+
+std::string backboneOf(const Settings& settings) {
+    for (const ModelEntry& model : models()) {
+        if (const auto named = settings.find(model.backboneSetting); named != settings.end()) {
+            return settingText(named->second);
+        }
+    }
+    return {};
 }
 
 } // namespace crosscap

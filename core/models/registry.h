@@ -22,6 +22,9 @@ struct ModelEntry {
     std::function<std::shared_ptr<Captioner>(Initializer&, const ModelShape&, const Settings&)> create;
     std::function<void(const Settings&)> check; ///< throws InputError for values that do not go together
     PresetValues presets;
+    /// Of a pretrained captioner: the key that names ModelShape::backbone. Its presets then win over a
+    /// method's, whose rates and batches are for small networks.
+    std::string backboneSetting;
 };
 
 /// For a `Model(Initializer&, const ModelShape&, const Options&)`. `Options` may have a `void check() const`.
@@ -46,5 +49,8 @@ const std::vector<ModelEntry>& models();
 
 /// Throws InputError for a name that models() lacks.
 const ModelEntry& findModel(const std::string& name);
+
+/// The name of the language model that resolved settings need; empty for none.
+std::string backboneOf(const Settings& settings);
 
 } // namespace crosscap

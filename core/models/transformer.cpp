@@ -30,28 +30,6 @@ struct TransformerOptions {
     void check() const { checkHeads("transformer", width, heads); }
 };
 
-class EncoderLayer : public Module {
-public:
-    EncoderLayer(Initializer& init, const TransformerOptions& options)
-        : dropout_(options.dropout), attentionNorm_(add<LayerNorm>("attention_norm", init, options.width)),
-          attention_(add<SelfAttention>("attention", init, options.width, options.heads)),
-          feedForwardNorm_(add<LayerNorm>("feed_forward_norm", init, options.width)),
-          feedForward_(add<FeedForward>("feed_forward", init, options.width, options.innerWidth)) {}
-
-    Tensor operator()(Tensor regions, const Tensor& mask, const Pass& pass) const {
-        regions =
-            pass.addDropped(regions, attention_->overRegions((*attentionNorm_)(regions), mask), dropout_);
-        return pass.addDropped(regions, (*feedForward_)((*feedForwardNorm_)(regions)), dropout_);
-    }
-
-private:
-    double dropout_;
-    std::shared_ptr<LayerNorm> attentionNorm_;
-    std::shared_ptr<SelfAttention> attention_;
-    std::shared_ptr<LayerNorm> feedForwardNorm_;
-    std::shared_ptr<FeedForward> feedForward_;
-};
-
 struct DecoderLayer : Module {
     DecoderLayer(Initializer& init, const TransformerOptions& options)
         : selfNorm(add<LayerNorm>("self_norm", init, options.width)),
@@ -77,7 +55,9 @@ public:
           encoderNorm_(add<LayerNorm>("encoder_norm", init, options.width)),
           decoderNorm_(add<LayerNorm>("decoder_norm", init, options.width)) {
         for (std::int64_t layer = 0; layer < options.encoderLayers; ++layer) {
-            encoder_.push_back(add<EncoderLayer>("encoder" + std::to_string(layer), init, options));
+            encoder_.push_back(add<RegionLayer>(
+                "encoder" + std::to_string(layer), init,
+                RegionLayer::Sizes{options.width, options.innerWidth, options.heads}, options.dropout));
         }
         for (std::int64_t layer = 0; layer < options.decoderLayers; ++layer) {
             decoder_.push_back(add<DecoderLayer>("decoder" + std::to_string(layer), init, options));
@@ -127,7 +107,7 @@ private:
     std::shared_ptr<RegionInput> input_;
     std::shared_ptr<LayerNorm> encoderNorm_;
     std::shared_ptr<LayerNorm> decoderNorm_;
-    std::vector<std::shared_ptr<EncoderLayer>> encoder_;
+    std::vector<std::shared_ptr<RegionLayer>> encoder_;
     std::vector<std::shared_ptr<DecoderLayer>> decoder_;
 };
 

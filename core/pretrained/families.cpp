@@ -10,6 +10,9 @@ Family familyOf(const Json& config) {
         {"siglip", sigLipImageTower, openSigLipText},
         {"clip", clipImageTower, openClipText},
         {"bert", nullptr, openBert},
+        {"gpt2", nullptr, nullptr, gpt2Decoder},
+        {"llama", nullptr, nullptr, llamaDecoder},
+        {"idefics3", smolVlmImageTower, nullptr, smolVlmDecoder},
     };
     // timm's other ResNets (-D, -RS, with attention or group norm) have other layers under the same names.
     constexpr std::array ofTimm{"resnet18",  "resnet26",  "resnet34",        "resnet50",

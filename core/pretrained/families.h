@@ -1,5 +1,6 @@
 #pragma once
 
+#include "pretrained/language/decoders.h"
 #include "pretrained/language/sentence_model.h"
 #include "pretrained/vision/image_architectures.h"
 
@@ -11,6 +12,7 @@ struct Family {
     std::string type; ///< as config.json has it
     Architecture (*image)(const Json& config, const std::string& model, std::int64_t side) = nullptr;
     SentenceModel (*text)(const Json& config, hub::ModelFiles& files) = nullptr;
+    DecoderWeights (*decoder)(const Json& config, hub::ModelFiles& files, const Compute& compute) = nullptr;
 };
 
 /// Without towers if it is unknown.

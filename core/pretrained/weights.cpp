@@ -6,20 +6,44 @@
 
 namespace crosscap::pretrained {
 
-std::vector<fs::path> weightFiles(hub::ModelFiles& files) {
-    if (const std::optional<fs::path> whole = files.find("model.safetensors")) {
-        return {*whole};
-    }
+namespace {
+
+constexpr const char* wholeWeights = "model.safetensors";
+
+std::set<std::string> shardNames(hub::ModelFiles& files) {
     const Json index = files.optionalJson("model.safetensors.index.json").value("weight_map", Json::object());
-    std::vector<fs::path> shards;
-    for (const std::string& name : std::set<std::string>(index.begin(), index.end())) {
+    std::set<std::string> names(index.begin(), index.end());
+    for (const std::string& name : names) {
         if (!hub::isPlainName(name)) {
             throw InputError(
                 fmt::format("{} lists the weights '{}', which lie outside it", files.name(), name));
         }
+    }
+    return names;
+}
+
+} // namespace
+
+std::vector<fs::path> weightFiles(hub::ModelFiles& files) {
+    if (const std::optional<fs::path> whole = files.find(wholeWeights)) {
+        return {*whole};
+    }
+    std::vector<fs::path> shards;
+    for (const std::string& name : shardNames(files)) {
         shards.push_back(files.require(name));
     }
-    return shards.empty() ? std::vector{files.require("model.safetensors")} : shards;
+    return shards.empty() ? std::vector{files.require(wholeWeights)} : shards;
+}
+
+std::int64_t weightBytesToFetch(hub::ModelFiles& files) {
+    if (const std::optional<std::int64_t> whole = files.bytesToFetch(wholeWeights)) {
+        return *whole;
+    }
+    std::int64_t bytes = 0;
+    for (const std::string& name : shardNames(files)) {
+        bytes += files.bytesToFetch(name).value_or(0);
+    }
+    return bytes;
 }
 
 Weights::Weights(const std::vector<fs::path>& files, const std::string& prefix) : firstFile_(files.front()) {

@@ -10,6 +10,9 @@ namespace crosscap::pretrained {
 /// model.safetensors, or the shards that its index lists. Throws InputError for a model that has neither.
 std::vector<fs::path> weightFiles(hub::ModelFiles& files);
 
+/// What weightFiles() would download.
+std::int64_t weightBytesToFetch(hub::ModelFiles& files);
+
 /// A model's tensors by name. The files are mapped, and only what is asked for is read.
 class Weights {
 public:

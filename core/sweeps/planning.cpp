@@ -110,8 +110,9 @@ private:
                                               : options_.sources;
         pool = pool.empty() ? possibleSources(workspace_) : pool;
         std::erase(pool, target);
+        const auto usesSources = [](const std::string& method) { return needsSources({{"method", method}}); };
         if (pool.empty() &&
-            (options_.methods.empty() || std::ranges::any_of(options_.methods, needsSources))) {
+            (options_.methods.empty() || std::ranges::any_of(options_.methods, usesSources))) {
             throw InputError(fmt::format("the target {} leaves no source to train on", target));
         }
         std::vector<Names> choices;

@@ -17,7 +17,7 @@ namespace crosscap {
 namespace {
 
 std::string selectionRule(const Run& run, Protocol protocol) {
-    if (retrieves(run.settings())) {
+    if (!trainsCaptioner(run.settings())) {
         return "nothing is trained";
     }
     const std::string rule = settingText(run.settings().at("validation.select"));

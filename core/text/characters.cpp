@@ -130,6 +130,14 @@ void appendCharacter(std::string& text, char32_t character) {
     text.append(bytes.begin(), bytes.begin() + length);
 }
 
+std::string wellFormed(std::string_view bytes) {
+    std::string text;
+    for (std::size_t offset = 0; offset < bytes.size();) {
+        appendCharacter(text, nextCharacter(bytes, offset));
+    }
+    return text;
+}
+
 std::string lowerCase(std::string_view text) {
     if (isAscii(text)) {
         return lowerAscii(text);

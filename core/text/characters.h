@@ -43,6 +43,9 @@ char32_t nextCharacter(std::string_view text, std::size_t& offset);
 
 void appendCharacter(std::string& text, char32_t character);
 
+/// With U+FFFD for each byte that is not UTF-8.
+std::string wellFormed(std::string_view bytes);
+
 /// Lower case in any script, whatever the locale.
 std::string lowerCase(std::string_view text);
 

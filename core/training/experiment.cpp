@@ -57,7 +57,36 @@ std::vector<SettingSpec> retrievalSettings() {
     return specs;
 }
 
-void checkDomains(const Workspace& workspace, const ExperimentOptions& options) {
+std::vector<SettingSpec> settingsOf(const MethodEntry& method, const ModelEntry& model) {
+    if (!method.create) {
+        return retrievalSettings();
+    }
+    std::vector<SettingSpec> specs = method.trains
+                                         ? commonSettings()
+                                         : describeOptions<ExperimentOptions, ComputeOptions, EncoderOptions,
+                                                           SplitOptions, DecodeOptions>();
+    if (model.backboneSetting == visionLanguageSetting) {
+        std::erase_if(specs, [](const SettingSpec& spec) {
+            return spec.key.starts_with("encoder.") && spec.key != "encoder.sentence";
+        });
+    }
+    addNew(specs, model.settings);
+    return specs;
+}
+
+/// Where neither a setting nor the method names one.
+std::string usualModel(const Workspace& workspace, const Settings& decided) {
+    const bool shapesTransformer = std::ranges::any_of(
+        decided, [](const auto& entry) { return entry.first.starts_with("transformer."); });
+    // Whoever takes the built-in encoder wants no download.
+    const bool offline = readOptions<EncoderOptions>(decided).image == builtinImageEncoder;
+    if (readOptions<ExperimentOptions>(decided).preset == "paper" || shapesTransformer || offline) {
+        return "transformer";
+    }
+    return workspace.usualModel().empty() ? ExperimentOptions().model : workspace.usualModel();
+}
+
+void checkDomains(const Workspace& workspace, const ExperimentOptions& options, std::size_t needed) {
     const MethodEntry& method = findMethod(options.method);
     if (options.target.empty() && method.protocol != Protocol::Generalization) {
         throw InputError(fmt::format("{} needs a target domain", options.method));
@@ -81,14 +110,14 @@ void checkDomains(const Workspace& workspace, const ExperimentOptions& options) 
     if (!method.create && !options.from.empty()) {
         throw InputError(options.method + " trains nothing, so it cannot start from a run");
     }
-    if (options.sources.empty() && method.minSources > 0) {
+    if (options.sources.empty() && needed > 0) {
         throw InputError("there is no source domain to train on: add one besides the target");
     }
-    if (options.sources.size() < method.minSources) {
+    if (options.sources.size() < needed) {
         throw InputError(
             fmt::format("{} compares source domains with each other, so it needs at least {}; there is "
                         "only {}",
-                        options.method, method.minSources, joined(options.sources, ", ")));
+                        options.method, needed, joined(options.sources, ", ")));
     }
 }
 
@@ -98,7 +127,11 @@ void ExperimentOptions::declare(SettingsBinder& settings) {
     settings.text("target", target, "The domain to generalize or adapt to.");
     settings.list("sources", sources, "The domains to train on; with none, all but the target.");
     settings.choice("method", method, namesOf(methods()), "How to train.");
-    settings.choice("model", model, namesOf(models()), "The captioner.");
+    settings
+        .choice(
+            "model", model, namesOf(models()),
+            "The captioner. With builtin-patches, or a transformer.* setting, the default is transformer.")
+        .forPaperPreset("transformer");
     settings.choice("preset", preset, {"small", "paper"},
                     "Defaults for minutes on a processor, or the papers' sizes and schedules.");
     settings.integer("seed", seed, {0, 9e15},
@@ -122,7 +155,7 @@ Settings inheritedSettings(Settings earlier) {
 std::vector<MethodInfo> methodInfos() {
     std::vector<MethodInfo> infos;
     for (const MethodEntry& entry : methods()) {
-        infos.push_back({entry.name, entry.summary, entry.protocol, entry.create != nullptr});
+        infos.push_back({entry.name, entry.summary, entry.protocol, entry.create && entry.trains});
     }
     return infos;
 }
@@ -151,16 +184,17 @@ std::vector<SettingSpec> applicableSettings(const Workspace& workspace, const Se
     const auto named = readOptions<ExperimentOptions>(decided);
     const bool paper = named.preset == "paper";
     const MethodEntry& method = findMethod(named.method);
-    const Settings& ofMethod = paper ? method.presets.paper : method.presets.small;
+    Settings ofMethod = paper ? method.presets.paper : method.presets.small;
+    ofMethod.try_emplace("model", usualModel(workspace, decided));
     const ModelEntry& model = findModel(readOptions<ExperimentOptions>(overlaid(ofMethod, decided)).model);
+    const auto presets = [&](const Settings& forModel, const Settings& forMethod) {
+        return model.backboneSetting.empty() ? overlaid(forModel, forMethod) : overlaid(forMethod, forModel);
+    };
     const Settings defaults =
-        overlaid(overlaid(paper ? model.presets.paper : model.presets.small, ofMethod), given);
-    const Settings ofPaper = overlaid(model.presets.paper, method.presets.paper);
+        overlaid(presets(paper ? model.presets.paper : model.presets.small, ofMethod), given);
+    const Settings ofPaper = presets(model.presets.paper, method.presets.paper);
 
-    std::vector<SettingSpec> specs = method.create ? commonSettings() : retrievalSettings();
-    if (method.create) {
-        addNew(specs, model.settings);
-    }
+    std::vector<SettingSpec> specs = settingsOf(method, model);
     addNew(specs, method.settings);
     for (SettingSpec& spec : specs) {
         if (ofPaper.contains(spec.key)) {
@@ -181,9 +215,15 @@ bool retrieves(const Settings& settings) {
     return settings.contains("retrieval.sentences");
 }
 
-bool needsSources(const std::string& method) {
-    const auto found = std::ranges::find(methods(), method, &MethodEntry::name);
-    return found == methods().end() || found->minSources > 0;
+bool trainsCaptioner(const Settings& settings) {
+    return settings.contains("train.steps");
+}
+
+bool needsSources(const Settings& settings) {
+    const auto method = settings.find("method");
+    return method == settings.end() ||
+           std::ranges::count(methods(), settingText(method->second), &MethodEntry::name) == 0 ||
+           sourcesNeeded(settings) > 0;
 }
 
 std::vector<std::string> possibleSources(const Workspace& workspace) {
@@ -195,6 +235,7 @@ std::vector<std::string> possibleSources(const Workspace& workspace) {
 EncoderOptions workspaceEncoders(const Workspace& workspace, const Settings& chosen) {
     const std::vector<SettingSpec> specs = describeOptions<EncoderOptions, ComputeOptions>();
     Settings settings = workspace.defaults(allSettings());
+    settings.erase(visionLanguageSetting); // it is the encoder of its own runs alone
     for (const auto& [key, value] : chosen) {
         settings[key] = findSetting(specs, key).checked(value);
     }
@@ -252,7 +293,7 @@ Settings resolveExperiment(const Workspace& workspace, const Settings& chosen) {
         // The workspace's default sources were listed with another target in mind.
         std::erase(options.sources, options.target);
     }
-    if (!needsSources(options.method)) {
+    if (!needsSources(settings)) {
         options.sources.clear();
     } else if (options.sources.empty()) {
         options.sources = possibleSources(workspace);
@@ -264,7 +305,7 @@ Settings resolveExperiment(const Workspace& workspace, const Settings& chosen) {
     // In order of name, so that the order in which they were typed does not change a run.
     std::ranges::sort(options.sources);
     settings["sources"] = options.sources;
-    checkDomains(workspace, options);
+    checkDomains(workspace, options, sourcesNeeded(settings));
     findModel(options.model).check(settings);
     if (const auto& check = findMethod(options.method).check) {
         check(settings);

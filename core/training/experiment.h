@@ -14,7 +14,7 @@ struct MethodInfo {
     std::string name;
     std::string summary;
     Protocol protocol = Protocol::Generalization;
-    bool trains = true; ///< or only retrieves
+    bool trains = true; ///< or retrieves, or takes a captioner as it is
 };
 
 std::vector<MethodInfo> methodInfos();
@@ -24,7 +24,7 @@ struct ExperimentOptions {
     std::string target;
     std::vector<std::string> sources;
     std::string method = "lsml";
-    std::string model = "transformer";
+    std::string model = "prefix";
     std::string preset = "small";
     std::int64_t seed = 1;
     std::string from;
@@ -59,7 +59,11 @@ Settings resolveExperiment(const Workspace& workspace, const Settings& chosen);
 /// Whether these are the settings of a run that chooses among stored sentences, and has no captioner.
 bool retrieves(const Settings& settings);
 
-bool needsSources(const std::string& method);
+/// Whether these are the settings of a run that takes training steps.
+bool trainsCaptioner(const Settings& settings);
+
+/// By the method, and by what else `settings` hold. True for a method that does not exist.
+bool needsSources(const Settings& settings);
 
 /// The workspace's domains that have pairs to train on.
 std::vector<std::string> possibleSources(const Workspace& workspace);

@@ -60,7 +60,7 @@ GuardedSplits guardSplits(DataSurvey& survey, const Settings& settings) {
     for (const std::string& name : trainedDomains(settings)) {
         const Domain& domain = *survey.domain(name);
         DomainSplit split = splitDomain(domain, options);
-        const bool needsPictures = !retrieves(settings) || domain.sentences.empty();
+        const bool needsPictures = trainsCaptioner(settings) || domain.sentences.empty();
         if (split.train.empty() && needsPictures) {
             throw InputError(fmt::format("the domain {} has no training images", name));
         }
@@ -77,7 +77,7 @@ GuardedSplits guardSplits(DataSurvey& survey, const Settings& settings) {
         result.splits[name] = {idsOf(domain, split.train), idsOf(domain, split.val),
                                idsOf(domain, split.test)};
     }
-    const std::size_t needed = findMethod(named.method).minSources;
+    const std::size_t needed = sourcesNeeded(settings);
     if (std::ranges::count(emptied, named.target) > 0 || named.sources.size() - emptied.size() < needed) {
         throw InputError(fmt::format("{}. Too little is left for {}; the leaks command lists the copies",
                                      joined(result.warnings, "; "), named.method));

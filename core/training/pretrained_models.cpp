@@ -2,20 +2,22 @@
 
 #include "arrays/safetensors.h"
 #include "methods/lsml/options.h"
+#include "models/language/options.h"
+#include "models/registry.h"
+#include "pretrained/language/language_model.h"
 #include "support/json.h"
 #include "training/experiment.h"
+#include "training/internal/pretrained_parts.h"
 
 #include <set>
 
 namespace crosscap {
 namespace {
 
-/// What its checkpoint says of itself; an empty object without a sound one.
-Json checkpointDescription(const Run& run) {
+/// What a checkpoint says of itself; an empty object without a sound one.
+Json checkpointDescription(const fs::path& file) {
     try {
-        const std::optional<std::int64_t> step = run.selectedStep();
-        auto metadata =
-            step ? SafetensorsFile(run.weightsFile(*step)).metadata() : std::map<std::string, std::string>();
+        std::map<std::string, std::string> metadata = SafetensorsFile(file).metadata();
         return tryParseJson(metadata["crosscap"]).value_or(Json::object());
     } catch (const InputError&) {
         return Json::object();
@@ -34,7 +36,7 @@ PretrainedModels pretrainedModelsOf(const Workspace& workspace, const Run& run) 
     if (!run.settings().contains("method")) {
         return {};
     }
-    const Json description = checkpointDescription(run);
+    const Json description = checkpointDescription(run.weightsFile(run.selectedStep().value_or(0)));
     PretrainedModels models{.imageEncoder = description.value("encoder", "")};
     const auto add = [&](const std::string& name) {
         if (name != builtinImageEncoder && name != builtinSentenceEncoder &&
@@ -45,6 +47,12 @@ PretrainedModels pretrainedModelsOf(const Workspace& workspace, const Run& run) 
     add(models.imageEncoder.starts_with("precomputed")
             ? "the maker of the precomputed features"
             : description.value("encoder_name", encoderOptions(run.settings()).image));
+    if (const std::string backbone = backboneOf(run.settings()); !backbone.empty()) {
+        add(backbone);
+    }
+    if (readOptions<PrefixOptions>(run.settings()).retrieved > 0) {
+        add(checkpointDescription(promptStoreOf(run.folder())).value("encoder_name", builtinImageEncoder));
+    }
     std::set<std::string> visited;
     for (Settings settings = run.settings();;) {
         if (usesSentenceModel(settings)) {
@@ -56,6 +64,40 @@ PretrainedModels pretrainedModelsOf(const Workspace& workspace, const Run& run) 
         }
         settings = Run::open(workspace, from).settings();
     }
+}
+
+std::vector<std::string> modelsNeededBy(const Settings& settings) {
+    std::vector<std::string> names{encoderOptions(settings).image, backboneOf(settings)};
+    if (usesSentenceModel(settings)) {
+        names.push_back(encoderOptions(settings).sentence);
+    }
+    names.erase(std::ranges::unique(names).begin(), names.end());
+    std::erase_if(names, [](const std::string& name) {
+        return name.empty() || name == builtinImageEncoder || name == builtinSentenceEncoder;
+    });
+    return names;
+}
+
+void fetchLanguageModel(const Workspace& workspace, const Settings& chosen, const Job& job) {
+    Settings usual;
+    for (const SettingSpec& spec : applicableSettings(workspace, chosen)) {
+        usual[spec.key] = spec.defaultValue;
+    }
+    if (const std::string name = backboneOf(usual); !name.empty()) {
+        pretrained::LanguageModel::open(name, workspace.folder(), job);
+    }
+}
+
+std::vector<Download> pendingDownloads(const Workspace& workspace, const std::vector<std::string>& names,
+                                       const Job& job) {
+    std::vector<Download> downloads;
+    for (const std::string& name : names) {
+        hub::ModelFiles files(name, workspace.folder(), job);
+        if (const std::int64_t bytes = pretrained::weightBytesToFetch(files); bytes > 0) {
+            downloads.push_back({name, bytes});
+        }
+    }
+    return downloads;
 }
 
 } // namespace crosscap

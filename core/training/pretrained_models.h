@@ -17,4 +17,19 @@ struct PretrainedModels {
 /// With those of the runs that it started from. None for imported captions, of which nothing is known.
 PretrainedModels pretrainedModelsOf(const Workspace& workspace, const Run& run);
 
+/// By hub name or folder, for settings that have a value for all that applies.
+std::vector<std::string> modelsNeededBy(const Settings& settings);
+
+struct Download {
+    std::string model;
+    std::int64_t bytes = 0; ///< of its weights
+};
+
+/// Those of the named models that are not on this machine yet. Asks the hub, and throws as a download would.
+std::vector<Download> pendingDownloads(const Workspace& workspace, const std::vector<std::string>& names,
+                                       const Job& job);
+
+/// Downloads the language model of the experiment with these `chosen` settings, if its model has one.
+void fetchLanguageModel(const Workspace& workspace, const Settings& chosen, const Job& job);
+
 } // namespace crosscap

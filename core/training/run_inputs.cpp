@@ -110,7 +110,7 @@ WordCounts trainingWords(DataSurvey& survey, const Run& run) {
 }
 
 bool vocabularyFits(DataSurvey& survey, const Run& run) {
-    if (!run.selectedStep() || retrieves(run.settings())) {
+    if (!run.selectedStep() || !trainsCaptioner(run.settings())) {
         return true;
     }
     Vocabulary now;

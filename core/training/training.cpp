@@ -5,6 +5,7 @@
 #include "training/guarded_splits.h"
 #include "training/internal/retrieval_run.h"
 #include "training/internal/trainer.h"
+#include "training/internal/untrained_run.h"
 #include "training/word_limits.h"
 
 #include <spdlog/spdlog.h>
@@ -44,8 +45,11 @@ std::optional<TrainingResult> finishedResult(const Run& run) {
         spdlog::warn("{}", error.what());
         return std::nullopt;
     }
-    TrainingResult result{
-        .run = run.name(), .steps = status.step, .resumedFrom = status.step, .finished = true};
+    TrainingResult result{.run = run.name(),
+                          .steps = status.step,
+                          .resumedFrom = status.step,
+                          .finished = true,
+                          .trained = trainsCaptioner(run.settings())};
     if (auto events = EventReader(run.eventsFile()).readNew().events; !events.empty()) {
         result.loss = events.back().values["loss/total"];
         result.seconds = events.back().seconds;
@@ -96,20 +100,29 @@ TrainingResult train(const Workspace& workspace, const std::string& name, const 
         checkNoLeakFrom(workspace, asked, Run::open(workspace, settingText(asked.at("from"))),
                         earlier->card.seen);
     }
+    if (!trainsCaptioner(asked)) {
+        const TrainingResult result = makeUntrainedRun(survey, name, asked, earlier);
+        return withLeftOut(result, Run::open(workspace, name));
+    }
     GuardedSplits guarded = guardSplits(survey, asked);
     const Settings settings = withWordLimits(survey, asked);
     RunInputs inputs = currentInputs(survey, settings);
     inputs.leftOut = guarded.leftOut;
     leaveOutOfValidation(guarded.splits, inputs.inherited);
+    PretrainedParts parts(workspace, settings, job);
+    parts.makeStore(survey, guarded.splits);
     GuardedData data =
         guardData(survey, settings, guarded.splits, earlier ? earlier->card.vocabulary : Vocabulary());
     data.warnings.insert(data.warnings.begin(), guarded.warnings.begin(), guarded.warnings.end());
-    Trainer trainer(settings, std::move(data), earlier ? &*earlier : nullptr, false, job);
+    Trainer trainer(settings, std::move(data), parts, earlier ? &*earlier : nullptr, false, job);
     earlier.reset();
     job.throwIfStopped();
-    const Run run = Run::create(workspace, name, settings, guarded.splits,
-                                {.totalSteps = trainer.totalSteps()}, differingKeys(asked, settings),
-                                [&](const fs::path& folder) { writeInputs(folder, inputs); });
+    const Run run =
+        Run::create(workspace, name, settings, guarded.splits, {.totalSteps = trainer.totalSteps()},
+                    differingKeys(asked, settings), [&](const fs::path& folder) {
+                        writeInputs(folder, inputs);
+                        parts.writeStore(folder);
+                    });
     const FileLock lock = lockRun(run);
     return withLeftOut(trainer.train(run, paused), run);
 }
@@ -155,10 +168,15 @@ TrainingResult resumeTraining(const Workspace& workspace, const std::string& nam
                              "cannot go on, because the run that it starts from now has other weights");
         }
     }
+    if (!trainsCaptioner(run.settings())) {
+        return withLeftOut(completeUntrainedRun(workspace, run, weights, job), run);
+    }
+    PretrainedParts parts(workspace, run.settings(), job);
+    parts.readStore(run);
     Trainer trainer(run.settings(),
                     guardData(survey, run.settings(), run.splits(),
                               weights ? weights->card.vocabulary : Vocabulary(), run.segmenting()),
-                    weights ? &*weights : nullptr, state.has_value(), job);
+                    parts, weights ? &*weights : nullptr, state.has_value(), job);
     if (state) {
         trainer.restore(run, *state);
     }

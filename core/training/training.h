@@ -18,6 +18,7 @@ struct TrainingResult {
     bool finished = false;                      ///< false if it was stopped, and left a checkpoint
     std::map<std::string, std::size_t> leftOut; ///< copies of held-out pictures, by domain
     std::size_t storedSentences = 0;            ///< of a run that retrieves
+    bool trained = true;                        ///< false if it took a captioner as it is
 };
 
 /// Computes missing features, creates the run and trains it. `chosen` is as for resolveExperiment.

@@ -155,6 +155,8 @@ def main() -> None:
             f"scale-{time.time_ns()}",
             "--target",
             "flowers",
+            "--model",
+            "transformer",
             "--method",
             "lsml",
             "--steps",

@@ -44,4 +44,31 @@ inline Settings smallSettings(Settings chosen = {}) {
     return chosen;
 }
 
+/// A data-driven test's columns "method" and "model": each method that trains and that `wanted` takes, with
+/// its own model (an empty name) and with both pretrained ones.
+inline void addMethodRows(const std::function<bool(Protocol)>& wanted) {
+    QTest::addColumn<QString>("method");
+    QTest::addColumn<QString>("model");
+    for (const MethodInfo& info : methodInfos()) {
+        for (const std::string model : {"", "prefix", "vlm"}) {
+            if (info.trains && wanted(info.protocol) && (model.empty() || info.name != "dcc")) {
+                QTest::newRow((model.empty() ? info.name : info.name + '-' + model).c_str())
+                    << QString::fromStdString(info.name) << QString::fromStdString(model);
+            }
+        }
+    }
+}
+
+/// Of such a row, whose tag can name its run.
+inline Settings fetchMethod() {
+    QFETCH(QString, method);
+    QFETCH(QString, model);
+    Settings chosen{{"method", method.toStdString()}};
+    if (!model.isEmpty()) {
+        chosen.insert(
+            {{"model", model.toStdString()}, {"adversarial.max_words", 6}, {"decode.max_words", 4}});
+    }
+    return chosen;
+}
+
 } // namespace crosscap::test

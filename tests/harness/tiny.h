@@ -19,6 +19,8 @@ inline Settings tinyNetworks(const std::vector<SettingSpec>& specs) {
         const auto* value = std::get_if<std::int64_t>(&spec.defaultValue);
         if (value != nullptr && spec.key.ends_with("width")) {
             settings[spec.key] = std::min<std::int64_t>(*value, 32);
+        } else if (spec.key == "prefix.language_model" || spec.key == "vlm.model") {
+            settings[spec.key] = tinyModel(spec.key == "vlm.model" ? "smolvlm" : "gpt2").string();
         }
     }
     return settings;

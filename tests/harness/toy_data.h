@@ -46,13 +46,15 @@ struct ToyTraining {
             }
         }
         context.vocabulary.grow(counts, 1);
+        context.settings = settings;
+        context.captioner = model.create(
+            context.init,
+            {context.vocabulary.size(), toyFeatureWidth, 2, toyBackbone(settings, context.init.compute)},
+            settings);
         for (const std::vector<std::string>& captions : captionsByDomain) {
             training.data.sources.push_back(
                 pairedSet("domain" + std::to_string(training.data.sources.size()), captions));
         }
-        context.settings = settings;
-        context.captioner =
-            model.create(context.init, {context.vocabulary.size(), toyFeatureWidth, 2}, settings);
         training.options = readOptions<TrainOptions>(settings);
     }
 
@@ -66,7 +68,9 @@ struct ToyTraining {
                 domain->items[index] = {.id = std::to_string(index), .captions = {texts[index]}};
             items.push_back(index);
             captions.push_back(
-                {{item.captions[0], context.vocabulary.encode(tokenize(texts[index]), 30), index}});
+                {{item.captions[0], context.vocabulary.encode(tokenize(texts[index]), 30), index,
+                  context.codec().pieces() != nullptr ? context.codec().tokens(texts[index], 30)
+                                                      : WordIds()}});
         }
         const auto features =
             std::make_shared<ToyFeatures>(std::ssize(texts), std::hash<std::string>()(name));

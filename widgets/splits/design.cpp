@@ -151,7 +151,7 @@ void Design::readDraft() {
 }
 
 QString Design::findProblem() const {
-    if (options_.sources.empty() && needsSources(options_.method)) {
+    if (options_.sources.empty() && needsSources(values_)) {
         return tr("Mark at least one domain as a source.");
     }
     if (options_.target.empty()) {

@@ -4,6 +4,7 @@
 #include "common/pictures/figure_export.h"
 #include "common/text/command_text.h"
 #include "common/text/core_text.h"
+#include "splits/download_note.h"
 #include "support/settings_file.h"
 
 #include <QApplication>
@@ -96,6 +97,7 @@ ExperimentForm::ExperimentForm(Session& session, Design& design, SettingsForm& s
     layout->setContentsMargins(14, 12, 14, 14);
     layout->addLayout(header);
     layout->addWidget(verticalScrollArea(content), 1);
+    layout->addWidget(new DownloadNote(session, design));
     layout->addWidget(problem_);
     layout->addLayout(naming);
     layout->addLayout(buttons);
@@ -261,7 +263,7 @@ void ExperimentForm::showTally(const Tally& tally) {
                           : tr("%1 training images with %2 captions, from %3.")
                                 .arg(countText(tally.sourceImages), countText(tally.sourceCaptions),
                                      QLocale().createSeparatedList(names)));
-    if (!needsSources(methodName())) {
+    if (!needsSources(design_.values())) {
         sources_->setText(tr("Nothing: this method uses no source."));
     }
     if (!data.target) {

@@ -30,6 +30,10 @@ QString designText(const Session& session, const Settings& settings) {
         return RunHeader::tr("%1 · seed %2 · sentences of %3")
             .arg(text("method"), text("seed"), toQt(joined(trainedDomains(settings), ", ")));
     }
+    if (text("sources").isEmpty()) {
+        return RunHeader::tr("%1 · %2 · seed %3 · for %4")
+            .arg(text("method"), text("model"), text("seed"), target);
+    }
     return RunHeader::tr("%1 · %2 · seed %3 · %4 → %5")
         .arg(text("method"), text("model"), text("seed"), text("sources").replace(',', ", "), target);
 }

@@ -4,6 +4,7 @@
 #include "cli/command.h"
 #include "cli/terminal.h"
 #include "training/experiment.h"
+#include "training/pretrained_models.h"
 #include "workspace/workspace.h"
 
 #include <fmt/core.h>
@@ -29,6 +30,7 @@ public:
                 {"--preset", &preset_, "Whose encoder settings to use: small or paper"},
                 {"--device", &device_, "cpu, cuda or cuda:N"},
                 {"--set", &assignments_, "An encoder.* setting, or precision, as KEY=VALUE"},
+                {"--language-model", &languageModel_, "Also download that of the workspace's default model"},
                 {"--export", &exportFolder_, "Also write the pooled vectors to this folder as NumPy files"}};
     }
 
@@ -47,6 +49,9 @@ public:
         std::ranges::transform(names, domains.begin(),
                                [&](const std::string& name) { return workspace.domain(name, context.job); });
 
+        if (languageModel_) {
+            fetchLanguageModel(workspace, chosenSettings(workspace), context.job);
+        }
         const auto start = std::chrono::steady_clock::now();
         Json results = Json::array();
         std::vector<std::vector<std::string>> table{{"domain", "images", "skipped", "sentences", "features"}};
@@ -141,6 +146,7 @@ private:
 
     std::vector<std::string> domains_;
     std::string only_;
+    bool languageModel_ = false;
     std::string preset_;
     std::string device_;
     std::vector<std::string> assignments_;

@@ -77,8 +77,9 @@ public:
         const Domain loose = looseImages({paths_.begin(), paths_.end()});
         std::vector<std::size_t> all(loose.items.size());
         std::iota(all.begin(), all.end(), 0);
-        const auto captions = TrainedCaptioner(workspace, run, step_, withImpliedDecoder(overrides))
-                                  .caption(loose, all, context.job);
+        const auto captions =
+            TrainedCaptioner(workspace, run, step_, withImpliedDecoder(overrides), context.job)
+                .caption(loose, all, context.job);
 
         Output output{{{"captions", Json::array()}, {"warnings", loose.warnings}}};
         for (const std::size_t index : all) {

@@ -26,6 +26,8 @@ Output trainingOutput(const TrainingResult& result) {
         output.json["sentences"] = result.storedSentences;
         output.text = fmt::format("Run '{}' has finished: it keeps {} sentences to choose among.\n",
                                   result.run, result.storedSentences);
+    } else if (!result.trained) {
+        output.text = fmt::format("Run '{}' is ready: it needs no training.\n", result.run);
     }
     return output;
 }

@@ -44,10 +44,14 @@ Settings withOverrides(Settings settings, const Settings& overrides) {
         const SettingSpec& spec = findSetting(allSettings(), key);
         const bool votes =
             key == "retrieval.neighbours" || key == "retrieval.temperature" || key == "retrieval.centring";
-        if (key != "device" && key != "precision" && key != "encoder.image" &&
+        const bool ofPretrained =
+            settings.contains(key) &&
+            (key == "prefix.language_model" || key == visionLanguageSetting || key == "vlm.prompt");
+        if (key != "device" && key != "precision" && key != "encoder.image" && !ofPretrained &&
             !(retrieving ? votes : key.starts_with("decode."))) {
             throw InputError(fmt::format(
-                "{} was fixed in training; only {}, device, precision and the place of encoder.image can "
+                "{} was fixed in training; only {}, device, precision, vlm.prompt and the places of "
+                "pretrained models can "
                 "change afterwards",
                 key,
                 retrieving ? "retrieval.neighbours, retrieval.temperature, retrieval.centring" : "decode.*"));
@@ -61,7 +65,7 @@ Settings withOverrides(Settings settings, const Settings& overrides) {
 }
 
 LoadedRun::LoadedRun(const Workspace& workspace, const Run& run, std::optional<std::int64_t> step,
-                     const Settings& overrides)
+                     const Settings& overrides, const Job& job)
     : name_(run.name()), cacheFolder_(workspace.cacheFolder()) {
     if (step) {
         checkHasCheckpoint(run, *step);
@@ -69,6 +73,9 @@ LoadedRun::LoadedRun(const Workspace& workspace, const Run& run, std::optional<s
     StoredWeights stored = step ? readWeights(run, *step) : readSelectedWeights(run);
     stored.card.settings = withOverrides(std::move(stored.card.settings), overrides);
     step_ = stored.step;
+    parts_.emplace(workspace, stored.card.settings, job);
+    parts_->complete(stored.card);
+    parts_->readStore(run);
     network_.emplace(std::move(stored.card));
     network_->restore(stored.tensors);
 }
@@ -100,7 +107,8 @@ void LoadedRun::forBatches(const Domain& domain, const std::vector<std::size_t>&
             places.push_back(place);
         }
     }
-    const ImageSet readable = borrowed(domain, features, images);
+    ImageSet readable = borrowed(domain, features, images);
+    parts_->prepare(readable, job);
     for (std::size_t first = 0; first < places.size(); first += batchImages) {
         job.advance(task, static_cast<std::int64_t>(first), std::ssize(places));
         std::vector<std::size_t> batch(std::min(batchImages, places.size() - first));
@@ -111,10 +119,11 @@ void LoadedRun::forBatches(const Domain& domain, const std::vector<std::size_t>&
 }
 
 ImageBatch LoadedRun::image(const Domain& domain, std::size_t item) {
-    const ImageSet readable = borrowed(domain, featuresOf(domain, {item}, {}), {item});
+    ImageSet readable = borrowed(domain, featuresOf(domain, {item}, {}), {item});
     if (readable.size() == 0) {
         throw InputError(domain.items[item].image, "cannot be read as an image");
     }
+    parts_->prepare(readable, {});
     return loadImages(readable, {0}, network_->captioner().compute());
 }
 

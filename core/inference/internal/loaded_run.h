@@ -1,7 +1,7 @@
 #pragma once
 
 #include "methods/batches.h"
-#include "training/internal/checkpoint.h"
+#include "training/internal/pretrained_parts.h"
 
 namespace crosscap {
 
@@ -16,7 +16,7 @@ class LoadedRun {
 public:
     /// As TrainedCaptioner's.
     LoadedRun(const Workspace& workspace, const Run& run, std::optional<std::int64_t> step,
-              const Settings& overrides);
+              const Settings& overrides, const Job& job);
 
     std::int64_t step() const { return step_; }
     const Network& network() const { return *network_; }
@@ -38,6 +38,7 @@ private:
     std::string name_;
     fs::path cacheFolder_;
     std::int64_t step_ = 0;
+    std::optional<PretrainedParts> parts_;
     std::optional<Network> network_;
     std::shared_ptr<const ImageFeatures> features_; ///< the last that were asked for
     std::uint64_t featuresKey_ = 0;

@@ -4,8 +4,6 @@
 #include "support/parallel.h"
 #include "training/internal/store_guard.h"
 
-#include <fmt/core.h>
-
 #include <atomic>
 #include <set>
 
@@ -16,15 +14,14 @@ constexpr std::size_t keptNeighbours = 8;
 
 SentenceStore storeAt(const Run& run, std::optional<std::int64_t> step) {
     checkHasCheckpoint(run, step.value_or(StoreGuard::step));
-    return StoreGuard::read(run);
+    return StoreGuard::read(run.weightsFile(StoreGuard::step));
 }
 
 } // namespace
 
 LoadedStore::LoadedStore(const Workspace& workspace, const Run& run, std::optional<std::int64_t> step,
                          const Settings& overrides)
-    : name_(run.name()), cacheFolder_(workspace.cacheFolder()),
-      settings_(withOverrides(run.settings(), overrides)),
+    : cacheFolder_(workspace.cacheFolder()), settings_(withOverrides(run.settings(), overrides)),
       retriever_(storeAt(run, step), readOptions<RetrievalOptions>(settings_)) {
     if (!overrides.contains("encoder.image")) {
         settings_["encoder.image"] = retriever_.store().encoder();
@@ -44,11 +41,7 @@ LoadedStore::vectorsOf(const Domain& domain, const std::vector<std::size_t>& ima
     if (!space_) {
         space_.emplace(encoderOptions(settings_), cacheFolder_, job);
     }
-    if (space_->identity() != retriever_.store().space()) {
-        throw InputError(fmt::format("run '{}' has the sentence vectors of {}, and cannot compare them with "
-                                     "pictures of another encoder ({})",
-                                     name_, retriever_.store().space(), space_->identity()));
-    }
+    retriever_.store().checkSpace(space_->identity());
     return space_->pictures(domain, images, job);
 }
 

@@ -22,7 +22,6 @@ private:
     std::shared_ptr<const UnitVectors> vectorsOf(const Domain& domain, const std::vector<std::size_t>& images,
                                                  const Job& job);
 
-    std::string name_;
     fs::path cacheFolder_;
     Settings settings_;
     Retriever retriever_;

@@ -150,7 +150,12 @@ MethodEntry finetuneMethod() {
             .protocol = Protocol::UpperBound,
             .settings = describeOptions<FinetuneOptions>(),
             .create = create<Finetuning>,
-            .presets = adaptationPresets(600)};
+            .presets = adaptationPresets(600),
+            // A captioner of words takes its vocabulary from them even so.
+            .skipsSources = [](const Settings& settings) {
+                return !backboneOf(settings).empty() &&
+                       readOptions<FinetuneOptions>(settings).pretraining == 0;
+            }};
 }
 
 } // namespace crosscap

@@ -47,13 +47,42 @@ Tensor followedBy(const std::vector<WordIds>& real, const Tensor& generated) {
                        torch::constant_pad_nd(generated, {0, length - generated.size(1)})});
 }
 
-/// For each word, the log of how many times commoner it is in the target than in the sources.
+/// Of the longest target sentence that has no more than `words`.
+std::int64_t tokensFor(std::int64_t words, const UnpairedSet& target, const Captioner& captioner) {
+    std::int64_t tokens = words;
+    for (const Caption& sentence : target.sentences) {
+        if (std::ssize(sentence.words) - 1 <= words) {
+            tokens = std::max(tokens, std::ssize(sentence.tokens()) - 1);
+        }
+    }
+    return std::min(tokens, captioner.mostTokens(words));
+}
+
+/// With tokens in place of its words. It loses those that take several, since their first may begin other
+/// words.
+Detections ofSingleTokens(Detections detections, const TextCodec& codec) {
+    std::vector<std::int64_t> columns;
+    WordIds tokens;
+    for (std::int64_t column = 0; column < std::ssize(detections.words); ++column) {
+        if (const WordIds spelled = codec.spell({detections.words[column]}); spelled.size() == 1) {
+            columns.push_back(column);
+            tokens.push_back(spelled.front());
+        }
+    }
+    if (tokens.size() < detections.words.size()) {
+        detections.scores = detections.scores.index_select(1, indexTensor(columns, torch::kCPU));
+    }
+    detections.words = std::move(tokens);
+    return detections;
+}
+
+/// For each token, the log of how many times commoner it is in the target than in the sources.
 Tensor targetWordSurplus(const TrainingData& data, std::int64_t vocabulary) {
     const Tensor counts = torch::ones({2, vocabulary}, torch::kFloat64); // sources, target
     const auto count = [&](std::int64_t row, const std::vector<Caption>& captions) {
         double* ofWords = counts.data_ptr<double>() + row * vocabulary;
         for (const Caption& caption : captions) {
-            std::ranges::for_each(caption.words, [&](WordId word) { ofWords[word] += 1; });
+            std::ranges::for_each(caption.tokens(), [&](WordId word) { ofWords[word] += 1; });
         }
     };
     for (const PairedSet& set : data.sources) {
@@ -119,7 +148,7 @@ Tensor unpairedMask(std::span<const PairedSet> sets, const std::vector<Sample>& 
 
 MatchingStage::MatchingStage(MethodContext& context, const Training& training, MultimodalCritic& critic,
                              double share)
-    : LossStage(context, training, matchingTitle, share), critic_(critic) {
+    : LossStage(context, training, matchingTitle, share), critic_(critic), training_(training) {
     TrainOptions options = training.options;
     options.captionsPerImage = 1;
     options.images *=
@@ -129,8 +158,9 @@ MatchingStage::MatchingStage(MethodContext& context, const Training& training, M
 }
 
 std::vector<Loss> MatchingStage::losses(const PairedBatch& batch, Step& step) {
+    const CaptionBatch sentences(sentencesOf(training_, batch.samples), captioner().compute().device);
     const ClassTally tally = tallyMatches(critic_, critic_.imageCodes(batch.images.pooled, step.pass()),
-                                          critic_.sentenceCodes(batch.captions.words, step.pass()),
+                                          critic_.sentenceCodes(sentences.words, step.pass()),
                                           unpairedMask(sets(), batch.samples));
     // Assigned and not summed, as there may be several batches in a step.
     step.values.erase("critic_loss/matching");
@@ -144,7 +174,7 @@ AdversarialStage::AdversarialStage(MethodContext& context, const Training& train
     : Stage("adversarial", share), captioner_(*context.captioner), training_(training),
       target_(training.data.unpairedTarget.value()), critics_(critics), pairs_(std::move(pairs)),
       options_(readOptions<AdversarialOptions>(context.settings)),
-      decoding_(readOptions<DecodeOptions>(context.settings)), vocabulary_(context.vocabulary),
+      decoding_(readOptions<DecodeOptions>(context.settings)), codec_(context.codec()),
       detecting_(readOptions<PseudoPairOptions>(context.settings)),
       health_(register_buffer("health", torch::zeros({2}, torch::kFloat64))) {
     const AdamOptions adam{.beta2 = training.options.beta2, .clipNorm = training.options.clipNorm};
@@ -159,6 +189,7 @@ AdversarialStage::AdversarialStage(MethodContext& context, const Training& train
         register_module<torch::nn::Module>("pairs", pairs_);
     }
     decoding_.decoder = Decoder::Greedy;
+    options_.maxWords = tokensFor(options_.maxWords, target_, captioner_);
 }
 
 void AdversarialStage::begin() {
@@ -166,7 +197,7 @@ void AdversarialStage::begin() {
         pairs_->make();
     } else if (options_.wordPrior > 0) {
         const torch::NoGradGuard noGrad;
-        const Tensor bias = captioner_.state().at("word_output.bias");
+        const Tensor bias = captioner_.tokenBias();
         bias.add_(targetWordSurplus(training_.data, bias.size(0)).to(bias.device()), options_.wordPrior);
     }
 }
@@ -187,7 +218,8 @@ const Detections* AdversarialStage::detections(Step& step) {
     }
     if (!detections_) {
         // Without a stop token, because a run that is stopped finishes its step and saves it.
-        detections_ = detectWords(training_.data, vocabulary_, detecting_, {});
+        detections_ =
+            ofSingleTokens(detectWords(training_.data, codec_.vocabulary(), detecting_, {}), codec_);
     }
     if (detections_->words.empty() && step.index == 0) {
         step.warnings.emplace_back(
@@ -200,7 +232,8 @@ const Detections* AdversarialStage::detections(Step& step) {
 Tensor AdversarialStage::generate(const ImageBatch& images, Random& random) const {
     const torch::NoGradGuard noGrad;
     const Pass pass{&random};
-    return sampleSentences(captioner_, captioner_.encode(images, pass), 1, options_.maxWords, random, pass);
+    return wordsOfTokens(codec_, sampleSentences(captioner_, captioner_.encode(images, pass), 1,
+                                                 options_.maxWords, random, pass));
 }
 
 // Lines 4 to 6, and equation 10.
@@ -245,7 +278,7 @@ void AdversarialStage::trainCaptioner(Step& step) {
     const std::vector<std::size_t> drawn = drawTargetImages(step.random);
     const ImageBatch images = loadImages(target_.images, drawn, captioner_.compute());
     const PolicyGradient policy = policyGradient(
-        captioner_, images, critics_.scorer(images.pooled, options_.scale, options_.multimodalPower),
+        captioner_, images, critics_.scorer(codec_, images.pooled, options_.scale, options_.multimodalPower),
         options_, step.random, step.pass());
     // For each word, like a cross-entropy, so that the weights of the terms compare.
     Tensor total =
@@ -275,7 +308,8 @@ void AdversarialStage::trainCaptioner(Step& step) {
 
     const Tensor owners =
         torch::arange(images.size(), policy.sentences.options()).repeat_interleave(options_.samples);
-    const Critics::Verdicts verdicts = critics_.judge(images.pooled, policy.sentences, owners);
+    const Critics::Verdicts verdicts =
+        critics_.judge(images.pooled, wordsOfTokens(codec_, policy.sentences), owners);
     const auto meanProbability = [](const Tensor& logs) { return logs.exp().mean().item<double>(); };
     step.values["reward/total"] = meanProbability(verdicts.logReward());
     if (verdicts.domain.defined() && verdicts.multimodal.defined()) {

@@ -21,6 +21,7 @@ protected:
 
 private:
     MultimodalCritic& critic_;
+    const Training& training_;
 };
 
 /// Algorithm 1 of "Show, Adapt and Tell". One step is the critics' steps and then one of the captioner.
@@ -38,6 +39,7 @@ private:
     ImageBatch targetImages(Random& random) const;
     /// Null if the reward has no use for them, or no word can be detected.
     const Detections* detections(Step& step);
+    /// As words.
     Tensor generate(const ImageBatch& images, Random& random) const;
     void trainDomainCritic(Step& step);
     void trainMultimodalCritic(Step& step);
@@ -49,9 +51,9 @@ private:
     const UnpairedSet& target_;
     Critics& critics_;
     std::shared_ptr<PseudoPairs> pairs_;
-    AdversarialOptions options_;
+    AdversarialOptions options_; ///< with the policy's limit in the captioner's tokens
     DecodeOptions decoding_;
-    const Vocabulary& vocabulary_;
+    TextCodec codec_;
     PseudoPairOptions detecting_;
     std::optional<Detections> detections_; ///< no checkpoint needs them, since they follow from the data
     std::shared_ptr<Adam> captionerOptimizer_;

@@ -4,6 +4,17 @@
 
 namespace crosscap {
 
+Tensor wordsOfTokens(const TextCodec& codec, const Tensor& tokens) {
+    if (codec.pieces() == nullptr) {
+        return tokens;
+    }
+    std::vector<WordIds> sentences = wordRows(tokens);
+    for (WordIds& sentence : sentences) {
+        sentence = codec.words(sentence);
+    }
+    return CaptionBatch(sentences, tokens.device()).words;
+}
+
 DomainCritic::DomainCritic(Initializer& init, std::int64_t vocabulary, const CriticOptions& options)
     : options_(options), embedding_(add<Embedding>("embedding", init, vocabulary, options.wordWidth, 0.1)) {
     std::int64_t features = 0;
@@ -113,9 +124,11 @@ Critics::Verdicts Critics::judge(const Tensor& pooled, const Tensor& sentences, 
     return verdicts;
 }
 
-SentenceScorer Critics::scorer(const Tensor& pooled, RewardScale scale, double multimodalPower) const {
-    return [this, pooled, scale, multimodalPower](const Tensor& sentences, const Tensor& images) {
-        const Tensor logReward = judge(pooled, sentences, images).logReward(multimodalPower);
+SentenceScorer Critics::scorer(const TextCodec& codec, const Tensor& pooled, RewardScale scale,
+                               double multimodalPower) const {
+    return [this, codec, pooled, scale, multimodalPower](const Tensor& sentences, const Tensor& images) {
+        const Tensor logReward =
+            judge(pooled, wordsOfTokens(codec, sentences), images).logReward(multimodalPower);
         return scale == RewardScale::Logarithm ? logReward : logReward.exp();
     };
 }
@@ -123,6 +136,7 @@ SentenceScorer Critics::scorer(const Tensor& pooled, RewardScale scale, double m
 void CriticMethod::addCritics(MethodContext& context) {
     critics_ = add<Critics>("critics", context.init, context.captioner->shape(),
                             readOptions<CriticOptions>(context.settings));
+    codec_ = context.codec();
 }
 
 std::vector<Decoded> CriticMethod::generate(const Captioner& captioner, const ImageBatch& images,
@@ -131,7 +145,7 @@ std::vector<Decoded> CriticMethod::generate(const Captioner& captioner, const Im
         return Method::generate(captioner, images, options, random);
     }
     return plan(captioner, captioner.encode(images, {}),
-                critics_->scorer(images.pooled, RewardScale::Product), options, random);
+                critics_->scorer(codec_.value(), images.pooled, RewardScale::Product), options, random);
 }
 
 } // namespace crosscap

@@ -8,6 +8,9 @@
 // more padding changes no result.
 namespace crosscap {
 
+/// A captioner's padded tokens as the padded words that critics read.
+Tensor wordsOfTokens(const TextCodec& codec, const Tensor& tokens);
+
 /// A convolutional sentence encoder with one highway layer.
 class DomainCritic : public Module {
 public:
@@ -70,8 +73,9 @@ public:
     /// `images` says which row of `pooled` each sentence describes. Without gradients.
     Verdicts judge(const Tensor& pooled, const Tensor& sentences, const Tensor& images) const;
 
-    /// Refers to these critics.
-    SentenceScorer scorer(const Tensor& pooled, RewardScale scale, double multimodalPower = 1) const;
+    /// Of a captioner's tokens. Refers to these critics.
+    SentenceScorer scorer(const TextCodec& codec, const Tensor& pooled, RewardScale scale,
+                          double multimodalPower = 1) const;
 
 private:
     std::shared_ptr<DomainCritic> domain_;
@@ -92,6 +96,7 @@ protected:
 
 private:
     std::shared_ptr<Critics> critics_;
+    std::optional<TextCodec> codec_;
 };
 
 } // namespace crosscap

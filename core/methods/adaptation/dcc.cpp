@@ -29,11 +29,11 @@ struct DccOptions {
 
 /// The LSTM never sees the image. The word output reads its state beside the concepts' probabilities, so that
 /// layer is the joining layer.
-class Compositional : public Captioner {
+class Compositional : public WordCaptioner {
 public:
     Compositional(Initializer& init, const ModelShape& shape, std::int64_t concepts, std::int64_t width,
                   double dropout)
-        : Captioner(init, shape, {concepts, width, width + concepts}), width_(width), dropout_(dropout),
+        : WordCaptioner(init, shape, {concepts, width, width + concepts}), width_(width), dropout_(dropout),
           classifier_(add<Linear>("encoder_classifier", init, shape.featureWidth, concepts)),
           gates_(add<Linear>("language_gates", init, 2 * width, 4 * width)) {
         // The image has no say until the joining layer is trained.

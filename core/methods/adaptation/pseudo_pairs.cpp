@@ -128,7 +128,7 @@ Tensor PseudoPairs::crossEntropy(const Captioner& model, std::int64_t images, St
         image = step.random.below(target_.images.size());
         const std::size_t first = step.random.below(pairs.size(1));
         for (std::int64_t offset = 0; offset < training_.options.captionsPerImage; ++offset) {
-            words.push_back(target_.sentences[pairs[image][(first + offset) % pairs.size(1)]].words);
+            words.push_back(target_.sentences[pairs[image][(first + offset) % pairs.size(1)]].tokens());
         }
     }
     const CaptionBatch captions(words, model.compute().device);

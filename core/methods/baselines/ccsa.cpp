@@ -48,6 +48,7 @@ MethodEntry ccsaMethod() {
             .settings = describeOptions<CcsaOptions, ClassOptions>(),
             .create = oneStage<CcsaStage>,
             .minSources = 2,
+            .check = checkEncoderIsTrained,
             .presets = {.paper = {{"train.mix", "equal"}}}};
 }
 

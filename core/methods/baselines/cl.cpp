@@ -26,7 +26,7 @@ struct ClOptions {
 const WordIds& captionOfAnother(const PairedSet& set, std::size_t image, Random& random) {
     const std::size_t count = set.images.size();
     const std::vector<Caption>& captions = set.captions[(image + 1 + random.below(count - 1)) % count];
-    return captions[random.below(captions.size())].words;
+    return captions[random.below(captions.size())].tokens();
 }
 
 class ClStage : public LossStage {

@@ -83,6 +83,7 @@ MethodEntry coralMethod() {
             .settings = describeOptions<CoralOptions>(),
             .create = oneStage<CoralStage>,
             .minSources = 2,
+            .check = checkEncoderIsTrained,
             .presets = {.paper = {{"train.mix", "equal"}}}};
 }
 

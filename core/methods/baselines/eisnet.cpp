@@ -39,6 +39,7 @@ struct EisnetOptions {
 };
 
 void checkEisnet(const Settings& settings) {
+    checkEncoderIsTrained(settings);
     const std::string model = settingText(settings.at("model"));
     const auto layers = settings.find(model + ".encoder_layers");
     const bool relatesCells = layers != settings.end() && std::get<std::int64_t>(layers->second) > 0;
@@ -212,11 +213,13 @@ private:
 } // namespace
 
 MethodEntry eisnetMethod() {
+    const Settings presets{{"prefix.encoder_layers", 1}, {"vlm.encoder_layers", 1}};
     return {.name = "eisnet",
             .summary = "Class-guided triplets from a momentum bank, and a jigsaw task (EISNet).",
             .settings = describeOptions<EisnetOptions, ClassOptions>(),
             .create = oneStage<EisnetStage>,
-            .check = checkEisnet};
+            .check = checkEisnet,
+            .presets = {presets, presets}};
 }
 
 } // namespace crosscap

@@ -99,6 +99,7 @@ MethodEntry mmdAaeMethod() {
             .settings = describeOptions<MmdAaeOptions>(),
             .create = oneStage<MmdAaeStage>,
             .minSources = 2,
+            .check = checkEncoderIsTrained,
             .presets = {.paper = {{"train.mix", "equal"}}}};
 }
 

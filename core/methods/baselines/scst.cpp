@@ -56,7 +56,7 @@ public:
     ScstStage(MethodContext& context, const Training& training)
         : LossStage(context, training, "scst", readOptions<ScstOptions>(context.settings).share),
           options_(readOptions<ScstOptions>(context.settings)),
-          decoding_(readOptions<DecodeOptions>(context.settings)), reward_(sets()) {
+          decoding_(readOptions<DecodeOptions>(context.settings)), codec_(context.codec()), reward_(sets()) {
         // Samples must come from the distribution whose gradient is taken.
         decoding_.blockTrigrams = false;
         decoding_.blockUnknown = false;
@@ -73,7 +73,10 @@ protected:
         std::vector<WordIds> sampled;
         for (std::int64_t image = 0; image < encoded.size(); ++image) {
             const auto own = std::span(captions).subspan(image * perImage, perImage);
-            std::ranges::copy(reward_(batch.samples[image], own), std::back_inserter(scores));
+            std::vector<WordIds> words(perImage);
+            std::ranges::transform(own, words.begin(),
+                                   [&](const WordIds& tokens) { return codec_.words(tokens); });
+            std::ranges::copy(reward_(batch.samples[image], words), std::back_inserter(scores));
             sampled.insert(sampled.end(), own.begin() + 1, own.end());
         }
         const Tensor onHost = torch::tensor(scores).view({-1, perImage});
@@ -100,7 +103,10 @@ private:
         std::vector<WordIds> captions;
         for (Decoded& caption : decodeWordByWord(captioner(), encoded, perImage, decoding_, choose)) {
             // At the limit the decoder ended the caption, not the model.
-            caption.words.resize(std::min(std::ssize(caption.words), decoding_.maxWords));
+            if (std::ssize(codec_.words(caption.words)) > decoding_.maxWords ||
+                std::ssize(caption.words) > captioner().mostTokens(decoding_.maxWords)) {
+                caption.words.pop_back();
+            }
             captions.push_back(std::move(caption.words));
         }
         return captions;
@@ -108,6 +114,7 @@ private:
 
     ScstOptions options_;
     DecodeOptions decoding_;
+    TextCodec codec_;
     CiderReward reward_;
 };
 

@@ -42,12 +42,10 @@ protected:
         };
         const Encoded encoded = captioner().encode(batch.images, step.pass());
         const CrossEntropy xe = crossEntropy(encoded, batch, step);
-        const Tensor wholes = captions.layout.pad(xe.states)
-                                  .take_along_dim((captions.mask.sum(1) - 1).view({-1, 1, 1}), 1)
-                                  .squeeze(1);
+        const Tensor wholes = encodeWholes(encoded, captions, xe.states, step.pass());
 
         const Examples examples = drawExamples(batch, step.random);
-        const Tensor phrases = encodePhrases(captioner(), encoded, examples.phrases, step.pass());
+        const Tensor phrases = composer_->encodePhrases(captioner(), encoded, examples.phrases, step.pass());
         const Tensor connectors =
             composer_->connectorScores(phrases.index_select(0, indices(examples.lefts)),
                                        phrases.index_select(0, indices(examples.rights)), step.pass());
@@ -61,6 +59,23 @@ protected:
     }
 
 private:
+    Tensor encodeWholes(const Encoded& encoded, const CaptionBatch& captions, const Tensor& states,
+                        const Pass& pass) const {
+        const TextCodec& codec = composer_->codec();
+        if (codec.pieces() == nullptr) {
+            return captions.layout.pad(states)
+                .take_along_dim((captions.mask.sum(1) - 1).view({-1, 1, 1}), 1)
+                .squeeze(1);
+        }
+        // As bare words, like the parts: else a full stop would tell that a caption is whole.
+        std::vector<WordIds> wholes = wordRows(captions.words);
+        for (WordIds& whole : wholes) {
+            whole = codec.words(whole);
+            std::erase(whole, Vocabulary::end);
+        }
+        return composer_->encodePhrases(captioner(), encoded, std::move(wholes), pass);
+    }
+
     /// 1 for the noun phrases of any caption of each image.
     Tensor fittingPhrases(const PairedBatch& batch) const {
         Tensor fit = torch::zeros({batch.images.size(), composer_->options().limits.nounPhrases});
@@ -139,8 +154,7 @@ private:
 class CompCap : public Method {
 public:
     explicit CompCap(MethodContext& context)
-        : composer_(add<Composer>("composer", context.init, *context.captioner,
-                                  readOptions<CompCapOptions>(context.settings))) {}
+        : composer_(add<Composer>("composer", context, readOptions<CompCapOptions>(context.settings))) {}
 
     std::vector<std::shared_ptr<Stage>> stages(MethodContext& context, const Training& training) override {
         return {std::make_shared<CompCapStage>(context, training, composer_)};

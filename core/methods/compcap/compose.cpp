@@ -44,6 +44,17 @@ Decoded withProbability(const WordIds& words, float probability) {
     return {words, std::vector(words.size(), std::log(probability))};
 }
 
+/// The first token of each word takes its probability.
+Decoded inTokens(const Decoded& caption, const TextCodec& codec) {
+    Decoded spelled;
+    for (std::size_t word = 0; word < caption.words.size(); ++word) {
+        Decoded tokens = withProbability(codec.spell({caption.words[word]}), 1);
+        tokens.logProbabilities.at(0) = caption.logProbabilities[word];
+        append(spelled, tokens);
+    }
+    return spelled;
+}
+
 class Search {
 public:
     Search(const Composer& composer, const Captioner& captioner, const ImageBatch& images,
@@ -76,6 +87,7 @@ public:
             caption.words.resize(std::min(caption.words.size(), maxWords_));
             caption.logProbabilities.resize(caption.words.size());
             append(caption, withProbability({Vocabulary::end}, best.completeness));
+            caption = inTokens(caption, composer_.codec());
         }
         return captions;
     }
@@ -125,7 +137,7 @@ private:
                 words[index * most + place - image.encoded] = image.phrases[place].text.words;
             }
         }
-        const Tensor fresh = encodePhrases(captioner_, encoded_, std::move(words), {});
+        const Tensor fresh = composer_.encodePhrases(captioner_, encoded_, std::move(words), {});
         const Tensor completeness = composer_.completenessScores(fresh, {}).sigmoid().cpu().contiguous();
         const std::int64_t firstRow = encodings_.defined() ? encodings_.size(0) : 0;
         encodings_ = encodings_.defined() ? torch::cat({encodings_, fresh}) : fresh;

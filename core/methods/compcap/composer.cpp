@@ -27,9 +27,11 @@ void CompCapOptions::declare(SettingsBinder& settings) {
     settings.real("compcap.complete", complete, {0, 1}, "Probability at which a phrase counts as a caption.");
 }
 
-Tensor encodePhrases(const Captioner& captioner, const Encoded& encoded, std::vector<WordIds> phrases,
-                     const Pass& pass) {
+Tensor Composer::encodePhrases(const Captioner& captioner, const Encoded& encoded,
+                               std::vector<WordIds> phrases, const Pass& pass) const {
     for (WordIds& phrase : phrases) {
+        phrase = codec_.spell(phrase);
+        phrase.resize(std::min(std::ssize(phrase), captioner.mostTokens(mostCaptionWords)));
         phrase.push_back(Vocabulary::end);
     }
     const CaptionBatch batch(phrases, captioner.compute().device);
@@ -53,12 +55,14 @@ private:
     std::shared_ptr<Linear> output_;
 };
 
-Composer::Composer(Initializer& init, const Captioner& captioner, const CompCapOptions& options)
-    : options_(options), nounPhrase_(add<Classifier>("noun_phrase", init, captioner.shape().featureWidth,
-                                                     options.limits.nounPhrases, options)),
-      connecting_(
-          add<Classifier>("connecting", init, 2 * captioner.outputWidth(), noConnection() + 1, options)),
-      completeness_(add<Classifier>("completeness", init, captioner.outputWidth(), 1, options)) {
+Composer::Composer(MethodContext& context, const CompCapOptions& options)
+    : options_(options), codec_(context.codec()),
+      nounPhrase_(add<Classifier>("noun_phrase", context.init, context.captioner->shape().featureWidth,
+                                  options.limits.nounPhrases, options)),
+      connecting_(add<Classifier>("connecting", context.init, 2 * context.captioner->outputWidth(),
+                                  noConnection() + 1, options)),
+      completeness_(
+          add<Classifier>("completeness", context.init, context.captioner->outputWidth(), 1, options)) {
     const auto table = [&](const std::string& name, torch::IntArrayRef shape) {
         return register_buffer(name, torch::zeros(shape, torch::kInt64));
     };

@@ -2,6 +2,7 @@
 
 #include "decoding/decode.h"
 #include "methods/compcap/phrases.h"
+#include "methods/method.h"
 
 namespace crosscap {
 
@@ -16,15 +17,15 @@ struct CompCapOptions {
     void declare(SettingsBinder& settings);
 };
 
-/// Each phrase as the captioner's state after its last word: [phrases, output width]. Every image has the
-/// same number of them, in consecutive rows. A phrase has no end token, and may be empty.
-Tensor encodePhrases(const Captioner& captioner, const Encoded& encoded, std::vector<WordIds> phrases,
-                     const Pass& pass);
-
 /// CompCap's three modules and its lists of phrases. The modules give logits, in fp32.
 class Composer : public Module {
 public:
-    Composer(Initializer& init, const Captioner& captioner, const CompCapOptions& options);
+    Composer(MethodContext& context, const CompCapOptions& options);
+
+    /// Each phrase as the captioner's state after its last word: [phrases, output width]. Every image has the
+    /// same number of them, in consecutive rows. A phrase is words without an end token, and may be empty.
+    Tensor encodePhrases(const Captioner& captioner, const Encoded& encoded, std::vector<WordIds> phrases,
+                         const Pass& pass) const;
 
     void learnPhrases(const PhraseCorpus& corpus);
 
@@ -42,11 +43,13 @@ public:
     std::vector<NounPhrase> nounPhrases() const;
     std::vector<WordIds> connectors() const;
     const CompCapOptions& options() const { return options_; }
+    const TextCodec& codec() const { return codec_; }
 
 private:
     class Classifier;
 
     CompCapOptions options_;
+    TextCodec codec_;
     std::shared_ptr<Classifier> nounPhrase_;
     std::shared_ptr<Classifier> connecting_;
     std::shared_ptr<Classifier> completeness_;

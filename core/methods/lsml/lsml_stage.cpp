@@ -132,7 +132,13 @@ MethodEntry lsmlMethod() {
             .summary = "Language-guided semantic metric learning (\"Crossing the Gap\").",
             .settings = describeOptions<LsmlOptions, VisualWordOptions>(),
             .create = oneStage<LsmlStage>,
-            .check = [](const Settings& settings) { readOptions<LsmlOptions>(settings).check(); }};
+            .check = [](const Settings& settings) {
+                const auto options = readOptions<LsmlOptions>(settings);
+                options.check();
+                if (options.embedding == EmbeddingSource::Encoder) {
+                    checkEncoderIsTrained(settings);
+                }
+            }};
 }
 
 } // namespace crosscap

@@ -7,11 +7,12 @@ namespace crosscap::pretrained {
 
 /// What an architecture makes of a config.json.
 struct Architecture {
-    std::string family; ///< also the prefix of its trunk's weights
+    std::string family;
     std::int64_t width = 0;
     std::int64_t mapSide = 0;
     std::function<ImageNetwork(const Weights&, const Compute&)> build;
     std::int64_t jointWidth = 0;
+    std::string trunk = family; ///< the first part of its weights' names, in a file with more than the trunk
 };
 
 /// In the layout of transformers or of timm. `side` is that of its input.
@@ -22,6 +23,11 @@ Architecture visionTransformer(const Json& config, const std::string& model, std
 
 Architecture sigLipImageTower(const Json& config, const std::string& model, std::int64_t side);
 Architecture clipImageTower(const Json& config, const std::string& model, std::int64_t side);
+
+/// With its connector, so the feature map is the tokens that its language model reads.
+Architecture smolVlmImageTower(const Json& config, const std::string& model, std::int64_t side);
+/// The name of that connector's weight, in the trunk.
+inline constexpr const char* smolVlmConnector = "connector.modality_projection.proj";
 
 /// [images, patches, width] as a feature map.
 inline Tensor mapOf(const Tensor& patches, std::int64_t mapSide) {

@@ -12,6 +12,7 @@ constexpr Channels imageNetDeviation{0.229F, 0.224F, 0.225F};
 constexpr Channels clipMean{0.48145466F, 0.4578275F, 0.40821073F};
 constexpr Channels clipDeviation{0.26862954F, 0.26130258F, 0.27577711F};
 constexpr Channels halves{0.5F, 0.5F, 0.5F};
+constexpr int pillowLanczos = 1;
 constexpr int pillowBilinear = 2;
 constexpr int pillowBicubic = 3;
 
@@ -28,7 +29,8 @@ Preprocessing timmPreprocessing(const Json& config, const std::string& model) {
     return {.side = side,
             .resizeTo = sideBeforeCrop(side, config.value("crop_pct", 0.875)),
             .keepAspect = true,
-            .bicubic = config.value("interpolation", "bicubic") == "bicubic",
+            .resampling = config.value("interpolation", "bicubic") == "bicubic" ? Resampling::Bicubic
+                                                                                : Resampling::Bilinear,
             .roundCropToEven = true,
             .mean = config.value("mean", imageNetMean),
             .deviation = config.value("std", imageNetDeviation)};
@@ -48,18 +50,29 @@ Preprocessing transformersPreprocessing(const Json& config, const std::string& f
     if (std::abs(255 * config.value("rescale_factor", 1.0 / 255) - 1) > 1e-4) {
         requireSetting(config, model, "rescale_factor", 1.0 / 255);
     }
-    if (config.value("resample", pillowBicubic) != pillowBilinear) {
+    const bool vit = family == "vit";
+    const bool smolVlm = family == "idefics3";
+    const int filter = config.value("resample", vit       ? pillowBilinear
+                                                : smolVlm ? pillowLanczos
+                                                          : pillowBicubic);
+    if (filter != pillowBilinear && filter != pillowLanczos) {
         requireSetting(config, model, "resample", pillowBicubic);
     }
-    const bool vit = family == "vit";
-    Preprocessing how{.bicubic =
-                          config.value("resample", vit ? pillowBilinear : pillowBicubic) == pillowBicubic};
+    Preprocessing how{.resampling = filter == pillowBilinear  ? Resampling::Bilinear
+                                    : filter == pillowLanczos ? Resampling::Lanczos
+                                                              : Resampling::Bicubic};
     if (config.value("do_normalize", true)) {
-        const bool halved = vit || family == "siglip";
+        const bool halved = vit || smolVlm || family == "siglip";
         how.mean = config.value("image_mean", halved ? halves : family == "clip" ? clipMean : imageNetMean);
         how.deviation = config.value("image_std", halved             ? halves
                                                   : family == "clip" ? clipDeviation
                                                                      : imageNetDeviation);
+    }
+    if (smolVlm) { // as one tile
+        how.longSideFirst = checkedSize(config.at("size").at("longest_edge"), model, "size");
+        how.side = how.resizeTo =
+            checkedSize(config.at("max_image_size").at("longest_edge"), model, "max_image_size");
+        return how;
     }
     how.side = how.resizeTo = sideOf("size", family == "dinov2" ? 256 : 224);
     constexpr std::int64_t smallestUncropped = 384;
@@ -91,7 +104,7 @@ ImageModel openPretrained(hub::ModelFiles& files) {
 
     const auto load = [architecture, weights](const Compute& compute) -> ImageNetwork {
         const ImageNetwork network = blamingWeights(weights.front(), [&] {
-            return architecture.build(Weights(weights, architecture.family + '.'), compute);
+            return architecture.build(Weights(weights, architecture.trunk + '.'), compute);
         });
         return [=](const Tensor& pixels) {
             return blamingWeights(weights.front(), [&] {

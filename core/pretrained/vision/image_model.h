@@ -10,15 +10,18 @@
 
 namespace crosscap::pretrained {
 
+enum class Resampling { Bilinear, Bicubic, Lanczos };
+
 /// How a picture becomes a network's square input.
 struct Preprocessing {
     std::int64_t side = 224;
-    std::int64_t resizeTo = 224;  ///< before the central square of `side` is cut out
-    bool keepAspect = false;      ///< whether that is the short side, or both sides
-    bool bicubic = false;         ///< or bilinear
+    std::int64_t resizeTo = 224; ///< before the central square of `side` is cut out
+    bool keepAspect = false;     ///< whether that is the short side, or both sides
+    Resampling resampling = Resampling::Bilinear;
     bool roundCropToEven = false; ///< an odd margin is halved as timm does it, not as transformers does
     std::array<float, 3> mean{0, 0, 0};
     std::array<float, 3> deviation{1, 1, 1};
+    std::int64_t longSideFirst = 0; ///< if above 0, the picture is first resized to this long side
 };
 
 /// On the device.

@@ -1,4 +1,4 @@
-// The image towers of SigLIP and CLIP.
+// The image towers of SigLIP, CLIP and SmolVLM.
 #include "pretrained/towers.h"
 #include "pretrained/vision/image_architectures.h"
 
@@ -60,18 +60,38 @@ Dense patchEmbedding(const Weights& weights, const Compute& compute) {
             compute};
 }
 
-ImageNetwork buildSigLip(const Weights& weights, const ImageTowerDesign& design, const Compute& compute) {
+/// From pixels to [images, patches, width].
+auto sigLipTrunk(const Weights& weights, const ImageTowerDesign& design, const Compute& compute) {
     const Dense embed = patchEmbedding(weights, compute);
     const Tensor places = weights["vision_model.embeddings.position_embedding.weight"].to(compute.device);
     const std::vector<TransformerLayer> layers =
         towerLayers(weights, "vision_model", design.shape, false, compute);
     const Norm lastNorm(weights, "vision_model.post_layernorm", design.shape.epsilon, compute);
-    const AttentionHead pool(weights, design.shape, compute);
     return [=](const Tensor& pixels) {
         const Tensor embedded = embed.plain(patchesOf(pixels.to(compute.device), design.patch)) + places;
-        const Tensor patches = lastNorm(throughLayers(layers, embedded));
+        return lastNorm(throughLayers(layers, embedded));
+    };
+}
+
+ImageNetwork buildSigLip(const Weights& weights, const ImageTowerDesign& design, const Compute& compute) {
+    const auto trunk = sigLipTrunk(weights, design, compute);
+    const AttentionHead pool(weights, design.shape, compute);
+    return [=](const Tensor& pixels) {
+        const Tensor patches = trunk(pixels);
         const Tensor pooled = pool(patches);
         return ImageOutput{mapOf(patches, design.mapSide), pooled, pooled};
+    };
+}
+
+/// Each square of `merged` patches a side becomes one token.
+ImageNetwork buildSmolVlm(const Weights& weights, const ImageTowerDesign& design, std::int64_t merged,
+                          const Compute& compute) {
+    const auto trunk = sigLipTrunk(weights, design, compute);
+    const Dense connect(weights, {smolVlmConnector}, compute);
+    const std::int64_t side = design.mapSide / merged;
+    return [=](const Tensor& pixels) {
+        const Tensor squares = trunk(pixels).unflatten(1, {side, merged, side, merged}).transpose(2, 3);
+        return ImageOutput{mapOf(connect.plain(squares.flatten(3).flatten(1, 2)), side)};
     };
 }
 
@@ -94,16 +114,20 @@ ImageNetwork buildClip(const Weights& weights, const ImageTowerDesign& design, c
     };
 }
 
-Architecture imageTower(const Json& config, const std::string& model, std::int64_t side,
-                        decltype(&buildClip) build) {
-    const Json own = towerConfig(config, "vision");
+ImageTowerDesign towerDesign(const Json& own, const std::string& model, std::int64_t side) {
     if (own.at("image_size") != side) {
         throw InputError(
             fmt::format("{} takes pictures of {} pixels a side, but its preprocessor_config.json makes {}",
                         model, toJsonText(own.at("image_size")), side));
     }
     const std::int64_t patch = checkedSize(own.at("patch_size"), model, "patch_size");
-    const ImageTowerDesign design{towerShape(own, model), patch, side / patch};
+    return {towerShape(own, model), patch, side / patch};
+}
+
+Architecture imageTower(const Json& config, const std::string& model, std::int64_t side,
+                        decltype(&buildClip) build) {
+    const Json own = towerConfig(config, "vision");
+    const ImageTowerDesign design = towerDesign(own, model, side);
     return {config.at("model_type"), design.shape.width, design.mapSide,
             [=](const Weights& weights, const Compute& compute) { return build(weights, design, compute); },
             checkedSize(own.at("joint_width"), model, "projection size")};
@@ -117,6 +141,21 @@ Architecture sigLipImageTower(const Json& config, const std::string& model, std:
 
 Architecture clipImageTower(const Json& config, const std::string& model, std::int64_t side) {
     return imageTower(config, model, side, buildClip);
+}
+
+Architecture smolVlmImageTower(const Json& config, const std::string& model, std::int64_t side) {
+    Json own{
+        {"hidden_size", 1152}, {"num_attention_heads", 16}, {"patch_size", 32}}; // where it is not SigLIP's
+    own.update(config.at("vision_config"));
+    const ImageTowerDesign design =
+        towerDesign(towerConfig({{"model_type", "siglip"}, {"vision_config", own}}, "vision"), model, side);
+    const std::int64_t merged = checkedSize(config.value("scale_factor", Json(2)), model, "scale_factor");
+    return {.family = config.at("model_type"),
+            .width = checkedSize(config.at("text_config").at("hidden_size"), model, "hidden_size"),
+            .mapSide = design.mapSide / merged,
+            .build = [=](const Weights& weights,
+                         const Compute& compute) { return buildSmolVlm(weights, design, merged, compute); },
+            .trunk = "model"};
 }
 
 } // namespace crosscap::pretrained

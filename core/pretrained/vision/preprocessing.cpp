@@ -16,14 +16,36 @@ Tensor centralPart(const Tensor& pixels, std::int64_t dimension, std::int64_t le
 }
 
 /// Antialiased and in 8 bits, as torchvision and Pillow resize.
-Tensor resized(const Tensor& pixels, std::int64_t height, std::int64_t width, bool bicubic) {
+Tensor resized(const Tensor& pixels, std::int64_t height, std::int64_t width, Resampling resampling) {
     const Tensor source = pixels.contiguous(at::MemoryFormat::ChannelsLast);
     const std::array size{height, width};
-    return bicubic ? at::_upsample_bicubic2d_aa(source, at::IntArrayRef(size), false)
-                   : at::_upsample_bilinear2d_aa(source, at::IntArrayRef(size), false);
+    if (resampling == Resampling::Lanczos) {
+#if __has_include(<ATen/ops/_upsample_lanczos2d_aa.h>)
+        return at::_upsample_lanczos2d_aa(source, at::IntArrayRef(size), false);
+#else
+        throw std::runtime_error(
+            "this model resizes by Lanczos's filter, which needs LibTorch 2.12 or later");
+#endif
+    }
+    return resampling == Resampling::Bicubic
+               ? at::_upsample_bicubic2d_aa(source, at::IntArrayRef(size), false)
+               : at::_upsample_bilinear2d_aa(source, at::IntArrayRef(size), false);
+}
+
+/// The short side is rounded as SmolVLM's processor rounds it: down, and then up to an even number.
+Tensor withLongSide(const Tensor& pixels, const Preprocessing& how) {
+    const double aspect = static_cast<double>(pixels.size(3)) / static_cast<double>(pixels.size(2));
+    const auto longSide = static_cast<double>(how.longSideFirst);
+    const auto shortSide = static_cast<std::int64_t>(aspect >= 1 ? longSide / aspect : longSide * aspect);
+    const std::int64_t even = std::max<std::int64_t>(shortSide + shortSide % 2, 1);
+    return aspect >= 1 ? resized(pixels, even, how.longSideFirst, how.resampling)
+                       : resized(pixels, how.longSideFirst, even, how.resampling);
 }
 
 Tensor modelCrop(Tensor pixels, const Preprocessing& how) {
+    if (how.longSideFirst > 0) {
+        pixels = withLongSide(pixels, how);
+    }
     std::int64_t height = how.resizeTo;
     std::int64_t width = how.resizeTo;
     if (how.keepAspect) {
@@ -35,7 +57,7 @@ Tensor modelCrop(Tensor pixels, const Preprocessing& how) {
         height = how.resizeTo * pixels.size(2) / shortSide;
         width = how.resizeTo * pixels.size(3) / shortSide;
     }
-    pixels = resized(pixels, height, width, how.bicubic);
+    pixels = resized(pixels, height, width, how.resampling);
     return centralPart(centralPart(pixels, 2, how.side, how.roundCropToEven), 3, how.side,
                        how.roundCropToEven);
 }
@@ -47,7 +69,7 @@ Tensor preprocess(const Image& image, const Preprocessing& preprocessing, ImageV
     const Tensor picture = at::from_blob(const_cast<std::uint8_t*>(image.pixels.data()),
                                          {1, image.height, image.width, 3}, at::kByte)
                                .permute({0, 3, 1, 2});
-    const Tensor square = (view == ImageView::Whole ? resized(picture, side, side, preprocessing.bicubic)
+    const Tensor square = (view == ImageView::Whole ? resized(picture, side, side, preprocessing.resampling)
                                                     : modelCrop(picture, preprocessing))
                               .permute({0, 2, 3, 1})
                               .contiguous();

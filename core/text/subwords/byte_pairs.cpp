@@ -3,12 +3,13 @@
 
 #include "support/strings.h"
 #include "text/characters.h"
-#include "text/subwords/piece_models.h"
+#include "text/subwords/added_tokens.h"
 
 #define PCRE2_CODE_UNIT_WIDTH 8
 #include <pcre2.h>
 
 #include <memory>
+#include <span>
 
 namespace crosscap {
 namespace {
@@ -41,6 +42,19 @@ public:
         return words;
     }
 
+    /// The matches, and what lies between them.
+    std::vector<std::string_view> partsOf(std::string_view text) const {
+        std::vector<std::string_view> parts;
+        const char* done = text.data();
+        for (const std::string_view match : wordsOf(text)) {
+            parts.emplace_back(done, match.data());
+            parts.push_back(match);
+            done = match.data() + match.size();
+        }
+        parts.emplace_back(done, text.data() + text.size());
+        return parts;
+    }
+
 private:
     std::shared_ptr<pcre2_code> code_;
 };
@@ -56,6 +70,9 @@ std::array<std::string, 256> byteLetters() {
     return letters;
 }
 
+/// Merging takes the square of a word's length.
+constexpr std::size_t longestMerged = 1024;
+
 class BytePairs {
 public:
     /// A merge is "LEFT RIGHT" or a list of the two.
@@ -64,9 +81,16 @@ public:
         for (const Json& merge : merges) {
             const std::string text = merge.is_array() ? joined(merge.get<std::vector<std::string>>(), " ")
                                                       : merge.get<std::string>();
-            ranks_.try_emplace(text, ranks_.size());
+            if (const std::size_t space = text.find(' '); space != std::string::npos) {
+                const std::string left = text.substr(0, space);
+                const std::string right = text.substr(space + 1);
+                merges_.try_emplace(keyOf(idOf(left), idOf(right)),
+                                    Merge{merges_.size(), idOf(left + right)});
+            }
         }
     }
+
+    const std::unordered_map<std::string, std::int64_t>& ids() const { return ids_; }
 
     std::int64_t idOf(const std::string& piece) const {
         const auto found = ids_.find(piece);
@@ -76,41 +100,51 @@ public:
         return found->second;
     }
 
-    void cut(std::string_view word, std::string_view endOfWord, TokenIds& tokens) const {
+    /// A byte that the vocabulary lacks is left out, as transformers leaves it.
+    void cut(std::string_view word, const std::string& endOfWord, TokenIds& tokens) const {
         static const std::array<std::string, 256> letters = byteLetters();
-        // Merging takes the square of a word's length, and no model reads this far into one.
-        constexpr std::size_t longestWord = 1024;
-        std::vector<std::string> pieces;
-        for (const unsigned char byte : word.substr(0, longestWord)) {
-            pieces.push_back(letters[byte]);
+        TokenIds pieces;
+        for (std::size_t place = 0; place < word.size(); ++place) {
+            const std::string& letter = letters[static_cast<unsigned char>(word[place])];
+            if (const auto found = ids_.find(place + 1 == word.size() ? letter + endOfWord : letter);
+                found != ids_.end()) {
+                pieces.push_back(found->second);
+            }
         }
-        pieces.back() += endOfWord;
-        while (const std::optional<std::size_t> left = firstMerge(pieces)) {
-            pieces[*left] += pieces[*left + 1];
-            pieces.erase(pieces.begin() + static_cast<std::ptrdiff_t>(*left) + 1);
+        while (mergeFirstPair(pieces)) {
         }
-        for (const std::string& piece : pieces) {
-            tokens.push_back(idOf(piece));
-        }
+        tokens.insert(tokens.end(), pieces.begin(), pieces.end());
     }
 
 private:
-    /// The left piece of the pair that was learned first.
-    std::optional<std::size_t> firstMerge(const std::vector<std::string>& pieces) const {
-        std::optional<std::size_t> best;
-        std::size_t bestRank = ranks_.size();
-        for (std::size_t left = 0; left + 1 < pieces.size(); ++left) {
-            if (const auto rank = ranks_.find(pieces[left] + ' ' + pieces[left + 1]);
-                rank != ranks_.end() && rank->second < bestRank) {
-                best = left;
-                bestRank = rank->second;
+    struct Merge {
+        std::size_t rank = 0;
+        std::int64_t merged = 0;
+    };
+
+    static std::uint64_t keyOf(std::uint64_t left, std::uint64_t right) { return left << 32U | right; }
+
+    /// The pair that was learned first. False if there is none.
+    bool mergeFirstPair(TokenIds& pieces) const {
+        Merge best{merges_.size()};
+        auto left = pieces.end();
+        for (auto piece = pieces.begin(); pieces.end() - piece > 1; ++piece) {
+            if (const auto merge = merges_.find(keyOf(piece[0], piece[1]));
+                merge != merges_.end() && merge->second.rank < best.rank) {
+                best = merge->second;
+                left = piece;
             }
         }
-        return best;
+        if (left == pieces.end()) {
+            return false;
+        }
+        *left = best.merged;
+        pieces.erase(left + 1);
+        return true;
     }
 
     std::unordered_map<std::string, std::int64_t> ids_;
-    std::unordered_map<std::string, std::size_t> ranks_;
+    std::unordered_map<std::uint64_t, Merge> merges_;
     fs::path file_;
 };
 
@@ -125,7 +159,97 @@ BytePairs readPairs(const fs::path& vocabulary, const fs::path& merges) {
     return {stored, lines, vocabulary};
 }
 
+/// In the order in which they split a text.
+std::vector<WordPattern> wordPatterns(const Json& preTokenizer, const fs::path& file) {
+    const Json steps = preTokenizer.is_object()
+                           ? preTokenizer.value("pretokenizers", Json::array({preTokenizer}))
+                           : Json::array();
+    if (steps.empty() || steps.back().at("type") != "ByteLevel") {
+        throw InputError(file, "is no byte-level BPE, as that of GPT-2 and SmolLM is");
+    }
+    std::vector<WordPattern> patterns;
+    for (const Json& step : steps) {
+        if (step.at("type") == "Digits") {
+            patterns.emplace_back(step.value("individual_digits", false) ? R"(\p{N})" : R"(\p{N}+)");
+            continue;
+        }
+        requireSetting(step, file, "type", "ByteLevel");
+        requireSetting(step, file, "add_prefix_space", false);
+        requireSetting(step, file, "use_regex", true);
+        patterns.emplace_back(
+            R"('s|'t|'re|'ve|'m|'ll|'d| ?\p{L}+| ?\p{N}+| ?[^\s\p{L}\p{N}]+|\s+(?!\S)|\s+)");
+    }
+    return patterns;
+}
+
+void cutByPatterns(std::string_view text, std::span<const WordPattern> patterns, const BytePairs& pairs,
+                   TokenIds& tokens) {
+    std::vector<std::string_view> words{text};
+    for (const WordPattern& pattern : patterns) {
+        for (const std::string_view part : std::exchange(words, {})) {
+            std::ranges::copy_if(pattern.partsOf(part), std::back_inserter(words), std::ranges::size);
+        }
+    }
+    for (const std::string_view word : words) {
+        for (std::size_t first = 0; first < word.size(); first += longestMerged) {
+            pairs.cut(word.substr(first, longestMerged), "", tokens);
+        }
+    }
+}
+
+std::string bytesOf(std::string_view piece) {
+    static const auto byteOf = [] {
+        std::unordered_map<std::string, char> bytes;
+        for (const std::string& letter : byteLetters()) {
+            bytes.emplace(letter, static_cast<char>(bytes.size()));
+        }
+        return bytes;
+    }();
+    std::string bytes;
+    for (std::size_t offset = 0; offset < piece.size();) {
+        std::string letter;
+        appendCharacter(letter, nextCharacter(piece, offset));
+        bytes += byteOf.contains(letter) ? std::string(1, byteOf.at(letter)) : letter;
+    }
+    return bytes;
+}
+
 } // namespace
+
+BytePieces readBytePieces(const fs::path& file) {
+    const Json tokenizer = readJsonFile(file);
+    const Json& model = tokenizer.at("model");
+    const std::vector<WordPattern> patterns = wordPatterns(tokenizer.at("pre_tokenizer"), file);
+    requireSetting(tokenizer, file, "normalizer", nullptr);
+    requireSetting(model, file, "type", "BPE");
+    requireSetting(model, file, "ignore_merges", false);
+    const auto pairs = std::make_shared<const BytePairs>(model.at("vocab"), model.at("merges"), file);
+
+    std::map<std::int64_t, BytePieces::Piece> byId;
+    for (const auto& [piece, id] : pairs->ids()) {
+        byId[id] = {bytesOf(piece)};
+    }
+    std::vector<AddedToken> added;
+    for (const Json& entry : tokenizer.value("added_tokens", Json::array())) {
+        const BytePieces::Piece& piece =
+            byId[entry.at("id")] = {entry.at("content"), entry.value("special", false)};
+        if (!piece.marker) {
+            added.push_back({piece.bytes, entry.at("id"), false, entry.value("single_word", false)});
+        }
+    }
+    BytePieces result;
+    for (auto& [id, piece] : byId) {
+        if (id != std::ssize(result.pieces)) {
+            throw InputError(file, "has no token with the id " + std::to_string(result.pieces.size()));
+        }
+        result.pieces.push_back(std::move(piece));
+    }
+    result.split = splitterOf(
+        {wellFormed, [patterns, pairs](std::string_view text,
+                                       TokenIds& tokens) { cutByPatterns(text, patterns, *pairs, tokens); }},
+        added);
+    return result;
+}
 
 Subwords readClipBytePairs(const fs::path& vocabulary, const fs::path& merges) {
     const auto pairs = std::make_shared<const BytePairs>(readPairs(vocabulary, merges));
@@ -135,7 +259,7 @@ Subwords readClipBytePairs(const fs::path& vocabulary, const fs::path& merges) {
                 const std::string normal = lowerEachCharacter(compose(text));
                 TokenIds tokens;
                 for (const std::string_view word : pattern.wordsOf(normal)) {
-                    pairs->cut(word, "</w>", tokens);
+                    pairs->cut(word.substr(0, longestMerged), "</w>", tokens);
                 }
                 return tokens;
             }};

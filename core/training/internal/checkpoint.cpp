@@ -98,22 +98,25 @@ void writeWeights(const Run& run, std::int64_t step, const Network& network) {
     for (const auto& [domain, given] : card.seen) {
         seen[domain] = given == Protocol::UpperBound ? "pairs" : "unpaired";
     }
-    writeChecked(run.weightsFile(step),
-                 {{"step", step},
-                  {"settings", settingsToJson(card.settings)},
-                  {"vocabulary", card.vocabulary.words()},
-                  {"encoder", card.encoder},
-                  {"feature_width", card.shape.featureWidth},
-                  {"grid_side", card.shape.gridSide},
-                  {"seen", std::move(seen)}},
-                 network.weights());
+    Json description{{"step", step},
+                     {"settings", settingsToJson(card.settings)},
+                     {"vocabulary", card.vocabulary.words()},
+                     {"encoder", card.encoder},
+                     {"feature_width", card.shape.featureWidth},
+                     {"grid_side", card.shape.gridSide},
+                     {"seen", std::move(seen)}};
+    if (!card.backbone.empty()) {
+        description["backbone"] = card.backbone;
+    }
+    writeChecked(run.weightsFile(step), description, network.weights());
 }
 
 StoredWeights readWeights(const Run& run, std::int64_t step) {
     auto [description, tensors] = readChecked(run.weightsFile(step));
     ModelCard card{.settings = settingsFromJson(description.at("settings")),
                    .vocabulary = Vocabulary(description.at("vocabulary").get<std::vector<std::string>>()),
-                   .encoder = description.at("encoder")};
+                   .encoder = description.at("encoder"),
+                   .backbone = description.value("backbone", "")};
     card.shape = {card.vocabulary.size(), description.at("feature_width"), description.at("grid_side")};
     for (const auto& [domain, given] : description.at("seen").items()) {
         card.seen[domain] = given == "pairs" ? Protocol::UpperBound : Protocol::Adaptation;

@@ -12,6 +12,8 @@ struct ModelCard {
     ModelShape shape;
     std::string encoder; ///< ImageFeatures::identity
     SeenDomains seen;
+    std::string
+        backbone; ///< LanguageModel::identity; a card that was read has it, but not yet shape.backbone
 };
 
 /// A captioner with its method. It stays in place, because the method refers to the context.
@@ -23,6 +25,7 @@ public:
     Network& operator=(const Network&) = delete;
 
     const ModelCard& card() const { return card_; }
+    TextCodec codec() const { return context_.codec(); }
     MethodContext& context() { return context_; }
     Captioner& captioner() const { return *context_.captioner; }
     Method& method() const { return *method_; }

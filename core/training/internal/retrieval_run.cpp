@@ -27,7 +27,7 @@ TrainingResult keepStore(const Run& run, const SentenceStore& store, std::vector
                                    "Storing sentences",
                                    {{"store/sentences", store.sentences().size()}},
                                    std::move(warnings)});
-    StoreGuard::write(run, store);
+    StoreGuard::write(run.weightsFile(step), store);
     run.writeStatus({RunState::Finished, step, step, "", step});
     return {.run = run.name(),
             .steps = step,
@@ -48,7 +48,8 @@ TrainingResult makeRetrievalRun(DataSurvey& survey, const std::string& name, con
     }
     RunInputs inputs = currentInputs(survey, asked);
     inputs.leftOut = guarded.leftOut;
-    const SentenceStore store = StoreGuard::make(survey, asked, guarded.splits, space);
+    const SentenceStore store =
+        StoreGuard::make(survey, asked, guarded.splits, space, readOptions<RetrievalOptions>(asked));
     const Run run =
         Run::create(survey.workspace(), name, asked, guarded.splits, {.totalSteps = StoreGuard::step}, {},
                     [&](const fs::path& folder) { writeInputs(folder, inputs); });
@@ -63,7 +64,8 @@ TrainingResult completeRetrievalRun(DataSurvey& survey, const Run& run) {
                     .steps = StoreGuard::step,
                     .resumedFrom = StoreGuard::step,
                     .finished = true,
-                    .storedSentences = StoreGuard::read(run).sentences().size()};
+                    .storedSentences =
+                        StoreGuard::read(run.weightsFile(StoreGuard::step)).sentences().size()};
         }
     } catch (const DamagedCheckpoint& error) {
         spdlog::warn("{}", error.what());
@@ -72,7 +74,10 @@ TrainingResult completeRetrievalRun(DataSurvey& survey, const Run& run) {
         throw InputError(run.folder(), dataHasChanged);
     }
     JointSpace space(encoderOptions(run.settings()), survey.workspace().cacheFolder(), survey.job());
-    return keepStore(run, StoreGuard::make(survey, run.settings(), run.splits(), space), {}, start);
+    return keepStore(run,
+                     StoreGuard::make(survey, run.settings(), run.splits(), space,
+                                      readOptions<RetrievalOptions>(run.settings())),
+                     {}, start);
 }
 
 } // namespace crosscap

@@ -1,6 +1,5 @@
 #include "training/internal/store_guard.h"
 
-#include "methods/retrieval/retriever.h"
 #include "support/hash.h"
 #include "support/strings.h"
 #include "training/experiment.h"
@@ -79,8 +78,7 @@ std::vector<float> meanPicture(const std::vector<AllowedPart>& parts, std::size_
 } // namespace
 
 SentenceStore StoreGuard::make(DataSurvey& survey, const Settings& settings, const RunSplits& splits,
-                               JointSpace& space) {
-    const auto options = readOptions<RetrievalOptions>(settings);
+                               JointSpace& space, const RetrievalOptions& options) {
     const auto seed = static_cast<std::uint64_t>(readOptions<ExperimentOptions>(settings).seed);
     std::vector<AllowedPart> parts;
     for (const std::string& name : trainedDomains(settings)) {
@@ -116,7 +114,7 @@ SentenceStore StoreGuard::make(DataSurvey& survey, const Settings& settings, con
     return {space.encoder(), space.identity(), std::move(sentences), std::move(vectors)};
 }
 
-void StoreGuard::write(const Run& run, const SentenceStore& store) {
+void StoreGuard::write(const fs::path& file, const SentenceStore& store) {
     Json sentences = Json::array();
     for (const StoredSentence& sentence : store.sentences()) {
         sentences.push_back({{"text", sentence.text},
@@ -125,7 +123,7 @@ void StoreGuard::write(const Run& run, const SentenceStore& store) {
                              {"usual_cosine", sentence.usualCosine}});
     }
     const Tensor vectors = at::tensor(store.vectors().values).view({std::ssize(store.sentences()), -1});
-    writeChecked(run.weightsFile(step),
+    writeChecked(file,
                  {{"step", step},
                   {"encoder", store.space()},
                   {"encoder_name", store.encoder()},
@@ -133,8 +131,8 @@ void StoreGuard::write(const Run& run, const SentenceStore& store) {
                  {{"vectors", vectors}});
 }
 
-SentenceStore StoreGuard::read(const Run& run) {
-    const auto [description, tensors] = readChecked(run.weightsFile(step));
+SentenceStore StoreGuard::read(const fs::path& file) {
+    const auto [description, tensors] = readChecked(file);
     std::vector<StoredSentence> sentences;
     for (const Json& sentence : description.at("sentences")) {
         sentences.push_back(

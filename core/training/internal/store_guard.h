@@ -2,6 +2,7 @@
 
 #include "features/joint_space.h"
 #include "features/sentence_store.h"
+#include "methods/retrieval/retriever.h"
 #include "runs/run.h"
 #include "workspace/data_survey.h"
 
@@ -16,11 +17,11 @@ public:
     /// Of the training sentences that the protocol of resolved `settings` allows. Embeds only those that it
     /// keeps.
     static SentenceStore make(DataSurvey& survey, const Settings& settings, const RunSplits& splits,
-                              JointSpace& space);
+                              JointSpace& space, const RetrievalOptions& options);
 
-    static void write(const Run& run, const SentenceStore& store);
+    static void write(const fs::path& file, const SentenceStore& store);
     /// Throws DamagedCheckpoint.
-    static SentenceStore read(const Run& run);
+    static SentenceStore read(const fs::path& file);
 };
 
 } // namespace crosscap

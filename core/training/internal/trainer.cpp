@@ -25,11 +25,30 @@ double secondsSince(Clock::time_point start) {
     return std::chrono::duration<double>(Clock::now() - start).count();
 }
 
+/// The sources or, for a run without any, the target's pairs.
+std::span<const PairedSet> firstPairs(const TrainingData& data) {
+    return data.sources.empty() ? std::span(&data.pairedTarget.value(), 1) : std::span(data.sources);
+}
+
+/// Of images that are spread evenly over each set.
+Tensor somePooledFeatures(std::span<const PairedSet> sets) {
+    constexpr std::size_t mostOfEach = 2000;
+    std::vector<float> values;
+    for (const PairedSet& set : sets) {
+        const std::size_t count = std::min(set.images.size(), mostOfEach);
+        for (std::size_t place = 0; place < count; ++place) {
+            std::ranges::copy(set.images.pooled(place * set.images.size() / count),
+                              std::back_inserter(values));
+        }
+    }
+    return at::tensor(values).view({-1, std::ssize(sets.front().images.pooled(0))});
+}
+
 /// Turns train.epochs and train.warmup_steps into steps and a share.
 TrainOptions scaledOptions(const Settings& settings, const TrainingData& data) {
     auto options = readOptions<TrainOptions>(settings);
     double captions = 0;
-    for (const PairedSet& set : data.sources) {
+    for (const PairedSet& set : firstPairs(data)) {
         for (const std::vector<Caption>& ofImage : set.captions) {
             captions += static_cast<double>(ofImage.size());
         }
@@ -52,22 +71,45 @@ std::string stagePrefix(std::size_t stage) {
 
 } // namespace
 
-Trainer::Trainer(const Settings& settings, GuardedData data, const StoredWeights* earlier, bool resuming,
-                 const Job& job)
+void checkSameModel(const Settings& own, const Settings& earlier, const std::string& name) {
+    const std::string model = settingText(earlier.at("model"));
+    for (const auto& [key, value] : earlier) {
+        // A backbone may have moved; its identity is checked apart.
+        const bool isFree = key.ends_with("dropout") || key == "vlm.prompt" || key == "prefix.sentences" ||
+                            key == findModel(model).backboneSetting;
+        const bool shapesModel = key == "model" || (key.starts_with(model + '.') && !isFree);
+        if (shapesModel && own.contains(key) && own.at(key) != value) {
+            throw InputError(fmt::format("run '{}' has {} = {}, so a run that starts from it cannot have {}",
+                                         name, key, settingText(value), settingText(own.at(key))));
+        }
+    }
+}
+
+Trainer::Trainer(const Settings& settings, GuardedData data, PretrainedParts& parts,
+                 const StoredWeights* earlier, bool resuming, const Job& job)
     : job_(job), options_(readOptions<RunOptions>(settings)), data_(std::move(data)) {
     const auto named = readOptions<ExperimentOptions>(settings);
     SeenDomains seen = earlier != nullptr ? earlier->card.seen : SeenDomains();
     for (const auto& [domain, given] : data_.seen) {
         seen[domain] = std::max(seen[domain], given);
     }
-    network_.emplace(ModelCard{settings,
-                               data_.vocabulary,
-                               {data_.vocabulary.size(), static_cast<std::int64_t>(data_.features->width()),
-                                static_cast<std::int64_t>(data_.features->gridSide())},
-                               data_.features->identity(),
-                               std::move(seen)});
     if (earlier != nullptr && !resuming) {
-        startFrom(*earlier, named.from);
+        checkSameModel(settings, earlier->card.settings, named.from);
+    }
+    ModelCard card{settings,
+                   data_.vocabulary,
+                   {data_.vocabulary.size(), static_cast<std::int64_t>(data_.features->width()),
+                    static_cast<std::int64_t>(data_.features->gridSide())},
+                   data_.features->identity(),
+                   std::move(seen),
+                   earlier != nullptr ? earlier->card.backbone : ""};
+    parts.complete(card);
+    network_.emplace(std::move(card));
+    parts.prepare(data_, *network_, job);
+    if (earlier == nullptr) {
+        network_->captioner().calibrate(somePooledFeatures(firstPairs(data_.training)));
+    } else if (!resuming) {
+        startFrom(*earlier, named.from, parts);
     }
     if (data_.training.unpairedTarget || data_.validation.empty()) {
         options_.selection = Selection::Last;
@@ -80,22 +122,14 @@ Trainer::Trainer(const Settings& settings, GuardedData data, const StoredWeights
     planStages();
 }
 
-void Trainer::startFrom(const StoredWeights& earlier, const std::string& run) {
+void Trainer::startFrom(const StoredWeights& earlier, const std::string& run, const PretrainedParts& parts) {
     ModelCard card = earlier.card;
+    parts.complete(card);
     card.settings["device"] = network_->card().settings.at("device");
+    card.settings["precision"] = network_->card().settings.at("precision");
     const Network trained(std::move(card));
     trained.checkFeatures(*data_.features, run);
     trained.restore(earlier.tensors);
-    const std::string model = settingText(trained.card().settings.at("model"));
-    for (const auto& [key, value] : trained.card().settings) {
-        const bool shapesModel =
-            key == "model" || (key.starts_with(model + '.') && !key.ends_with("dropout"));
-        const Settings& own = network_->card().settings;
-        if (shapesModel && own.contains(key) && own.at(key) != value) {
-            throw InputError(fmt::format("run '{}' has {} = {}, so a run that starts from it cannot have {}",
-                                         run, key, settingText(value), settingText(own.at(key))));
-        }
-    }
     if (const Captioner &theirs = trained.captioner(), &own = network_->captioner();
         typeid(theirs) != typeid(own)) {
         throw InputError(fmt::format(

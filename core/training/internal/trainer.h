@@ -2,7 +2,7 @@
 
 #include "runs/events.h"
 #include "runs/tensorboard.h"
-#include "training/internal/checkpoint.h"
+#include "training/internal/pretrained_parts.h"
 #include "training/run_options.h"
 #include "training/training.h"
 
@@ -13,13 +13,17 @@ inline constexpr const char* dataHasChanged =
     "cannot go on, because its domains' images, captions or features have changed "
     "since it began. Restore them, or start a new run from this one";
 
+/// Throws InputError if `own` settings give the captioner another shape than run `name` with `earlier` gave
+/// it.
+void checkSameModel(const Settings& own, const Settings& earlier, const std::string& name);
+
 /// Takes a method's stages through their steps, and keeps the run folder in step with them.
 class Trainer {
 public:
     /// Does all that can fail on the user's settings or data, so that it fails before a run exists.
     /// `earlier` are weights of the run named by "from" or, if `resuming`, of this run.
-    Trainer(const Settings& settings, GuardedData data, const StoredWeights* earlier, bool resuming,
-            const Job& job);
+    Trainer(const Settings& settings, GuardedData data, PretrainedParts& parts, const StoredWeights* earlier,
+            bool resuming, const Job& job);
 
     std::int64_t totalSteps() const { return stageEnds_.back(); }
 
@@ -39,7 +43,7 @@ private:
         std::int64_t validationsSinceBest = 0;
     };
 
-    void startFrom(const StoredWeights& earlier, const std::string& run);
+    void startFrom(const StoredWeights& earlier, const std::string& run, const PretrainedParts& parts);
     void planStages();
 
     /// The stage of the next step. Begins each stage that starts there.

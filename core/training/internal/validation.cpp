@@ -2,7 +2,6 @@
 
 #include "methods/batches.h"
 #include "scoring/cider.h"
-#include "support/strings.h"
 
 namespace crosscap {
 namespace {
@@ -41,9 +40,9 @@ double cider(const std::vector<Tokens>& captions, const PairedSet& set) {
     return sum / static_cast<double>(captions.size());
 }
 
-void addSamples(const ImageSet& images, const std::vector<Tokens>& captions, Event& event) {
+void addSamples(const ImageSet& images, const std::vector<std::string>& captions, Event& event) {
     for (std::size_t image = 0; image < std::min(captions.size(), samplesPerSet); ++image) {
-        event.samples.push_back({images.domain(), images.id(image), joined(captions[image], " ")});
+        event.samples.push_back({images.domain(), images.id(image), captions[image]});
     }
 }
 
@@ -53,11 +52,12 @@ void validate(const Network& network, const std::vector<PairedSet>& sets, const 
               Event& event) {
     const torch::NoGradGuard noGrad;
     const Captioner& model = network.captioner();
-    const Vocabulary& vocabulary = network.card().vocabulary;
+    const TextCodec codec = network.codec();
     const auto count = static_cast<double>(sets.size());
     for (std::size_t index = 0; index < sets.size(); ++index) {
         const PairedSet& set = sets[index];
-        std::vector<Tokens> captions;
+        std::vector<std::string> captions;
+        std::vector<Tokens> said;
         double loss = 0;
         double words = 0;
         for (std::size_t first = 0; first < set.images.size(); first += batchImages) {
@@ -71,10 +71,12 @@ void validate(const Network& network, const std::vector<PairedSet>& sets, const 
             loss -= model.score(states, batch.captions).sum().item<double>();
             words += batch.captions.mask.sum().item<double>();
             for (const Decoded& caption : greedyCaptions(network, batch.images)) {
-                captions.push_back(vocabulary.decode(caption.words));
+                captions.push_back(codec.text(caption.words));
+                const std::vector<SpelledWord> spelled = codec.spelledWords(caption.words);
+                std::ranges::transform(spelled, std::back_inserter(said.emplace_back()), &SpelledWord::word);
             }
         }
-        const double score = cider(captions, set);
+        const double score = cider(said, set);
         event.values["val/" + set.images.domain() + "_loss"] = loss / words;
         event.values["val/loss"] += loss / words / count;
         event.values["score/" + set.images.domain() + "_CIDEr"] = score;
@@ -83,11 +85,11 @@ void validate(const Network& network, const std::vector<PairedSet>& sets, const 
     }
     if (training.unpairedTarget) {
         const ImageSet& images = training.unpairedTarget->images;
-        std::vector<Tokens> captions;
+        std::vector<std::string> captions;
         const std::vector<std::size_t> firstTwo{0, std::min<std::size_t>(1, images.size() - 1)};
         for (const Decoded& caption :
              greedyCaptions(network, loadImages(images, firstTwo, model.compute()))) {
-            captions.push_back(vocabulary.decode(caption.words));
+            captions.push_back(codec.text(caption.words));
         }
         captions.resize(std::min(captions.size(), images.size()));
         addSamples(images, captions, event);

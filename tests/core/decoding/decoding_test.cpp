@@ -51,7 +51,7 @@ private Q_SLOTS:
         }
     }
 
-    void aWideBeamIsExhaustive_data() { addModelRows(); }
+    void aWideBeamIsExhaustive_data() { addWordModelRows(); }
     void aWideBeamIsExhaustive() {
         const auto model = toyModel(fetchModel(), 7);
         const ImageBatch images = toyImages(3);

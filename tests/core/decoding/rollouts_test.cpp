@@ -32,7 +32,7 @@ class RolloutsTest : public QObject {
     Q_OBJECT
 
 private Q_SLOTS:
-    void valuesAreExpectedRewards_data() { addModelRows(); }
+    void valuesAreExpectedRewards_data() { addWordModelRows(); }
     void valuesAreExpectedRewards() {
         const torch::NoGradGuard noGrad;
         const auto model = toyModel(fetchModel(), policyVocabulary);
@@ -106,7 +106,7 @@ private Q_SLOTS:
         }
     }
 
-    void planningTakesTheWordWithTheHighestQ_data() { addModelRows(); }
+    void planningTakesTheWordWithTheHighestQ_data() { addWordModelRows(); }
     void planningTakesTheWordWithTheHighestQ() {
         const auto model = toyModel(fetchModel(), policyVocabulary);
         const Encoded encoded = model->encode(toyImages(4), {});

@@ -61,27 +61,20 @@ private Q_SLOTS:
     void initTestCase() { workspace_.add("other", {.path = writeTarget("true", 0, true)}); }
 
     void rePairingTheTargetChangesNothing_data() {
-        QTest::addColumn<QString>("method");
-        QTest::addColumn<bool>("seesPairs");
-        for (const MethodInfo& info : methodInfos()) {
-            if (info.trains && info.protocol != Protocol::Generalization) {
-                QTest::newRow(info.name.c_str())
-                    << QString::fromStdString(info.name) << (info.protocol == Protocol::UpperBound);
-            }
-        }
+        addMethodRows([](Protocol protocol) { return protocol != Protocol::Generalization; });
     }
     void rePairingTheTargetChangesNothing() {
-        QFETCH(QString, method);
-        QFETCH(bool, seesPairs);
-        const Settings chosen{{"method", method.toStdString()},
-                              {"target", "other"},
-                              {"split.val", 0.0},
-                              {"split.test", 0.0},
-                              {"pseudo-pairs.adversarial", 0.5}};
+        Settings chosen = fetchMethod();
+        const bool seesPairs = protocolOfMethod(settingText(chosen.at("method"))) == Protocol::UpperBound;
+        chosen.insert({{"target", "other"},
+                       {"split.val", 0.0},
+                       {"split.test", 0.0},
+                       {"pseudo-pairs.adversarial", 0.5}});
+        const std::string name = QTest::currentDataTag();
         workspace_.repoint("other", {.path = writeTarget("true", 0, true)});
-        const Run first = trained(method.toStdString() + "-true", chosen);
+        const Run first = trained(name + "-true", chosen);
         workspace_.repoint("other", {.path = writeTarget("shifted", 7, true)});
-        const Run second = trained(method.toStdString() + "-shifted", chosen);
+        const Run second = trained(name + "-shifted", chosen);
         QCOMPARE(lastWeights(first) == lastWeights(second), !seesPairs);
     }
 

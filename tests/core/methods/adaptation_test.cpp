@@ -163,7 +163,9 @@ private Q_SLOTS:
                                   {.used = used, .filters = {"1x4", "3x4", "9x4"}});
             QCOMPARE(critics.domain() == nullptr, used == CriticChoice::Multimodal);
             QCOMPARE(critics.multimodal() == nullptr, used == CriticChoice::Domain);
-            const Tensor rewards = critics.scorer(pooled, RewardScale::Product)(sentences, images);
+            const Vocabulary words;
+            const Tensor rewards =
+                critics.scorer({words, nullptr}, pooled, RewardScale::Product)(sentences, images);
             for (std::int64_t row = 0; row < 3; ++row) {
                 // Alone and without padding, which must make no difference.
                 const Tensor alone = sentences.narrow(0, row, 1).slice(1, 0, row == 0 ? 4 : 2);

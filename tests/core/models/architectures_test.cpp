@@ -44,9 +44,9 @@ private Q_SLOTS:
     void everyParameterShapesTheCaption() {
         const auto model = toyModel(fetchModel(), vocabulary);
         wordScores(*model, raggedImages(), captions).sum().backward();
-        for (const auto& [name, parameter] : model->state()) {
-            QVERIFY2(parameter.grad().defined() && parameter.grad().abs().max().item<double>() > 0,
-                     name.c_str());
+        for (const auto& parameter : model->named_parameters()) {
+            QVERIFY2(parameter->grad().defined() && parameter->grad().abs().max().item<double>() > 0,
+                     parameter.key().c_str());
         }
     }
 
@@ -56,7 +56,7 @@ private Q_SLOTS:
         DecoderState state = model->start(model->encode(raggedImages(), {}), 2);
         Tensor attention;
         model->step(state, torch::tensor({4, 5, 6, 7}), {}, &attention);
-        QCOMPARE(attention.defined(), fetchModel() != "lstm");
+        QCOMPARE(attention.defined(), fetchModel() != "lstm" && fetchModel() != "prefix");
         if (attention.defined()) {
             QCOMPARE(attention.sizes().vec(), (std::vector<std::int64_t>{4, 5}));
             VERIFY_NEAR(largestDifference(attention.sum(1), torch::ones({4})), 0, 1e-5);
@@ -67,9 +67,7 @@ private Q_SLOTS:
 
     void bf16StaysCloseToFp32_data() { addModelRows(); }
     void bf16StaysCloseToFp32() {
-        const ModelEntry& entry = findModel(fetchModel());
-        Initializer init{Random(1, 0), resolveCompute({.precision = Precision::Bf16})};
-        const auto model = entry.create(init, {vocabulary, toyFeatureWidth, 0}, tinyNetworks(entry.settings));
+        const auto model = toyModel(fetchModel(), vocabulary, 1, Precision::Bf16);
         const Tensor scores = wordScores(*model, raggedImages(torch::kBFloat16), captions);
         scores.sum().backward();
         const Tensor expected = wordScores(*toyModel(fetchModel(), vocabulary), raggedImages(), captions);

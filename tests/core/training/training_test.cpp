@@ -28,15 +28,6 @@ Job stoppingAt(std::int64_t step) {
             }};
 }
 
-void addMethods(bool generalizationOnly) {
-    QTest::addColumn<QString>("method");
-    for (const MethodInfo& info : methodInfos()) {
-        if (info.trains && (!generalizationOnly || info.protocol == Protocol::Generalization)) {
-            QTest::newRow(info.name.c_str()) << QString::fromStdString(info.name);
-        }
-    }
-}
-
 } // namespace
 
 class TrainingTest : public QObject {
@@ -45,27 +36,29 @@ class TrainingTest : public QObject {
     Scratch scratch_;
     Workspace workspace_ = smallWorkspace(scratch_ / "workspace");
 
-    /// The name of an unbroken run of `method`.
-    std::string whole(const std::string& method) {
-        if (!fs::exists(workspace_.runsFolder() / method)) {
-            train(workspace_, method, smallSettings({{"method", method}}), {});
+    /// The name of an unbroken run, by default of the method of that name.
+    std::string whole(const std::string& name, Settings chosen = {}) {
+        chosen.emplace("method", name);
+        if (!fs::exists(workspace_.runsFolder() / name)) {
+            train(workspace_, name, smallSettings(chosen), {});
         }
-        return method;
+        return name;
     }
 
 private Q_SLOTS:
-    void resumingIsExact_data() { addMethods(false); }
+    void resumingIsExact_data() {
+        addMethodRows([](Protocol) { return true; });
+    }
     void resumingIsExact() {
-        QFETCH(QString, method);
-        const std::string name = method.toStdString() + "-broken";
-        QVERIFY(!train(workspace_, name, smallSettings({{"method", method.toStdString()}}), stoppingAt(5))
-                     .finished);
+        const std::string unbroken = whole(QTest::currentDataTag(), fetchMethod());
+        const std::string name = unbroken + "-broken";
+        QVERIFY(!train(workspace_, name, smallSettings(fetchMethod()), stoppingAt(5)).finished);
         QCOMPARE(resumeTraining(workspace_, name, stoppingAt(17)).resumedFrom, 5);
         QCOMPARE(Run::open(workspace_, name).status().state, RunState::Stopped);
         QVERIFY(resumeTraining(workspace_, name, {}).finished);
-        QVERIFY(lastWeights(workspace_, name) == lastWeights(workspace_, whole(method.toStdString())));
+        QVERIFY(lastWeights(workspace_, name) == lastWeights(workspace_, unbroken));
         const std::vector<Event> events = eventsOf(workspace_, name);
-        const std::vector<Event> expected = eventsOf(workspace_, method.toStdString());
+        const std::vector<Event> expected = eventsOf(workspace_, unbroken);
         QCOMPARE(events.size(), 20U);
         for (std::size_t index = 0; index < events.size(); ++index) {
             QCOMPARE(events[index].step, expected[index].step);
@@ -73,19 +66,20 @@ private Q_SLOTS:
         }
     }
 
-    void replacingTheTargetLeavesTheWeightsIdentical_data() { addMethods(true); }
+    void replacingTheTargetLeavesTheWeightsIdentical_data() {
+        addMethodRows([](Protocol protocol) { return protocol == Protocol::Generalization; });
+    }
     void replacingTheTargetLeavesTheWeightsIdentical() {
-        QFETCH(QString, method);
         const fs::path folder = scratch_ / "other";
         if (!fs::exists(folder)) {
             const auto names = writeSample(scratch_ / "other-data", {.seed = 9, .imagesPerDomain = 20}, {});
             smallWorkspace(folder).repoint("target", {.path = scratch_ / "other-data" / names[2]});
         }
         const Workspace other = Workspace::open(folder);
-        const std::string name = method.toStdString();
+        const std::string name = QTest::currentDataTag();
         QVERIFY(other.domain("target")->items.size() != workspace_.domain("target")->items.size());
-        train(other, name, smallSettings({{"method", name}}), {});
-        QVERIFY(lastWeights(other, name) == lastWeights(workspace_, whole(name)));
+        train(other, name, smallSettings(fetchMethod()), {});
+        QVERIFY(lastWeights(other, name) == lastWeights(workspace_, whole(name, fetchMethod())));
     }
 
     void anotherSeedGivesOtherLosses() {

@@ -44,7 +44,7 @@ void AdaptationBar::showRun() {
     const RunInfo* info = session_.currentRun();
     const bool adapted = info != nullptr && info->hasCheckpoint &&
                          protocolOf(info->run) != Protocol::Generalization &&
-                         !retrieves(info->run.settings());
+                         trainsCaptioner(info->run.settings());
     const bool withCritics = adapted && hasCritics(info->run);
     task_.cancel();
     setVisible(adapted);

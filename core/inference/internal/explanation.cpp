@@ -1,0 +1,112 @@
+#include "inference/internal/explanation.h"
+
+#include <cmath>
+#include <numeric>
+
+namespace crosscap {
+namespace {
+
+constexpr std::int64_t alternativeCount = 5;
+
+/// Whether it goes on with the word before it.
+bool continuesWord(const Pieces& pieces, WordId token) {
+    if (token < Vocabulary::firstWord) {
+        return false;
+    }
+    const auto first = static_cast<unsigned char>(pieces.bytes(token).front());
+    return first >= 0x80 || std::isalnum(first) != 0;
+}
+
+/// The word that begins with `token`, by the likeliest tokens after it. `state` has read all that comes
+/// before.
+WordChoice finishedWord(const Captioner& model, const TextCodec& codec, DecoderState state, WordId token,
+                        float probability) {
+    WordIds tokens{token};
+    if (token < Vocabulary::firstWord || codec.pieces() == nullptr) {
+        return {codec.vocabulary().word(token), probability};
+    }
+    const std::int64_t room =
+        std::min(model.mostTokens(1), model.mostTokens(mostCaptionWords) - state.position);
+    while (std::ssize(tokens) < room) {
+        const Tensor next =
+            model.predict(model.step(state, indexTensor({tokens.back()}, model.compute().device)));
+        const auto likeliest = next.argmax().item<WordId>();
+        if (!continuesWord(*codec.pieces(), likeliest)) {
+            break;
+        }
+        tokens.push_back(likeliest);
+        probability *= next.max().exp().item<float>();
+    }
+    return {codec.text(tokens), probability};
+}
+
+/// What the model made of one place in a caption.
+struct Place {
+    DecoderState state; ///< before it reads the token there
+    Tensor logProbabilities;
+    Tensor attention;
+};
+
+std::vector<Place> placesOf(const Captioner& model, const ImageBatch& image, const WordIds& tokens) {
+    DecoderState state = model.start(model.encode(image, {}), 1);
+    std::vector<Place> places;
+    WordId last = Vocabulary::start;
+    for (const WordId token : tokens) {
+        Tensor attention;
+        const Tensor states = model.step(state, indexTensor({last}, model.compute().device), {}, &attention);
+        places.push_back({state, model.predict(states).cpu().flatten(), attention});
+        last = token;
+    }
+    return places;
+}
+
+} // namespace
+
+GeneratedCaption captionOf(const Decoded& decoded, const TextCodec& codec) {
+    GeneratedCaption caption{codec.text(decoded.words)};
+    for (auto& [word, first, last] : codec.spelledWords(decoded.words)) {
+        const auto logs = std::span(decoded.logProbabilities).subspan(first, last - first);
+        WordChoice& choice = caption.words.emplace_back(
+            WordChoice{std::move(word), std::exp(std::reduce(logs.begin(), logs.end()))});
+        if (!decoded.deciders.empty()) {
+            choice.decider = std::ranges::max(std::span(decoded.deciders).subspan(first, last - first));
+        }
+    }
+    return caption;
+}
+
+std::vector<WordInsight> explainWords(const Network& network, const ImageBatch& image,
+                                      const std::string& caption) {
+    const torch::NoGradGuard noGrad;
+    const Captioner& model = network.captioner();
+    const TextCodec codec = network.codec();
+    const Tokens written = tokenize(caption);
+    WordIds tokens = codec.tokens(caption, written.size());
+    tokens.resize(std::min(std::ssize(tokens) - 1, model.mostTokens(mostCaptionWords)));
+    const std::vector<Place> places = placesOf(model, image, tokens);
+    std::vector<WordInsight> insights;
+    for (const auto& [word, first, last] : codec.spelledWords(tokens)) {
+        // A captioner of words reads one that it lacks as the unknown word.
+        WordInsight& insight =
+            insights.emplace_back(WordInsight{{codec.pieces() == nullptr ? written[first] : word, 1}});
+        for (std::size_t place = first; place < last; ++place) {
+            insight.chosen.probability *= places[place].logProbabilities[tokens[place]].exp().item<float>();
+        }
+        const auto& [state, logProbabilities, attention] = places[first];
+        const auto [best, ids] =
+            logProbabilities.exp().topk(std::min(alternativeCount, logProbabilities.size(0)));
+        for (std::int64_t rank = 0; rank < best.size(0); ++rank) {
+            insight.alternatives.push_back(
+                finishedWord(model, codec, state, ids[rank].item<WordId>(), best[rank].item<float>()));
+        }
+        std::ranges::stable_sort(insight.alternatives, std::greater(), &WordChoice::probability);
+        if (attention.defined()) {
+            const Tensor weights = attention.to(torch::kCPU, torch::kFloat32).contiguous();
+            insight.attention.assign(weights.data_ptr<float>(), weights.data_ptr<float>() + weights.numel());
+            insight.gridSide = model.shape().gridSide;
+        }
+    }
+    return insights;
+}
+
+} // namespace crosscap

@@ -1,0 +1,180 @@
+#include "models/language/language_captioner.h"
+
+#include "models/language/prompt_attention.h"
+
+#include <fmt/core.h>
+
+namespace crosscap {
+namespace {
+
+using pretrained::Site;
+
+/// Enough for a script whose every character takes several tokens.
+constexpr std::int64_t mostTokensPerWord = 6;
+constexpr std::int64_t leastRoomForCaption = 16;
+/// The logit of a token that is never said. It is finite, since label smoothing takes the mean of all.
+constexpr double unsaid = -1000;
+
+Tensor wordStartsOf(const Pieces& pieces) {
+    Tensor starts = torch::empty({pieces.sayable()}, torch::kBool);
+    bool* values = starts.data_ptr<bool>();
+    for (WordId token = 0; token < pieces.sayable(); ++token) {
+        values[token] = pieces.startsWord(token);
+    }
+    return starts;
+}
+
+/// From packed [tokens, key heads, head width].
+Tensor byHead(const Tensor& packed, const WordLayout& layout) {
+    return layout.pad(packed).transpose(1, 2).contiguous();
+}
+
+} // namespace
+
+LanguageCaptioner::LanguageCaptioner(Initializer& init, const ModelShape& shape, const TuningOptions& options)
+    : Captioner(init, shape,
+                {.encoder = shape.backbone->shape().width, .output = shape.backbone->shape().width}),
+      tokenBias_(register_buffer("token_bias", init.constant({language().pieces().sayable()}, 0))),
+      wordStarts_(wordStartsOf(language().pieces()).to(init.compute.device)) {
+    for (const WordId token : {Vocabulary::pad, Vocabulary::start, Vocabulary::unknown}) {
+        tokenBias_[token].fill_(unsaid);
+    }
+    const pretrained::LanguageShape& sizes = language().shape();
+    for (std::size_t block = 0; options.rank > 0 && std::cmp_less(block, sizes.layers); ++block) {
+        const auto adapt = [&](Site site, std::int64_t inputs, std::int64_t outputs) {
+            loras_[{block, site}] = add<Lora>(loraName(block, site), init, inputs, outputs, options);
+        };
+        adapt(Site::QueryKeyValue, sizes.width, (sizes.heads + 2 * sizes.keyHeads) * sizes.headWidth);
+        adapt(Site::AttentionOutput, sizes.heads * sizes.headWidth, sizes.width);
+        adapt(Site::Contract, sizes.innerWidth, sizes.width);
+    }
+    // It starts as real words (Lester et al. 2021).
+    const WordIds phrase = language().pieces().split(" A caption for this picture");
+    WordIds tokens;
+    for (std::size_t place = 0; std::cmp_less(place, options.softTokens); ++place) {
+        tokens.push_back(phrase[place % phrase.size()]);
+    }
+    softPrompt_ = embedded(tokens).inputs;
+    if (!tokens.empty()) {
+        register_parameter("soft_prompt", softPrompt_);
+    }
+}
+
+std::string LanguageCaptioner::loraName(std::size_t block, Site site) {
+    constexpr std::array sites{"query_key_value", "attention_output", "contract"};
+    return fmt::format("lora{}_{}", block, sites.at(static_cast<std::size_t>(site)));
+}
+
+LanguageCaptioner::PromptPart LanguageCaptioner::embedded(const WordIds& tokens) const {
+    return {language().embed(indexTensor({tokens.begin(), tokens.end()}, compute().device)).unsqueeze(0)};
+}
+
+void LanguageCaptioner::reservePrompt(std::int64_t longest) {
+    if (longest + leastRoomForCaption > language().shape().context) {
+        throw InputError(
+            fmt::format("the prompt can take {} tokens, which leaves no room for a caption in the {} "
+                        "that the language model reads",
+                        longest, language().shape().context));
+    }
+    longestPrompt_ = longest;
+}
+
+std::int64_t LanguageCaptioner::mostTokens(std::int64_t words) const {
+    return std::min(words * mostTokensPerWord, language().shape().context - longestPrompt_ - 1);
+}
+
+Tensor LanguageCaptioner::run(const Tensor& inputs, const Tensor& positions,
+                              decltype(pretrained::BlockHooks::attend) attend) const {
+    const auto adapt = [this](std::size_t block, Site site, const Tensor& input, const Tensor& output) {
+        return loras_.empty() ? output : (*loras_.at({block, site}))(input, output);
+    };
+    return language().run(inputs, positions, {std::move(attend), adapt});
+}
+
+DecoderState LanguageCaptioner::start(const Encoded& encoded, std::int64_t /*captionsPerImage*/) const {
+    const auto flags = torch::device(compute().device).dtype(torch::kBool);
+    std::vector<Tensor> parts;
+    std::vector<Tensor> masks;
+    Tensor regionPlaces;
+    std::int64_t length = 0;
+    for (const auto& [inputs, mask, isRegions] : prompt(encoded)) {
+        if (isRegions) {
+            regionPlaces = torch::arange(length, length + inputs.size(1), compute().device);
+        }
+        length += inputs.size(1);
+        parts.push_back(inputs.to(torch::kFloat32).expand({encoded.size(), -1, -1}));
+        masks.push_back(mask.defined() ? mask : torch::ones({encoded.size(), inputs.size(1)}, flags));
+    }
+    const Tensor real = torch::cat(masks, 1);
+    const Tensor counts = real.sum(1).cpu();
+    const WordLayout layout(
+        {counts.data_ptr<std::int64_t>(), counts.data_ptr<std::int64_t>() + counts.numel()},
+        compute().device);
+    const Tensor positions =
+        torch::arange(counts.max().item<std::int64_t>(), compute().device).expand({encoded.size(), -1});
+    // The padding of all parts goes to the end, where a causal model does not see it.
+    const Tensor order =
+        real.logical_not().to(torch::kInt8).argsort(true, 1, false).slice(1, 0, positions.size(1));
+    const Tensor inputs = torch::cat(parts, 1).take_along_dim(order.unsqueeze(2), 1);
+
+    const auto blocks = static_cast<std::size_t>(language().shape().layers);
+    DecoderState state{.ofCaptions = std::vector<Tensor>(2 * blocks)};
+    run(layout.pack(inputs), layout.pack(positions), [&](std::size_t block, const pretrained::Heads& heads) {
+        const KeysAndValues own{byHead(heads.keys, layout), byHead(heads.values, layout)};
+        state.ofImages.insert(state.ofImages.end(), {own.keys, own.values});
+        if (block + 1 == blocks) {
+            return Tensor(); // nothing is predicted from the prompt
+        }
+        const Tensor mixed = torch::scaled_dot_product_attention(byHead(heads.queries, layout), own.keys,
+                                                                 own.values, {}, 0, true, {}, true);
+        return layout.pack(mixed.transpose(1, 2).flatten(2));
+    });
+    state.ofImages.push_back(regionPlaces.defined() ? order.unsqueeze(2) == regionPlaces : Tensor());
+    state.ofImages.push_back(real.gather(1, order));
+    return state;
+}
+
+Tensor LanguageCaptioner::extend(DecoderState& state, const Tensor& tokens, const WordLayout& layout,
+                                 Tensor* attention) const {
+    const Tensor& promptMask = state.ofImages.back();
+    const Tensor positions =
+        promptMask.sum(1, true).repeat_interleave(tokens.size(0) / promptMask.size(0), 0) +
+        torch::arange(state.position, state.position + tokens.size(1), tokens.device());
+    const Tensor& isRegion = state.ofImages[state.ofCaptions.size()];
+    std::vector<Tensor> onPrompt;
+    const auto attend = [&](std::size_t block, const pretrained::Heads& heads) {
+        const auto appended = [&](std::size_t index, const Tensor& packed) {
+            Tensor& cache = state.ofCaptions[index];
+            cache = cache.defined() ? torch::cat({cache, byHead(packed, layout)}, 2) : byHead(packed, layout);
+            return cache;
+        };
+        const PromptAttention result =
+            attendAfterPrompt(layout.pad(heads.queries),
+                              {appended(2 * block, heads.keys), appended(2 * block + 1, heads.values)},
+                              {state.ofImages[2 * block], state.ofImages[2 * block + 1]}, promptMask);
+        if (attention != nullptr && isRegion.defined()) {
+            onPrompt.push_back(result.ofPrompt.sum({1, 2}));
+        }
+        return layout.pack(result.mixed);
+    };
+    Tensor states = run(language().embed(layout.pack(tokens)), layout.pack(positions), attend);
+    if (!onPrompt.empty()) {
+        const Tensor ofAllHeads = torch::stack(onPrompt).sum(0).unflatten(0, {isRegion.size(0), -1});
+        const Tensor onRegions = ofAllHeads.bmm(isRegion.to(torch::kFloat32)).flatten(0, 1);
+        *attention = onRegions / onRegions.sum(1, true);
+    }
+    return states;
+}
+
+Tensor LanguageCaptioner::advance(DecoderState& state, const Tensor& tokens, const Pass& /*pass*/,
+                                  Tensor* attention) const {
+    return extend(state, tokens.unsqueeze(1), {}, attention);
+}
+
+Tensor LanguageCaptioner::read(const Encoded& encoded, const CaptionBatch& captions,
+                               const Pass& /*pass*/) const {
+    DecoderState state = start(encoded, captions.inputs.size(0) / encoded.size());
+    return extend(state, captions.inputs, captions.layout, nullptr);
+}
+
+} // namespace crosscap

@@ -1,0 +1,61 @@
+#pragma once
+
+#include "models/language/tuning.h"
+#include "pretrained/language/language_model.h"
+
+namespace crosscap {
+
+/// A captioner that has a frozen language model continue a prompt. Its own state is only what is trained.
+class LanguageCaptioner : public Captioner {
+public:
+    /// Of the images: each block's keys and values of the prompt; [prompt tokens, regions], true where a
+    /// token is that region; and last the prompt's mask. Of the captions: their own keys and values.
+    DecoderState start(const Encoded& encoded, std::int64_t captionsPerImage) const final;
+    Tensor read(const Encoded& encoded, const CaptionBatch& captions, const Pass& pass) const final;
+
+    Tensor tokenBias() const final { return tokenBias_; }
+    std::int64_t mostTokens(std::int64_t words) const final;
+    Tensor wordStarts() const final { return wordStarts_; }
+
+    /// Of a block's LoRA, in state(), before ".down" and ".up".
+    static std::string loraName(std::size_t block, pretrained::Site site);
+
+protected:
+    /// Embedded tokens of a prompt: [images, or 1 for all, tokens, width].
+    struct PromptPart {
+        Tensor inputs;
+        Tensor mask;            ///< [images, tokens]; undefined where all are real
+        bool isRegions = false; ///< whether the attention on it is that on the image
+    };
+
+    LanguageCaptioner(Initializer& init, const ModelShape& shape, const TuningOptions& options);
+
+    const pretrained::LanguageModel& language() const { return *shape().backbone; }
+    PromptPart embedded(const WordIds& tokens) const;
+    PromptPart softPrompt() const { return {softPrompt_}; }
+
+    /// For a constructor. Throws InputError if a prompt that long leaves no room for a caption.
+    void reservePrompt(std::int64_t longest);
+
+    /// A caption follows it, after a colon.
+    virtual std::vector<PromptPart> prompt(const Encoded& encoded) const = 0;
+
+    Tensor advance(DecoderState& state, const Tensor& tokens, const Pass& pass,
+                   Tensor* attention) const final;
+    Tensor logits(const Tensor& states) const final { return language().logits(states, tokenBias_); }
+
+private:
+    Tensor run(const Tensor& inputs, const Tensor& positions,
+               decltype(pretrained::BlockHooks::attend) attend) const;
+    /// Reads [captions, tokens] more, which `layout` packs, and keeps their keys and values in `state`.
+    Tensor extend(DecoderState& state, const Tensor& tokens, const WordLayout& layout,
+                  Tensor* attention) const;
+
+    std::map<std::pair<std::size_t, pretrained::Site>, std::shared_ptr<Lora>> loras_;
+    Tensor softPrompt_;
+    Tensor tokenBias_;
+    Tensor wordStarts_;
+    std::int64_t longestPrompt_ = 0;
+};
+
+} // namespace crosscap

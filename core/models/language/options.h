@@ -1,0 +1,31 @@
+#pragma once
+
+#include "models/language/tuning.h"
+
+namespace crosscap {
+
+/// A retrieved sentence is cut to this many tokens in a prompt.
+inline constexpr std::int64_t mostRetrievedTokens = 40;
+
+struct PrefixOptions {
+    std::string languageModel = "distilbert/distilgpt2";
+    std::int64_t tokens = 4;
+    double dropout = 0.2;
+    std::int64_t retrieved = 0;
+    std::int64_t sentences = 2000;
+    TuningOptions tuning{.softTokens = 2};
+
+    void declare(SettingsBinder& settings);
+};
+
+struct VlmOptions {
+    std::string model = "HuggingFaceTB/SmolVLM-256M-Instruct";
+    std::string prompt = "Write a short caption for this image in one sentence.";
+    TuningOptions tuning;
+
+    void declare(SettingsBinder& settings);
+    /// Whether any trained weight lies between the features and the embedding.
+    bool tunesEncoder() const { return tuning.rank > 0 || tuning.encoderLayers > 0; }
+};
+
+} // namespace crosscap

@@ -1,0 +1,54 @@
+#include "models/language/tuning.h"
+
+#include <cmath>
+
+namespace crosscap {
+namespace {
+
+constexpr RegionLayer::Sizes gridLayerSizes{.width = 128, .innerWidth = 256, .heads = 4};
+constexpr double gridDropout = 0.1;
+
+} // namespace
+
+void TuningOptions::declare(SettingsBinder& settings, const std::string& model) {
+    settings.integer(model + ".lora_rank", rank, {0, 512}, "Rank of the LoRA in each block; 0 for none.");
+    settings.real(model + ".lora_scale", scale, {0.001, 1000},
+                  "Factor of what LoRA adds: alpha over the rank.");
+    settings.integer(model + ".soft_tokens", softTokens, {0, 128},
+                     "Length of the learned soft prompt; 0 for none.");
+    settings.integer(model + ".encoder_layers", encoderLayers, {0, 12},
+                     "Narrow layers that relate the cells of the feature grid, as a jigsaw task needs.");
+}
+
+Lora::Lora(Initializer& init, std::int64_t inputs, std::int64_t outputs, const TuningOptions& options)
+    : scale_(options.scale),
+      down_(register_parameter(
+          "down", init.uniform({options.rank, inputs}, 1 / std::sqrt(static_cast<double>(inputs))))),
+      up_(register_parameter("up", init.constant({outputs, options.rank}, 0))) {}
+
+Tensor Lora::operator()(const Tensor& input, const Tensor& output) const {
+    return torch::addmm(output, input.mm(down_.t()), up_.t(), 1, scale_);
+}
+
+GridLayers::GridLayers(Initializer& init, const ModelShape& shape, std::int64_t layers,
+                       std::int64_t outputWidth)
+    : input_(add<RegionInput>("input", init, shape, gridLayerSizes.width)),
+      output_(add<Linear>("output", init, gridLayerSizes.width, outputWidth)) {
+    for (std::int64_t layer = 0; layer < layers; ++layer) {
+        layers_.push_back(
+            add<RegionLayer>("layer" + std::to_string(layer), init, gridLayerSizes, gridDropout));
+    }
+    const torch::NoGradGuard noGrad;
+    output_->weight().zero_();
+}
+
+Tensor GridLayers::operator()(const ImageBatch& images, const Pass& pass) const {
+    Tensor regions = (*input_)(images.regions);
+    for (const auto& layer : layers_) {
+        regions = (*layer)(regions, images.mask, pass);
+    }
+    return (*output_)(torch::layer_norm(regions, {gridLayerSizes.width})).to(torch::kFloat32) /
+           std::sqrt(static_cast<double>(gridLayerSizes.width));
+}
+
+} // namespace crosscap

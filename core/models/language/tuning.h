@@ -1,0 +1,47 @@
+#pragma once
+
+#include "models/attention_layers.h"
+#include "support/settings.h"
+
+namespace crosscap {
+
+/// What is trained around a frozen language model. Both pretrained captioners have these settings.
+struct TuningOptions {
+    std::int64_t rank = 16;
+    double scale = 2;
+    std::int64_t softTokens = 0;
+    std::int64_t encoderLayers = 0;
+
+    /// `model` is the first part of the keys.
+    void declare(SettingsBinder& settings, const std::string& model);
+};
+
+/// Hu et al., "LoRA: Low-Rank Adaptation of Large Language Models", 2022. It adds nothing at first.
+class Lora : public Module {
+public:
+    Lora(Initializer& init, std::int64_t inputs, std::int64_t outputs, const TuningOptions& options);
+
+    /// For the [rows, inputs] and [rows, outputs] of a frozen layer, in fp32.
+    Tensor operator()(const Tensor& input, const Tensor& output) const;
+
+private:
+    double scale_;
+    Tensor down_; ///< A: [rank, inputs]
+    Tensor up_;   ///< B: [outputs, rank]
+};
+
+/// Narrow Transformer layers that relate the cells of an image's grid. They add nothing at first.
+class GridLayers : public Module {
+public:
+    GridLayers(Initializer& init, const ModelShape& shape, std::int64_t layers, std::int64_t outputWidth);
+
+    /// [images, regions, output width], in fp32.
+    Tensor operator()(const ImageBatch& images, const Pass& pass) const;
+
+private:
+    std::shared_ptr<RegionInput> input_;
+    std::vector<std::shared_ptr<RegionLayer>> layers_;
+    std::shared_ptr<Linear> output_;
+};
+
+} // namespace crosscap

@@ -1,0 +1,102 @@
+// A pretrained vision-language model: SmolVLM (Marafioti et al. 2025), with one tile an image.
+#include "models/language/language_captioner.h"
+#include "models/language/options.h"
+#include "models/registry.h"
+#include "pretrained/encoder_choices.h"
+
+namespace crosscap {
+namespace {
+
+class Vlm : public LanguageCaptioner {
+public:
+    Vlm(Initializer& init, const ModelShape& shape, const VlmOptions& options)
+        : LanguageCaptioner(init, shape, options.tuning) {
+        if (shape.featureWidth != encoderWidth()) {
+            throw InputError(options.model + " is no vision-language model such as SmolVLM");
+        }
+        if (options.tuning.rank > 0) {
+            connector_ = add<Lora>("encoder_connector", init, encoderWidth(), encoderWidth(), options.tuning);
+        }
+        if (options.tuning.encoderLayers > 0) {
+            grid_ =
+                add<GridLayers>("encoder_grid", init, shape, options.tuning.encoderLayers, encoderWidth());
+        }
+        // SmolVLM's chat template. The user's text is split apart from the markers, so it cannot become one.
+        const Pieces& pieces = language().pieces();
+        const WordIds aroundImage{pieces.marker("<fake_token_around_image>")};
+        lead_ = joinedTokens({{pieces.marker("<|im_start|>")},
+                              pieces.split("User:"),
+                              aroundImage,
+                              {pieces.marker("<global-img>")}});
+        request_ = joinedTokens({aroundImage,
+                                 pieces.split(options.prompt),
+                                 {pieces.marker("<end_of_utterance>")},
+                                 pieces.split("\nAssistant")});
+        reservePrompt(std::ssize(lead_) + shape.gridSide * shape.gridSide + options.tuning.softTokens +
+                      std::ssize(request_));
+    }
+
+    Encoded encode(const ImageBatch& images, const Pass& pass) const override {
+        Tensor tokens = images.regions.to(torch::kFloat32);
+        if (connector_) {
+            // After the frozen connector, whose output is what is cached. It equals a LoRA on that layer.
+            tokens = (*connector_)(tokens.flatten(0, 1), tokens.flatten(0, 1)).view_as(tokens);
+        }
+        return {grid_ ? tokens + (*grid_)(images, pass) : tokens, images.mask};
+    }
+
+protected:
+    std::vector<PromptPart> prompt(const Encoded& encoded) const override {
+        return {embedded(lead_), {encoded.regions, encoded.mask, true}, softPrompt(), embedded(request_)};
+    }
+
+private:
+    static WordIds joinedTokens(const std::vector<WordIds>& parts) {
+        WordIds tokens;
+        std::ranges::copy(parts | std::views::join, std::back_inserter(tokens));
+        return tokens;
+    }
+
+    std::shared_ptr<Lora> connector_;
+    std::shared_ptr<GridLayers> grid_;
+    WordIds lead_;
+    WordIds request_;
+};
+
+} // namespace
+
+void VlmOptions::declare(SettingsBinder& settings) {
+    settings.text(visionLanguageSetting, model,
+                  "A SmolVLM, by hub name or folder. It is its own image encoder.");
+    settings.text("vlm.prompt", prompt, "What it is asked about each picture.");
+    tuning.declare(settings, "vlm");
+}
+
+ModelEntry vlmModel() {
+    const Settings presets{{"train.steps", 120},
+                           {"train.images", 8},
+                           {"train.captions_per_image", 3},
+                           {"train.rate", 1e-3},
+                           {"train.label_smoothing", 0.0},
+                           {"finetune.pretraining", 0.0},
+                           {"finetune.rate", 1e-3},
+                           {"adversarial.images", 4},
+                           {"adversarial.word_prior", 0.0},
+                           {"vocabulary.min_count", 1},
+                           {"validation.count", 3},
+                           {"validation.images", 50},
+                           {"decode.decoder", "greedy"},
+                           {"decode.block_trigrams", false}};
+    ModelEntry entry = modelEntry<Vlm, VlmOptions>("vlm", {presets, presets});
+    entry.backboneSetting = visionLanguageSetting;
+    entry.check = [](const Settings& settings) {
+        if (const auto options = readOptions<VlmOptions>(settings);
+            settings.contains("train.steps") && !options.tunesEncoder() && options.tuning.softTokens == 0) {
+            throw InputError("vlm.lora_rank and vlm.soft_tokens are both 0, which leaves nothing to train; "
+                             "for the model as it is, take the method zero-shot");
+        }
+    };
+    return entry;
+}
+
+} // namespace crosscap

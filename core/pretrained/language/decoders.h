@@ -1,0 +1,65 @@
+#pragma once
+
+#include "pretrained/weights.h"
+
+namespace crosscap::pretrained {
+
+struct LanguageShape {
+    std::int64_t width = 0;
+    std::int64_t innerWidth = 0;
+    std::int64_t layers = 0;
+    std::int64_t heads = 0;
+    std::int64_t keyHeads = 0; ///< fewer than `heads` if those share their keys and values
+    std::int64_t headWidth = 0;
+    std::int64_t context = 0; ///< the most tokens that it can read
+};
+
+/// Unlike Dense, it lets a gradient through to its input. It takes and gives fp32.
+struct Projection {
+    Tensor weight; ///< [outputs, inputs], in the compute type
+    Tensor bias;   ///< or undefined
+
+    Tensor operator()(const Tensor& input) const {
+        return at::linear(input.to(weight.scalar_type()), weight, bias).to(at::kFloat);
+    }
+};
+
+/// A layer norm, or without a bias an RMS norm.
+struct StateNorm {
+    Tensor weight;
+    Tensor bias;
+    double epsilon = 0;
+
+    Tensor operator()(const Tensor& states) const {
+        return bias.defined() ? at::layer_norm(states, weight.sizes(), weight, bias, epsilon)
+                              : at::rms_norm(states, weight.sizes(), weight, epsilon);
+    }
+};
+
+struct DecoderBlock {
+    StateNorm attentionNorm;
+    Projection queryKeyValue;
+    Projection attentionOutput;
+    StateNorm feedForwardNorm;
+    Projection expand;
+    Projection contract;
+    Projection gate; ///< SwiGLU's; without its weight the activation is GELU
+};
+
+/// The weights of a decoder-only language model. Its tables are fp32 on the CPU, by the model's own ids.
+struct DecoderWeights {
+    LanguageShape shape;
+    std::vector<DecoderBlock> blocks;
+    StateNorm lastNorm;
+    Tensor inputTable;
+    Tensor outputTable; ///< undefined if it is the input table
+    Tensor places;      ///< [context, width], if positions are learned
+    Tensor frequencies; ///< [head width / 2], if they are rotary
+};
+
+DecoderWeights gpt2Decoder(const Json& config, hub::ModelFiles& files, const Compute& compute);
+DecoderWeights llamaDecoder(const Json& config, hub::ModelFiles& files, const Compute& compute);
+/// The Llama inside it.
+DecoderWeights smolVlmDecoder(const Json& config, hub::ModelFiles& files, const Compute& compute);
+
+} // namespace crosscap::pretrained

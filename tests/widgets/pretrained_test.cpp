@@ -1,0 +1,62 @@
+// The panels with the pretrained captioners, on tiny backbones.
+#include "captions/captions_panel.h"
+#include "captions/table/caption_table.h"
+#include "captions/table/word_popup.h"
+#include "harness/mock_hub.h"
+#include "harness/small_sample.h"
+#include "splits/splits_panel.h"
+#include "training/training.h"
+#include "widgets/fixture.h"
+
+using namespace crosscap;
+using namespace crosscap::test;
+
+class PretrainedPanelsTest : public QObject {
+    Q_OBJECT
+
+    Scratch scratch_;
+    Workspace workspace_ = smallWorkspace(scratch_ / "workspace");
+
+    void show(Session& session, QWidget& panel) {
+        openAndWait(session, workspace_);
+        panel.resize(1340, 700);
+        panel.show();
+    }
+
+private Q_SLOTS:
+    void theFormSizesADownloadAndGivesTheReasonOfARefusal() {
+        const MockHub hub({.files = {{"model.safetensors", std::string(3000000, 'x')}}});
+        isolateHubClient(scratch_ / "home", hub.url());
+        Session session;
+        SplitsPanel panel(session);
+        show(session, panel);
+        session.setDraft(smallSettings({{"model", "prefix"}, {"prefix.language_model", MockHub::model}}), {});
+        WAIT_FOR(visibleText(panel).find("downloads owner/model (3 MB)") != std::string::npos);
+        screenshot(panel, "splits-download");
+
+        session.setDraft(smallSettings({{"model", "vlm"}, {"vlm.lora_rank", 0}, {"vlm.soft_tokens", 2}}), {});
+        WAIT_FOR(visibleText(panel).find("downloads") == std::string::npos);
+        VERIFY_CONTAINS(visibleText(panel), "frozen connector");
+        QVERIFY(!child<QPushButton>(panel, "Start training").isEnabled());
+        isolateHubClient(scratch_ / "home");
+    }
+
+    void aWordHasItsProbabilityAndAlternatives() {
+        train(workspace_, "vlm", smallSettings({{"model", "vlm"}, {"method", "xe"}, {"train.rate", 0.01}}),
+              {});
+        Session session;
+        CaptionsPanel panel(session);
+        show(session, panel);
+        auto& table = *panel.findChild<captions::CaptionTable*>();
+        WAIT_FOR(table.model()->rowCount() > 0);
+        table.setCurrentIndex(table.model()->index(0, captions::CaptionModel::firstCaptionColumn));
+        QTest::keyClick(&table, Qt::Key_BracketRight);
+        const auto& popup = *panel.findChild<captions::WordPopup*>();
+        WAIT_FOR(popup.insight() != nullptr);
+        QCOMPARE(popup.insight()->alternatives.size(), 5U);
+        QCOMPARE(popup.insight()->attention.size(), 4U);
+    }
+};
+
+CROSSCAP_TEST(PretrainedPanelsTest)
+#include "pretrained_test.moc"

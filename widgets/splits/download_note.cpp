@@ -1,0 +1,56 @@
+#include "splits/download_note.h"
+
+#include "training/pretrained_models.h"
+
+#include <QLocale>
+
+namespace crosscap {
+
+DownloadNote::DownloadNote(Session& session, Design& design) : session_(session), design_(design) {
+    setTextFormat(Qt::PlainText);
+    setWordWrap(true);
+    hide();
+    connect(&design, &Design::changed, this, &DownloadNote::refresh);
+    connect(&session, &Session::runsChanged, this, [this] {
+        if (!isHidden() && !task_.isRunning()) { // a run may have fetched them
+            asked_.clear();
+            refresh();
+        }
+    });
+    refresh();
+}
+
+void DownloadNote::refresh() {
+    std::vector<std::string> needed =
+        session_.hasWorkspace() ? modelsNeededBy(design_.values()) : std::vector<std::string>();
+    if (needed == asked_) {
+        return;
+    }
+    asked_ = std::move(needed);
+    if (asked_.empty()) {
+        task_.cancel();
+        hide();
+        return;
+    }
+    const auto ask = [workspace = session_.workspace(), names = asked_](const Job& job) {
+        QStringList sizes;
+        try {
+            for (const auto& [model, bytes] : pendingDownloads(workspace, names, job)) {
+                sizes << tr("%1 (%2)").arg(toQt(model),
+                                           QLocale().formattedDataSize(bytes, 0, QLocale::DataSizeSIFormat));
+            }
+        } catch (const Cancelled&) {
+            throw;
+        } catch (const std::runtime_error& error) {
+            return tr("A pretrained model cannot be looked up: %1").arg(QString::fromUtf8(error.what()));
+        }
+        return sizes.isEmpty() ? QString()
+                               : tr("The first run downloads %1.").arg(QLocale().createSeparatedList(sizes));
+    };
+    task_.start(tr("Looking up the models"), ask, [this](const QString& text) {
+        setText(text);
+        setVisible(!text.isEmpty());
+    });
+}
+
+} // namespace crosscap
