@@ -92,9 +92,10 @@ ImageModel openPretrained(hub::ModelFiles& files) {
     const bool timm = config.contains("architecture");
     const Family family = familyOf(config);
     if (family.image == nullptr) {
-        throw InputError(fmt::format("{} is a {}. An image encoder must be a SigLIP of a fixed size, a CLIP, "
-                                     "a ViT or a DINOv2 of transformers, or a ResNet of transformers or timm",
-                                     name, family.type));
+        throw InputError(
+            fmt::format("{} is a {}. An image encoder must be a SigLIP of a fixed size, a CLIP, a SmolVLM, "
+                        "a ViT or a DINOv2 of transformers, or a ResNet of transformers or timm",
+                        name, family.type));
     }
     const Preprocessing preprocessing =
         timm ? timmPreprocessing(config.at("pretrained_cfg"), name)
