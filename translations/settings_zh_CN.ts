@@ -44,9 +44,9 @@
         <translation>计算位置：cpu、cuda 或 cuda:N。</translation>
     </message>
     <message>
-        <source>Type of matrix products. auto is bf16 where the processor has it.</source>
+        <source>Type of matrix products. auto is the fastest that the device has. int8 is for the frozen weights of SigLIP, SmolVLM and language models, on the processor.</source>
         <translatorcomment>model-translated</translatorcomment>
-        <translation>矩阵乘法的数据类型。处理器支持时，auto 即为 bf16。</translation>
+        <translation>矩阵乘法的数据类型。auto 取设备上最快的一种。int8 用于 SigLIP、SmolVLM 和语言模型的冻结权重，仅限处理器。</translation>
     </message>
     <message>
         <source>Steps in all stages together; 0 to go by train.epochs.</source>

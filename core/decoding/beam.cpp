@@ -3,6 +3,25 @@
 #include <cmath>
 
 namespace crosscap {
+namespace {
+
+/// The log probabilities of each caption's likeliest next tokens, and those tokens.
+std::pair<Tensor, Tensor> waysOn(const Captioner& model, const Tensor& states, const Tensor& said,
+                                 const Tensor& finished, const DecodeOptions& options) {
+    // Only open captions need logits, but finding them would make the host wait for a GPU.
+    const Tensor rows = finished.is_cpu() ? finished.logical_not().nonzero().flatten()
+                                          : torch::arange(states.size(0), said.options());
+    Tensor next = model.predict(states.index_select(0, rows)); // [rows, vocabulary]
+    forbidWords(model, next, said.index_select(0, rows), options);
+    const auto [best, tokens] = likeliestTokens(next, std::min(options.beam, next.size(1)));
+    const Tensor gains = best.new_empty({states.size(0), best.size(1)}).index_copy_(0, rows, best);
+    const Tensor candidates = tokens.new_empty(gains.sizes()).index_copy_(0, rows, tokens);
+    // A finished caption has one way on: padding, at no cost.
+    gains.masked_fill_(finished.unsqueeze(1), -INFINITY).select(1, 0).masked_fill_(finished, 0);
+    return {gains, candidates.masked_fill_(finished.unsqueeze(1), Vocabulary::pad)};
+}
+
+} // namespace
 
 // A finished caption keeps its place in the beam while nothing likelier pushes it out, so a beam of 1 is
 // greedy. The best finished one under the length penalty is kept aside, so being pushed out does not lose it.
@@ -35,13 +54,9 @@ std::vector<Decoded> beamSearch(const Captioner& model, const Encoded& encoded,
             }
         }
         const Tensor imageRows = torch::arange(searched.size(0), integers).unsqueeze(1);
-        Tensor next = model.predict(model.step(state, last)); // [captions, vocabulary]
-        forbidWords(model, next, words.slice(1, 0, position), options);
-        const std::int64_t choices = std::min(options.beam, next.size(1));
-        auto [gains, candidates] = next.topk(choices, 1);
-        // A finished caption has one way on: padding, at no cost.
-        gains.masked_fill_(finished.unsqueeze(1), -INFINITY).select(1, 0).masked_fill_(finished, 0);
-        candidates.masked_fill_(finished.unsqueeze(1), Vocabulary::pad);
+        const auto [gains, candidates] =
+            waysOn(model, model.step(state, last), words.slice(1, 0, position), finished, options);
+        const std::int64_t choices = gains.size(1);
 
         const std::int64_t nextWidth = std::min(options.beam, width * choices);
         const auto [kept, places] =

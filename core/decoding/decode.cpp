@@ -2,6 +2,7 @@
 
 #include "decoding/search.h"
 #include "support/error.h"
+#include "tensors/tuned.h"
 
 #include <cmath>
 
@@ -64,6 +65,13 @@ void forbidWords(const Captioner& model, Tensor& logProbabilities, const Tensor&
         }
         logProbabilities.scatter_(1, said.slice(1, 2).where(repeats, Vocabulary::pad), -INFINITY);
     }
+}
+
+std::tuple<Tensor, Tensor> likeliestTokens(const Tensor& logProbabilities, std::int64_t count) {
+    constexpr std::int64_t mostByInsertion = 32;
+    return logProbabilities.is_cpu() && count <= mostByInsertion
+               ? tuned::largestOfRows(logProbabilities, count)
+               : logProbabilities.topk(count, 1);
 }
 
 bool allFinished(const Tensor& finished, std::int64_t position) {
@@ -156,7 +164,8 @@ std::vector<Decoded> decode(const Captioner& model, const Encoded& encoded, cons
         return beamSearch(model, encoded, options);
     }
     return decodeWordByWord(model, encoded, 1, options, [&](const Tensor& next, const Tensor& /*said*/) {
-        return options.decoder == Decoder::Sample ? sampleWords(next, options, random) : next.argmax(1);
+        return options.decoder == Decoder::Sample ? sampleWords(next, options, random)
+                                                  : std::get<1>(likeliestTokens(next, 1)).flatten();
     });
 }
 

@@ -15,6 +15,9 @@ void forbidTokens(Tensor& logProbabilities, std::int64_t position, std::int64_t 
 void forbidWords(const Captioner& model, Tensor& logProbabilities, const Tensor& said,
                  const DecodeOptions& options);
 
+/// The `count` likeliest tokens of each row, after their log probabilities.
+std::tuple<Tensor, Tensor> likeliestTokens(const Tensor& logProbabilities, std::int64_t count);
+
 /// Whether all of `finished` is true. Asking makes the host wait for a GPU, so there it asks at few
 /// positions.
 bool allFinished(const Tensor& finished, std::int64_t position);

@@ -16,10 +16,10 @@ std::shared_ptr<const pretrained::LanguageModel> sharedLanguageModel(const std::
     job.advance("Loading " + name, 0, 0);
 
     static std::mutex mutex;
-    static std::map<std::tuple<std::string, std::string, at::ScalarType>, std::weak_ptr<const LanguageModel>>
-        loaded;
+    static std::map<std::array<std::string, 3>, std::weak_ptr<const LanguageModel>> loaded;
     const std::scoped_lock lock(mutex);
-    std::weak_ptr<const LanguageModel>& held = loaded[{identity, compute.device.str(), compute.type}];
+    std::weak_ptr<const LanguageModel>& held =
+        loaded[{identity, compute.device.str(), compute.precisionName()}];
     std::shared_ptr<const LanguageModel> model = held.lock();
     if (!model) {
         held = model = source.load(identity, compute);

@@ -62,11 +62,14 @@ public:
 
 private:
     std::string name_;
-    Compute compute_;
     pretrained::SentenceModel model_;
+    Compute compute_;
     RecordStore store_;
     pretrained::SentenceNetwork network_;
 };
+
+/// Adds to the description of a RecordStore, so that records of two precisions never mix.
+Json withPrecision(Json maker, const Compute& compute);
 
 /// On LibTorch's own threads, inside which its operators start no more of them.
 void forEachImage(std::size_t count, const Job& job, const std::function<void(std::size_t)>& body);

@@ -2,6 +2,7 @@
 
 #include "data/containers/stored_bytes.h"
 #include "support/hash.h"
+#include "support/large_files.h"
 #include "support/parallel.h"
 
 #include <spdlog/spdlog.h>
@@ -12,6 +13,15 @@ namespace crosscap::cache {
 namespace {
 
 constexpr std::size_t filesPerSave = 4096;
+
+/// keyOf() its bytes.
+Key keyOfStored(const fs::path& path) {
+    constexpr std::size_t largeBytes = 32 << 20;
+    const StoredBytes stored(path);
+    return stored.bytes().size() > largeBytes && fs::is_regular_file(path)
+               ? Key{hashMapped(stored.bytes(), 1), hashMapped(stored.bytes(), 2)}
+               : keyOf(stored.bytes());
+}
 
 void remember(RecordStore& memory, std::span<const std::size_t> positions, const Keys& stamps,
               const Keys& contents, const Job& job) {
@@ -61,7 +71,7 @@ Fingerprints fingerprints(const std::vector<fs::path>& files, const fs::path& ca
         parallelFor(part.size(), [&](std::size_t index) {
             job.throwIfStopped();
             try {
-                result.keys[part[index]] = keyOf(StoredBytes(files[part[index]]).bytes());
+                result.keys[part[index]] = keyOfStored(files[part[index]]);
             } catch (const InputError& error) {
                 const std::scoped_lock lock(mutex);
                 result.failures[part[index]] = error.what();

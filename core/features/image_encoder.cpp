@@ -1,5 +1,6 @@
 #include "features/encoders.h"
 #include "features/fingerprints.h"
+#include "pretrained/families.h"
 
 #include <ATen/Parallel.h>
 #include <fmt/core.h>
@@ -39,6 +40,14 @@ Tensor joinedOutputs(const std::vector<pretrained::ImageOutput>& outputs,
 
 } // namespace
 
+Json withPrecision(Json maker, const Compute& compute) {
+    maker["bf16"] = compute.type == at::kBFloat16;
+    if (compute.int8) {
+        maker["int8"] = true;
+    }
+    return maker;
+}
+
 void forEachImage(std::size_t count, const Job& job, const std::function<void(std::size_t)>& body) {
     std::atomic<std::size_t> next = 0;
     at::parallel_for(0, static_cast<std::int64_t>(count), 1, [&](std::int64_t, std::int64_t) {
@@ -66,6 +75,7 @@ ImageEncoder::ImageEncoder(EncoderOptions options, fs::path cacheFolder, const J
       model_(pretrained::openImageModel(options_.image, cacheFolder_.parent_path(), job)),
       name_(model_.family) {
     options_.grid = options_.grid == 0 ? model_.mapSide : options_.grid;
+    compute_ = pretrained::computeForEncoder(model_.family, compute_);
     if (model_.files.empty()) {
         compute_ = {};
     } else {
@@ -83,11 +93,9 @@ FeatureLayout ImageEncoder::layout() const {
 
 RecordStore ImageEncoder::storeOf(Kind kind) const {
     const bool joint = kind == Kind::Joint;
-    return {cacheFolder_ / "features",
-            model_.family + (joint ? "-joint" : ""),
-            {{"encoder", joint ? space_ : layout().identity},
-             {"decoder", decoderVersion},
-             {"bf16", compute_.type == at::kBFloat16}}};
+    return {cacheFolder_ / "features", model_.family + (joint ? "-joint" : ""),
+            withPrecision({{"encoder", joint ? space_ : layout().identity}, {"decoder", decoderVersion}},
+                          compute_)};
 }
 
 std::shared_ptr<const ImageFeatures> ImageEncoder::features(const Domain& domain, const ItemChoice& wanted,

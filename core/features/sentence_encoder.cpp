@@ -1,5 +1,6 @@
 #include "features/encoders.h"
 #include "features/fingerprints.h"
+#include "pretrained/families.h"
 
 namespace crosscap::cache {
 namespace {
@@ -10,13 +11,14 @@ constexpr int sentencePipelineVersion = 2;
 } // namespace
 
 SentenceEncoder::SentenceEncoder(const EncoderOptions& options, const fs::path& cacheFolder, const Job& job)
-    : name_(options.sentence),
-      compute_(name_ == builtinSentenceEncoder ? Compute{} : resolveCompute(options.compute)),
-      model_(pretrained::openSentenceModel(name_, cacheFolder.parent_path(), job)),
+    : name_(options.sentence), model_(pretrained::openSentenceModel(name_, cacheFolder.parent_path(), job)),
+      compute_(name_ == builtinSentenceEncoder
+                   ? Compute{}
+                   : pretrained::computeForEncoder(model_.family, resolveCompute(options.compute))),
       store_(cacheFolder / "features", model_.family,
-             {{"model", contentDigest(model_.files, cacheFolder, job)},
-              {"pipeline", sentencePipelineVersion},
-              {"bf16", compute_.type == at::kBFloat16}}) {}
+             withPrecision({{"model", contentDigest(model_.files, cacheFolder, job)},
+                            {"pipeline", sentencePipelineVersion}},
+                           compute_)) {}
 
 std::vector<std::string> SentenceEncoder::encode(const std::vector<std::string_view>& texts, const Job& job) {
     const c10::InferenceMode inference;

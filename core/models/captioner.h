@@ -37,6 +37,7 @@ struct DecoderState {
     std::vector<Tensor> ofImages;   ///< each [images, ...] or undefined
     std::vector<Tensor> ofCaptions; ///< each [captions, ...] or undefined
     std::int64_t position = 0;      ///< how many tokens it has read
+    std::vector<Tensor> history;    ///< of earlier steps, with the rows that they had: never cut or reordered
 
     /// Continues from these captions. Rows may repeat, but each image must again have equally many, in order.
     void select(const Tensor& rows);

@@ -26,6 +26,11 @@ Family familyOf(const Json& config) {
     return found == families.end() ? Family{type} : *found;
 }
 
+Compute computeForEncoder(std::string_view family, Compute compute) {
+    compute.int8 = compute.int8 && (family == "siglip" || family == "siglip-text" || family == "idefics3");
+    return compute;
+}
+
 bool hasBothTowers(const std::string& name, const fs::path& workspaceFolder, const Job& job) {
     if (name == builtinImageEncoder) {
         return false;

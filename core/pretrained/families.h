@@ -21,4 +21,7 @@ Family familyOf(const Json& config);
 /// By any value of `encoder.image`. Reads config.json alone.
 bool hasBothTowers(const std::string& name, const fs::path& workspaceFolder, const Job& job);
 
+/// `compute`, without int8 unless that is known to leave an encoder's vectors as they are.
+Compute computeForEncoder(std::string_view family, Compute compute);
+
 } // namespace crosscap::pretrained

@@ -1,6 +1,6 @@
 #include "pretrained/frozen_layers.h"
 
-#include <ATen/core/dispatch/Dispatcher.h>
+#include "tensors/one_dnn.h"
 
 namespace crosscap::pretrained {
 namespace {
@@ -10,27 +10,23 @@ constexpr double batchNormEpsilon = 1e-5;
 constexpr std::int64_t usualImages = 1;
 constexpr std::int64_t usualTokens = 1024;
 
-/// The fused operators have no C++ declarations, so they are called by name, as TorchInductor calls them.
-c10::IValue callOneDnn(const std::string& name, const char* overload, std::vector<c10::IValue> arguments) {
-    c10::Dispatcher::singleton()
-        .findSchemaOrThrow(("mkldnn::" + name).c_str(), overload)
-        .callBoxed(&arguments);
-    return arguments.front();
-}
-
 bool canFuse(const Compute& compute) {
     return compute.device.is_cpu() && at::hasMKLDNN() && at::globalContext().userEnabledMkldnn() &&
-           (compute.type == at::kFloat || callOneDnn("_is_mkldnn_bf16_supported", "", {}).toBool());
-}
-
-c10::IValue noScalars() {
-    return c10::List<std::optional<at::Scalar>>();
+           (compute.type == at::kFloat || callOneDnn("mkldnn::_is_mkldnn_bf16_supported", "", {}).toBool());
 }
 
 const std::vector<std::int64_t> noDilation{1, 1};
 
-std::span<const float> valuesOf(const Tensor& contiguous) {
-    return {contiguous.data_ptr<float>(), static_cast<std::size_t>(contiguous.numel())};
+const char* geluForm(Activation activation) {
+    return activation == Activation::TanhGelu ? "tanh" : "none";
+}
+
+Tensor afterActivation(const Tensor& values, Activation activation) {
+    if (activation == Activation::None) {
+        return values;
+    }
+    return activation == Activation::QuickGelu ? values * at::sigmoid(1.702 * values)
+                                               : at::gelu(values, geluForm(activation));
 }
 
 Tensor joinedParameter(const Weights& weights, const std::vector<std::string>& names, bool bias,
@@ -58,41 +54,17 @@ Convolution::Convolution(const Weights& weights, const std::string& name, const 
     weight_ = kernel.to(compute.device, compute.type).contiguous(at::MemoryFormat::ChannelsLast);
     bias_ =
         (weights[norm + ".bias"] - weights[norm + ".running_mean"] * scale).to(compute.device, compute.type);
-    inputChannels_ = kernel.size(1);
-    if (fused_ && compute.type == at::kFloat && stride == 1 && kernel.size(2) == 3 && kernel.size(3) == 3 &&
-        WinogradConvolution::suits(inputChannels_, kernel.size(0), inputSide)) {
-        TORCH_CHECK(bias_.numel() == kernel.size(0), name, " does not fit ", norm);
-        winograd_ = std::make_shared<WinogradConvolution>(valuesOf(kernel.contiguous()), valuesOf(bias_));
-        weight_.reset();
-    } else if (fused_) {
+    if (fused_) {
         const std::vector<std::int64_t> input{usualImages, kernel.size(1), inputSide, inputSide};
-        weight_ =
-            callOneDnn("_reorder_convolution_weight", "", {weight_, padding_, stride_, noDilation, 1, input})
-                .toTensor();
+        weight_ = callOneDnn("mkldnn::_reorder_convolution_weight", "",
+                             {weight_, padding_, stride_, noDilation, 1, input})
+                      .toTensor();
     }
-}
-
-Tensor Convolution::addByWinograd(Tensor output, const Tensor& input, bool rectify) const {
-    const std::int64_t images = input.size(0);
-    TORCH_CHECK(input.sizes().equals({images, inputChannels_, outputSide_, outputSide_}) &&
-                    output.sizes().equals({images, bias_.numel(), outputSide_, outputSide_}),
-                "a convolution is to turn maps of shape ", input.sizes(), " into ", output.sizes());
-    const Tensor source = input.contiguous(at::MemoryFormat::ChannelsLast);
-    output = output.contiguous(at::MemoryFormat::ChannelsLast);
-    for (std::int64_t image = 0; image < images; ++image) {
-        winograd_->addTo(output[image].data_ptr<float>(), source[image].data_ptr<float>(), outputSide_,
-                         rectify);
-    }
-    return output;
 }
 
 Tensor Convolution::run(const Tensor& input, bool rectify) const {
-    if (winograd_) {
-        const Tensor zeros = at::zeros({input.size(0), outputSide_, outputSide_, bias_.numel()}, at::kFloat);
-        return addByWinograd(zeros.permute({0, 3, 1, 2}), input, rectify);
-    }
     if (fused_) {
-        return callOneDnn("_convolution_pointwise", "",
+        return callOneDnn("mkldnn::_convolution_pointwise", "",
                           {input, weight_, bias_, padding_, stride_, noDilation, 1, rectify ? "relu" : "none",
                            noScalars(), ""})
             .toTensor();
@@ -102,11 +74,8 @@ Tensor Convolution::run(const Tensor& input, bool rectify) const {
 }
 
 Tensor Convolution::addedAndRectified(const Tensor& input, const Tensor& shortcut) const {
-    if (winograd_) {
-        return addByWinograd(shortcut, input, true);
-    }
     if (fused_) {
-        return callOneDnn("_convolution_pointwise_", "binary",
+        return callOneDnn("mkldnn::_convolution_pointwise_", "binary",
                           {shortcut, input, weight_, bias_, padding_, stride_, noDilation, 1, "add", 1.0,
                            "relu", noScalars(), ""})
             .toTensor();
@@ -116,12 +85,16 @@ Tensor Convolution::addedAndRectified(const Tensor& input, const Tensor& shortcu
 
 Dense::Dense(const Tensor& weight, const Tensor& bias, const Compute& compute)
     : fused_(canFuse(compute)), type_(compute.type),
-      weight_(weight.to(compute.device, compute.type).contiguous()),
-      bias_(bias.to(compute.device, compute.type)) {
+      bias_(bias.to(compute.device, compute.int8 ? at::kFloat : compute.type)) {
     TORCH_CHECK(weight.dim() == 2 && bias.dim() == 1 && bias.size(0) == weight.size(0), "weights of shape ",
                 weight.sizes(), " have a bias of shape ", bias.sizes());
+    if (compute.int8) {
+        rounded_ = std::make_shared<Int8Matrix>(weight);
+        return;
+    }
+    weight_ = weight.to(compute.device, compute.type).contiguous();
     if (fused_) {
-        weight_ = callOneDnn("_reorder_linear_weight", "", {weight_, usualTokens}).toTensor();
+        weight_ = callOneDnn("mkldnn::_reorder_linear_weight", "", {weight_, usualTokens}).toTensor();
     }
 }
 
@@ -131,20 +104,22 @@ Dense::Dense(const Weights& weights, const std::vector<std::string>& names, cons
             compute) {}
 
 Tensor Dense::activated(const Tensor& input, Activation activation) const {
+    if (rounded_) {
+        const bool gelu = activation == Activation::TanhGelu;
+        return afterActivation(rounded_->linear(input, bias_, gelu), gelu ? Activation::None : activation);
+    }
     TORCH_CHECK(input.size(-1) == weight_.size(1), "a layer for ", weight_.size(1), " values gets ",
                 input.size(-1));
     const Tensor rows = input.to(type_).contiguous();
-    const bool gelu = activation == Activation::Gelu || activation == Activation::TanhGelu;
-    const char* form = activation == Activation::TanhGelu ? "tanh" : "none";
-    Tensor output =
-        fused_ ? callOneDnn("_linear_pointwise", "",
-                            {rows, weight_, bias_, gelu ? "gelu" : "none", noScalars(), gelu ? form : ""})
-                     .toTensor()
-               : at::linear(rows, weight_, bias_);
-    if (activation == Activation::QuickGelu) {
-        return output * at::sigmoid(1.702 * output);
+    if (!fused_) {
+        return afterActivation(at::linear(rows, weight_, bias_), activation);
     }
-    return gelu && !fused_ ? at::gelu(output, form) : output;
+    const bool gelu = activation == Activation::Gelu || activation == Activation::TanhGelu;
+    const Tensor output = callOneDnn("mkldnn::_linear_pointwise", "",
+                                     {rows, weight_, bias_, gelu ? "gelu" : "none", noScalars(),
+                                      gelu ? geluForm(activation) : ""})
+                              .toTensor();
+    return afterActivation(output, gelu ? Activation::None : activation);
 }
 
 Norm::Norm(const Weights& weights, const std::string& name, double epsilon, const Compute& compute)
@@ -157,8 +132,8 @@ Tensor Norm::operator()(const Tensor& input) const {
 
 Tensor TransformerLayer::operator()(const Tensor& states) const {
     const auto attend = [&](const Tensor& input) {
-        const Tensor parts = queryKeyValue
-                                 .plain(input) // to [3, sequences, heads, tokens, head width]
+        const Tensor parts = queryKeyValue.plain(input)
+                                 .to(queryKeyValue.type()) // to [3, sequences, heads, tokens, head width]
                                  .view({input.size(0), input.size(1), 3, heads, -1})
                                  .permute({2, 0, 3, 1, 4});
         const Tensor mixed = at::scaled_dot_product_attention(parts[0], parts[1], parts[2], {}, 0, causal);

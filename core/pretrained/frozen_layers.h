@@ -1,13 +1,12 @@
 #pragma once
 
 #include "pretrained/weights.h"
-#include "pretrained/winograd.h"
+#include "tensors/int8_matrix.h"
 
 namespace crosscap::pretrained {
 
 /// A convolution with "same" padding, and the batch norm after it folded into its weights. On a CPU it runs
 /// in oneDNN, on weights that were laid out once, with the sum and the ReLU after it in the same pass.
-/// In fp32, Winograd's method takes the layers that it suits.
 class Convolution {
 public:
     /// `inputSide` is that of the maps that it will be given, for which the layout is chosen.
@@ -24,11 +23,8 @@ public:
 
 private:
     Tensor run(const Tensor& input, bool rectify) const;
-    Tensor addByWinograd(Tensor output, const Tensor& input, bool rectify) const;
 
     bool fused_;
-    std::shared_ptr<const WinogradConvolution> winograd_;
-    std::int64_t inputChannels_ = 0;
     std::vector<std::int64_t> stride_;
     std::vector<std::int64_t> padding_;
     std::int64_t outputSide_;
@@ -38,7 +34,7 @@ private:
 
 enum class Activation { None, Gelu, TanhGelu, QuickGelu };
 
-/// A linear layer, likewise. It takes any floating type and gives the compute type.
+/// A linear layer, likewise. It takes any floating type and gives the compute type, or fp32 from int8.
 class Dense {
 public:
     Dense(const Tensor& weight, const Tensor& bias, const Compute& compute);
@@ -48,10 +44,12 @@ public:
 
     Tensor plain(const Tensor& input) const { return activated(input, Activation::None); }
     Tensor activated(const Tensor& input, Activation activation) const;
+    at::ScalarType type() const { return type_; }
 
 private:
     bool fused_;
     at::ScalarType type_;
+    std::shared_ptr<const Int8Matrix> rounded_; ///< in place of `weight_`
     Tensor weight_;
     Tensor bias_;
 };

@@ -1,5 +1,7 @@
 #include "pretrained/weights.h"
 
+#include "support/large_files.h"
+
 #include <fmt/core.h>
 
 #include <set>
@@ -72,7 +74,10 @@ const ArrayView& Weights::arrayOf(const std::string& name) const {
 }
 
 Tensor Weights::operator[](const std::string& name) const {
-    return tensorOf(arrayOf(name)).to(at::kFloat);
+    const ArrayView& array = arrayOf(name);
+    const Tensor stored = tensorOf(array);
+    releasePages(array.bytes);
+    return stored.to(at::kFloat);
 }
 
 Tensor Weights::rows(const std::string& name, std::span<const std::int64_t> rows) const {

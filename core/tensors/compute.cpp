@@ -59,6 +59,18 @@ bool processorHasBf16() {
 #endif
 }
 
+bool processorHasInt8() {
+#if defined(__x86_64__)
+    return __builtin_cpu_supports("avx2") && at::hasMKLDNN();
+#else
+    return false;
+#endif
+}
+
+std::string Compute::precisionName() const {
+    return std::string(int8 ? "int8 and " : "") + (type == torch::kBFloat16 ? "bf16" : "fp32");
+}
+
 int gpuCount() {
     return at::hasCUDA() ? static_cast<unsigned char>(torch::cuda::device_count()) : 0;
 }
@@ -72,9 +84,15 @@ Compute resolveCompute(const ComputeOptions& options) {
     std::call_once(prepared, prepareProcess);
     at::internal::lazy_init_num_threads();
     const torch::Device device = findDevice(options.device);
-    const bool bf16 = options.precision == Precision::Bf16 ||
-                      (options.precision == Precision::Auto && (device.is_cuda() || processorHasBf16()));
-    return {device, bf16 ? torch::kBFloat16 : torch::kFloat32};
+    if (options.precision == Precision::Fp32 || options.precision == Precision::Bf16) {
+        return {device, options.precision == Precision::Bf16 ? torch::kBFloat16 : torch::kFloat32};
+    }
+    const bool int8 = device.is_cpu() && processorHasInt8();
+    if (options.precision == Precision::Int8 && !int8) {
+        throw InputError(
+            "precision is int8, which needs the device cpu, with AVX2. Use --set precision=auto");
+    }
+    return {device, device.is_cuda() || processorHasBf16() ? torch::kBFloat16 : torch::kFloat32, int8};
 }
 
 } // namespace crosscap

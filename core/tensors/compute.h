@@ -12,6 +12,10 @@ using torch::Tensor;
 struct Compute {
     torch::Device device = torch::kCPU;
     torch::ScalarType type = torch::kFloat32;
+    bool int8 = false; ///< whether frozen weights are multiplied as Int8Matrix does it
+
+    /// For messages and checkpoints, such as "fp32" or "int8 and bf16".
+    std::string precisionName() const;
 };
 
 /// Throws InputError for a device that this machine or this LibTorch lacks.

@@ -6,7 +6,7 @@
 
 namespace crosscap {
 
-enum class Precision { Auto, Fp32, Bf16 };
+enum class Precision { Auto, Fp32, Bf16, Int8 };
 
 struct ComputeOptions {
     std::string device = "cpu";
@@ -14,8 +14,9 @@ struct ComputeOptions {
 
     void declare(SettingsBinder& settings) {
         settings.text("device", device, "Where to compute: cpu, cuda or cuda:N.");
-        settings.choice("precision", precision, {"auto", "fp32", "bf16"},
-                        "Type of matrix products. auto is bf16 where the processor has it.");
+        settings.choice("precision", precision, {"auto", "fp32", "bf16", "int8"},
+                        "Type of matrix products. auto is the fastest that the device has. int8 is for the "
+                        "frozen weights of SigLIP, SmolVLM and language models, on the processor.");
     }
 };
 

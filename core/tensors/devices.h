@@ -8,4 +8,7 @@ int gpuCount();
 /// Whether the processor multiplies bf16 matrices itself.
 bool processorHasBf16();
 
+/// Whether it multiplies int8 matrices faster than fp32 ones.
+bool processorHasInt8();
+
 } // namespace crosscap

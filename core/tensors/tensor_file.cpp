@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <array>
-#include <cstring>
 
 namespace crosscap {
 namespace {
@@ -21,7 +20,7 @@ Tensor tensorOf(const ArrayView& array) {
     const auto* pair = std::ranges::find(typePairs, array.type, &TypePair::first);
     TORCH_CHECK(pair != typePairs.end(), "an array has a type that tensors lack");
     Tensor tensor = torch::empty(array.shape, pair->second);
-    std::ranges::copy(array.bytes, static_cast<char*>(tensor.data_ptr()));
+    array.bytes.copy(static_cast<char*>(tensor.data_ptr()), array.bytes.size());
     return tensor;
 }
 

@@ -310,6 +310,18 @@ Tensor logSoftmax(const Tensor& logits) {
     return output;
 }
 
+std::tuple<Tensor, Tensor> largestOfRows(const Tensor& values, std::int64_t count) {
+    const Tensor rows = values.contiguous();
+    const std::int64_t classes = rows.size(1);
+    TORCH_CHECK(count >= 1 && count <= classes, "there are no ", count, " largest of ", classes, " values");
+    const Tensor columns = torch::empty({rows.size(0), count}, torch::kInt64);
+    forEachRow(rows.size(0), classes, [&](std::int64_t row) {
+        loops::findLargest({rows.const_data_ptr<float>() + row * classes, static_cast<std::size_t>(classes)},
+                           {columns.data_ptr<std::int64_t>() + row * count, static_cast<std::size_t>(count)});
+    });
+    return {rows.gather(1, columns), columns};
+}
+
 std::vector<std::int64_t> evenStarts(std::int64_t groups, std::int64_t size) {
     std::vector<std::int64_t> starts(groups + 1);
     for (std::int64_t group = 0; group <= groups; ++group) {

@@ -24,6 +24,9 @@ Tensor logLikelihood(const Tensor& logits, const Tensor& targets, double smoothi
 /// Over the last dimension, in fp32 and without a gradient. It may overwrite `logits`.
 Tensor logSoftmax(const Tensor& logits);
 
+/// As topk over the rows of fp32 [rows, classes], for a small `count`: the values and their columns.
+std::tuple<Tensor, Tensor> largestOfRows(const Tensor& values, std::int64_t count);
+
 /// Queries from `queryStarts[i]` to `queryStarts[i + 1]` attend to the keys between the same two `keyStarts`.
 struct AttentionGroups {
     std::vector<std::int64_t> queryStarts;

@@ -161,6 +161,13 @@ TrainingResult resumeTraining(const Workspace& workspace, const std::string& nam
             spdlog::warn("step {} cannot be resumed: {}", steps.back(), error.what());
         }
     }
+    if (const std::string precision = precisionOf(run.settings());
+        state && !weights->precision.empty() && weights->precision != precision) {
+        spdlog::warn(
+            "run '{}' began in {} and goes on in {}, so its weights will differ slightly from those of "
+            "an unbroken run",
+            name, weights->precision, precision);
+    }
     if (!state) {
         weights = startingWeights(workspace, run.settings());
         if (standingOf(survey, run) == Standing::Changed) {

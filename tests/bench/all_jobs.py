@@ -27,7 +27,17 @@ class Job:
 
 def jobs(domains: Path, output: Path) -> dict[str, Job]:
     captions = domains / "coco/annotations/captions_val2017.json"
+    pretrained = {
+        name: Job("pretrained_speed.py", [name, domains, output / "pretrained"], needs_torch=True)
+        for name in ["pictures", "sentences", "step", "beam", "vlm"]
+    }
     return {
+        "siglip-pictures": pretrained["pictures"],
+        "siglip-sentences": pretrained["sentences"],
+        "prefix-step": pretrained["step"],
+        "prefix-beam": pretrained["beam"],
+        "vlm": pretrained["vlm"],
+        "decoding": Job("decoding_speed.py", [], needs_torch=True),
         "train-small": Job("captioner_speed.py", ["train", captions, "--size", "small"], needs_torch=True),
         "train-large": Job("captioner_speed.py", ["train", captions], needs_torch=True),
         "beam": Job("captioner_speed.py", ["beam", captions], needs_torch=True),

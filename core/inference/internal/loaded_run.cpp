@@ -38,6 +38,9 @@ Settings withOverrides(Settings settings, const Settings& overrides) {
     // A run from a GPU server opens on a laptop.
     if (!hasDevice(settings)) {
         settings["device"] = "cpu";
+        if (!hasDevice(settings)) {
+            settings["precision"] = "auto";
+        }
     }
     const bool retrieving = retrieves(settings);
     for (const auto& [key, value] : overrides) {
@@ -98,7 +101,9 @@ LoadedRun::featuresOf(const Domain& domain, const std::vector<std::size_t>& imag
 
 void LoadedRun::forBatches(const Domain& domain, const std::vector<std::size_t>& images,
                            std::string_view task, const Job& job, const BatchHandler& handle) {
-    constexpr std::size_t batchImages = 100;
+    // A language model's logits and prompts outgrow a processor's memory pools and caches sooner.
+    const Captioner& model = network_->captioner();
+    const std::size_t batchImages = model.shape().backbone && model.compute().device.is_cpu() ? 48 : 100;
     const torch::NoGradGuard noGrad;
     const auto features = featuresOf(domain, images, job);
     std::vector<std::size_t> places;

@@ -1,7 +1,5 @@
 #include "models/language/language_captioner.h"
 
-#include "models/language/prompt_attention.h"
-
 #include <fmt/core.h>
 
 namespace crosscap {
@@ -22,6 +20,14 @@ Tensor wordStartsOf(const Pieces& pieces) {
         values[token] = pieces.startsWord(token);
     }
     return starts;
+}
+
+KeysAndValues promptOf(const DecoderState& state, std::size_t block) {
+    return {state.ofImages[2 * block], state.ofImages[2 * block + 1]};
+}
+
+std::size_t blocksOf(const DecoderState& state) {
+    return state.ofImages.size() / 2 - 1;
 }
 
 /// From packed [tokens, key heads, head width].
@@ -118,7 +124,7 @@ DecoderState LanguageCaptioner::start(const Encoded& encoded, std::int64_t /*cap
     const Tensor inputs = torch::cat(parts, 1).take_along_dim(order.unsqueeze(2), 1);
 
     const auto blocks = static_cast<std::size_t>(language().shape().layers);
-    DecoderState state{.ofCaptions = std::vector<Tensor>(2 * blocks)};
+    DecoderState state;
     run(layout.pack(inputs), layout.pack(positions), [&](std::size_t block, const pretrained::Heads& heads) {
         const KeysAndValues own{byHead(heads.keys, layout), byHead(heads.values, layout)};
         state.ofImages.insert(state.ofImages.end(), {own.keys, own.values});
@@ -130,34 +136,54 @@ DecoderState LanguageCaptioner::start(const Encoded& encoded, std::int64_t /*cap
         return layout.pack(mixed.transpose(1, 2).flatten(2));
     });
     state.ofImages.push_back(regionPlaces.defined() ? order.unsqueeze(2) == regionPlaces : Tensor());
-    state.ofImages.push_back(real.gather(1, order));
+    state.ofImages.push_back(real.gather(1, order).contiguous());
     return state;
 }
 
-Tensor LanguageCaptioner::extend(DecoderState& state, const Tensor& tokens, const WordLayout& layout,
-                                 Tensor* attention) const {
-    const Tensor& promptMask = state.ofImages.back();
-    const Tensor positions =
-        promptMask.sum(1, true).repeat_interleave(tokens.size(0) / promptMask.size(0), 0) +
-        torch::arange(state.position, state.position + tokens.size(1), tokens.device());
-    const Tensor& isRegion = state.ofImages[state.ofCaptions.size()];
-    std::vector<Tensor> onPrompt;
-    const auto attend = [&](std::size_t block, const pretrained::Heads& heads) {
+LanguageCaptioner::Attender LanguageCaptioner::byWholeCaches(DecoderState& state, const WordLayout& layout) {
+    state.ofCaptions.resize(2 * blocksOf(state));
+    return [&](std::size_t block, const pretrained::Heads& heads) {
         const auto appended = [&](std::size_t index, const Tensor& packed) {
             Tensor& cache = state.ofCaptions[index];
             cache = cache.defined() ? torch::cat({cache, byHead(packed, layout)}, 2) : byHead(packed, layout);
             return cache;
         };
-        const PromptAttention result =
-            attendAfterPrompt(layout.pad(heads.queries),
-                              {appended(2 * block, heads.keys), appended(2 * block + 1, heads.values)},
-                              {state.ofImages[2 * block], state.ofImages[2 * block + 1]}, promptMask);
+        return attendAfterPrompt(layout.pad(heads.queries),
+                                 {appended(2 * block, heads.keys), appended(2 * block + 1, heads.values)},
+                                 promptOf(state, block), state.ofImages.back());
+    };
+}
+
+LanguageCaptioner::Attender LanguageCaptioner::byHistory(DecoderState& state, std::int64_t captions) {
+    state.ofCaptions.push_back(torch::arange(captions).unsqueeze(1));
+    state.ofCaptions = {torch::cat(state.ofCaptions, 1)};
+    return [&](std::size_t block, const pretrained::Heads& heads) {
+        state.history.insert(state.history.end(), {heads.keys.clone(at::MemoryFormat::Contiguous),
+                                                   heads.values.clone(at::MemoryFormat::Contiguous)});
+        StepHistory own{.ancestry = state.ofCaptions.front()};
+        for (std::size_t index = 2 * block; index < state.history.size(); index += 2 * blocksOf(state)) {
+            own.steps.push_back({state.history[index], state.history[index + 1]});
+        }
+        return stepAfterPrompt(heads.queries, own, promptOf(state, block), state.ofImages.back());
+    };
+}
+
+Tensor LanguageCaptioner::extend(const DecoderState& state, const Tensor& tokens, const WordLayout& layout,
+                                 const Attender& attend, Tensor* attention) const {
+    const Tensor& promptMask = state.ofImages.back();
+    const Tensor positions =
+        promptMask.sum(1, true).repeat_interleave(tokens.size(0) / promptMask.size(0), 0) +
+        torch::arange(state.position, state.position + tokens.size(1), tokens.device());
+    const Tensor& isRegion = state.ofImages[2 * blocksOf(state)];
+    std::vector<Tensor> onPrompt;
+    const auto mix = [&](std::size_t block, const pretrained::Heads& heads) {
+        const PromptAttention result = attend(block, heads);
         if (attention != nullptr && isRegion.defined()) {
             onPrompt.push_back(result.ofPrompt.sum({1, 2}));
         }
         return layout.pack(result.mixed);
     };
-    Tensor states = run(language().embed(layout.pack(tokens)), layout.pack(positions), attend);
+    Tensor states = run(language().embed(layout.pack(tokens)), layout.pack(positions), mix);
     if (!onPrompt.empty()) {
         const Tensor ofAllHeads = torch::stack(onPrompt).sum(0).unflatten(0, {isRegion.size(0), -1});
         const Tensor onRegions = ofAllHeads.bmm(isRegion.to(torch::kFloat32)).flatten(0, 1);
@@ -168,13 +194,18 @@ Tensor LanguageCaptioner::extend(DecoderState& state, const Tensor& tokens, cons
 
 Tensor LanguageCaptioner::advance(DecoderState& state, const Tensor& tokens, const Pass& /*pass*/,
                                   Tensor* attention) const {
-    return extend(state, tokens.unsqueeze(1), {}, attention);
+    const bool decoding = tokens.is_cpu() && !torch::GradMode::is_enabled();
+    TORCH_CHECK(decoding || state.history.empty(), "a caption that began without a gradient cannot get one");
+    const WordLayout layout;
+    const bool shared = decoding && (state.position == 0 || !state.history.empty());
+    return extend(state, tokens.unsqueeze(1), layout,
+                  shared ? byHistory(state, tokens.size(0)) : byWholeCaches(state, layout), attention);
 }
 
 Tensor LanguageCaptioner::read(const Encoded& encoded, const CaptionBatch& captions,
                                const Pass& /*pass*/) const {
     DecoderState state = start(encoded, captions.inputs.size(0) / encoded.size());
-    return extend(state, captions.inputs, captions.layout, nullptr);
+    return extend(state, captions.inputs, captions.layout, byWholeCaches(state, captions.layout), nullptr);
 }
 
 } // namespace crosscap

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "models/language/prompt_attention.h"
 #include "models/language/tuning.h"
 #include "pretrained/language/language_model.h"
 
@@ -9,7 +10,8 @@ namespace crosscap {
 class LanguageCaptioner : public Captioner {
 public:
     /// Of the images: each block's keys and values of the prompt; [prompt tokens, regions], true where a
-    /// token is that region; and last the prompt's mask. Of the captions: their own keys and values.
+    /// token is that region; and last the prompt's mask. Of the captions: their own keys and values or, when
+    /// decoding on the processor, their StepHistory::ancestry.
     DecoderState start(const Encoded& encoded, std::int64_t captionsPerImage) const final;
     Tensor read(const Encoded& encoded, const CaptionBatch& captions, const Pass& pass) const final;
 
@@ -47,9 +49,13 @@ protected:
 private:
     Tensor run(const Tensor& inputs, const Tensor& positions,
                decltype(pretrained::BlockHooks::attend) attend) const;
-    /// Reads [captions, tokens] more, which `layout` packs, and keeps their keys and values in `state`.
-    Tensor extend(DecoderState& state, const Tensor& tokens, const WordLayout& layout,
-                  Tensor* attention) const;
+    /// Keeps a block's new keys and values, and attends.
+    using Attender = std::function<PromptAttention(std::size_t block, const pretrained::Heads& heads)>;
+    /// Reads [captions, tokens] more, which `layout` packs.
+    Tensor extend(const DecoderState& state, const Tensor& tokens, const WordLayout& layout,
+                  const Attender& attend, Tensor* attention) const;
+    static Attender byWholeCaches(DecoderState& state, const WordLayout& layout);
+    static Attender byHistory(DecoderState& state, std::int64_t captions);
 
     std::map<std::pair<std::size_t, pretrained::Site>, std::shared_ptr<Lora>> loras_;
     Tensor softPrompt_;

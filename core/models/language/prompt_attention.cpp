@@ -1,5 +1,9 @@
 #include "models/language/prompt_attention.h"
 
+#include "tensors/loops/attention.h"
+
+#include <ATen/Parallel.h>
+
 #include <cmath>
 
 namespace crosscap {
@@ -35,6 +39,56 @@ PromptAttention attendAfterPrompt(const Tensor& queries, const KeysAndValues& ow
     const Tensor mixed =
         byCaption(byImage(weights.front()).matmul(prompt.values)) + weights.back().matmul(own.values);
     return {mixed.unflatten(2, {group, fresh}).permute({0, 3, 1, 2, 4}).flatten(2), weights.front()};
+}
+
+PromptAttention stepAfterPrompt(const Tensor& queries, const StepHistory& own, const KeysAndValues& prompt,
+                                const Tensor& promptMask) {
+    const Tensor asked = queries.contiguous();
+    const std::int64_t captions = asked.size(0);
+    const std::int64_t width = asked.size(2);
+    const std::int64_t keyHeads = prompt.keys.size(1);
+    const std::int64_t group = asked.size(1) / keyHeads;
+    const std::int64_t longestPrompt = promptMask.size(1);
+    const std::int64_t perImage = captions / promptMask.size(0);
+    const PromptAttention result{torch::empty({captions, 1, asked.size(1) * width}),
+                                 torch::zeros({captions, keyHeads, group, longestPrompt})};
+    const auto startOf = [](const KeysAndValues& tensors) {
+        return loops::KeyAndValue{tensors.keys.const_data_ptr<float>(),
+                                  tensors.values.const_data_ptr<float>()};
+    };
+    const loops::KeyAndValue ofPrompts = startOf(prompt);
+    std::vector<loops::KeyAndValue> ofSteps(own.steps.size());
+    std::ranges::transform(own.steps, ofSteps.begin(), startOf);
+    const auto ancestry = own.ancestry.accessor<std::int64_t, 2>();
+
+    at::parallel_for(0, captions * keyHeads, keyHeads, [&](std::int64_t first, std::int64_t end) {
+        std::vector<loops::KeyAndValue> seen;
+        std::vector<float> weights(longestPrompt + ofSteps.size());
+        const auto see = [&](const loops::KeyAndValue& start, std::int64_t row) {
+            seen.push_back({start.key + row * width, start.value + row * width});
+        };
+        for (std::int64_t task = first; task < end; ++task) {
+            const std::int64_t caption = task / keyHeads;
+            const std::int64_t head = task % keyHeads;
+            const std::int64_t image = caption / perImage;
+            const bool* real = promptMask.const_data_ptr<bool>() + image * longestPrompt;
+            const std::int64_t length = std::count(real, real + longestPrompt, true);
+            seen.clear();
+            for (std::int64_t token = 0; token < length; ++token) {
+                see(ofPrompts, (image * keyHeads + head) * longestPrompt + token);
+            }
+            for (std::int64_t step = 0; step < std::ssize(ofSteps); ++step) {
+                see(ofSteps[step], ancestry[caption][step] * keyHeads + head);
+            }
+            for (std::int64_t query = task * group; query < (task + 1) * group; ++query) {
+                loops::attendOnce(asked.const_data_ptr<float>() + query * width, width, seen, weights.data(),
+                                  result.mixed.data_ptr<float>() + query * width);
+                std::copy_n(weights.begin(), length,
+                            result.ofPrompt.data_ptr<float>() + query * longestPrompt);
+            }
+        }
+    });
+    return result;
 }
 
 } // namespace crosscap

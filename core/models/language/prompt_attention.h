@@ -23,4 +23,16 @@ struct PromptAttention {
 PromptAttention attendAfterPrompt(const Tensor& queries, const KeysAndValues& own,
                                   const KeysAndValues& prompt, const Tensor& promptMask);
 
+/// What earlier steps left of one block, on the processor. Beams and rollouts share it, so nothing is copied
+/// when they fork.
+struct StepHistory {
+    std::vector<KeysAndValues> steps; ///< each contiguous [the captions of that step, key heads, head width]
+    Tensor ancestry;                  ///< [captions, steps]: the row of each step that a caption goes back to
+};
+
+/// The same for one new token a caption, which is the last of `own`, and without a gradient. `queries` is
+/// [captions, heads, head width]. The real tokens of a prompt come first.
+PromptAttention stepAfterPrompt(const Tensor& queries, const StepHistory& own, const KeysAndValues& prompt,
+                                const Tensor& promptMask);
+
 } // namespace crosscap

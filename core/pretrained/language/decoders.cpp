@@ -25,11 +25,10 @@ public:
                 biases.push_back(weights_[name + ".bias"]);
             }
         }
-        const Tensor weight = at::cat(matrices).to(compute_.device, compute_.type).contiguous();
+        const Tensor weight = at::cat(matrices);
         TORCH_CHECK(weight.sizes().equals({outputs, inputs}), names.front(), " has the shape ",
                     weight.sizes());
-        return {weight, biases.empty() ? Tensor()
-                                       : at::cat(biases).to(compute_.device, compute_.type).view({outputs})};
+        return {weight, biases.empty() ? Tensor() : at::cat(biases).view({outputs}), compute_};
     }
 
     StateNorm norm(const std::string& name, std::int64_t width, bool centred) const {
@@ -95,9 +94,9 @@ DecoderWeights readLlama(const Json& config, bool tied, const std::string& trunk
                  shape.width, (shape.heads + 2 * shape.keyHeads) * shape.headWidth),
              read.projection({named("self_attn.o_proj")}, shape.heads * shape.headWidth, shape.width),
              read.norm(named("post_attention_layernorm"), shape.width, false),
-             read.projection({named("mlp.up_proj")}, shape.width, shape.innerWidth),
-             read.projection({named("mlp.down_proj")}, shape.innerWidth, shape.width),
-             read.projection({named("mlp.gate_proj")}, shape.width, shape.innerWidth)});
+             read.projection({named("mlp.gate_proj"), named("mlp.up_proj")}, shape.width,
+                             2 * shape.innerWidth),
+             read.projection({named("mlp.down_proj")}, shape.innerWidth, shape.width), true});
     }
     decoder.lastNorm = read.norm(trunk + "norm", shape.width, false);
     decoder.inputTable = read.weights()[trunk + "embed_tokens.weight"];
@@ -106,6 +105,25 @@ DecoderWeights readLlama(const Json& config, bool tied, const std::string& trunk
 }
 
 } // namespace
+
+Projection::Projection(const Tensor& weight, const Tensor& bias, const Compute& compute)
+    : rounded_(compute.int8 ? std::make_shared<Int8Matrix>(weight) : nullptr),
+      weight_(compute.int8 ? Tensor() : weight.to(compute.device, compute.type).contiguous()),
+      bias_(compute.int8 || !bias.defined() ? bias : bias.to(compute.device, compute.type)) {}
+
+Tensor Projection::operator()(const Tensor& input) const {
+    if (!rounded_) {
+        return at::linear(input.to(weight_.scalar_type()), weight_, bias_).to(at::kFloat);
+    }
+    return throughFrozen(
+        input, [this](const Tensor& rows) { return rounded_->linear(rows, bias_); },
+        [rounded = rounded_](const Tensor& gradient) { return rounded->transposed().linear(gradient, {}); });
+}
+
+Tensor Projection::activated(const Tensor& input) const {
+    return rounded_ && !input.requires_grad() ? rounded_->linear(input, bias_, true)
+                                              : at::gelu((*this)(input), "tanh");
+}
 
 DecoderWeights gpt2Decoder(const Json& config, hub::ModelFiles& files, const Compute& compute) {
     const std::string& model = files.name();

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "pretrained/weights.h"
+#include "tensors/int8_matrix.h"
 
 namespace crosscap::pretrained {
 
@@ -15,13 +16,19 @@ struct LanguageShape {
 };
 
 /// Unlike Dense, it lets a gradient through to its input. It takes and gives fp32.
-struct Projection {
-    Tensor weight; ///< [outputs, inputs], in the compute type
-    Tensor bias;   ///< or undefined
+class Projection {
+public:
+    /// `weight` is [outputs, inputs], and `bias` may be undefined.
+    Projection(const Tensor& weight, const Tensor& bias, const Compute& compute);
 
-    Tensor operator()(const Tensor& input) const {
-        return at::linear(input.to(weight.scalar_type()), weight, bias).to(at::kFloat);
-    }
+    Tensor operator()(const Tensor& input) const;
+    /// Followed by GELU, in its tanh form.
+    Tensor activated(const Tensor& input) const;
+
+private:
+    std::shared_ptr<const Int8Matrix> rounded_; ///< in place of `weight_`
+    Tensor weight_;
+    Tensor bias_;
 };
 
 /// A layer norm, or without a bias an RMS norm.
@@ -43,7 +50,7 @@ struct DecoderBlock {
     StateNorm feedForwardNorm;
     Projection expand;
     Projection contract;
-    Projection gate; ///< SwiGLU's; without its weight the activation is GELU
+    bool gated = false; ///< SwiGLU, whose gates are the first half of `expand`; or else GELU
 };
 
 /// The weights of a decoder-only language model. Its tables are fp32 on the CPU, by the model's own ids.

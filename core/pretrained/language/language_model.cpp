@@ -14,6 +14,11 @@ Tensor rotated(const Tensor& heads, const Tensor& cosines, const Tensor& sines) 
     return at::addcmul(heads * cosines, at::cat({halves[1], halves[0]}, 2), sines);
 }
 
+Tensor gatedHalf(const Tensor& gatesAndValues) {
+    const std::vector<Tensor> halves = gatesAndValues.chunk(2, 1);
+    return at::silu(halves[0]) * halves[1];
+}
+
 /// The first of the ids at which transformers' generate() stops.
 std::int64_t endIdOf(const Json& config, hub::ModelFiles& files) {
     const Json id =
@@ -66,6 +71,9 @@ LanguageModel::LanguageModel(DecoderWeights weights, Pieces pieces, std::int64_t
     std::tie(inputs_, meanInput_) = centred(weights_.inputTable);
     outputs_ = (weights_.outputTable.defined() ? centred(weights_.outputTable).first : inputs_)
                    .slice(0, 0, pieces_.sayable());
+    if (compute.int8) {
+        roundedOutputs_ = std::make_unique<Int8Matrix>(outputs_, weights_.lastNorm.weight);
+    }
 }
 
 Tensor LanguageModel::embed(const Tensor& tokens) const {
@@ -91,27 +99,34 @@ Tensor LanguageModel::run(Tensor states, const Tensor& positions, const BlockHoo
         const std::vector<Tensor> parts =
             adapted(Site::QueryKeyValue, block.queryKeyValue, block.attentionNorm(states))
                 .unflatten(1, {-1, sizes.headWidth})
-                .split_with_sizes({sizes.heads, sizes.keyHeads, sizes.keyHeads}, 1);
-        Heads heads{parts[0], parts[1], parts[2]};
-        if (cosines.defined()) {
-            heads.queries = rotated(heads.queries, cosines, sines);
-            heads.keys = rotated(heads.keys, cosines, sines);
-        }
+                .split_with_sizes({sizes.heads + sizes.keyHeads, sizes.keyHeads}, 1);
+        const std::vector<Tensor> queriesAndKeys =
+            (cosines.defined() ? rotated(parts[0], cosines, sines) : parts[0])
+                .split_with_sizes({sizes.heads, sizes.keyHeads}, 1);
+        const Heads heads{queriesAndKeys[0], queriesAndKeys[1], parts[1]};
         const Tensor mixed = hooks.attend(index, heads);
         if (!mixed.defined()) {
             return {};
         }
         states = states + adapted(Site::AttentionOutput, block.attentionOutput, mixed);
         const Tensor normed = block.feedForwardNorm(states);
-        const Tensor inner = block.gate.weight.defined() ? at::silu(block.gate(normed)) * block.expand(normed)
-                                                         : at::gelu(block.expand(normed), "tanh");
+        const Tensor inner = block.gated ? gatedHalf(block.expand(normed)) : block.expand.activated(normed);
         states = states + adapted(Site::Contract, block.contract, inner);
     }
     return weights_.lastNorm(states);
 }
 
 Tensor LanguageModel::logits(const Tensor& states, const Tensor& bias) const {
-    return at::linear(states.to(outputs_.scalar_type()), outputs_, bias.to(outputs_.scalar_type()));
+    const at::ScalarType type = outputs_.scalar_type();
+    if (!roundedOutputs_) {
+        return at::linear(states.to(type), outputs_, bias.to(type));
+    }
+    // The way back is not in int8, where the many small probabilities would all round to 0.
+    return throughFrozen(
+        states, [&](const Tensor& rows) { return roundedOutputs_->linear(rows, bias); },
+        [table = outputs_, type](const Tensor& gradient) {
+            return gradient.to(type).matmul(table).to(at::kFloat);
+        });
 }
 
 } // namespace crosscap::pretrained

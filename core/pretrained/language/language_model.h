@@ -49,7 +49,8 @@ public:
     Tensor embed(const Tensor& tokens) const;
     /// [tokens, width] embeddings at [tokens] positions, to the states that predict the next tokens.
     Tensor run(Tensor states, const Tensor& positions, const BlockHooks& hooks) const;
-    /// [rows, sayable tokens], in the compute type. Each row differs from the model's own by a constant.
+    /// [rows, sayable tokens], in the compute type or fp32. Each row differs from the model's own by a
+    /// constant.
     Tensor logits(const Tensor& states, const Tensor& bias) const;
 
 private:
@@ -60,6 +61,7 @@ private:
     Tensor inputs_; ///< less `meanInput_`, so that it can be `outputs_` too
     Tensor meanInput_;
     Tensor outputs_; ///< centred: GPT-2's logits lie near -100, where bf16 has steps of a half
+    std::unique_ptr<const Int8Matrix> roundedOutputs_;
 };
 
 } // namespace crosscap::pretrained

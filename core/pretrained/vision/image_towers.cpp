@@ -31,8 +31,10 @@ public:
     /// [images, patches, width] to [images, width].
     Tensor operator()(const Tensor& patches) const {
         // [2, images, heads, patches, head width]
-        const Tensor parts =
-            keyValue_.plain(patches).unflatten(2, {2, shape_.heads, -1}).permute({2, 0, 3, 1, 4});
+        const Tensor parts = keyValue_.plain(patches)
+                                 .to(keyValue_.type())
+                                 .unflatten(2, {2, shape_.heads, -1})
+                                 .permute({2, 0, 3, 1, 4});
         const Tensor mixed = at::scaled_dot_product_attention(query_.expand({patches.size(0), -1, -1, -1}),
                                                               parts[0], parts[1]);
         const Tensor attended = output_.plain(mixed.flatten(1)).to(at::kFloat);
@@ -56,8 +58,10 @@ private:
 Dense patchEmbedding(const Weights& weights, const Compute& compute) {
     const std::string name = "vision_model.embeddings.patch_embedding";
     const Tensor kernel = weights[name + ".weight"].flatten(1);
-    return {kernel, weights.has(name + ".bias") ? weights[name + ".bias"] : at::zeros({kernel.size(0)}),
-            compute};
+    // Never in int8: pixels are mostly their patch's mean colour, whose rounding would drown the detail.
+    return {kernel,
+            weights.has(name + ".bias") ? weights[name + ".bias"] : at::zeros({kernel.size(0)}),
+            {compute.device, compute.type}};
 }
 
 /// From pixels to [images, patches, width].

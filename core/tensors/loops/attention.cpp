@@ -312,4 +312,44 @@ void HeadAttention<Element>::backward(const HeadShape& shape, const Operands& in
 template struct HeadAttention<float>;
 template struct HeadAttention<Bf16>;
 
+CROSSCAP_VECTORIZED void attendOnce(const float* query, std::size_t width, std::span<const KeyAndValue> seen,
+                                    float* weights, float* output) {
+    const float scale = 1 / std::sqrt(static_cast<float>(width));
+    const std::size_t count = seen.size();
+    const std::size_t whole = width / lanes * lanes;
+    float largest = hidden;
+    for (std::size_t row = 0; row < count; ++row) {
+        const float* key = seen[row].key;
+        Lanes sums{};
+        for (std::size_t column = 0; column < whole; column += lanes) {
+            Lanes ofQuery;
+            Lanes ofKey;
+            std::memcpy(&ofQuery, query + column, sizeof(Lanes));
+            std::memcpy(&ofKey, key + column, sizeof(Lanes));
+            sums += ofQuery * ofKey;
+        }
+        sums += __builtin_shufflevector(sums, sums, 4, 5, 6, 7, 0, 1, 2, 3);
+        sums += __builtin_shufflevector(sums, sums, 2, 3, 0, 1, 6, 7, 4, 5);
+        weights[row] =
+            scale * std::inner_product(query + whole, query + width, key + whole, sums[0] + sums[1]);
+        largest = std::max(largest, weights[row]);
+    }
+    float total = 0;
+#pragma omp simd reduction(+ : total)
+    for (std::size_t row = 0; row < count; ++row) {
+        weights[row] = expOfNegative(largest - weights[row]);
+        total += weights[row];
+    }
+    std::fill_n(output, width, 0.0F);
+    for (std::size_t row = 0; row < count; ++row) {
+        weights[row] /= total;
+        const float weight = weights[row];
+        const float* value = seen[row].value;
+#pragma omp simd
+        for (std::size_t column = 0; column < width; ++column) {
+            output[column] += weight * value[column];
+        }
+    }
+}
+
 } // namespace crosscap::loops

@@ -3,6 +3,7 @@
 #include "tensors/loops/elements.h"
 
 #include <cstddef>
+#include <span>
 
 namespace crosscap::loops {
 
@@ -37,5 +38,14 @@ struct HeadAttention {
 
 extern template struct HeadAttention<float>;
 extern template struct HeadAttention<Bf16>;
+
+struct KeyAndValue {
+    const float* key = nullptr;
+    const float* value = nullptr;
+};
+
+/// The same for one query, over rows that lie anywhere. It also gives their `weights`.
+void attendOnce(const float* query, std::size_t width, std::span<const KeyAndValue> seen, float* weights,
+                float* output);
 
 } // namespace crosscap::loops

@@ -2,6 +2,7 @@
 
 #include "support/vectorized.h"
 
+#include <algorithm>
 #include <cmath>
 #include <limits>
 
@@ -159,5 +160,33 @@ void Rowwise<Element>::logSoftmax(const Element* logits, float* output, std::siz
 
 template struct Rowwise<float>;
 template struct Rowwise<Bf16>;
+
+CROSSCAP_VECTORIZED void findLargest(std::span<const float> values, std::span<std::int64_t> places) {
+    constexpr std::size_t stretch = 128;
+    const auto keep = [&](std::size_t place, std::size_t rank) {
+        for (; rank > 0 && values[places[rank - 1]] < values[place]; --rank) {
+            places[rank] = places[rank - 1];
+        }
+        places[rank] = static_cast<std::int64_t>(place);
+    };
+    for (std::size_t place = 0; place < places.size(); ++place) {
+        keep(place, place);
+    }
+    for (std::size_t first = places.size(); first < values.size(); first += stretch) {
+        // Few stretches hold a value that gets in.
+        const std::size_t end = std::min(first + stretch, values.size());
+        const float least = values[places.back()];
+        int above = 0;
+#pragma omp simd reduction(+ : above)
+        for (std::size_t place = first; place < end; ++place) {
+            above += static_cast<int>(values[place] > least);
+        }
+        for (std::size_t place = first; above > 0 && place < end; ++place) {
+            if (values[place] > values[places.back()]) {
+                keep(place, places.size() - 1);
+            }
+        }
+    }
+}
 
 } // namespace crosscap::loops

@@ -3,6 +3,7 @@
 #include "tensors/loops/elements.h"
 
 #include <cstddef>
+#include <span>
 
 namespace crosscap::loops {
 
@@ -48,5 +49,8 @@ struct Rowwise {
 
 extern template struct Rowwise<float>;
 extern template struct Rowwise<Bf16>;
+
+/// Fills `places` with those of the largest values, in falling order. Of equal values the first comes first.
+void findLargest(std::span<const float> values, std::span<std::int64_t> places);
 
 } // namespace crosscap::loops

@@ -92,6 +92,12 @@ void Network::checkFeatures(const ImageFeatures& features, const std::string& ru
     }
 }
 
+std::string precisionOf(const Settings& settings) {
+    Compute compute = resolveCompute(readOptions<ComputeOptions>(settings));
+    compute.int8 = compute.int8 && !findModel(settingText(settings.at("model"))).backboneSetting.empty();
+    return compute.precisionName();
+}
+
 void writeWeights(const Run& run, std::int64_t step, const Network& network) {
     const ModelCard& card = network.card();
     Json seen = Json::object();
@@ -104,7 +110,8 @@ void writeWeights(const Run& run, std::int64_t step, const Network& network) {
                      {"encoder", card.encoder},
                      {"feature_width", card.shape.featureWidth},
                      {"grid_side", card.shape.gridSide},
-                     {"seen", std::move(seen)}};
+                     {"seen", std::move(seen)},
+                     {"precision", precisionOf(card.settings)}};
     if (!card.backbone.empty()) {
         description["backbone"] = card.backbone;
     }
@@ -121,7 +128,7 @@ StoredWeights readWeights(const Run& run, std::int64_t step) {
     for (const auto& [domain, given] : description.at("seen").items()) {
         card.seen[domain] = given == "pairs" ? Protocol::UpperBound : Protocol::Adaptation;
     }
-    return {step, std::move(card), std::move(tensors)};
+    return {step, std::move(card), std::move(tensors), description.value("precision", "")};
 }
 
 StoredWeights readSelectedWeights(const Run& run) {

@@ -56,7 +56,11 @@ struct StoredWeights {
     std::int64_t step = 0;
     ModelCard card;
     NamedTensors tensors;
+    std::string precision; ///< precisionOf() the run that wrote them; empty if they do not say
 };
+
+/// What the products of a run are in, on this machine.
+std::string precisionOf(const Settings& settings);
 
 /// The same bytes for the same weights and settings.
 void writeWeights(const Run& run, std::int64_t step, const Network& network);

@@ -3,7 +3,6 @@
 #include "harness/harness.h"
 #include "harness/mock_hub.h"
 #include "harness/tiny.h"
-#include "pretrained/winograd.h"
 
 #include <ATen/ATen.h>
 #include <ATen/Parallel.h>
@@ -162,32 +161,6 @@ private Q_SLOTS:
         }
     }
 
-    void winogradEqualsTheDirectConvolution_data() {
-        QTest::addColumn<int>("side");
-        QTest::addColumn<bool>("rectify");
-        QTest::newRow("whole tiles") << 12 << false;
-        QTest::newRow("cut tiles") << 14 << true;
-        QTest::newRow("several blocks") << 41 << true;
-    }
-
-    void winogradEqualsTheDirectConvolution() {
-        QFETCH(int, side);
-        QFETCH(bool, rectify);
-        if (!pretrained::WinogradConvolution::suits(24, 32, side)) {
-            QSKIP("needs AVX2");
-        }
-        at::manual_seed(1);
-        const at::Tensor kernel = at::randn({32, 24, 3, 3}) / 16;
-        const at::Tensor bias = at::randn({32});
-        const at::Tensor input = at::randn({1, 24, side, side}).contiguous(at::MemoryFormat::ChannelsLast);
-        const at::Tensor output = at::randn({1, 32, side, side}).contiguous(at::MemoryFormat::ChannelsLast);
-        const at::Tensor sum = output + at::conv2d(input, kernel, bias, 1, 1);
-        pretrained::WinogradConvolution({kernel.data_ptr<float>(), std::size_t(kernel.numel())},
-                                        {bias.data_ptr<float>(), 32})
-            .addTo(output.data_ptr<float>(), input.data_ptr<float>(), side, rectify);
-        VERIFY_NEAR((output - (rectify ? sum.relu() : sum)).abs().max().item<double>(), 0, 1e-4);
-    }
-
     void builtinEncodersTellContentApart() {
         Cache cache;
         const auto images = cache.features(domainOf({cache.scratch.write("red.bmp", bitmap(250, 0, 0)),
@@ -329,7 +302,7 @@ private Q_SLOTS:
         QTest::addColumn<QString>("cause");
         QTest::newRow("no rescaling")
             << "vit/preprocessor_config.json" << R"({"do_rescale": false})" << "do_rescale";
-        QTest::newRow("Lanczos") << "vit/preprocessor_config.json" << R"({"resample": 1})" << "resample";
+        QTest::newRow("Hamming") << "vit/preprocessor_config.json" << R"({"resample": 5})" << "resample";
         QTest::newRow("a dense layer") << "bert/modules.json" << R"([{"type": "models.Dense"}])" << "Dense";
         QTest::newRow("a lost pooling file")
             << "bert/modules.json" << R"([{"type": "models.Pooling", "path": "1_Pooling"}])"

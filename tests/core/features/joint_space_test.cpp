@@ -3,6 +3,7 @@
 #include "features/picture_search.h"
 #include "harness/harness.h"
 #include "harness/tiny.h"
+#include "tensors/devices.h"
 
 #include <c10/util/Half.h>
 
@@ -62,6 +63,26 @@ private Q_SLOTS:
         for (std::size_t text = 0; text < expected["texts"].size(); ++text) {
             QVERIFY2(distance(vectors->vector(text), expected["vectors"][text]) < 1e-4,
                      expected["texts"][text].dump().c_str());
+        }
+    }
+
+    void int8IsNearFp32AndCachedApart() {
+        if (!processorHasInt8()) {
+            QSKIP("this processor has no fast int8");
+        }
+        const Scratch cache;
+        const auto vectorsIn = [&](Precision precision) {
+            EncoderOptions options = jointOptions(tinyModel("siglip"));
+            options.compute.precision = precision;
+            JointSpace space(options, cache.path(), {});
+            return std::array{space.pictures(*somePictures(), {}, {}), space.sentences({"a red circle"}, {})};
+        };
+        const auto exact = vectorsIn(Precision::Fp32);
+        const auto rounded = vectorsIn(Precision::Auto);
+        for (const std::size_t tower : {0, 1}) {
+            const std::span<const float> wanted = exact.at(tower)->vector(0);
+            const double apart = distance(rounded.at(tower)->vector(0), {wanted.begin(), wanted.end()});
+            QVERIFY2(apart > 0 && apart < 0.1, std::to_string(apart).c_str()); // a cosine of 0.995
         }
     }
 

@@ -6,6 +6,7 @@
 #include "inference/peft_export.h"
 #include "inference/trained_captioner.h"
 #include "pretrained/language/language_model.h"
+#include "tensors/devices.h"
 #include "training/pretrained_models.h"
 #include "training/training.h"
 
@@ -152,6 +153,16 @@ private Q_SLOTS:
         scratch_.write("llama/model.safetensors", weights);
         VERIFY_CONTAINS(inputErrorOf([&] { captionsOf(run); }), "is now another");
         QCOMPARE(captionsOf(run, {{"prefix.language_model", tinyModel("llama").string()}}), captions);
+    }
+
+    void aCheckpointSaysItsPrecision() {
+        const auto precision = [&](const std::string& model, const std::string& asked) {
+            return readSelectedWeights(trained(model + asked, {{"model", model}, {"precision", asked}}))
+                .precision;
+        };
+        QCOMPARE(precision("prefix", "fp32"), "fp32");
+        QCOMPARE(precision("prefix", "auto").starts_with("int8"), processorHasInt8());
+        QCOMPARE(precision("transformer", "auto"), processorHasBf16() ? "bf16" : "fp32");
     }
 
     void planningAndCriticsWorkOnWords() {

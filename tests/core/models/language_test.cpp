@@ -3,6 +3,7 @@
 #include "features/features.h"
 #include "harness/toy_model.h"
 #include "models/language/language_captioner.h"
+#include "tensors/devices.h"
 #include "text/codec.h"
 
 using namespace crosscap;
@@ -104,6 +105,55 @@ private Q_SLOTS:
         DecoderState state = model->start(model->encode({tokens, {}, tokens.mean(1)}, {}), 1);
         const Tensor next = model->predict(model->step(state, torch::tensor({Vocabulary::start})));
         VERIFY_NEAR(logitError(next[0], expected.at("logits"), model->shape().backbone->pieces()), 0, 1e-3);
+    }
+
+    void int8StaysCloseToFp32_data() {
+        QTest::addColumn<QString>("model");
+        QTest::newRow("gpt2") << "gpt2";
+        QTest::newRow("llama") << "llama";
+    }
+
+    void int8StaysCloseToFp32() {
+        if (!processorHasInt8()) {
+            QSKIP("this processor has no fast int8");
+        }
+        const auto scoresAndGradient = [](Precision precision) {
+            const auto model = toyModel("prefix", 0, 1, precision,
+                                        {{"prefix.language_model", tinyModel(fetchModel()).string()}});
+            const Tensor scores =
+                wordScores(*model, toyImages(2), {{9, 40, 7, Vocabulary::end}, {33, Vocabulary::end}});
+            scores.sum().backward();
+            std::vector<Tensor> gradients;
+            for (const Tensor& parameter : model->parameters()) {
+                gradients.push_back(parameter.grad().flatten());
+            }
+            return std::pair(scores, torch::cat(gradients));
+        };
+        const auto [exact, exactGradient] = scoresAndGradient(Precision::Fp32);
+        const auto [rounded, gradient] = scoresAndGradient(Precision::Int8);
+        QVERIFY(!rounded.equal(exact));
+        VERIFY_NEAR(((rounded - exact).norm() / exact.norm()).item<double>(), 0, 0.05);
+        VERIFY_NEAR(((gradient - exactGradient).norm() / exactGradient.norm()).item<double>(), 0, 0.15);
+    }
+
+    void forkedCaptionsReadTheirOwnPast() {
+        const auto model = toyModel("prefix", 0, 1, Precision::Fp32,
+                                    {{"prefix.language_model", tinyModel("llama").string()}});
+        const auto lastStates = [&](bool withGradient) {
+            const torch::AutoGradMode mode(withGradient);
+            DecoderState state = model->start(model->encode(toyImages(2), {}), 2);
+            model->step(state, torch::tensor({5, 6, 7, 8}));
+            state.select(torch::tensor({1, 1, 0, 3, 2, 2}));
+            model->step(state, torch::tensor({9, 10, 11, 12, 13, 14}));
+            DecoderState copy = state;
+            model->step(copy, torch::tensor({20, 20, 20, 20, 20, 20}));
+            state.select(torch::tensor({2, 4}));
+            return std::pair(model->step(state, torch::tensor({15, 16})), state.history.size());
+        };
+        const auto [shared, kept] = lastStates(false);
+        const auto [copied, none] = lastStates(true);
+        QVERIFY(kept > 0 && none == 0);
+        VERIFY_NEAR(largestDifference(shared, copied), 0, 1e-4);
     }
 
     void captionsKeepTheirCasePunctuationAndScript() {

@@ -1,5 +1,7 @@
 #include "harness/harness.h"
 #include "support/files.h"
+#include "support/hash.h"
+#include "support/large_files.h"
 #include "support/text_file.h"
 
 using namespace crosscap;
@@ -16,6 +18,15 @@ private Q_SLOTS:
         AtomicFile(file).write("half of the new");
         QCOMPARE(readFile(file), "old");
         QCOMPARE(std::distance(fs::directory_iterator(scratch.path()), {}), 1);
+    }
+
+    void aLargeFileHasTheSameHashInParts() {
+        const Scratch scratch;
+        std::string content(17'000'001, 'a');
+        content.back() = 'z';
+        const MappedFile file(scratch.write("large", content));
+        QCOMPARE(hashMapped(file.bytes().substr(3), 2), hash64(content.substr(3), 2));
+        QVERIFY(file.bytes() == content);
     }
 
     void refusesWhatItCannotRead() {

@@ -78,6 +78,20 @@ private Q_SLOTS:
         QTest::newRow("bf16") << true;
     }
 
+    void theLargestOfEachRowAreThoseOfTopk() {
+        const Tensor values = Initializer{Random(1)}.normal({6, 1001}, 1);
+        values[1].copy_(torch::arange(1001));
+        values[2].copy_(-torch::arange(1001));
+        values[3].slice(0, 0, 990).fill_(-INFINITY);
+        for (const std::int64_t count : {1, 3, 11}) {
+            const auto [largest, columns] = tuned::largestOfRows(values, count);
+            QVERIFY(largest.equal(std::get<0>(values.topk(count, 1))));
+            QVERIFY(columns.equal(std::get<1>(values.topk(count, 1))));
+        }
+        QVERIFY(
+            std::get<1>(tuned::largestOfRows(torch::full({1, 3}, -INFINITY), 3))[0].equal(torch::arange(3)));
+    }
+
     void dropoutAddsToItsResidual() {
         const Tensor mask =
             (tuned::addDropped({}, torch::ones({301, 127}), 0.3, 5) != 0).to(torch::kFloat64) / 0.7;
