@@ -120,8 +120,12 @@ private Q_SLOTS:
         const auto scoresAndGradient = [](Precision precision) {
             const auto model = toyModel("prefix", 0, 1, precision,
                                         {{"prefix.language_model", tinyModel(fetchModel()).string()}});
-            const Tensor scores =
-                wordScores(*model, toyImages(2), {{9, 40, 7, Vocabulary::end}, {33, Vocabulary::end}});
+            // Many captions, since the error of a few is down to how their values happen to round.
+            std::vector<WordIds> captions;
+            for (WordId first = 5; first < 37; ++first) {
+                captions.push_back({first, 45 - first, 7, Vocabulary::end});
+            }
+            const Tensor scores = wordScores(*model, toyImages(std::ssize(captions)), captions);
             scores.sum().backward();
             std::vector<Tensor> gradients;
             for (const Tensor& parameter : model->parameters()) {
