@@ -19,9 +19,9 @@
         <translation>训练方式。</translation>
     </message>
     <message>
-        <source>The captioner. With builtin-patches, or a transformer.* setting, the default is transformer.</source>
+        <source>The captioner.</source>
         <translatorcomment>model-translated</translatorcomment>
-        <translation>描述模型。使用 builtin-patches 或设置了 transformer.* 时，默认为 transformer。</translation>
+        <translation>描述模型。</translation>
     </message>
     <message>
         <source>Defaults for minutes on a processor, or the papers&apos; sizes and schedules.</source>

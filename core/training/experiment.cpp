@@ -74,18 +74,6 @@ std::vector<SettingSpec> settingsOf(const MethodEntry& method, const ModelEntry&
     return specs;
 }
 
-/// Where neither a setting nor the method names one.
-std::string usualModel(const Workspace& workspace, const Settings& decided) {
-    const bool shapesTransformer = std::ranges::any_of(
-        decided, [](const auto& entry) { return entry.first.starts_with("transformer."); });
-    // Whoever takes the built-in encoder wants no download.
-    const bool offline = readOptions<EncoderOptions>(decided).image == builtinImageEncoder;
-    if (readOptions<ExperimentOptions>(decided).preset == "paper" || shapesTransformer || offline) {
-        return "transformer";
-    }
-    return workspace.usualModel().empty() ? ExperimentOptions().model : workspace.usualModel();
-}
-
 void checkDomains(const Workspace& workspace, const ExperimentOptions& options, std::size_t needed) {
     const MethodEntry& method = findMethod(options.method);
     if (options.target.empty() && method.protocol != Protocol::Generalization) {
@@ -127,11 +115,7 @@ void ExperimentOptions::declare(SettingsBinder& settings) {
     settings.text("target", target, "The domain to generalize or adapt to.");
     settings.list("sources", sources, "The domains to train on; with none, all but the target.");
     settings.choice("method", method, namesOf(methods()), "How to train.");
-    settings
-        .choice(
-            "model", model, namesOf(models()),
-            "The captioner. With builtin-patches, or a transformer.* setting, the default is transformer.")
-        .forPaperPreset("transformer");
+    settings.choice("model", model, namesOf(models()), "The captioner.");
     settings.choice("preset", preset, {"small", "paper"},
                     "Defaults for minutes on a processor, or the papers' sizes and schedules.");
     settings.integer("seed", seed, {0, 9e15},
@@ -184,8 +168,7 @@ std::vector<SettingSpec> applicableSettings(const Workspace& workspace, const Se
     const auto named = readOptions<ExperimentOptions>(decided);
     const bool paper = named.preset == "paper";
     const MethodEntry& method = findMethod(named.method);
-    Settings ofMethod = paper ? method.presets.paper : method.presets.small;
-    ofMethod.try_emplace("model", usualModel(workspace, decided));
+    const Settings& ofMethod = paper ? method.presets.paper : method.presets.small;
     const ModelEntry& model = findModel(readOptions<ExperimentOptions>(overlaid(ofMethod, decided)).model);
     const auto presets = [&](const Settings& forModel, const Settings& forMethod) {
         return model.backboneSetting.empty() ? overlaid(forModel, forMethod) : overlaid(forMethod, forModel);

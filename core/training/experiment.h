@@ -24,7 +24,7 @@ struct ExperimentOptions {
     std::string target;
     std::vector<std::string> sources;
     std::string method = "lsml";
-    std::string model = "prefix";
+    std::string model = "transformer";
     std::string preset = "small";
     std::int64_t seed = 1;
     std::string from;

@@ -78,9 +78,9 @@ std::vector<std::string> modelsNeededBy(const Settings& settings) {
     return names;
 }
 
-void fetchLanguageModel(const Workspace& workspace, const Settings& chosen, const Job& job) {
+void fetchLanguageModel(const Workspace& workspace, const std::string& model, const Job& job) {
     Settings usual;
-    for (const SettingSpec& spec : applicableSettings(workspace, chosen)) {
+    for (const SettingSpec& spec : applicableSettings(workspace, {{"model", model}})) {
         usual[spec.key] = spec.defaultValue;
     }
     if (const std::string name = backboneOf(usual); !name.empty()) {

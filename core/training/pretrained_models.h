@@ -29,7 +29,7 @@ struct Download {
 std::vector<Download> pendingDownloads(const Workspace& workspace, const std::vector<std::string>& names,
                                        const Job& job);
 
-/// Downloads the language model of the experiment with these `chosen` settings, if its model has one.
-void fetchLanguageModel(const Workspace& workspace, const Settings& chosen, const Job& job);
+/// Downloads the language model that this captioner has in this workspace, if it has one.
+void fetchLanguageModel(const Workspace& workspace, const std::string& model, const Job& job);
 
 } // namespace crosscap

@@ -378,10 +378,6 @@ Settings Workspace::defaults(const std::vector<SettingSpec>& specs) const {
     return state_->file()->checkedSettings(specs);
 }
 
-std::string Workspace::usualModel() const {
-    return state_->file()->usualModel();
-}
-
 std::string Workspace::usualEncoder() const {
     return state_->file()->usualEncoder();
 }

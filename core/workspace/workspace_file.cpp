@@ -239,13 +239,10 @@ WorkspaceFile::WorkspaceFile(fs::path folder, std::string text)
             }
         } else if (key == "usual_encoder") {
             readField(&usualEncoder_, node, key, file);
-        } else if (key == "usual_model") {
-            readField(&usualModel_, node, key, file);
         } else if (key == "settings" || key == "domain") {
             refuse(file, node, "write the settings under [settings], and each domain under [[domain]]");
         } else if (key != "format_version") {
-            refuseKey(file, node, key,
-                      {"format_version", "usual_encoder", "usual_model", "settings", "domain"});
+            refuseKey(file, node, key, {"format_version", "usual_encoder", "settings", "domain"});
         }
     }
 }
@@ -264,15 +261,13 @@ WorkspaceFile WorkspaceFile::upgraded() const {
         }
     }
     const std::string version = fmt::format("format_version = {}", formatVersion);
-    const std::string usual =
-        std::string(usualEncoder_.empty() ? "\nusual_encoder = \"microsoft/resnet-50\"" : "") +
-        (usualModel_.empty() ? "\nusual_model = \"transformer\"" : "");
+    const std::string encoder = usualEncoder_.empty() ? "\nusual_encoder = \"microsoft/resnet-50\"" : "";
     if (versionLine_ > 0) {
         std::string& line = lines[versionLine_ - 1];
-        line =
-            version + (line.find('#') == std::string::npos ? "" : ' ' + line.substr(line.find('#'))) + usual;
+        line = version + (line.find('#') == std::string::npos ? "" : ' ' + line.substr(line.find('#'))) +
+               encoder;
     } else {
-        lines.insert(lines.begin(), version + usual);
+        lines.insert(lines.begin(), version + encoder);
     }
     WorkspaceFile result(folder_, joined(lines, "\n"));
     result.settingLines_ = settingLines_; // errors name the lines that the user sees

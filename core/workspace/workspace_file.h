@@ -36,7 +36,6 @@ public:
     Settings checkedSettings(const std::vector<SettingSpec>& specs) const;
 
     const std::string& usualEncoder() const { return usualEncoder_; }
-    const std::string& usualModel() const { return usualModel_; }
 
     /// Adds the domain, or changes the one of its name.
     WorkspaceFile with(const ListedDomain& domain) const;
@@ -60,7 +59,6 @@ private:
     fs::path folder_;
     std::string text_;
     std::string usualEncoder_;
-    std::string usualModel_;
     bool isOfRelease_ = false;
     std::size_t versionLine_ = 0;
     std::vector<ListedDomain> domains_;

@@ -30,7 +30,7 @@ from transformers import (
 Item = TypeVar("Item")
 Request = dict[str, Any]
 TYPE = torch.bfloat16 if HAS_BF16 else torch.float32
-PREFIX_SCALE = 0.2
+PREFIX_SCALE = 0.05
 
 
 def batches(items: Sequence[Item], size: int) -> Iterator[Sequence[Item]]:

@@ -1,4 +1,4 @@
-"""Times a job on the default pretrained models: `crosscap` beside transformers. Prints one JSON object.
+"""Times a job on the usual pretrained models: `crosscap` beside transformers. Prints one JSON object.
 
 The two alternate, each in a fresh process. Crosscap's times are of whole commands, but for the training step.
 The `prefix` run that `step` and `beam` need is trained once, and kept in the work folder.
@@ -17,6 +17,7 @@ from check_workspace import make_workspace
 from measuring import comparison, measured
 
 SIGLIP = "google/siglip-base-patch16-224"
+PREFIX_RUN = ["--model", "prefix", "--method", "xe", "--sources", "flickr8k", "--target", "coco"]
 WARM_STEPS, TIMED_STEPS = 4, 12
 MOST_TOKENS = 40
 Result = dict[str, Any]
@@ -57,7 +58,7 @@ class Bench:
                 self.crosscap(self.study, "add", name, self.domains / name)
         run = self.study / "runs/prefix"
         if not run.exists():
-            self.crosscap(self.study, "train", "--name", run.name, "--sources", "flickr8k", "--target", "coco", "--method", "xe")
+            self.crosscap(self.study, "train", "--name", run.name, *PREFIX_RUN)
         return run
 
     def pictures(self) -> tuple[Result, Result]:
@@ -72,7 +73,7 @@ class Bench:
         run = self.run_of_prefix().with_name("timed")
         shutil.rmtree(run, ignore_errors=True)
         ours = self.crosscap(
-            self.study, "train", "--name", run.name, "--sources", "flickr8k", "--target", "coco", "--method", "xe",
+            self.study, "train", "--name", run.name, *PREFIX_RUN,
             "--steps", WARM_STEPS + TIMED_STEPS + 1, "--set=validation.count=1", "--set=validation.images=1")
         times = [json.loads(line)["seconds"] for line in (run / "events.jsonl").read_text().splitlines()]
         lines = (self.domains / "flickr8k/Flickr8k_text/Flickr8k.token.txt").read_text().splitlines()
@@ -112,7 +113,7 @@ def agreement(ours: Result, peer: Result) -> Result:
     }
 
 
-# With each job's usual count of inputs, and the peer's fastest batch size on two AVX2 cores.
+# With each job's usual count of inputs, and the peer's batch size.
 JOBS: dict[str, tuple[Callable[[Bench], tuple[Result, Result]], int, int]] = {
     "pictures": (Bench.pictures, 128, 8),
     "sentences": (Bench.sentences, 400, 16),

@@ -30,7 +30,7 @@ public:
                 {"--preset", &preset_, "Whose encoder settings to use: small or paper"},
                 {"--device", &device_, "cpu, cuda or cuda:N"},
                 {"--set", &assignments_, "An encoder.* setting, or precision, as KEY=VALUE"},
-                {"--language-model", &languageModel_, "Also download that of the workspace's default model"},
+                {"--model", &model_, "Also download the language model of this captioner, such as prefix"},
                 {"--export", &exportFolder_, "Also write the pooled vectors to this folder as NumPy files"}};
     }
 
@@ -49,8 +49,8 @@ public:
         std::ranges::transform(names, domains.begin(),
                                [&](const std::string& name) { return workspace.domain(name, context.job); });
 
-        if (languageModel_) {
-            fetchLanguageModel(workspace, chosenSettings(workspace), context.job);
+        if (!model_.empty()) {
+            fetchLanguageModel(workspace, model_, context.job);
         }
         const auto start = std::chrono::steady_clock::now();
         Json results = Json::array();
@@ -146,7 +146,7 @@ private:
 
     std::vector<std::string> domains_;
     std::string only_;
-    bool languageModel_ = false;
+    std::string model_;
     std::string preset_;
     std::string device_;
     std::vector<std::string> assignments_;

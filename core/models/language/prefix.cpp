@@ -7,8 +7,9 @@
 namespace crosscap {
 namespace {
 
-/// Brings standardised features, through a fresh layer, to the size of a language model's embeddings.
-constexpr double prefixScale = 0.2;
+/// Slows the mapper beside LoRA. Adam moves all of its many inputs' weights at once, so that unscaled, a
+/// single step would shift an image's prefix by more than the size of a word's embedding.
+constexpr double prefixScale = 0.05;
 
 class Prefix : public LanguageCaptioner {
 public:
@@ -75,8 +76,8 @@ void PrefixOptions::declare(SettingsBinder& settings) {
 
 ModelEntry prefixModel() {
     const Settings presets{
-        {"train.steps", 400},      {"train.images", 16},           {"train.captions_per_image", 2},
-        {"train.rate", 1e-3},      {"train.label_smoothing", 0.0}, {"finetune.rate", 1e-3},
+        {"train.steps", 640},      {"train.images", 16},           {"train.captions_per_image", 2},
+        {"train.rate", 3e-3},      {"train.label_smoothing", 0.0}, {"finetune.rate", 3e-3},
         {"adversarial.images", 8}, {"vocabulary.min_count", 1},    {"validation.count", 4}};
     ModelEntry entry = modelEntry<Prefix, PrefixOptions>("prefix", {presets, presets});
     entry.backboneSetting = "prefix.language_model";

@@ -276,23 +276,6 @@ private Q_SLOTS:
                  "");
     }
 
-    void prefixIsTheDefaultOfNewWorkspacesAlone() {
-        const auto modelIn = [](const Workspace& workspace, Settings chosen) {
-            chosen.emplace("target", "target");
-            return settingText(resolveExperiment(workspace, chosen).at("model"));
-        };
-        QCOMPARE(modelIn(workspace_, {}), "prefix");
-        QCOMPARE(modelIn(workspace_, {{"method", "finetune"}}), "prefix");
-        QCOMPARE(modelIn(workspace_, {{"preset", "paper"}}), "transformer");
-        QCOMPARE(modelIn(workspace_, {{"encoder.image", "builtin-patches"}}), "transformer");
-        QCOMPARE(modelIn(workspace_, {{"transformer.width", 64}}), "transformer");
-        const fs::path file = scratch_.write("old/crosscap.toml", "format_version = 1\n");
-        const Workspace old = Workspace::open(file.parent_path());
-        old.add("a", {.path = workspace_.domain("a")->items.front().file.parent_path().parent_path()});
-        old.add("target", {.path = target_->items.front().file.parent_path().parent_path()});
-        QCOMPARE(modelIn(Workspace::open(file.parent_path()), {}), "transformer");
-    }
-
     void aDownloadIsSizedBeforeItStarts() {
         MockHub hub({.files = {{"model.safetensors", std::string(1234, 'x')}}});
         isolateHubClient(scratch_ / "home", hub.url());
@@ -311,7 +294,7 @@ private Q_SLOTS:
                                                 "'owner/model'\nvlm.model = 'elsewhere'\n");
         const Workspace offline = Workspace::open(scratch_ / "offline");
         QCOMPARE(workspaceEncoders(offline).image, usualImageEncoder);
-        fetchLanguageModel(offline, {}, {});
+        fetchLanguageModel(offline, "prefix", {});
         QVERIFY(pendingDownloads(workspace_, modelsNeededBy(settings), {}).empty());
     }
 };
