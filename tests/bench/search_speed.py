@@ -43,7 +43,7 @@ def prepare(program: Path, folder: Path, count: int) -> None:
 
 def peer_seconds(model: Path, vectors: torch.Tensor) -> float:
     start = time.perf_counter()
-    tower = hf.CLIPTextModelWithProjection.from_pretrained(model)
+    tower = hf.CLIPTextModelWithProjection.from_pretrained(model, projection_dim=WIDTH)
     tokens = hf.AutoTokenizer.from_pretrained(model)(QUERY, return_tensors="pt")
     (vectors @ tower(**tokens).text_embeds[0]).topk(10)
     return time.perf_counter() - start
