@@ -33,7 +33,9 @@ TripletPreview::TripletPreview(const Workspace& workspace, Settings chosen, cons
     chosen["method"] = "lsml";
     DataSurvey survey(workspace, job);
     const Settings settings = withWordLimits(survey, resolveExperiment(workspace, chosen));
-    const GuardedData data = guardData(survey, settings, guardSplits(survey, settings).splits, Vocabulary());
+    const GuardedData data =
+        guardData(survey, settings, guardSplits(survey, settings).splits,
+                  encodedFeatures(settings, survey.workspace().cacheFolder(), survey.job()), Vocabulary());
     const std::span sets(data.training.sources);
     auto options = readOptions<LsmlOptions>(settings);
     const std::int64_t pool =

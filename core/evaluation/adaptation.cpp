@@ -16,9 +16,7 @@ std::string methodOf(const Run& run) {
 } // namespace
 
 bool hasCritics(const Run& run) {
-    const std::string method = methodOf(run);
-    return method == "adversarial" ||
-           (method == "pseudo-pairs" && readOptions<FollowUpOptions>(run.settings()).adversarial > 0);
+    return usesCritics(run.settings());
 }
 
 Protocol protocolOf(const Run& run) {
@@ -42,9 +40,7 @@ std::optional<EarlierCaptioner> beforeAdaptation(const Run& run) {
 }
 
 bool makesPseudoPairs(const Run& run) {
-    const std::string method = methodOf(run);
-    return method == "pseudo-pairs" ||
-           (method == "adversarial" && readOptions<PseudoPairOptions>(run.settings()).adversarialWeight > 0);
+    return usesPseudoPairs(run.settings());
 }
 
 fs::path pseudoPairsFile(const Run& run) {

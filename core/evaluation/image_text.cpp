@@ -1,7 +1,6 @@
 #include "evaluation/image_text.h"
 
 #include "support/hash.h"
-#include "support/strings.h"
 
 #include <fmt/core.h>
 
@@ -56,7 +55,7 @@ ImageTextScorer::ImageTextScorer(JointSpace& space, const Domain& images, bool o
 
 std::shared_ptr<const UnitVectors> ImageTextScorer::embed(std::vector<std::string> texts) const {
     for (std::string& text : texts) {
-        text = "A photo depicts " + std::string(trimmed(text));
+        text = asPhotoText(text);
     }
     return space_.sentences(texts, job_);
 }
@@ -68,8 +67,7 @@ ScoreSheet ImageTextScorer::sheetOf(const UnitVectors& captions,
     std::vector<double> withReferences;
     for (std::size_t image = 0; image < pictures_->size(); ++image) {
         const std::span<const float> caption = captions.vector(captionOfImage[image]);
-        const double score =
-            scale_.weight * std::max(0.0, cosine(caption, pictures_->vector(image)) - scale_.floor);
+        const double score = scale_.score(cosine(caption, pictures_->vector(image)));
         plain.insert(plain.end(), {score, 1});
         double best = 0;
         double sum = 0;

@@ -2,11 +2,16 @@
 
 #include "features/encoders.h"
 #include "pretrained/families.h"
+#include "support/strings.h"
 
 namespace crosscap {
 
+bool knowsText(const EncoderOptions& options, const fs::path& workspaceFolder, const Job& job) {
+    return pretrained::hasBothTowers(options.image, workspaceFolder, job);
+}
+
 std::string jointEncoderOf(const EncoderOptions& options, const fs::path& workspaceFolder, const Job& job) {
-    return pretrained::hasBothTowers(options.image, workspaceFolder, job) ? options.image : usualImageEncoder;
+    return knowsText(options, workspaceFolder, job) ? options.image : usualImageEncoder;
 }
 
 std::string checkedJointEncoder(const std::string& name, const fs::path& workspaceFolder, const Job& job) {
@@ -71,6 +76,10 @@ std::vector<float> JointSpace::query(const std::string& text, const Job& job) {
     const std::string record = state_->textTower(job).encode({text}, job).front();
     const std::span<const float> values = cache::valuesOf<float>(record);
     return {values.begin(), values.end()};
+}
+
+std::string asPhotoText(std::string_view caption) {
+    return "A photo depicts " + std::string(trimmed(caption));
 }
 
 float cosine(std::span<const float> one, std::span<const float> other) {

@@ -4,6 +4,9 @@
 
 namespace crosscap {
 
+/// Whether `options.image` has a text tower.
+bool knowsText(const EncoderOptions& options, const fs::path& workspaceFolder, const Job& job);
+
 /// `options.image` if it has a text tower, and else the usual encoder.
 std::string jointEncoderOf(const EncoderOptions& options, const fs::path& workspaceFolder, const Job& job);
 
@@ -36,6 +39,9 @@ private:
     struct State;
     std::unique_ptr<State> state_;
 };
+
+/// What ImageText embeds for a caption.
+std::string asPhotoText(std::string_view caption);
 
 /// Of two vectors of length 1.
 float cosine(std::span<const float> one, std::span<const float> other);

@@ -13,7 +13,7 @@ struct StoredSentence {
     std::string text;
     std::int64_t count = 1;            ///< how often the data has it
     std::vector<std::uint64_t> owners; ///< pictureKey of each picture that it was written for
-    float usualCosine = 0;             ///< with the training pictures, on average
+    float usualCosine = 0;             ///< how near it is to the training pictures as a whole
 };
 
 /// Sentences to choose among, with their vectors in a joint space. Only the split guard can make one, so it

@@ -84,10 +84,6 @@ std::vector<fs::path> exportAdapter(const Workspace& workspace, const Run& run,
     }
     const LoadedRun loaded(workspace, run, step, {{"device", "cpu"}, {"precision", "fp32"}}, job);
     const Captioner& captioner = loaded.network().captioner();
-    if (captioner.tokenBias().slice(0, Vocabulary::firstWord).any().item<bool>()) {
-        throw InputError(run.folder(),
-                         "was trained with adversarial.word_prior, whose biases a PEFT adapter cannot hold");
-    }
     const auto options = readOptions<VlmOptions>(run.settings());
     const Json description{
         {"peft_type", "LORA"},

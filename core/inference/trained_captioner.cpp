@@ -106,12 +106,12 @@ CriticOpinion TrainedCaptioner::judge(const Domain& domain, std::size_t image, c
     Random random(options.seed, 0);
     const Tensor values =
         prefixValues(model, model.encode(batch, {}), saidRow,
-                     method->critics()->scorer(codec, batch.pooled, RewardScale::Product),
+                     method->critics()->scorer(codec, batch, RewardScale::Product),
                      {std::max(options.planningRollouts, fewestRollouts), model.mostTokens(options.maxWords)},
                      random)
             .cpu();
-    const Critics::Verdicts verdicts = method->critics()->judge(batch.pooled, wordsOfTokens(codec, saidRow),
-                                                                torch::zeros({1}, saidRow.options()));
+    const Critics::Verdicts verdicts =
+        method->critics()->judge(batch, wordsOfTokens(codec, saidRow), torch::zeros({1}, saidRow.options()));
     const auto probabilities = [](const Tensor& logs) -> std::optional<std::array<float, 3>> {
         if (!logs.defined()) {
             return {};

@@ -53,7 +53,19 @@ ImageBatch loadImages(const ImageSet& set, const std::vector<std::size_t>& image
     for (const std::size_t image : images) {
         choices.push_back({&set, image});
     }
-    return loadImages(choices, compute);
+    ImageBatch batch = loadImages(choices, compute);
+    if (set.jointWidth() > 0) {
+        batch.joint = loadJointVectors(set, images).to(compute.device);
+    }
+    return batch;
+}
+
+Tensor loadJointVectors(const ImageSet& set, const std::vector<std::size_t>& images) {
+    Tensor vectors = torch::zeros({std::ssize(images), static_cast<std::int64_t>(set.jointWidth())});
+    for (std::size_t row = 0; row < images.size(); ++row) {
+        std::ranges::copy(set.joint(images[row]), vectors.data_ptr<float>() + row * set.jointWidth());
+    }
+    return vectors;
 }
 
 PairedBatch loadPairs(std::span<const PairedSet> sets, std::vector<Sample> samples,

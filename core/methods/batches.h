@@ -17,6 +17,9 @@ struct ImageChoice {
 ImageBatch loadImages(const std::vector<ImageChoice>& images, const Compute& compute);
 ImageBatch loadImages(const ImageSet& set, const std::vector<std::size_t>& images, const Compute& compute);
 
+/// [images, joint width] on the CPU, with zeros for a picture that has no vector.
+Tensor loadJointVectors(const ImageSet& set, const std::vector<std::size_t>& images);
+
 struct PairedBatch {
     std::vector<Sample>
         samples; ///< one for each image, set by set, with the first of its captions in the batch

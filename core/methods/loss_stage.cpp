@@ -34,6 +34,15 @@ Tensor setsOf(const PairedBatch& batch) {
     return indexTensor(sets, batch.images.pooled.device());
 }
 
+Tensor meanCrossEntropy(const Captioner& model, const ImageBatch& images,
+                        const std::vector<const Caption*>& sentences, double smoothing, const Pass& pass) {
+    std::vector<WordIds> tokens(sentences.size());
+    std::ranges::transform(sentences, tokens.begin(), &Caption::tokens);
+    const CaptionBatch captions(tokens, model.compute().device);
+    const Tensor states = model.read(model.encode(images, pass), captions, pass);
+    return -model.score(states, captions, smoothing).sum() / captions.mask.sum();
+}
+
 LossStage::LossStage(MethodContext& context, const Training& training, std::string title, double share)
     : Stage(std::move(title), share), captioner_(context.captioner), seed_(training.seed) {
     if (!training.data.sources.empty()) {
@@ -46,7 +55,9 @@ void LossStage::train(std::vector<Tensor> parameters, std::span<const PairedSet>
     options_ = options;
     sets_ = sets;
     // Methods of one stage see the same batches under one seed, which makes their comparison a paired one.
-    sampler_.emplace(sets, options, hash64("batches", seed_));
+    if (!sets.empty()) {
+        sampler_.emplace(sets, options, hash64("batches", seed_));
+    }
     if (optimizer_) {
         unregister_module("optimizer");
     }
@@ -93,8 +104,9 @@ void LossStage::step(Step& step) {
     const auto batches = static_cast<double>(options_.accumulation);
     for (std::int64_t part = 0; part < options_.accumulation; ++part) {
         const PairedBatch batch =
-            loadPairs(sets_, sampler_->samples(step.index * options_.accumulation + part),
-                      options_.captionsPerImage, captioner_->compute());
+            sets_.empty() ? PairedBatch()
+                          : loadPairs(sets_, sampler_->samples(step.index * options_.accumulation + part),
+                                      options_.captionsPerImage, captioner_->compute());
         const std::vector<Loss> parts = losses(batch, step);
         Tensor total;
         for (const Loss& loss : parts) {
@@ -109,6 +121,7 @@ void LossStage::step(Step& step) {
         }
         step.values["loss/total"] += total.item<double>();
     }
+    beforeUpdate();
     const double rate = options_.rate * rateFactor(options_, step.index, step.count);
     step.values["rate/learning"] = rate;
     step.values["gradient/norm"] = optimizer_->step(rate);

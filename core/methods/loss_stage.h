@@ -22,9 +22,12 @@ public:
 
 protected:
     virtual std::vector<Loss> losses(const PairedBatch& batch, Step& step);
+    /// With the gradients of a step in place.
+    virtual void beforeUpdate() {}
 
     /// Call it last in a constructor that adds layers of its own, or that changes what is trained, how or on
-    /// what. By default the captioner and the stage's own parameters are trained on the sources.
+    /// what. By default the captioner and the stage's own parameters are trained on the sources. With no
+    /// `sets`, each batch is empty.
     void train(std::vector<Tensor> parameters, std::span<const PairedSet> sets, const TrainOptions& options);
     void trainOwnLayersToo();
 
@@ -47,6 +50,10 @@ private:
     std::optional<PairSampler> sampler_;
     std::shared_ptr<Adam> optimizer_;
 };
+
+/// Over the words of `sentences`, of which each image has equally many.
+Tensor meanCrossEntropy(const Captioner& model, const ImageBatch& images,
+                        const std::vector<const Caption*>& sentences, double smoothing, const Pass& pass);
 
 /// The set of each image of a batch, on the captioner's device.
 Tensor setsOf(const PairedBatch& batch);

@@ -19,6 +19,7 @@ MethodEntry groupDroMethod();
 MethodEntry compCapMethod();
 MethodEntry adversarialMethod();
 MethodEntry pseudoPairsMethod();
+MethodEntry textOnlyMethod();
 MethodEntry dccMethod();
 MethodEntry finetuneMethod();
 MethodEntry retrievalMethod();
@@ -28,11 +29,25 @@ MethodEntry swapStoreMethod();
 
 const std::vector<MethodEntry>& methods() {
     static const std::vector<MethodEntry> entries{
-        xeMethod(),       lsmlMethod(),      eisnetMethod(),      ccsaMethod(),
-        mmdAaeMethod(),   clMethod(),        scstMethod(),        coralMethod(),
-        groupDroMethod(), compCapMethod(),   adversarialMethod(), pseudoPairsMethod(),
-        dccMethod(),      finetuneMethod(),  retrievalMethod(),   targetRetrievalMethod(),
-        zeroShotMethod(), swapStoreMethod(),
+        xeMethod(),
+        lsmlMethod(),
+        eisnetMethod(),
+        ccsaMethod(),
+        mmdAaeMethod(),
+        clMethod(),
+        scstMethod(),
+        coralMethod(),
+        groupDroMethod(),
+        compCapMethod(),
+        adversarialMethod(),
+        pseudoPairsMethod(),
+        textOnlyMethod(),
+        dccMethod(),
+        finetuneMethod(),
+        retrievalMethod(),
+        targetRetrievalMethod(),
+        zeroShotMethod(),
+        swapStoreMethod(),
     };
     return entries;
 }
@@ -45,9 +60,14 @@ const MethodEntry& findMethod(const std::string& name) {
     return *found;
 }
 
+bool usesSources(const Settings& settings) {
+    const MethodEntry& method = findMethod(settingText(settings.at("method")));
+    return method.minSources > 0 && !(method.skipsSources && method.skipsSources(settings));
+}
+
 std::size_t sourcesNeeded(const Settings& settings) {
     const MethodEntry& method = findMethod(settingText(settings.at("method")));
-    return method.skipsSources && method.skipsSources(settings) ? 0 : method.minSources;
+    return usesSources(settings) && !method.sourcesAreOptional ? method.minSources : 0;
 }
 
 void checkEncoderIsTrained(const Settings& settings) {

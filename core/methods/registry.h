@@ -20,6 +20,7 @@ struct MethodEntry {
     bool trains = true; ///< or takes its captioner as it is
     /// Whether these settings leave the sources nothing to give.
     std::function<bool(const Settings&)> skipsSources;
+    bool sourcesAreOptional = false; ///< whether it uses those that there are, and can do without any
 };
 
 /// MethodEntry::create for a method that is one `OnlyStage(MethodContext&, const Training&)` and keeps
@@ -40,7 +41,9 @@ const std::vector<MethodEntry>& methods();
 /// Throws InputError for a name that methods() lacks.
 const MethodEntry& findMethod(const std::string& name);
 
-/// The fewest sources that the method of `settings` needs; 0 if it uses none.
+/// Whether the method of `settings` trains on the sources that it is given.
+bool usesSources(const Settings& settings);
+/// The fewest that it needs.
 std::size_t sourcesNeeded(const Settings& settings);
 
 /// For a method whose loss is on the encoder's output. Throws InputError if no trained weight comes before

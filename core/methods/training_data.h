@@ -1,6 +1,7 @@
 #pragma once
 
 #include "features/features.h"
+#include "features/sentence_store.h"
 #include "text/vocabulary.h"
 
 #include <functional>
@@ -32,18 +33,26 @@ public:
     const WordIds* retrieved(std::size_t image) const {
         return retrieved_.empty() ? nullptr : &retrieved_[image];
     }
+    /// 0 unless embed() was called.
+    std::size_t jointWidth() const { return joint_ ? joint_->width() : 0; }
+    std::span<const float> joint(std::size_t image) const { return joint_->vector(items_[image]); }
+    /// Whether there are images, and each has a file.
+    bool hasPictures() const;
 
-    /// `find` gives those tokens for each of some items.
-    void retrieve(
-        const std::function<std::vector<WordIds>(const Domain&, const std::vector<std::size_t>&)>& find) {
-        retrieved_ = find(*domain_, items_);
-    }
+    /// What is found for some items of a domain.
+    template <class Result>
+    using Finder = std::function<Result(const Domain&, const std::vector<std::size_t>&)>;
+    /// `find` gives joint vectors by the index of the item.
+    void embed(const Finder<std::shared_ptr<const UnitVectors>>& find) { joint_ = find(*domain_, items_); }
+    /// `find` gives those tokens for each of the items.
+    void retrieve(const Finder<std::vector<WordIds>>& find) { retrieved_ = find(*domain_, items_); }
 
 private:
     std::shared_ptr<const Domain> domain_;
     std::shared_ptr<const ImageFeatures> features_;
     std::vector<std::size_t> items_;
     std::vector<WordIds> retrieved_;
+    std::shared_ptr<const UnitVectors> joint_;
 };
 
 struct Caption {
@@ -67,12 +76,14 @@ struct PairedSet {
 struct UnpairedSet {
     ImageSet images;
     std::vector<Caption> sentences;
+    /// Some of them with their vectors and without owners, for a method that works in the joint space.
+    std::shared_ptr<const SentenceStore> store;
 };
 
 /// All that a method can learn from. What its protocol forbids is not here.
 struct TrainingData {
     std::vector<PairedSet> sources;
-    std::optional<UnpairedSet> unpairedTarget; ///< for adaptation
+    std::optional<UnpairedSet> unpairedTarget; ///< for adaptation, and beside few pairs
     std::optional<PairedSet> pairedTarget;     ///< for the upper bound
 };
 

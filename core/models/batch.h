@@ -13,6 +13,7 @@ struct ImageBatch {
     Tensor mask;      ///< [images, regions], true for a real region; undefined where all are
     Tensor pooled;    ///< [images, feature width]
     Tensor retrieved; ///< [images, tokens], padded: sentences for a prompt; undefined for a run without any
+    Tensor joint;     ///< [images, joint width] in fp32; undefined for a run that needs no joint space
 
     std::int64_t size() const { return pooled.size(0); }
 };
@@ -42,6 +43,7 @@ private:
 
 /// Captions to score. Every image has the same number of them, in consecutive rows.
 struct CaptionBatch {
+    CaptionBatch() = default;
     /// Each caption as Vocabulary::encode gives it, and none empty.
     CaptionBatch(const std::vector<WordIds>& captions, torch::Device device);
 

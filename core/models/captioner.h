@@ -18,6 +18,7 @@ struct ModelShape {
     std::int64_t gridSide = 0; ///< 0 if the regions are no grid
     /// Of a pretrained captioner, whose tokens are then that model's and not the vocabulary's.
     std::shared_ptr<const pretrained::LanguageModel> backbone;
+    std::int64_t jointWidth = 0; ///< of ImageBatch::joint, if the method's own layers read it
 };
 
 /// Images after a captioner's encoder.
@@ -73,9 +74,6 @@ public:
     /// Before a first training, with the pooled features of some training images.
     virtual void calibrate(const Tensor& /*pooled*/) {}
 
-    /// Of each token's logit. It is the model's own tensor.
-    virtual Tensor tokenBias() const = 0;
-
     /// The most tokens that a caption of `words` may take, without its end.
     virtual std::int64_t mostTokens(std::int64_t words) const { return words; }
     /// True for the tokens that begin a word; undefined if each is a word.
@@ -114,7 +112,6 @@ class WordCaptioner : public Captioner {
 public:
     /// New words start unlikely.
     void inherit(const Captioner& earlier) final;
-    Tensor tokenBias() const final { return output_->bias(); }
 
 protected:
     WordCaptioner(Initializer& init, const ModelShape& shape, const Widths& widths);

@@ -17,6 +17,8 @@ inline constexpr const char* bertEncoder = "google-bert/bert-base-uncased";
 struct CosineScale {
     double weight = 1;
     double floor = 0;
+
+    double score(double cosine) const { return cosine > floor ? weight * (cosine - floor) : 0; }
 };
 
 /// What an image encoder sees of a picture.

@@ -16,6 +16,11 @@ struct SampleCaption {
     std::string caption;
 };
 
+/// The value that follows an adapting run on its target, where no reference can.
+inline constexpr const char* targetImageText = "image_text/target";
+/// The share of its sentences that have an unknown word, logged once.
+inline constexpr const char* droppedSentences = "target/dropped_sentences";
+
 /// One line of a run's events.jsonl. Each step has exactly one.
 struct Event {
     std::int64_t step = 0; ///< from 1

@@ -4,6 +4,7 @@
 #include "support/strings.h"
 
 #include <fmt/format.h>
+#include <spdlog/spdlog.h>
 
 #include <algorithm>
 #include <array>
@@ -197,6 +198,14 @@ const SettingSpec& findSetting(const std::vector<SettingSpec>& specs, const std:
         return *found;
     }
     throw InputError(fmt::format("there is no setting '{}'; {}", key, settingHint(specs, key)));
+}
+
+bool warnIfRetired(const std::string& key) {
+    const bool retired = key == "adversarial.word_prior" || key == "adversarial.grounding";
+    if (retired) {
+        spdlog::warn("{} is ignored: adversarial.teacher_forcing has taken its place", key);
+    }
+    return retired;
 }
 
 Settings overlaid(Settings below, const Settings& above) {

@@ -109,6 +109,9 @@ std::vector<SettingSpec> describeOptions() {
 /// Throws InputError, with the nearest key, if `specs` lacks `key`.
 const SettingSpec& findSetting(const std::vector<SettingSpec>& specs, const std::string& key);
 
+/// Whether `key` is of a setting that stored files may hold, but that no longer exists. Warns if so.
+bool warnIfRetired(const std::string& key);
+
 Settings overlaid(Settings below, const Settings& above);
 
 /// What the keys of `layer` imply for keys that it lacks.

@@ -18,6 +18,9 @@ void visitTable(const toml::table& table, const std::string& prefix, const fs::p
             visitTable(*section, key + '.', file, take);
             continue;
         }
+        if (warnIfRetired(key)) {
+            continue;
+        }
         try {
             take(key, node);
         } catch (const InputError& error) {

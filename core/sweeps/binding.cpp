@@ -96,6 +96,22 @@ private:
         }
     }
 
+    /// A plan of an earlier release lacks the settings that have come since, and has those that have gone.
+    bool fulfilsEarlierPlan(const std::string& planned, const Settings& wanted) {
+        try {
+            const Run run = Run::open(survey_.workspace(), planned);
+            Settings amended = run.askedSettings();
+            for (auto& [key, value] : amended) {
+                value = wanted.contains(key) ? wanted.at(key) : value;
+            }
+            return identityWithoutLimits(amended) != identityWithoutLimits(wanted) &&
+                   identityWithoutLimits(amended) == identityWithoutLimits(run.settings()) &&
+                   fits(run, amended);
+        } catch (const InputError&) {
+            return false; // offer() has said why
+        }
+    }
+
     /// `planned` is the name that it had, if its settings are still the same.
     std::string nameFor(const Settings& wanted, const std::string& planned) {
         std::vector<Run> candidates = stored_[identityWithoutLimits(wanted)];
@@ -105,7 +121,7 @@ private:
                 return run.name();
             }
         }
-        if (!planned.empty() && !exists(planned)) {
+        if (!planned.empty() && (!exists(planned) || fulfilsEarlierPlan(planned, wanted))) {
             return planned;
         }
         const std::string stem = plannedName(plan_.name, wanted);

@@ -1,6 +1,7 @@
 #include "sweeps/report.h"
 
 #include "evaluation/evaluation_comparison.h"
+#include "methods/adaptation/options.h"
 #include "scoring/score_json.h"
 #include "support/settings_file.h"
 #include "support/strings.h"
@@ -26,7 +27,8 @@ std::string selectionRule(const Run& run, Protocol protocol) {
     const bool validated = std::ranges::any_of(run.splits(), [&](const auto& entry) {
         return (entry.first == named.target) == onTarget && !entry.second.val.empty();
     });
-    if (protocol == Protocol::Adaptation || rule == "last" || !validated) {
+    if (protocol == Protocol::Adaptation || rule == "last" || !validated ||
+        readOptions<FinetuneOptions>(run.settings()).pairs > 0) {
         return "last step";
     }
     return fmt::format("best {} validation {}", onTarget ? "target" : "source",

@@ -1,6 +1,8 @@
 #include "training/experiment.h"
 
 #include "data/splits.h"
+#include "methods/adaptation/checks.h"
+#include "methods/adaptation/options.h"
 #include "methods/registry.h"
 #include "runs/run.h"
 #include "support/strings.h"
@@ -127,12 +129,22 @@ Settings inheritedSettings(Settings earlier) {
     if (retrieves(earlier)) {
         throw InputError("a run that retrieves has no model to start from");
     }
+    const bool taught = usesPseudoPairs(earlier);
     const std::string modelPrefix = settingText(earlier.at("model")) + '.';
     std::erase_if(earlier, [&](const auto& entry) {
         const std::string& key = entry.first;
         return key != "model" && key != "target" && key != "sources" && !key.starts_with(modelPrefix) &&
-               !key.starts_with("encoder.") && !key.starts_with("split.") && !key.starts_with("pairs.");
+               !key.starts_with("encoder.") && !key.starts_with("split.") && !key.starts_with("pairs.") &&
+               !key.starts_with("sentences.") && key != "adversarial.sentences";
     });
+    earlier.try_emplace("sentences.project", false);
+    if (taught) {
+        earlier.insert({{"adversarial.teacher_forcing", 0.0},
+                        {"adversarial.rate", gentleAdversarialRate},
+                        {"finetune.unpaired", true}});
+    } else {
+        std::erase_if(earlier, [](const auto& entry) { return entry.first.starts_with("pairs."); });
+    }
     return earlier;
 }
 
@@ -246,6 +258,13 @@ Settings departuresFromDefaults(const Workspace& workspace, const Settings& sett
     return departures;
 }
 
+std::string proposedAdaptation(const Domain& target) {
+    const bool hasImages = target.regions || std::ranges::any_of(target.items, [](const Item& item) {
+                               return !item.file.empty();
+                           });
+    return hasImages ? "pseudo-pairs" : "text-only";
+}
+
 Protocol protocolOfMethod(const std::string& method) {
     const auto found = std::ranges::find(methods(), method, &MethodEntry::name);
     return found == methods().end() ? Protocol::Generalization : found->protocol;
@@ -262,7 +281,8 @@ std::vector<std::string> trainedDomains(const Settings& settings) {
     return options.sources;
 }
 
-Settings resolveExperiment(const Workspace& workspace, const Settings& chosen) {
+Settings resolveExperiment(const Workspace& workspace, Settings chosen) {
+    std::erase_if(chosen, [](const auto& entry) { return warnIfRetired(entry.first); });
     for (const auto& [key, value] : chosen) {
         findSetting(allSettings(), key).checked(value);
     }
@@ -272,13 +292,15 @@ Settings resolveExperiment(const Workspace& workspace, const Settings& chosen) {
             chosen.contains(spec.key) ? spec.checked(chosen.at(spec.key)) : spec.defaultValue;
     }
     auto options = readOptions<ExperimentOptions>(settings);
+    settleAdaptation(settings, chosen, !options.target.empty() && workspace.hasRegions(options.target));
     if (!chosen.contains("sources") && chosen.contains("target") && options.from.empty()) {
         // The workspace's default sources were listed with another target in mind.
         std::erase(options.sources, options.target);
     }
-    if (!needsSources(settings)) {
+    const bool knowsEnough = !options.from.empty() || !backboneOf(settings).empty();
+    if (!usesSources(settings)) {
         options.sources.clear();
-    } else if (options.sources.empty()) {
+    } else if (options.sources.empty() && (needsSources(settings) || !knowsEnough)) {
         options.sources = possibleSources(workspace);
         if (options.target.empty() && !workspace.domainNames().empty()) {
             throw InputError("choose a target domain: " + joined(workspace.domainNames(), ", "));

@@ -46,15 +46,19 @@ Settings inheritedSettings(Settings earlier);
 /// The fewest of resolved `settings` from which resolveExperiment gives them all again.
 Settings departuresFromDefaults(const Workspace& workspace, const Settings& settings);
 
+/// The method that has written the best captions from what this target has, without its pairs.
+std::string proposedAdaptation(const Domain& target);
+
 Protocol protocolOfMethod(const std::string& method);
 
 /// The sources, and the target if the method learns from it. None for the settings of imported captions.
 std::vector<std::string> trainedDomains(const Settings& settings);
 
 /// A value for every setting that applies: `chosen` over the workspace's defaults over the preset. With no
-/// sources, every domain but the target is one. Reads no data, so a form may call it as the user types.
+/// sources, every domain but the target is one, unless the captioner is trained already and the method can
+/// do without. Reads no data, so a form may call it as the user types.
 /// Throws InputError for an unknown key, a bad value, or choices that do not go together.
-Settings resolveExperiment(const Workspace& workspace, const Settings& chosen);
+Settings resolveExperiment(const Workspace& workspace, Settings chosen);
 
 /// Whether these are the settings of a run that chooses among stored sentences, and has no captioner.
 bool retrieves(const Settings& settings);

@@ -1,6 +1,7 @@
 #include "training/guarded_splits.h"
 
 #include "data/leaks.h"
+#include "methods/adaptation/options.h"
 #include "methods/registry.h"
 #include "support/strings.h"
 #include "training/experiment.h"
@@ -60,7 +61,8 @@ GuardedSplits guardSplits(DataSurvey& survey, const Settings& settings) {
     for (const std::string& name : trainedDomains(settings)) {
         const Domain& domain = *survey.domain(name);
         DomainSplit split = splitDomain(domain, options);
-        const bool needsPictures = trainsCaptioner(settings) || domain.sentences.empty();
+        const bool needsPictures =
+            (trainsCaptioner(settings) && !isTextOnly(settings)) || domain.sentences.empty();
         if (split.train.empty() && needsPictures) {
             throw InputError(fmt::format("the domain {} has no training images", name));
         }

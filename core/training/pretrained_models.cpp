@@ -1,6 +1,7 @@
 #include "training/pretrained_models.h"
 
 #include "arrays/safetensors.h"
+#include "methods/adaptation/options.h"
 #include "methods/lsml/options.h"
 #include "models/language/options.h"
 #include "models/registry.h"
@@ -44,15 +45,18 @@ PretrainedModels pretrainedModelsOf(const Workspace& workspace, const Run& run) 
             models.names.push_back(name);
         }
     };
-    add(models.imageEncoder.starts_with("precomputed")
-            ? "the maker of the precomputed features"
-            : description.value("encoder_name", encoderOptions(run.settings()).image));
+    if (!projects(run.settings())) {
+        add(models.imageEncoder.starts_with("precomputed")
+                ? "the maker of the precomputed features"
+                : description.value("encoder_name", encoderOptions(run.settings()).image));
+    }
     if (const std::string backbone = backboneOf(run.settings()); !backbone.empty()) {
         add(backbone);
     }
     if (readOptions<PrefixOptions>(run.settings()).retrieved > 0) {
-        add(checkpointDescription(promptStoreOf(run.folder())).value("encoder_name", builtinImageEncoder));
+        add(checkpointDescription(sentenceStoreOf(run.folder())).value("encoder_name", builtinImageEncoder));
     }
+    add(description.value("joint_encoder", builtinImageEncoder));
     std::set<std::string> visited;
     for (Settings settings = run.settings();;) {
         if (usesSentenceModel(settings)) {

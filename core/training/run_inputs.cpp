@@ -3,6 +3,7 @@
 #include "data/splits.h"
 #include "features/features.h"
 #include "features/fingerprints.h"
+#include "methods/adaptation/options.h"
 #include "support/hash.h"
 #include "text/vocabulary.h"
 #include "training/experiment.h"
@@ -31,6 +32,8 @@ std::string dataDigest(DataSurvey& survey, const Settings& settings) {
         DomainSplit split = splitDomain(domain, readOptions<SplitOptions>(settings));
         if (name == named.target && protocolOfMethod(named.method) == Protocol::Adaptation) {
             split.val.clear();
+            sum.add(domain.sentences);
+        } else if (name == named.target && usesPseudoPairs(settings)) {
             sum.add(domain.sentences);
         }
         for (const std::vector<std::size_t>& part : {split.train, split.val}) {

@@ -111,8 +111,8 @@ TrainingResult train(const Workspace& workspace, const std::string& name, const 
     leaveOutOfValidation(guarded.splits, inputs.inherited);
     PretrainedParts parts(workspace, settings, job);
     parts.makeStore(survey, guarded.splits);
-    GuardedData data =
-        guardData(survey, settings, guarded.splits, earlier ? earlier->card.vocabulary : Vocabulary());
+    GuardedData data = guardData(survey, settings, guarded.splits, parts.featureSource(job),
+                                 earlier ? earlier->card.vocabulary : Vocabulary());
     data.warnings.insert(data.warnings.begin(), guarded.warnings.begin(), guarded.warnings.end());
     Trainer trainer(settings, std::move(data), parts, earlier ? &*earlier : nullptr, false, job);
     earlier.reset();
@@ -179,9 +179,9 @@ TrainingResult resumeTraining(const Workspace& workspace, const std::string& nam
         return withLeftOut(completeUntrainedRun(workspace, run, weights, job), run);
     }
     PretrainedParts parts(workspace, run.settings(), job);
-    parts.readStore(run);
+    parts.reopenStores(survey, run);
     Trainer trainer(run.settings(),
-                    guardData(survey, run.settings(), run.splits(),
+                    guardData(survey, run.settings(), run.splits(), parts.featureSource(job),
                               weights ? weights->card.vocabulary : Vocabulary(), run.segmenting()),
                     parts, weights ? &*weights : nullptr, state.has_value(), job);
     if (state) {

@@ -388,4 +388,9 @@ bool Workspace::isUnpaired(const std::string& name) const {
     return !recipe.empty() && std::ranges::none_of(recipe, pairsCaptions);
 }
 
+bool Workspace::hasRegions(const std::string& name) const {
+    const auto file = state_->file();
+    return std::ranges::count(listed(*file, originOf(name)).recipe, Gives::Regions, &RecipePart::gives) > 0;
+}
+
 } // namespace crosscap

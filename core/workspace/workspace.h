@@ -74,6 +74,8 @@ public:
     /// Whether its pictures have no captions of their own. Reads no data, so it is false until it was first
     /// read.
     bool isUnpaired(const std::string& name) const;
+    /// Whether it comes with precomputed features. Reads no data either.
+    bool hasRegions(const std::string& name) const;
 
 private:
     struct State;

@@ -85,7 +85,34 @@ private Q_SLOTS:
                  "0");
     }
 
-    void groundingIsOff() { QCOMPARE(resolved({{"method", "adversarial"}}, "adversarial.grounding"), "0"); }
+    void matchingFollowsTheEncoderAndTheModel() {
+        const Settings pairing{{"method", "pseudo-pairs"}, {"encoder.image", "microsoft/resnet-50"}};
+        QCOMPARE(resolved(pairing, "pairs.match"), "joint");
+        QCOMPARE(resolved(pairing, "sources"), "");
+        for (const Settings& other :
+             {Settings{{"encoder.image", "builtin-patches"}}, Settings{{"pairs.top", 0.2}}}) {
+            QCOMPARE(resolved(overlaid(pairing, other), "pairs.match"), "detectors");
+            QCOMPARE(resolved(overlaid(pairing, other), "sentences.project"), "false");
+            QCOMPARE(resolved(overlaid(pairing, other), "sources"), "a,b");
+        }
+        const Settings critics = overlaid(pairing, {{"method", "adversarial"}});
+        QCOMPARE(resolved(critics, "sources"), "a,b");
+        QCOMPARE(resolved(overlaid(critics, {{"model", "prefix"}}), "sources"), "");
+        QCOMPARE(resolved(overlaid(critics, {{"adversarial.baseline", "prefix"}}), "adversarial.rollouts"),
+                 "1");
+    }
+
+    void thePaperPresetHasNothingOfOurs() {
+        for (const auto& [key, value] : {std::pair{"adversarial.teacher_forcing", "0"},
+                                         {"pairs.adversarial_weight", "0"},
+                                         {"critics.joint", "false"},
+                                         {"sentences.project", "false"},
+                                         {"adversarial.scheduled", "false"},
+                                         {"adversarial.baseline", "none"},
+                                         {"adversarial.reward", "product"}}) {
+            QCOMPARE(resolved({{"method", "adversarial"}, {"preset", "paper"}}, key), value);
+        }
+    }
 
     void hintsDoNotMislead() {
         const auto errorOf = [&](const Settings& chosen) {

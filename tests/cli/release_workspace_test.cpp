@@ -100,6 +100,25 @@ private Q_SLOTS:
         QCOMPARE(json({"train", "plain.toml", "--name", "again"}).at("steps").get<int>(), 40);
     }
 
+    void itsRetiredSettingsAreReadPast() {
+        scratch_->write("experiments/old.toml",
+                        "method = \"adversarial\"\n[adversarial]\ngrounding = 15\nword_prior = 1\n");
+        const CliResult result =
+            runCli({"-C", scratch_->path(), "train", "old.toml", "--name", "old", "--steps", "6"});
+        QCOMPARE(result.status, 0);
+        VERIFY_CONTAINS(result.err, "adversarial.grounding is ignored");
+    }
+
+    void itsPlanOfAnAdversarialRunIsTrainedOnce() {
+        Json plan = readJsonFile(*scratch_ / "sweeps/study/sweep.json");
+        plan["runs"][0]["settings"] = readJsonFile(*scratch_ / "runs/adapted/run.json").at("settings");
+        scratch_->write("sweeps/study/sweep.json", toJsonText(plan));
+        fs::remove_all(*scratch_ / "runs" / plan["runs"][0]["name"].get<std::string>());
+        const Json runs = json({"sweep", "--name", "study"}).at("runs");
+        QCOMPARE(json({"sweep", "--name", "study"}).at("runs").dump(), runs.dump());
+        QCOMPARE(json({"report", "study"}).at("rows").size(), 2U);
+    }
+
     void itsScoresNeedNoWeights() {
         const Sweep sweep = openSweep(Workspace::open(scratch_->path()), "study");
         for (const SweepRun& run : sweep.runs) {

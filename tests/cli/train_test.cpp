@@ -1,4 +1,5 @@
 #include "background_cli.h"
+#include "harness/tiny.h"
 #include "runs/events.h"
 #include "runs/run.h"
 #include "support/process.h"
@@ -90,7 +91,9 @@ private Q_SLOTS:
         const auto command = [&](const std::string& run) {
             // A checkpoint after every step, so that a write is soon caught.
             return here({"train", "--name", run, "--method", name, "--steps", "30", "--set",
-                         "checkpoints.minutes=0.0001"});
+                         "checkpoints.minutes=0.0001", "--set",
+                         "encoder.image=" +
+                             (name == "text-only" ? tinyModel("siglip").string() : "builtin-patches")});
         };
         QCOMPARE(runCli(command(name)).status, 0);
         std::string killed;

@@ -44,6 +44,15 @@ inline Settings smallSettings(Settings chosen = {}) {
     return chosen;
 }
 
+inline Job stoppingAt(std::int64_t step) {
+    const std::stop_source source;
+    return {source.get_token(), [source = source, step](const Progress& progress) mutable {
+                if (progress.task.starts_with("Training") && progress.done >= step) {
+                    source.request_stop();
+                }
+            }};
+}
+
 /// A data-driven test's columns "method" and "model": each method that trains and that `wanted` takes, with
 /// its own model (an empty name) and with both pretrained ones.
 inline void addMethodRows(const std::function<bool(Protocol)>& wanted) {
@@ -51,7 +60,8 @@ inline void addMethodRows(const std::function<bool(Protocol)>& wanted) {
     QTest::addColumn<QString>("model");
     for (const MethodInfo& info : methodInfos()) {
         for (const std::string model : {"", "prefix", "vlm"}) {
-            if (info.trains && wanted(info.protocol) && (model.empty() || info.name != "dcc")) {
+            if (info.trains && wanted(info.protocol) && (model.empty() || info.name != "dcc") &&
+                (model != "vlm" || info.name != "text-only")) {
                 QTest::newRow((model.empty() ? info.name : info.name + '-' + model).c_str())
                     << QString::fromStdString(info.name) << QString::fromStdString(model);
             }
@@ -64,6 +74,11 @@ inline Settings fetchMethod() {
     QFETCH(QString, method);
     QFETCH(QString, model);
     Settings chosen{{"method", method.toStdString()}};
+    if (method == "text-only") {
+        chosen["encoder.image"] = tinyModel("siglip").string();
+    } else if (model == "vlm") {
+        chosen["pairs.match"] = "detectors"; // its joint space would be a download
+    }
     if (!model.isEmpty()) {
         chosen.insert(
             {{"model", model.toStdString()}, {"adversarial.max_words", 6}, {"decode.max_words", 4}});

@@ -7,7 +7,9 @@
 #include "harness/small_sample.h"
 #include "splits/images_page.h"
 #include "splits/splits_panel.h"
+#include "training/curve_plot.h"
 #include "training/training.h"
+#include "training/training_panel.h"
 #include "widgets/fixture.h"
 
 #include <QTableWidget>
@@ -66,6 +68,39 @@ private Q_SLOTS:
         QVERIFY(child<QAbstractButton>(panel, "a: Source").isEnabled());
         session.setDraft({{"method", "target-retrieval"}, {"target", "loose"}}, {});
         screenshot(panel, "splits-unpaired");
+    }
+
+    void theFormProposesAMethodForLooseSentences() {
+        Session session;
+        SplitsPanel panel(session);
+        show(session, panel);
+        WAIT_FOR(visibleText(panel).find("30 sentences") != std::string::npos);
+        child<QAbstractButton>(panel, "loose: Target").click();
+        QCOMPARE(child<QComboBox>(panel, "Method").currentText(), "pseudo-pairs");
+        WAIT_FOR(visibleText(panel).find("this run uses no source") != std::string::npos);
+        screenshot(panel, "splits-proposal");
+        session.setDraftValue("method", "dcc");
+        VERIFY_CONTAINS(visibleText(panel), "pseudo-pairs suits what this target has best");
+    }
+
+    void trainingShowsTheTargetFirstAndMarksTheStages() {
+        train(*workspace_, "adapted",
+              smallSettings({{"method", "adversarial"},
+                             {"target", "loose"},
+                             {"encoder.image", tinyModel("siglip").string()},
+                             {"encoder.grid", 1}}),
+              {});
+        Session session;
+        TrainingPanel panel(session);
+        show(session, panel);
+        session.setCurrentRun("adapted");
+        WAIT_FOR(visibleText(panel).find("expected to fall") != std::string::npos);
+        const auto& first = child<CurvePlot>(panel, "ImageText on the target × 100");
+        const auto& loss = child<CurvePlot>(panel, "Training loss");
+        WAIT_FOR(first.mapTo(&panel, QPoint()).x() < loss.mapTo(&panel, QPoint()).x());
+        QCOMPARE(first.stages().size(), 3U);
+        QCOMPARE(first.stages()[1].title, "teacher forcing");
+        screenshot(panel, "training-adapted");
     }
 
     void imagesAreFoundByDescriptionAndByExample() {

@@ -60,6 +60,11 @@ void Design::setRole(const std::string& domain, Role wanted) {
     Settings draft = session_.draft();
     draft["target"] = target;
     draft["sources"] = sources;
+    // Loose sentences serve only adaptation.
+    if (const auto data = session_.domain(domain);
+        wanted == Role::Target && !draft.contains("method") && data && !data->sentences.empty()) {
+        draft["method"] = proposedAdaptation(*data);
+    }
     session_.setDraft(draft, tr("change of the role of %1").arg(toQt(domain)));
 }
 
@@ -94,6 +99,7 @@ void Design::update() {
     specs_.clear();
     options_ = {};
     data_ = {};
+    usesSources_ = true;
     problem_.clear();
     if (session_.hasWorkspace()) {
         try {
@@ -150,9 +156,10 @@ void Design::readDraft() {
     data_.split = readOptions<SplitOptions>(values_);
 }
 
-QString Design::findProblem() const {
+QString Design::findProblem() {
+    const QString noSource = tr("Mark at least one domain as a source.");
     if (options_.sources.empty() && needsSources(values_)) {
-        return tr("Mark at least one domain as a source.");
+        return noSource;
     }
     if (options_.target.empty()) {
         return tr("Mark one domain as the target.");
@@ -162,8 +169,10 @@ QString Design::findProblem() const {
             return tr("%1 cannot be read. Locate its data, or mark it as unused.").arg(toQt(name));
         }
     }
-    resolveExperiment(session_.workspace(), chosen_);
-    return {};
+    usesSources_ =
+        !readOptions<ExperimentOptions>(resolveExperiment(session_.workspace(), chosen_)).sources.empty();
+    // With none marked, such a method would take them all.
+    return usesSources_ && options_.sources.empty() ? noSource : QString();
 }
 
 } // namespace crosscap

@@ -47,6 +47,8 @@ public:
 
     /// Adds images, each as DOMAIN/ID, to those that are left out, or takes them back.
     void setExcluded(const std::vector<std::string>& images, bool excluded);
+    /// False if the run would train on no source, whichever are marked.
+    bool usesSources() const { return usesSources_; }
 
 Q_SIGNALS:
     void changed();
@@ -54,7 +56,7 @@ Q_SIGNALS:
 private:
     void update();
     void readDraft();
-    QString findProblem() const;
+    QString findProblem();
 
     Session& session_;
     Settings chosen_;
@@ -63,6 +65,7 @@ private:
     ExperimentOptions options_;
     DataChoice data_;
     QString problem_;
+    bool usesSources_ = true;
 };
 
 } // namespace crosscap

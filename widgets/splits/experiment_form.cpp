@@ -4,6 +4,7 @@
 #include "common/pictures/figure_export.h"
 #include "common/text/command_text.h"
 #include "common/text/core_text.h"
+#include "methods/adaptation/options.h"
 #include "splits/download_note.h"
 #include "support/settings_file.h"
 
@@ -235,6 +236,13 @@ void ExperimentForm::showChoices() {
             methodSummary_->setText(translatedCoreText(info.summary));
         }
     }
+    if (const auto& target = design_.data().target; target && protocol() == Protocol::Adaptation) {
+        const std::string best = proposedAdaptation(*target);
+        methodSummary_->setText(methodSummary_->text() + ' ' +
+                                (best == methodName()
+                                     ? tr("It suits what this target has best.")
+                                     : tr("%1 suits what this target has best.").arg(toQt(best))));
+    }
     const QSignalBlocker blocker(seed_);
     seed_->setValue(static_cast<int>(options.seed));
 
@@ -263,8 +271,8 @@ void ExperimentForm::showTally(const Tally& tally) {
                           : tr("%1 training images with %2 captions, from %3.")
                                 .arg(countText(tally.sourceImages), countText(tally.sourceCaptions),
                                      QLocale().createSeparatedList(names)));
-    if (!needsSources(design_.values())) {
-        sources_->setText(tr("Nothing: this method uses no source."));
+    if (!design_.usesSources()) {
+        sources_->setText(tr("Nothing: this run uses no source."));
     }
     if (!data.target) {
         target_->setText(tr("None is marked."));
@@ -277,11 +285,18 @@ void ExperimentForm::showTally(const Tally& tally) {
         text = tr("Nothing: no image or word of %1 is used to train or to choose a checkpoint.").arg(name);
         break;
     case Protocol::Adaptation:
-        text = tr("%1 training images and %2 sentences of %3, shuffled, with no pairing between them.")
-                   .arg(countText(tally.targetImages),
-                        countText(tally.targetCaptions + tally.targetSentences), name);
+        text = isTextOnly(design_.values())
+                   ? tr("%1 sentences of %2, and no picture.")
+                         .arg(countText(tally.targetCaptions + tally.targetSentences), name)
+                   : tr("%1 training images and %2 sentences of %3, shuffled, with no pairing between them.")
+                         .arg(countText(tally.targetImages),
+                              countText(tally.targetCaptions + tally.targetSentences), name);
         break;
     case Protocol::UpperBound:
+        if (const std::int64_t pairs = readOptions<FinetuneOptions>(design_.values()).pairs; pairs > 0) {
+            text = tr("%1 training images of %2, with one caption each.").arg(countText(pairs), name);
+            break;
+        }
         text = tr("%1 training images of %3 with their %2 captions. The result is an upper bound.")
                    .arg(countText(tally.targetImages), countText(tally.targetCaptions), name);
         break;
@@ -301,7 +316,12 @@ void ExperimentForm::showReadiness() {
 }
 
 void ExperimentForm::chooseProtocol(Protocol wanted) {
-    if (wanted != protocol()) {
+    if (wanted == protocol()) {
+        return;
+    }
+    if (wanted == Protocol::Adaptation && design_.data().target) {
+        session_.setDraftValue("method", proposedAdaptation(*design_.data().target));
+    } else {
         session_.setDraftValue("method", std::ranges::find(methods_, wanted, &MethodInfo::protocol)->name);
     }
 }

@@ -95,6 +95,41 @@ void CurvePlot::setLines(std::vector<Line> lines) {
     redrawWhenSeen();
 }
 
+void CurvePlot::setStages(const std::vector<StageStart>& stages) {
+    if (stages == std::exchange(stages_, stages)) {
+        return;
+    }
+    for (const auto& [line, title] : std::exchange(stageMarks_, {})) {
+        removeItem(line);
+        removeItem(title);
+    }
+    for (const auto& [step, name] : stages) {
+        const StageMark mark{new QCPItemStraightLine(this), new QCPItemText(this)};
+        mark.line->point1->setCoords(step, 1);
+        mark.line->point2->setCoords(step, 2);
+        mark.line->setVisible(!stageMarks_.empty());
+        // Down the line, so that the titles of short stages do not run into each other.
+        mark.title->setText(toQt(name));
+        mark.title->setRotation(90);
+        mark.title->setPadding({3, 0, 0, 1});
+        mark.title->setPositionAlignment(Qt::AlignLeft | Qt::AlignBottom);
+        mark.title->position->setTypeY(QCPItemPosition::ptAxisRectRatio);
+        mark.title->position->setCoords(step, 0);
+        stageMarks_.push_back(mark);
+    }
+    styleStageMarks();
+    redrawWhenSeen();
+}
+
+void CurvePlot::styleStageMarks() {
+    const QColor muted = colors().color(QPalette::PlaceholderText);
+    for (const auto& [line, title] : stageMarks_) {
+        line->setPen(QPen(muted, 0, Qt::DotLine));
+        title->setColor(muted);
+        title->setFont(legend->font());
+    }
+}
+
 void CurvePlot::setLogarithmic(bool logarithmic) {
     yAxis->setScaleType(logarithmic ? QCPAxis::stLogarithmic : QCPAxis::stLinear);
     yAxis->setTicker(QSharedPointer<QCPAxisTicker>(logarithmic ? new QCPAxisTickerLog : new QCPAxisTicker));
@@ -168,6 +203,7 @@ void CurvePlot::applyColors() {
     readOut_->setColor(colors().color(QPalette::Text));
     readOut_->setBrush(faded(colors().color(QPalette::Base), 0.92F));
     readOut_->setPen(QPen(lineColor(colors()), 0));
+    styleStageMarks();
     styleGraphs();
 }
 

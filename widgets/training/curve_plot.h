@@ -23,6 +23,9 @@ public:
     };
     void setLines(std::vector<Line> lines);
     const std::vector<Line>& lines() const { return lines_; }
+    /// Names each stage along the top, after a dotted line where it begins.
+    void setStages(const std::vector<StageStart>& stages);
+    const std::vector<StageStart>& stages() const { return stages_; }
 
     void setLogarithmic(bool logarithmic);
     void setLineShown(const QString& name, bool shown);
@@ -57,13 +60,21 @@ private:
         QCPGraph* line;
     };
 
+    struct StageMark {
+        QCPItemStraightLine* line;
+        QCPItemText* title;
+    };
+
     void createGraphs();
     void styleGraphs();
+    void styleStageMarks();
     void redrawWhenSeen();
     void placeCursor(std::optional<double> step);
 
     std::vector<Line> lines_;
     std::vector<Graphs> graphs_;
+    std::vector<StageStart> stages_;
+    std::vector<StageMark> stageMarks_;
     std::set<QString> hidden_;
     QCPItemStraightLine* cursor_;
     QCPItemText* readOut_;

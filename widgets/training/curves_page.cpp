@@ -3,6 +3,7 @@
 #include "common/controls/actions.h"
 #include "common/controls/controls.h"
 #include "common/style/colors.h"
+#include "evaluation/adaptation.h"
 #include "training/curve_plot.h"
 
 #include <algorithm>
@@ -15,27 +16,41 @@ namespace {
 constexpr int chartWidth = 380;
 constexpr int chartHeight = 225;
 
-/// In the order in which they are shown. Any other group follows, under its own name.
-std::vector<std::pair<std::string, QString>> knownGroups() {
-    return {{"loss", CurvesPage::tr("Training loss")},
-            {"score", CurvesPage::tr("Validation CIDEr-D × 100")},
-            {"domain_loss", CurvesPage::tr("Loss of each source")},
-            {"val", CurvesPage::tr("Validation loss")},
-            {"triplets", CurvesPage::tr("Share of anchors")},
-            {"distance", CurvesPage::tr("Distance to the anchor")},
-            {"rate", CurvesPage::tr("Learning rate")},
-            {"gradient", CurvesPage::tr("Gradient norm")}};
+/// In the order in which they are shown. Any other group follows, under its own name. While a run adapts, its
+/// scores on the sources fall by design, so they come late and say so.
+std::vector<std::pair<std::string, QString>> knownGroups(bool adapting) {
+    std::vector<std::pair<std::string, QString>> groups{
+        {"image_text", CurvesPage::tr("ImageText on the target × 100")},
+        {"loss", CurvesPage::tr("Training loss")}};
+    if (adapting) {
+        groups.insert(groups.end(), {{"reward", CurvesPage::tr("Reward")},
+                                     {"critic_accuracy", CurvesPage::tr("Critics' accuracy")},
+                                     {"captions", CurvesPage::tr("Share of different captions")},
+                                     {"critic_loss", CurvesPage::tr("Critics' loss")},
+                                     {"score", CurvesPage::tr("Sources' CIDEr-D × 100 (expected to fall)")},
+                                     {"val", CurvesPage::tr("Sources' validation loss (expected to rise)")},
+                                     {"domain_loss", CurvesPage::tr("Loss of each source")}});
+    } else {
+        groups.insert(groups.end(), {{"score", CurvesPage::tr("Validation CIDEr-D × 100")},
+                                     {"domain_loss", CurvesPage::tr("Loss of each source")},
+                                     {"val", CurvesPage::tr("Validation loss")}});
+    }
+    groups.insert(groups.end(), {{"triplets", CurvesPage::tr("Share of anchors")},
+                                 {"distance", CurvesPage::tr("Distance to the anchor")},
+                                 {"rate", CurvesPage::tr("Learning rate")},
+                                 {"gradient", CurvesPage::tr("Gradient norm")}});
+    return groups;
 }
 
 /// Where a group is shown: the known ones first, and the others by name.
-std::pair<std::ptrdiff_t, std::string> placeOf(const std::string& group) {
-    const auto known = knownGroups();
+std::pair<std::ptrdiff_t, std::string> placeOf(const std::string& group, bool adapting) {
+    const auto known = knownGroups(adapting);
     return {std::ranges::find(known, group, [](const auto& entry) { return entry.first; }) - known.begin(),
             group};
 }
 
-QString groupTitle(const std::string& group) {
-    for (const auto& [name, title] : knownGroups()) {
+QString groupTitle(const std::string& group, bool adapting) {
+    for (const auto& [name, title] : knownGroups(adapting)) {
         if (name == group) {
             return title;
         }
@@ -172,15 +187,18 @@ CurveRequest CurvesPage::request(const std::vector<Run>& runs) const {
 
 void CurvesPage::showCurves(const CurveRequest& request, const std::map<std::string, CurveGroup>& groups) {
     std::vector<std::string> runs;
+    bool adapting = !request.cohorts.empty();
     for (const Cohort& cohort : request.cohorts) {
         for (const Run& run : cohort) {
             runs.push_back(run.name());
+            adapting = adapting && protocolOf(run) == Protocol::Adaptation;
         }
     }
     const bool otherRuns = runs != std::exchange(shownRuns_, runs);
+    const bool sameTitles = adapting == std::exchange(adapting_, adapting);
     meanOverSeeds_->setEnabled(runs.size() > 1);
     const bool lostCharts = std::erase_if(charts_, [&](const auto& entry) {
-                                if (groups.contains(entry.first)) {
+                                if (sameTitles && groups.contains(entry.first)) {
                                     return false;
                                 }
                                 grid_->removeWidget(entry.second);
@@ -195,7 +213,7 @@ void CurvesPage::showCurves(const CurveRequest& request, const std::map<std::str
     uncharted_.clear();
     for (const auto& [name, group] : groups) {
         if (!charts_.contains(name)) {
-            uncharted_[placeOf(name)] = group;
+            uncharted_[placeOf(name, adapting_)] = group;
             continue;
         }
         if (otherRuns) {
@@ -227,6 +245,7 @@ void CurvesPage::fillChart(const std::string& name, const CurveGroup& group) {
     chart.offerMetrics(session_, group.metrics);
     chart.metric->setVisible(shownRequest_.isComparison() && group.metrics.size() > 1);
     chart.plot->setFootnote(footnote(shownRequest_, group));
+    chart.plot->setStages(group.stages);
     chart.plot->setLines(linesOf(session_, shownRequest_, group));
     chart.plot->wholeLines = [this, whole = shownRequest_, name]() mutable {
         whole.columns = std::numeric_limits<std::size_t>::max();
@@ -270,7 +289,7 @@ QLayout* CurvesPage::createBar() {
 }
 
 CurvesPage::Chart* CurvesPage::createChart(const std::string& group) {
-    auto* chart = new Chart(groupTitle(group));
+    auto* chart = new Chart(groupTitle(group, adapting_));
     chart->plot->setLogarithmic(logarithmic_->isChecked());
     connect(logarithmic_, &QCheckBox::toggled, chart->plot, &CurvePlot::setLogarithmic);
     connect(chart->plot, &CurvePlot::viewMoved, this, &CurvesPage::requestChanged);
@@ -281,7 +300,7 @@ CurvesPage::Chart* CurvesPage::createChart(const std::string& group) {
 void CurvesPage::arrangeCharts() {
     std::map<Place, QWidget*> placed;
     for (const auto& [group, chart] : charts_) {
-        placed[placeOf(group)] = chart;
+        placed[placeOf(group, adapting_)] = chart;
     }
     const auto charts = placed | std::views::values;
     const std::vector<QWidget*> ordered(charts.begin(), charts.end());

@@ -53,6 +53,7 @@ private:
     QTimer moreCharts_;
     CurveRequest shownRequest_;
     std::vector<std::string> shownRuns_;
+    bool adapting_ = false; ///< whether they all do
 };
 
 } // namespace crosscap

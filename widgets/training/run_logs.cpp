@@ -19,10 +19,13 @@ std::string withoutDigits(std::string text) {
     return text;
 }
 
+bool isScore(const std::string& name) {
+    return name.starts_with("score/") || name == targetImageText;
+}
+
 /// A schedule has no noise, and an average of a few validations would only lag behind them.
 bool isNoisy(const std::string& name, const Series& series) {
-    return series.size() > 2 && !name.starts_with("rate/") && !name.starts_with("val/") &&
-           !name.starts_with("score/");
+    return series.size() > 2 && !name.starts_with("rate/") && !name.starts_with("val/") && !isScore(name);
 }
 
 } // namespace
@@ -47,11 +50,15 @@ void RunLogs::Log::add(const Event& event) {
         clear();
     }
     for (const auto& [name, value] : event.values) {
+        if (name == droppedSentences) {
+            continue; // no curve, and its warning says it better
+        }
         Series& logged = series[name];
         logged.steps.push_back(static_cast<double>(event.step));
-        logged.values.push_back(name.starts_with("score/") ? 100 * value : value);
+        logged.values.push_back(isScore(name) ? 100 * value : value);
     }
     if (event.stage != progress.stage) {
+        stages.push_back({static_cast<double>(event.step), event.stage});
         recentSeconds.clear(); // another stage has another speed
     }
     recentSeconds.push_back(event.seconds);
@@ -87,6 +94,7 @@ void RunLogs::Log::add(const Event& event) {
 
 void RunLogs::Log::clear() {
     series.clear();
+    stages.clear();
     recentSeconds.clear();
     progress = {};
 }
@@ -138,6 +146,13 @@ CurveGroup RunLogs::curves(const CurveRequest& request, const std::string& group
     }
     CurveGroup result{.metrics = {metrics.begin(), metrics.end()}};
     std::ranges::stable_partition(result.metrics, isMainMetric);
+    if (!logs_.empty()) {
+        const std::vector<StageStart>& stages = logs_.begin()->second.stages;
+        const auto same = [&](const auto& entry) { return entry.second.stages == stages; };
+        if (stages.size() > 1 && std::ranges::all_of(logs_, same)) {
+            result.stages = stages;
+        }
+    }
 
     const GroupRequest asked = request.groups.contains(group) ? request.groups.at(group) : GroupRequest();
     std::vector<std::string> drawn = result.metrics;

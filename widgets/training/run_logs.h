@@ -61,6 +61,7 @@ struct Curve {
 struct CurveGroup {
     std::vector<std::string> metrics; ///< all that the runs have, the main one first
     std::vector<Curve> curves;
+    std::vector<StageStart> stages; ///< if there are several, and the same in all the runs
 };
 
 /// The logs of the runs that are shown, read as they grow. It is safe on any thread.
@@ -82,6 +83,7 @@ private:
 
         EventReader reader;
         std::map<std::string, Series> series;
+        std::vector<StageStart> stages;
         std::deque<double> recentSeconds;
         RunProgress progress;
     };

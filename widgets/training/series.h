@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <optional>
+#include <string>
 #include <vector>
 
 namespace crosscap {
@@ -20,6 +21,13 @@ Series smoothed(const Series& series, double weight);
 
 /// At the steps that all of `seeds` have.
 Series meanOverSeeds(const std::vector<Series>& seeds);
+
+struct StageStart {
+    double step = 0;
+    std::string title;
+
+    bool operator==(const StageStart&) const = default;
+};
 
 struct StepRange {
     double first = 0;

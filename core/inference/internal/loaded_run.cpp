@@ -69,7 +69,7 @@ Settings withOverrides(Settings settings, const Settings& overrides) {
 
 LoadedRun::LoadedRun(const Workspace& workspace, const Run& run, std::optional<std::int64_t> step,
                      const Settings& overrides, const Job& job)
-    : name_(run.name()), cacheFolder_(workspace.cacheFolder()) {
+    : name_(run.name()) {
     if (step) {
         checkHasCheckpoint(run, *step);
     }
@@ -90,8 +90,7 @@ LoadedRun::featuresOf(const Domain& domain, const std::vector<std::size_t>& imag
         key = hash64(domain.items[image].id, hash64(domain.items[image].file.native(), key + image));
     }
     if (!features_ || key != featuresKey_) {
-        auto features =
-            imageFeatures(domain, encoderOptions(network_->card().settings), cacheFolder_, job, images);
+        auto features = parts_->featureSource(job)(domain, images);
         network_->checkFeatures(*features, name_);
         features_ = std::move(features);
         featuresKey_ = key;

@@ -36,7 +36,6 @@ private:
                                                     const std::vector<std::size_t>& images, const Job& job);
 
     std::string name_;
-    fs::path cacheFolder_;
     std::int64_t step_ = 0;
     std::optional<PretrainedParts> parts_;
     std::optional<Network> network_;

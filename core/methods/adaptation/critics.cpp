@@ -56,12 +56,20 @@ MultimodalCritic::MultimodalCritic(Initializer& init, const ModelShape& shape, c
       recurrentGates_(add<Linear>("recurrent_gates", init, options.lstmWidth, 4 * options.lstmWidth)),
       image_(add<Linear>("image", init, shape.featureWidth, options.lstmWidth)),
       sentence_(add<Linear>("sentence", init, options.lstmWidth, options.lstmWidth)),
-      output_(add<Linear>("output", init, options.lstmWidth, 3)) {}
+      output_(add<Linear>("output", init, options.lstmWidth, 3)) {
+    if (shape.jointWidth > 0) {
+        joint_ = add<JointWords>("joint", init, shape);
+        // From the start, a near sentence is paired and a far one unpaired.
+        jointSlopes_ = register_parameter("joint_slopes",
+                                          at::tensor(std::vector<float>{1, -1, 0}).to(init.compute.device));
+    }
+}
 
-Tensor MultimodalCritic::imageCodes(const Tensor& pooled, const Pass& pass) const {
+Tensor MultimodalCritic::imageCodes(const ImageBatch& images, const Pass& pass) const {
     // Encoders differ in scale, and tanh is flat for large inputs.
-    const Tensor features = torch::layer_norm(pooled, {pooled.size(1)}) * 0.5;
-    return (*image_)(pass.dropout(features, options_.dropout)).tanh();
+    const Tensor features = torch::layer_norm(images.pooled, {images.pooled.size(1)}) * 0.5;
+    const Tensor codes = (*image_)(pass.dropout(features, options_.dropout)).tanh();
+    return joint_ ? torch::cat({codes, joint_->pictures(images).to(codes.scalar_type())}, 1) : codes;
 }
 
 Tensor MultimodalCritic::sentenceCodes(const Tensor& sentences, const Pass& pass) const {
@@ -74,11 +82,19 @@ Tensor MultimodalCritic::sentenceCodes(const Tensor& sentences, const Pass& pass
     for (std::size_t position = 0; position < ofWords.size(); ++position) {
         hidden = lstmStep(ofWords[position] + recurrent(hidden), cell).where(real[position], hidden);
     }
-    return (*sentence_)(hidden).tanh();
+    const Tensor codes = (*sentence_)(hidden).tanh();
+    return joint_ ? torch::cat({codes, joint_->sentences(sentences).to(codes.scalar_type())}, 1) : codes;
 }
 
 Tensor MultimodalCritic::operator()(const Tensor& imageCodes, const Tensor& sentenceCodes) const {
-    return (*output_)(imageCodes * sentenceCodes).log_softmax(-1, torch::kFloat32);
+    constexpr double logitsOfCosine = 15;
+    const Tensor products = imageCodes * sentenceCodes;
+    Tensor logits = (*output_)(products.slice(-1, 0, options_.lstmWidth).contiguous());
+    if (joint_) {
+        const Tensor cosines = products.detach().slice(-1, options_.lstmWidth).sum(-1, true, torch::kFloat32);
+        logits = logits + logitsOfCosine * cosines * jointSlopes_;
+    }
+    return logits.log_softmax(-1, torch::kFloat32);
 }
 
 Critics::Critics(Initializer& init, const ModelShape& shape, const CriticOptions& options) {
@@ -99,12 +115,13 @@ Tensor Critics::Verdicts::logReward(double multimodalPower) const {
                                 : style;
 }
 
-Critics::Verdicts Critics::judge(const Tensor& pooled, const Tensor& sentences, const Tensor& images) const {
+Critics::Verdicts Critics::judge(const ImageBatch& images, const Tensor& sentences,
+                                 const Tensor& owners) const {
     constexpr std::int64_t partSize = 256;
     const torch::NoGradGuard noGrad;
     const auto blank = [&] { return torch::empty({sentences.size(0), 3}, sentences.device()); };
     Verdicts verdicts{domain_ ? blank() : Tensor(), multimodal_ ? blank() : Tensor()};
-    const Tensor imageCodes = multimodal_ ? multimodal_->imageCodes(pooled, {}) : Tensor();
+    const Tensor imageCodes = multimodal_ ? multimodal_->imageCodes(images, {}) : Tensor();
     // In parts of like length, which bounds the memory and spares most of the padding.
     const Tensor lengths = (sentences != Vocabulary::pad).sum(1);
     for (const Tensor& rows : lengths.argsort(true, 0, false).split(partSize)) {
@@ -117,18 +134,18 @@ Critics::Verdicts Critics::judge(const Tensor& pooled, const Tensor& sentences, 
         }
         if (multimodal_) {
             verdicts.multimodal.index_copy_(0, rows,
-                                            (*multimodal_)(imageCodes.index_select(0, images.take(rows)),
+                                            (*multimodal_)(imageCodes.index_select(0, owners.take(rows)),
                                                            multimodal_->sentenceCodes(part, {})));
         }
     }
     return verdicts;
 }
 
-SentenceScorer Critics::scorer(const TextCodec& codec, const Tensor& pooled, RewardScale scale,
+SentenceScorer Critics::scorer(const TextCodec& codec, const ImageBatch& images, RewardScale scale,
                                double multimodalPower) const {
-    return [this, codec, pooled, scale, multimodalPower](const Tensor& sentences, const Tensor& images) {
+    return [this, codec, images, scale, multimodalPower](const Tensor& sentences, const Tensor& owners) {
         const Tensor logReward =
-            judge(pooled, wordsOfTokens(codec, sentences), images).logReward(multimodalPower);
+            judge(images, wordsOfTokens(codec, sentences), owners).logReward(multimodalPower);
         return scale == RewardScale::Logarithm ? logReward : logReward.exp();
     };
 }
@@ -145,7 +162,7 @@ std::vector<Decoded> CriticMethod::generate(const Captioner& captioner, const Im
         return Method::generate(captioner, images, options, random);
     }
     return plan(captioner, captioner.encode(images, {}),
-                critics_->scorer(codec_.value(), images.pooled, RewardScale::Product), options, random);
+                critics_->scorer(codec_.value(), images, RewardScale::Product), options, random);
 }
 
 } // namespace crosscap

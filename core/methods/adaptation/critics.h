@@ -1,6 +1,7 @@
 #pragma once
 
 #include "decoding/rollouts.h"
+#include "methods/adaptation/joint_words.h"
 #include "methods/adaptation/options.h"
 #include "methods/method.h"
 
@@ -31,7 +32,7 @@ private:
     std::shared_ptr<Linear> output_;
 };
 
-/// Equations 7 to 9.
+/// Equations 7 to 9. With ModelShape::jointWidth, the classes' logits also have a term in the joint cosine.
 class MultimodalCritic : public Module {
 public:
     enum Class { Paired, Unpaired, Generated };
@@ -39,10 +40,13 @@ public:
     MultimodalCritic(Initializer& init, const ModelShape& shape, const CriticOptions& options);
 
     /// The two factors of equation 8, each [rows, width].
-    Tensor imageCodes(const Tensor& pooled, const Pass& pass) const;
+    Tensor imageCodes(const ImageBatch& images, const Pass& pass) const;
     Tensor sentenceCodes(const Tensor& sentences, const Pass& pass) const;
     /// Log probabilities of the classes, in fp32, for codes that broadcast against each other.
     Tensor operator()(const Tensor& imageCodes, const Tensor& sentenceCodes) const;
+
+    /// Null without a joint space.
+    JointWords* joint() const { return joint_.get(); }
 
 private:
     CriticOptions options_;
@@ -52,6 +56,8 @@ private:
     std::shared_ptr<Linear> image_;
     std::shared_ptr<Linear> sentence_;
     std::shared_ptr<Linear> output_;
+    std::shared_ptr<JointWords> joint_;
+    Tensor jointSlopes_; ///< of each class
 };
 
 class Critics : public Module {
@@ -70,11 +76,11 @@ public:
         /// Of C_d(target) times C_m(paired) to this power.
         Tensor logReward(double multimodalPower = 1) const;
     };
-    /// `images` says which row of `pooled` each sentence describes. Without gradients.
-    Verdicts judge(const Tensor& pooled, const Tensor& sentences, const Tensor& images) const;
+    /// `owners` says which of `images` each sentence describes. Without gradients.
+    Verdicts judge(const ImageBatch& images, const Tensor& sentences, const Tensor& owners) const;
 
     /// Of a captioner's tokens. Refers to these critics.
-    SentenceScorer scorer(const TextCodec& codec, const Tensor& pooled, RewardScale scale,
+    SentenceScorer scorer(const TextCodec& codec, const ImageBatch& images, RewardScale scale,
                           double multimodalPower = 1) const;
 
 private:

@@ -14,6 +14,7 @@ struct DccOptions {
     std::int64_t concepts = 256;
     double lexical = 0.5;
     double language = 1;
+    bool freezesLanguage = false;
 
     void declare(SettingsBinder& settings) {
         settings
@@ -24,6 +25,9 @@ struct DccOptions {
                       "Steps of the lexical classifier for each of the joining layer.");
         settings.real("dcc.language", language, {0.001, 1000},
                       "Steps of the language model for each of the joining layer.");
+        settings.flag(
+            "dcc.freeze_language", freezesLanguage,
+            "Whether the joining layer keeps the language model's weights, and learns only the image's.");
     }
 };
 
@@ -68,6 +72,12 @@ public:
         return trained;
     }
 
+    /// Keeps the joining layer's weights on the language model from the next update.
+    void dropLanguageGradients() const {
+        state().at("word_output.weight").mutable_grad().slice(1, 0, width_).zero_();
+        state().at("word_output.bias").mutable_grad().zero_();
+    }
+
 protected:
     Tensor advance(DecoderState& state, const Tensor& tokens, const Pass& pass,
                    Tensor* /*attention*/) const override {
@@ -96,7 +106,9 @@ public:
               std::vector<std::string> parts)
         : LossStage(context, training, std::move(title), share),
           model_(dynamic_cast<Compositional&>(*context.captioner)), parts_(std::move(parts)) {
-        train(model_.trainOnly(parts_), training.data.sources, training.options);
+        TrainOptions options = training.options;
+        options.weightDecay = 0; // it would wear down the weights that are held still
+        train(model_.trainOnly(parts_), training.data.sources, options);
     }
 
     void step(Step& step) override {
@@ -175,6 +187,23 @@ private:
     double smoothing_;
 };
 
+class JoiningStage : public PartStage {
+public:
+    JoiningStage(MethodContext& context, const Training& training, const DccOptions& options)
+        : PartStage(context, training, "joining layer", 1, {"word_output"}),
+          freezesLanguage_(options.freezesLanguage) {}
+
+protected:
+    void beforeUpdate() override {
+        if (freezesLanguage_) {
+            model().dropLanguageGradients();
+        }
+    }
+
+private:
+    bool freezesLanguage_;
+};
+
 class Dcc : public Method {
 public:
     /// Puts its own captioner in the place of the run's, so that every decoder and panel works with it.
@@ -192,8 +221,7 @@ public:
     std::vector<std::shared_ptr<Stage>> stages(MethodContext& context, const Training& training) override {
         return {std::make_shared<LexicalStage>(context, training, options_.lexical),
                 std::make_shared<LanguageStage>(context, training, options_.language),
-                std::make_shared<PartStage>(context, training, "joining layer", 1,
-                                            std::vector<std::string>{"word_output"})};
+                std::make_shared<JoiningStage>(context, training, options_)};
     }
 
 private:
@@ -214,6 +242,7 @@ void checkDcc(const Settings& settings) {
 MethodEntry dccMethod() {
     PresetValues presets = adaptationPresets(600);
     presets.small.insert({{"model", "lstm"}, {"lstm.width", 128}});
+    presets.small["dcc.freeze_language"] = presets.paper["dcc.freeze_language"] = true;
     return {
         .name = "dcc",
         .summary =

@@ -42,6 +42,11 @@ void CriticOptions::declare(SettingsBinder& settings) {
     settings.integer("critics.lstm_width", lstmWidth, {4, 4096}, "Width of the multi-modal critic.")
         .fromPaper(512);
     settings.real("critics.dropout", dropout, {0, 0.9}, "Dropout in the critics.");
+    settings
+        .flag("critics.joint", joint,
+              "Where pairs.match is joint, the multi-modal critic reads that space, and learns from the "
+              "target's pseudo-pairs in place of the sources' pairs.")
+        .fromPaper(false);
 }
 
 void AdversarialOptions::declare(SettingsBinder& settings) {
@@ -53,7 +58,7 @@ void AdversarialOptions::declare(SettingsBinder& settings) {
     settings
         .real("adversarial.matching", matching, {0, 1000},
               "Steps, for each adversarial step, in which the multi-modal critic first learns to tell "
-              "paired from unpaired.")
+              "paired from unpaired. None if it reads the joint space.")
         .fromPaper(0);
     settings.integer("adversarial.images", images, {2, 4096}, "Images in a batch of the adversarial stage.")
         .fromPaper(64);
@@ -68,6 +73,9 @@ void AdversarialOptions::declare(SettingsBinder& settings) {
         .fromPaper(20);
     settings.real("adversarial.rate", rate, {1e-9, 1}, "The captioner's learning rate in that stage.")
         .fromPaper(5e-5);
+    settings
+        .flag("adversarial.scheduled", scheduled, "Whether that rate follows train.schedule, or is constant.")
+        .fromPaper(false);
     settings.real("adversarial.critic_rate", criticRate, {1e-9, 1}, "The critics' learning rate.")
         .fromPaper(5e-5);
     settings
@@ -82,24 +90,18 @@ void AdversarialOptions::declare(SettingsBinder& settings) {
         .fromPaper("none");
     settings
         .real("adversarial.multimodal_power", multimodalPower, {0.001, 10},
-              "Power of the multi-modal critic's probability in the product that the captioner trains on. "
-              "That critic "
-              "never sees the target's style as paired, so at 1 it can outvote the domain critic.")
+              "Power of the multi-modal critic's probability in the product that the captioner trains on.")
         .fromPaper(1);
     settings.real("adversarial.entropy", entropy, {0, 10}, "Weight of a bonus for the policy's entropy.")
         .fromPaper(0);
     settings
-        .real("adversarial.word_prior", wordPrior, {0, 1},
-              "At the start, each word's bias gets this share of the log of how many times commoner it is in "
-              "the target than in the sources, so that the policy tries the target's words. Not after "
-              "pseudo-pairs.")
+        .real("adversarial.teacher_forcing", teacherForcing, {0, 1000},
+              "Steps of cross-entropy on the target's sentences, each with images that it is near, for each "
+              "adversarial step. None after a run that has had them.")
         .fromPaper(0);
-    settings
-        .real(
-            "adversarial.grounding", grounding, {0, 1000},
-            "Weight of a bonus for words that the word detectors of pseudo-pairs see in the image. Not after "
-            "pseudo-pairs, and not without the multi-modal critic.")
-        .fromPaper(0);
+    settings.choice("adversarial.sentences", sentences, {"drawn", "agreed"},
+                    "The sentences that an image is taught in the joint space: drawn from those near it, or "
+                    "those that agree most, as after a pseudo-pairs run.");
     settings
         .limit("adversarial.max_words", maxWords, mostCaptionWords,
                "Longest sentence that the policy draws; 0 for enough for 95% of the target's sentences.")
@@ -107,24 +109,105 @@ void AdversarialOptions::declare(SettingsBinder& settings) {
 }
 
 void PseudoPairOptions::declare(SettingsBinder& settings) {
-    settings.real("pairs.top", top, {1e-6, 1},
-                  "Share of the target's sentences that an image's pairs are drawn from.");
-    settings.integer("pairs.per_image", perImage, {1, 1024}, "Sentences drawn for each target image.");
-    settings.real("pairs.ridge", ridge, {1e-4, 1e4}, "Regularisation of the word detectors.");
-    settings.real("pairs.encoder_weight", encoderWeight, {0, 100},
-                  "Weight of the encoder's features in the detectors.");
-    settings.real("pairs.colour_weight", colourWeight, {0, 100},
-                  "Weight of the colour histogram in the detectors.");
+    settings.choice(
+        "pairs.match", matching, {"auto", "joint", "detectors"},
+        "How images get sentences: in a joint image-text space, or by word detectors that are "
+        "fitted on the sources. auto is joint, but for precomputed features and builtin-patches.");
+    settings.integer("pairs.per_image", perImage, {0, 1024},
+                     "Sentences for each target image; 0 for 2 that agree, or 32 that are drawn.");
     settings.real("pairs.share", share, {0.01, 1},
                   "The pseudo-pairs' share of a batch; the rest is source pairs.");
     settings.real("pairs.adversarial_weight", adversarialWeight, {0, 1000},
                   "Weight of the pseudo-pairs' cross-entropy in an adversarial stage. A run that starts from "
-                  "a pseudo-pairs run takes over its value.");
+                  "another takes over its value.");
+
+    settings.real("pairs.balance", balance, {0, 1},
+                  "At 1 the pictures together use every sentence equally; at 0 each takes its nearest.");
+    settings.real("pairs.temperature", temperature, {1e-3, 10},
+                  "The fall in cosine that divides a sentence's vote by e.");
+
+    const auto ofDetectors = [](SettingSpec& spec) { spec.implies("pairs.match", "detectors"); };
+    ofDetectors(
+        settings.real("pairs.top", top, {1e-6, 1},
+                      "Share of the target's sentences that the detectors draw an image's pairs from."));
+    ofDetectors(settings.real("pairs.ridge", ridge, {1e-4, 1e4}, "Regularisation of the word detectors."));
+    ofDetectors(settings.real("pairs.encoder_weight", encoderWeight, {0, 100},
+                              "Weight of the encoder's features in the detectors."));
+    ofDetectors(settings.real("pairs.colour_weight", colourWeight, {0, 100},
+                              "Weight of the colour histogram in the detectors."));
 }
 
 void FollowUpOptions::declare(SettingsBinder& settings) {
+    settings.integer("pseudo-pairs.rounds", rounds, {1, 20},
+                     "Rounds of training in the joint space. Each after the first matches again with the "
+                     "captioner.");
     settings.real("pseudo-pairs.adversarial", adversarial, {0, 1000},
                   "Steps of an adversarial stage that follows, for each step on pseudo-pairs.");
+}
+
+void FinetuneOptions::declare(SettingsBinder& settings) {
+    settings
+        .real("finetune.pretraining", pretraining, {0, 1000},
+              "Steps on the sources for each step on the target's pairs. None after another run.")
+        .forPaperPreset(10);
+    settings.real("finetune.rate", rate, {1e-9, 1}, "Peak learning rate on the target's pairs.")
+        .forPaperPreset(5e-4);
+    settings.integer("finetune.pairs", pairs, {0, 1e9},
+                     "If above 0, only this many target images, with one caption each, and no validation on "
+                     "the target.");
+    settings.flag("finetune.unpaired", unpaired,
+                  "Whether the target's images without pairs are trained on too, with pseudo-pairs. On after "
+                  "a run that had those.");
+}
+
+void SentenceOptions::declare(SettingsBinder& settings) {
+    settings.integer("sentences.most", most, {1, 1e5},
+                     "The most different sentences of the target to embed in the joint space.");
+    settings.flag(
+        "sentences.project", project,
+        "Whether the captioner reads a picture as the weighted mean of the target sentences near it, "
+        "in place of its features. It then uses no source.");
+    settings.real(
+        "sentences.temperature", temperature, {0.01, 100},
+        "The fall in cosine, in standard deviations, that divides a sentence's weight in that mean by e.");
+    settings.real("sentences.noise", noise, {0, 100},
+                  "Length of the noise on the vector of a sentence that stands in for a picture.");
+    settings.real("sentences.share", share, {0, 0.99},
+                  "The share of such stand-ins in a batch of pseudo-pairs, with sentences.project.");
+}
+
+namespace {
+
+bool hasMethod(const Settings& settings, std::string_view name) {
+    return settings.contains("method") && settingText(settings.at("method")) == name;
+}
+
+} // namespace
+
+bool projects(const Settings& settings) {
+    return readOptions<SentenceOptions>(settings).project;
+}
+
+bool usesPseudoPairs(const Settings& settings) {
+    if (hasMethod(settings, "adversarial")) {
+        return readOptions<PseudoPairOptions>(settings).adversarialWeight > 0 ||
+               readOptions<AdversarialOptions>(settings).teacherForcing > 0 || usesJointCritic(settings);
+    }
+    return hasMethod(settings, "pseudo-pairs") || readOptions<FinetuneOptions>(settings).unpaired;
+}
+
+bool usesCritics(const Settings& settings) {
+    return hasMethod(settings, "adversarial") || readOptions<FollowUpOptions>(settings).adversarial > 0;
+}
+
+bool usesJointCritic(const Settings& settings) {
+    const auto critics = readOptions<CriticOptions>(settings);
+    return usesCritics(settings) && critics.joint && critics.used != CriticChoice::Domain &&
+           readOptions<PseudoPairOptions>(settings).isJoint();
+}
+
+bool isTextOnly(const Settings& settings) {
+    return hasMethod(settings, "text-only");
 }
 
 } // namespace crosscap

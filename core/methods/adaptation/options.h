@@ -15,6 +15,12 @@ inline constexpr const char* matchingTitle = "matching";
 enum class CriticChoice { Both, Domain, Multimodal };
 enum class RewardScale { Product, Logarithm };
 enum class RewardBaseline { None, Others, Prefix };
+enum class PairMatch { Auto, Joint, Detectors };
+/// Which of an image's near sentences become its pseudo-pairs.
+enum class SentenceChoice {
+    Drawn,  ///< by their votes, which keeps the variety of the target's sentences
+    Agreed, ///< those that agree most with the others
+};
 
 struct CriticOptions {
     CriticChoice used = CriticChoice::Both;
@@ -23,6 +29,7 @@ struct CriticOptions {
     double outputPenalty = 0.02;
     std::int64_t lstmWidth = 96;
     double dropout = 0.25;
+    bool joint = true;
 
     struct Filter {
         std::int64_t words = 0;
@@ -37,40 +44,80 @@ struct CriticOptions {
 struct AdversarialOptions {
     double pretraining = 1.2;
     double matching = 0.4;
-    std::int64_t images = 32;
-    std::int64_t samples = 1;
-    std::int64_t rollouts = 1;
+    std::int64_t images = 16;
+    std::int64_t samples = 4;
+    std::int64_t rollouts = 0;
     std::int64_t criticSteps = 1;
-    double rate = 1.5e-4;
+    double rate = 3e-4;
+    bool scheduled = false;
     double criticRate = 2e-3;
     RewardScale scale = RewardScale::Logarithm;
-    RewardBaseline baseline = RewardBaseline::Prefix;
-    double multimodalPower = 0.1;
+    RewardBaseline baseline = RewardBaseline::Others;
+    double multimodalPower = 1;
     double entropy = 0;
-    double wordPrior = 1;
-    double grounding = 0;
+    double teacherForcing = 0;
+    SentenceChoice sentences = SentenceChoice::Drawn;
     std::int64_t maxWords = 16;
 
     void declare(SettingsBinder& settings);
 };
 
 struct PseudoPairOptions {
-    double top = 0.1;
-    std::int64_t perImage = 32;
-    double ridge = 5;
-    double encoderWeight = 1;
-    double colourWeight = 1;
+    PairMatch matching = PairMatch::Auto; ///< never that in resolved settings
+    std::int64_t perImage = 0;
     double share = 0.85;
     double adversarialWeight = 0;
 
+    double balance = 1;
+    double temperature = 0.02;
+
+    double top = 0.1;
+    double ridge = 5;
+    double encoderWeight = 1;
+    double colourWeight = 1;
+
+    bool isJoint() const { return matching == PairMatch::Joint; }
     void declare(SettingsBinder& settings);
 };
 
 /// Of the method pseudo-pairs alone.
 struct FollowUpOptions {
+    std::int64_t rounds = 1;
     double adversarial = 0;
 
     void declare(SettingsBinder& settings);
 };
+
+struct FinetuneOptions {
+    double pretraining = 1;
+    double rate = 2e-3;
+    std::int64_t pairs = 0;
+    bool unpaired = false;
+
+    void declare(SettingsBinder& settings);
+};
+
+/// Of the target's sentences in the joint space.
+struct SentenceOptions {
+    std::int64_t most = 4000;
+    bool project = false;
+    double temperature = 0.4;
+    double noise = 2;
+    double share = 0.5;
+
+    void declare(SettingsBinder& settings);
+};
+
+/// Whether the captioner of a run with these resolved settings reads pictures by way of the target's
+/// sentences.
+bool projects(const Settings& settings);
+/// Whether the run gives its target's images pseudo-pairs.
+bool usesPseudoPairs(const Settings& settings);
+/// Whether it keeps critics with its weights.
+bool usesCritics(const Settings& settings);
+/// Whether its multi-modal critic reads the joint space.
+bool usesJointCritic(const Settings& settings);
+/// Whether it trains on the target's sentences alone.
+bool isTextOnly(const Settings& settings);
 
 } // namespace crosscap

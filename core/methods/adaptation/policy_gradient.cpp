@@ -43,9 +43,7 @@ PolicyGradient policyGradient(const Captioner& model, const ImageBatch& images, 
     return {.sentences = sentences,
             .loss = -(said * advantages(values, options).take(places)).sum() / count,
             .entropy = -(policy.exp() * policy).sum() / count,
-            .words = static_cast<double>(places.size(0)) / count,
-            .places = places,
-            .logProbabilities = policy};
+            .words = static_cast<double>(places.size(0)) / count};
 }
 
 } // namespace crosscap

@@ -1,149 +1,177 @@
 #include "methods/adaptation/pseudo_pairs.h"
 
 #include "methods/adaptation/pair_record.h"
-#include "methods/adaptation/word_detectors.h"
-#include "support/hash.h"
-
-#include <fmt/core.h>
 
 #include <cmath>
+#include <numeric>
 
 namespace crosscap {
 namespace {
 
-/// `count` different numbers below `limit`, ascending (Floyd's algorithm).
-std::set<std::int64_t> drawRanks(std::int64_t count, std::int64_t limit, Random& random) {
-    std::set<std::int64_t> ranks;
-    for (std::int64_t last = limit - count; last < limit; ++last) {
-        if (!ranks.insert(static_cast<std::int64_t>(random.below(last + 1))).second) {
-            ranks.insert(last);
+std::int64_t pairsOfEach(const UnpairedSet& target, const PseudoPairOptions& options, SentenceChoice choice) {
+    constexpr std::int64_t fewAgreed = 2;
+    constexpr std::int64_t manyDrawn = 32;
+    const bool agreed = options.isJoint() && choice == SentenceChoice::Agreed;
+    const std::int64_t count = options.perImage > 0 ? options.perImage : agreed ? fewAgreed : manyDrawn;
+    return options.isJoint() ? count : std::min(count, topCount(target, options));
+}
+
+/// For each image, the mean log probability of a word of each of its `count` sentences.
+std::vector<std::vector<float>> likelihoods(const Captioner& model, const Training& training,
+                                            const std::vector<Match>& matches, std::int64_t count) {
+    const torch::NoGradGuard noGrad;
+    const UnpairedSet& target = training.data.unpairedTarget.value();
+    const std::size_t imagesAtOnce =
+        std::max<std::int64_t>(training.options.images * training.options.captionsPerImage * 4 / count, 1);
+    std::vector<std::vector<float>> all;
+    while (all.size() < matches.size()) {
+        training.job.advance("Matching again", std::ssize(all), std::ssize(matches));
+        std::vector<std::size_t> images(std::min(imagesAtOnce, matches.size() - all.size()));
+        std::iota(images.begin(), images.end(), all.size());
+        std::vector<WordIds> tokens;
+        for (const std::size_t image : images) {
+            const std::vector<Match::Sentence>& own = matches[image].sentences;
+            for (std::int64_t rank = 0; rank < count; ++rank) {
+                tokens.push_back(target.sentences[own[rank % own.size()].index].tokens());
+            }
+        }
+        const CaptionBatch captions(tokens, model.compute().device);
+        const Encoded encoded = model.encode(loadImages(target.images, images, model.compute()), {});
+        const Tensor means =
+            (model.score(model.read(encoded, captions, {}), captions).sum(1) / captions.mask.sum(1)).cpu();
+        for (const Tensor& row : means.split(count)) {
+            all.emplace_back(row.data_ptr<float>(), row.data_ptr<float>() + count);
         }
     }
-    return ranks;
-}
-
-std::int64_t topCount(const UnpairedSet& target, const PseudoPairOptions& options) {
-    return std::max<std::int64_t>(std::llround(options.top * static_cast<double>(target.sentences.size())),
-                                  1);
-}
-
-std::vector<std::string> strongestWords(const Tensor& scores, const WordIds& words,
-                                        const Vocabulary& vocabulary) {
-    constexpr std::int64_t shown = 5;
-    const auto [values, columns] = scores.topk(std::min(shown, scores.size(0)));
-    std::vector<std::string> strongest;
-    for (std::int64_t rank = 0; rank < values.size(0) && values.data_ptr<float>()[rank] > 0; ++rank) {
-        strongest.push_back(vocabulary.word(words[columns.data_ptr<std::int64_t>()[rank]]));
-    }
-    return strongest;
+    return all;
 }
 
 } // namespace
 
-Tensor sentenceScores(const Tensor& detections, const WordIds& words, const std::vector<Caption>& sentences) {
-    std::unordered_map<WordId, std::int64_t> columnOf;
-    for (const WordId word : words) {
-        columnOf.emplace(word, columnOf.size());
-    }
-    std::vector<std::int64_t> columns;
-    std::vector<std::int64_t> starts;
-    std::vector<std::int64_t> lengths;
-    for (const Caption& sentence : sentences) {
-        starts.push_back(std::ssize(columns));
-        lengths.push_back(std::ssize(sentence.words));
-        for (const WordId word : sentence.words) {
-            const auto found = columnOf.find(word);
-            if (found != columnOf.end() &&
-                std::find(columns.begin() + starts.back(), columns.end(), found->second) == columns.end()) {
-                columns.push_back(found->second);
-            }
-        }
-    }
-    const Tensor sums = std::get<0>(at::embedding_bag(
-        detections.t().contiguous(), indexTensor(columns, torch::kCPU), indexTensor(starts, torch::kCPU)));
-    return (sums / indexTensor(lengths, torch::kCPU).unsqueeze(1)).t().contiguous();
-}
-
-PseudoPairs::PseudoPairs(const MethodContext& context, const Training& training)
+PseudoPairs::PseudoPairs(const MethodContext& context, const Training& training, SentenceChoice choice)
     : vocabulary_(context.vocabulary), training_(training), target_(training.data.unpairedTarget.value()),
-      options_(readOptions<PseudoPairOptions>(context.settings)),
-      sentences_(
-          register_buffer("sentences", torch::full({static_cast<std::int64_t>(target_.images.size()),
-                                                    std::min(options_.perImage, topCount(target_, options_))},
-                                                   -1, torch::kInt64))) {}
+      options_(readOptions<PseudoPairOptions>(context.settings)), choice_(choice),
+      sentences_(register_buffer("sentences", torch::full({static_cast<std::int64_t>(target_.images.size()),
+                                                           pairsOfEach(target_, options_, choice)},
+                                                          -1, torch::kInt64))) {
+    if (const auto sentences = readOptions<SentenceOptions>(context.settings);
+        sentences.project && sentences.share > 0) {
+        standInShare_ = sentences.share;
+        standIns_.emplace(target_, sentences);
+    }
+}
 
 void PseudoPairs::make() {
-    constexpr std::int64_t imagesAtOnce = 128;
-    if (sentences_.data_ptr<std::int64_t>()[0] >= 0) {
-        return;
+    if (sentences_.data_ptr<std::int64_t>()[0] < 0) {
+        keep(options_.isJoint() ? matchJointly(training_, vocabulary_, options_, choice_, sentences_.size(1))
+                                : matchByDetectors(training_, vocabulary_, options_, sentences_.size(1)));
     }
-    const Detections detections = detectWords(training_.data, vocabulary_, options_, training_.job);
-    if (detections.words.empty()) {
-        throw InputError("pseudo-pairs need nouns, verbs or adjectives that occur both in the sentences of " +
-                         target_.images.domain() +
-                         " and three times in the sources' captions, but there are none");
-    }
-    if (detections.withoutColours > 0) {
-        warnings_.push_back(
-            fmt::format("{} images have no picture to read, so the word detectors lack their colours",
-                        detections.withoutColours));
-    }
-    Random random(hash64("pseudo-pairs", training_.seed));
-    const std::int64_t top = topCount(target_, options_);
-    PseudoPairRecord record{target_.images.domain()};
-    std::unordered_map<std::int64_t, std::size_t> recorded;
-    std::vector<std::int64_t> chosen;
-    for (const Tensor& part : detections.scores.split(imagesAtOnce)) {
-        training_.job.advance("Making pseudo-pairs", std::ssize(record.images), sentences_.size(0));
-        const auto [scores, best] = sentenceScores(part, detections.words, target_.sentences).topk(top, 1);
-        for (std::int64_t row = 0; row < part.size(0); ++row) {
-            PseudoPairedImage image{target_.images.id(record.images.size()),
-                                    strongestWords(part[row], detections.words, vocabulary_)};
-            for (const std::int64_t rank : drawRanks(sentences_.size(1), top, random)) {
-                const std::int64_t sentence =
-                    chosen.emplace_back(best.data_ptr<std::int64_t>()[row * top + rank]);
-                const auto [entry, fresh] = recorded.try_emplace(sentence, recorded.size());
-                if (fresh) {
-                    record.sentences.emplace_back(target_.sentences[sentence].text);
-                }
-                image.sentences.push_back(entry->second);
-                image.scores.push_back(std::round(scores.data_ptr<float>()[row * top + rank] * 1e4) / 1e4);
-            }
-            record.images.push_back(std::move(image));
-        }
-    }
-    std::ranges::copy(chosen, sentences_.data_ptr<std::int64_t>());
-    record_ = record;
 }
 
-Tensor PseudoPairs::crossEntropy(const Captioner& model, std::int64_t images, Step& step) {
+void PseudoPairs::remake(const Captioner& model) {
+    constexpr std::int64_t candidatesForEachPair = 8;
+    const std::int64_t count = candidatesForEachPair * sentences_.size(1);
+    Matches matches = matchJointly(training_, vocabulary_, options_, SentenceChoice::Agreed, count);
+    const std::vector<std::vector<float>> logs = likelihoods(model, training_, matches.ofImages, count);
+    struct Mean {
+        double sum = 0;
+        double count = 0;
+    };
+    std::unordered_map<std::int64_t, Mean> usual;
+    for (std::size_t image = 0; image < logs.size(); ++image) {
+        for (std::size_t rank = 0; const Match::Sentence& sentence : matches.ofImages[image].sentences) {
+            usual[sentence.index].sum += logs[image][rank++];
+            usual[sentence.index].count += 1;
+        }
+    }
+    for (std::size_t image = 0; image < logs.size(); ++image) {
+        std::vector<Match::Sentence>& own = matches.ofImages[image].sentences;
+        for (std::size_t rank = 0; Match::Sentence& sentence : own) {
+            const Mean& mean = usual[sentence.index];
+            sentence.score *= std::exp(logs[image][rank++] - mean.sum / mean.count);
+        }
+        std::ranges::stable_sort(own, std::greater(), &Match::Sentence::score);
+        own.resize(std::min(std::ssize(own), sentences_.size(1)));
+    }
+    keep(std::move(matches));
+}
+
+void PseudoPairs::keep(Matches matches) {
+    PseudoPairRecord record{target_.images.domain()};
+    std::unordered_map<std::int64_t, std::size_t> recorded;
+    auto* cell = sentences_.data_ptr<std::int64_t>();
+    for (const Match& match : matches.ofImages) {
+        for (std::int64_t rank = 0; rank < sentences_.size(1); ++rank) {
+            *cell++ = match.sentences[rank % match.sentences.size()].index;
+        }
+        PseudoPairedImage image{target_.images.id(record.images.size())};
+        for (const WordId word : match.words) {
+            image.detected.push_back(vocabulary_.word(word));
+        }
+        for (const auto& [sentence, score] : match.sentences) {
+            const auto [entry, fresh] = recorded.try_emplace(sentence, recorded.size());
+            if (fresh) {
+                record.sentences.emplace_back(target_.sentences[sentence].text);
+            }
+            if (std::ranges::count(image.sentences, entry->second) == 0) {
+                image.sentences.push_back(entry->second);
+                image.scores.push_back(std::round(score * 1e4) / 1e4);
+            }
+        }
+        record.images.push_back(std::move(image));
+    }
+    record_ = record;
+    warnings_ = std::move(matches.warnings);
+}
+
+void PseudoPairs::report(Step& step) {
     if (record_) {
         step.records[pseudoPairLog] = *std::exchange(record_, std::nullopt);
         std::ranges::copy(warnings_, std::back_inserter(step.warnings));
     }
+}
+
+PseudoPairs::Draw PseudoPairs::draw(std::int64_t images, std::int64_t sentencesOfEach, Random& random) const {
     const auto pairs = sentences_.accessor<std::int64_t, 2>();
-    std::vector<std::size_t> drawn(images);
-    std::vector<WordIds> words;
-    for (std::size_t& image : drawn) {
-        image = step.random.below(target_.images.size());
-        const std::size_t first = step.random.below(pairs.size(1));
-        for (std::int64_t offset = 0; offset < training_.options.captionsPerImage; ++offset) {
-            words.push_back(target_.sentences[pairs[image][(first + offset) % pairs.size(1)]].tokens());
+    Draw drawn{std::vector<std::size_t>(images)};
+    for (std::size_t& image : drawn.images) {
+        image = random.below(target_.images.size());
+        const std::size_t first = random.below(pairs.size(1));
+        for (std::int64_t offset = 0; offset < sentencesOfEach; ++offset) {
+            drawn.sentences.push_back(&target_.sentences[pairs[image][(first + offset) % pairs.size(1)]]);
         }
     }
-    const CaptionBatch captions(words, model.compute().device);
-    const Encoded encoded = model.encode(loadImages(target_.images, drawn, model.compute()), step.pass());
-    return -model
-                .score(model.read(encoded, captions, step.pass()), captions, training_.options.labelSmoothing)
-                .sum() /
-           captions.mask.sum();
+    return drawn;
+}
+
+bool PseudoPairs::gives(std::size_t image, const Caption& sentence) const {
+    const std::span own(sentences_.data_ptr<std::int64_t>() + image * sentences_.size(1), sentences_.size(1));
+    return std::ranges::any_of(
+        own, [&](std::int64_t index) { return target_.sentences[index].words == sentence.words; });
+}
+
+Tensor PseudoPairs::crossEntropy(const Captioner& model, std::int64_t images, Step& step) {
+    report(step);
+    const TrainOptions& options = training_.options;
+    const auto standIns = static_cast<std::int64_t>(standInShare_ * static_cast<double>(images));
+    const Draw drawn = draw(images - standIns, options.captionsPerImage, step.random);
+    Tensor loss = meanCrossEntropy(model, loadImages(target_.images, drawn.images, model.compute()),
+                                   drawn.sentences, options.labelSmoothing, step.pass());
+    if (standIns == 0) {
+        return loss;
+    }
+    return loss.lerp(
+        standIns_->crossEntropy(model, standIns * options.captionsPerImage, options.labelSmoothing, step),
+        standInShare_);
 }
 
 PseudoPairStage::PseudoPairStage(MethodContext& context, const Training& training,
-                                 std::shared_ptr<PseudoPairs> pairs)
-    : LossStage(context, training, "pseudo-pairs"), pairs_(std::move(pairs)),
-      targetImages_(std::max<std::int64_t>(
-          std::llround(pairs_->options().share * static_cast<double>(training.options.images)), 1)) {
+                                 std::shared_ptr<PseudoPairs> pairs, std::string title, double share,
+                                 bool matchesAgain)
+    : LossStage(context, training, std::move(title), share), pairs_(std::move(pairs)),
+      matchesAgain_(matchesAgain), share_(training.data.sources.empty() ? 1 : pairs_->options().share),
+      targetImages_(
+          std::max<std::int64_t>(std::llround(share_ * static_cast<double>(training.options.images)), 1)) {
     register_module<torch::nn::Module>("pairs", pairs_);
     TrainOptions options = training.options;
     options.images =
@@ -151,11 +179,18 @@ PseudoPairStage::PseudoPairStage(MethodContext& context, const Training& trainin
     train(context.captioner->parameters(), training.data.sources, options);
 }
 
+void PseudoPairStage::begin() {
+    if (matchesAgain_) {
+        pairs_->remake(captioner());
+    } else {
+        pairs_->make();
+    }
+}
+
 std::vector<Loss> PseudoPairStage::losses(const PairedBatch& batch, Step& step) {
-    const double share = pairs_->options().share;
-    std::vector<Loss> parts{{"pseudo_pairs", pairs_->crossEntropy(captioner(), targetImages_, step), share}};
-    if (share < 1) {
-        parts.push_back({"xe", LossStage::losses(batch, step).front().value, 1 - share});
+    std::vector<Loss> parts{{"pseudo_pairs", pairs_->crossEntropy(captioner(), targetImages_, step), share_}};
+    if (share_ < 1) {
+        parts.push_back({"xe", LossStage::losses(batch, step).front().value, 1 - share_});
     }
     return parts;
 }

@@ -1,27 +1,11 @@
 #include "methods/retrieval/retriever.h"
 
 #include "methods/registry.h"
-#include "text/tokenizer.h"
 
 #include <algorithm>
 #include <cmath>
 
 namespace crosscap {
-namespace {
-
-std::vector<std::vector<WordIds>> numberedSentences(const SentenceStore& store) {
-    std::unordered_map<std::string, WordId> numbers;
-    std::vector<std::vector<WordIds>> documents;
-    for (const StoredSentence& sentence : store.sentences()) {
-        WordIds& words = documents.emplace_back(1).front();
-        for (const std::string& token : tokenize(sentence.text)) {
-            words.push_back(numbers.try_emplace(token, numbers.size()).first->second);
-        }
-    }
-    return documents;
-}
-
-} // namespace
 
 void RetrievalOptions::declare(SettingsBinder& settings) {
     settings.integer("retrieval.sentences", sentences, {1, 1e6},
@@ -38,7 +22,7 @@ void RetrievalOptions::declare(SettingsBinder& settings) {
 }
 
 Retriever::Retriever(SentenceStore store, const RetrievalOptions& options)
-    : store_(std::move(store)), options_(options), agreement_(numberedSentences(store_), &ngrams_) {}
+    : store_(std::move(store)), options_(options), consensus_(store_) {}
 
 std::optional<Retrieved> Retriever::retrieve(std::span<const float> picture, std::uint64_t owner) const {
     const std::vector<SentenceStore::Hit> hits =
@@ -46,29 +30,18 @@ std::optional<Retrieved> Retriever::retrieve(std::span<const float> picture, std
     if (hits.empty()) {
         return std::nullopt;
     }
-    const auto voteOf = [&](const SentenceStore::Hit& hit) {
-        return std::exp((hit.nearness - hits.front().nearness) / options_.temperature);
-    };
-    Retrieved result{hits.front().sentence};
-    CiderD::Pool voters(agreement_);
+    Retrieved result;
+    std::vector<Consensus::Voter> voters;
     float total = 0;
     for (const SentenceStore::Hit& hit : hits) {
-        const double weight = static_cast<double>(store_.sentences()[hit.sentence].count) * voteOf(hit);
-        voters.add(ngrams_[hit.sentence].front(), weight);
+        const double vote = std::exp((hit.nearness - hits.front().nearness) / options_.temperature);
+        const double weight = static_cast<double>(store_.sentences()[hit.sentence].count) * vote;
+        voters.push_back({hit.sentence, vote});
         result.neighbours.push_back({hit.sentence, hit.cosine, static_cast<float>(weight)});
         total += static_cast<float>(weight);
     }
-    double best = 1e-9; // above the rounding of no support at all
-    for (const SentenceStore::Hit& hit : hits) {
-        // A sentence does not vote for itself, but its repeats do.
-        const std::vector<Ngrams>& own = ngrams_[hit.sentence];
-        const double support = voters.score(own.front()) - voteOf(hit) * agreement_.score(own.front(), own);
-        // By support alone, a vague sentence that shares words with all would beat one about this picture.
-        if (const double merit = support * std::sqrt(voteOf(hit)); merit > best) {
-            best = merit;
-            result.sentence = hit.sentence;
-        }
-    }
+    const std::vector<double> merits = consensus_.merits(voters);
+    result.sentence = voters[std::ranges::max_element(merits) - merits.begin()].sentence;
     for (Retrieved::Neighbour& neighbour : result.neighbours) {
         neighbour.weight /= total;
     }

@@ -1,7 +1,6 @@
 #pragma once
 
-#include "features/sentence_store.h"
-#include "scoring/cider.h"
+#include "methods/retrieval/consensus.h"
 #include "support/settings.h"
 
 namespace crosscap {
@@ -27,9 +26,8 @@ struct Retrieved {
     std::vector<Neighbour> neighbours; ///< the heaviest first
 };
 
-/// Captions a picture with the one of its nearest sentences that agrees most with the others: the consensus
-/// of Devlin et al., "Exploring Nearest Neighbor Approaches for Image Captioning", 2015. The weights, and the
-/// search by sentence and not by picture, are ours. Safe on any thread.
+/// Captions a picture with the one of its nearest sentences that agrees most with the others. Safe on any
+/// thread.
 class Retriever {
 public:
     Retriever(SentenceStore store, const RetrievalOptions& options);
@@ -42,8 +40,7 @@ public:
 private:
     SentenceStore store_;
     RetrievalOptions options_;
-    std::vector<std::vector<Ngrams>> ngrams_; ///< of each sentence, as a set of one reference
-    CiderD agreement_;
+    Consensus consensus_;
 };
 
 } // namespace crosscap

@@ -15,7 +15,6 @@ public:
     DecoderState start(const Encoded& encoded, std::int64_t captionsPerImage) const final;
     Tensor read(const Encoded& encoded, const CaptionBatch& captions, const Pass& pass) const final;
 
-    Tensor tokenBias() const final { return tokenBias_; }
     std::int64_t mostTokens(std::int64_t words) const final;
     Tensor wordStarts() const final { return wordStarts_; }
 

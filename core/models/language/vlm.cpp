@@ -81,7 +81,6 @@ ModelEntry vlmModel() {
                            {"finetune.pretraining", 0.0},
                            {"finetune.rate", 1e-3},
                            {"adversarial.images", 4},
-                           {"adversarial.word_prior", 0.0},
                            {"vocabulary.min_count", 1},
                            {"validation.count", 3},
                            {"validation.images", 50},

@@ -115,6 +115,12 @@ void writeWeights(const Run& run, std::int64_t step, const Network& network) {
     if (!card.backbone.empty()) {
         description["backbone"] = card.backbone;
     }
+    if (!card.jointEncoder.empty()) {
+        description["joint_encoder"] = card.jointEncoder;
+    }
+    if (card.shape.jointWidth > 0) {
+        description["joint_width"] = card.shape.jointWidth;
+    }
     writeChecked(run.weightsFile(step), description, network.weights());
 }
 
@@ -123,8 +129,10 @@ StoredWeights readWeights(const Run& run, std::int64_t step) {
     ModelCard card{.settings = settingsFromJson(description.at("settings")),
                    .vocabulary = Vocabulary(description.at("vocabulary").get<std::vector<std::string>>()),
                    .encoder = description.at("encoder"),
-                   .backbone = description.value("backbone", "")};
+                   .backbone = description.value("backbone", ""),
+                   .jointEncoder = description.value("joint_encoder", "")};
     card.shape = {card.vocabulary.size(), description.at("feature_width"), description.at("grid_side")};
+    card.shape.jointWidth = description.value("joint_width", 0);
     for (const auto& [domain, given] : description.at("seen").items()) {
         card.seen[domain] = given == "pairs" ? Protocol::UpperBound : Protocol::Adaptation;
     }

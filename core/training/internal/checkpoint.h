@@ -14,6 +14,7 @@ struct ModelCard {
     SeenDomains seen;
     std::string
         backbone; ///< LanguageModel::identity; a card that was read has it, but not yet shape.backbone
+    std::string jointEncoder; ///< by name, if its space has taught these weights
 };
 
 /// A captioner with its method. It stays in place, because the method refers to the context.

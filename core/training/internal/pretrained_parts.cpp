@@ -1,6 +1,8 @@
 #include "training/internal/pretrained_parts.h"
 
 #include "features/backbones.h"
+#include "methods/adaptation/options.h"
+#include "methods/adaptation/sentence_projection.h"
 #include "models/language/options.h"
 #include "models/registry.h"
 #include "support/parallel.h"
@@ -21,6 +23,9 @@ PretrainedParts::PretrainedParts(const Workspace& workspace, Settings settings, 
 }
 
 void PretrainedParts::complete(ModelCard& card) const {
+    if (targetStore_) {
+        card.jointEncoder = targetStore_->encoder();
+    }
     if (!backbone_) {
         return;
     }
@@ -44,19 +49,62 @@ void PretrainedParts::makeStore(DataSurvey& survey, const RunSplits& splits) {
     if (const auto options = readOptions<PrefixOptions>(settings_); options.retrieved > 0) {
         store_ = StoreGuard::make(survey, settings_, splits, space(survey.job()),
                                   {.sentences = options.sentences});
-        space_.reset(); // frees the text tower
+    }
+    makeTargetStore(survey, splits);
+    space_.reset(); // frees the text tower
+}
+
+void PretrainedParts::makeTargetStore(DataSurvey& survey, const RunSplits& splits) {
+    if (projects(settings_) ||
+        (usesPseudoPairs(settings_) && readOptions<PseudoPairOptions>(settings_).isJoint())) {
+        targetStore_ = std::make_shared<SentenceStore>(
+            StoreGuard::ofTarget(survey, settings_, splits, space(survey.job())));
     }
 }
 
 void PretrainedParts::writeStore(const fs::path& runFolder) const {
-    if (store_) {
-        StoreGuard::write(promptStoreOf(runFolder), *store_);
+    if (store_ || projects(settings_)) {
+        StoreGuard::write(sentenceStoreOf(runFolder), store_ ? *store_ : *targetStore_);
     }
 }
 
 void PretrainedParts::readStore(const Run& run) {
-    if (readOptions<PrefixOptions>(settings_).retrieved > 0) {
-        store_ = StoreGuard::read(promptStoreOf(run.folder()));
+    if (projects(settings_)) {
+        targetStore_ = std::make_shared<SentenceStore>(StoreGuard::read(sentenceStoreOf(run.folder())));
+    } else if (readOptions<PrefixOptions>(settings_).retrieved > 0) {
+        store_ = StoreGuard::read(sentenceStoreOf(run.folder()));
+    }
+}
+
+void PretrainedParts::reopenStores(DataSurvey& survey, const Run& run) {
+    readStore(run);
+    if (!targetStore_) {
+        makeTargetStore(survey, run.splits());
+    }
+}
+
+FeatureSource PretrainedParts::featureSource(const Job& job) {
+    if (!projects(settings_)) {
+        return encodedFeatures(settings_, cacheFolder_, job);
+    }
+    return [this, job](const Domain& domain, const std::vector<std::size_t>& items) {
+        targetStore_->checkSpace(space(job).identity());
+        const SentenceProjection projection(*targetStore_, readOptions<SentenceOptions>(settings_));
+        return projection.ofPictures(items.empty() ? nullptr : space(job).pictures(domain, items, job).get());
+    };
+}
+
+void PretrainedParts::addJointSpace(GuardedData& data, const Job& job) {
+    std::optional<UnpairedSet>& target = data.training.unpairedTarget;
+    if (!target) {
+        return;
+    }
+    target->store = targetStore_;
+    if (target->images.size() > 0 &&
+        (targetStore_ || (target->images.hasPictures() &&
+                          knowsText(encoderOptions(settings_), cacheFolder_.parent_path(), job)))) {
+        addJointVectors(target->images, job);
+        targetSpace_ = space_;
     }
 }
 
@@ -88,6 +136,19 @@ std::vector<WordIds> PretrainedParts::prompts(const Domain& domain, const std::v
 }
 
 void PretrainedParts::prepare(ImageSet& images, const Job& job) {
+    addPrompts(images, job);
+    if (usesJointCritic(settings_) && images.hasPictures()) {
+        addJointVectors(images, job);
+    }
+}
+
+void PretrainedParts::addJointVectors(ImageSet& images, const Job& job) {
+    images.embed([&](const Domain& domain, const std::vector<std::size_t>& items) {
+        return space(job).pictures(domain, items, job);
+    });
+}
+
+void PretrainedParts::addPrompts(ImageSet& images, const Job& job) {
     if (store_) {
         images.retrieve([&](const Domain& domain, const std::vector<std::size_t>& items) {
             return prompts(domain, items, job);
@@ -104,7 +165,7 @@ void PretrainedParts::prepare(GuardedData& data, const Network& network, const J
         std::ranges::transform(some, std::back_inserter(captions), [](Caption& caption) { return &caption; });
     };
     const auto prepareSet = [&](PairedSet& set) {
-        prepare(set.images, job);
+        addPrompts(set.images, job);
         std::ranges::for_each(set.captions, list);
     };
     std::ranges::for_each(data.training.sources, prepareSet);
@@ -113,7 +174,7 @@ void PretrainedParts::prepare(GuardedData& data, const Network& network, const J
         prepareSet(*data.training.pairedTarget);
     }
     if (data.training.unpairedTarget) {
-        prepare(data.training.unpairedTarget->images, job);
+        addPrompts(data.training.unpairedTarget->images, job);
         list(data.training.unpairedTarget->sentences);
     }
     space_.reset();

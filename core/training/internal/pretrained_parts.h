@@ -5,39 +5,56 @@
 
 namespace crosscap {
 
-inline fs::path promptStoreOf(const fs::path& runFolder) {
+inline fs::path sentenceStoreOf(const fs::path& runFolder) {
     return runFolder / "sentences.safetensors";
 }
 
-/// What a pretrained captioner needs besides its checkpoint: its language model, and any sentences for its
-/// prompts. Empty for a captioner of words. For one thread at a time.
+/// What a run needs of pretrained models besides its checkpoint and its image features: a language model,
+/// stored sentences, and joint vectors. For one thread at a time.
 class PretrainedParts {
 public:
     /// Loads the language model that resolved `settings` name, if they name one.
     PretrainedParts(const Workspace& workspace, Settings settings, const Job& job);
 
-    /// Gives `card` the language model. Throws InputError if its weights were trained with another.
+    /// Gives `card` the pretrained models. Throws InputError if its weights were trained with another
+    /// language model.
     void complete(ModelCard& card) const;
 
-    /// These three do nothing unless sentences join the prompt.
+    /// Embeds the sentences that join prompts, and the target's, if the run needs them.
     void makeStore(DataSurvey& survey, const RunSplits& splits);
+    /// These two are of the store that captioning needs, if there is one.
     void writeStore(const fs::path& runFolder) const;
     void readStore(const Run& run);
+    /// That, and embeds the target's sentences again if only training needs them.
+    void reopenStores(DataSurvey& survey, const Run& run);
 
-    /// Finds the sentences for each image's prompt.
+    /// The encoder's features, or their projections onto the target's sentences. Refers to these parts.
+    FeatureSource featureSource(const Job& job);
+
+    /// Gives an unpaired target its store and joint vectors.
+    void addJointSpace(GuardedData& data, const Job& job);
+    /// Null unless that gave the target's images joint vectors.
+    std::shared_ptr<JointSpace> targetSpace() const { return targetSpace_; }
+
+    /// Finds the sentences for each image's prompt, and the joint vectors that critics read.
     void prepare(ImageSet& images, const Job& job);
-    /// That, and spells each caption in the tokens of `network`.
+    /// Finds those sentences, and spells each caption in the tokens of `network`.
     void prepare(GuardedData& data, const Network& network, const Job& job);
 
 private:
     JointSpace& space(const Job& job);
+    void makeTargetStore(DataSurvey& survey, const RunSplits& splits);
+    void addJointVectors(ImageSet& images, const Job& job);
+    void addPrompts(ImageSet& images, const Job& job);
     std::vector<WordIds> prompts(const Domain& domain, const std::vector<std::size_t>& items, const Job& job);
 
     fs::path cacheFolder_;
     Settings settings_;
     std::shared_ptr<const pretrained::LanguageModel> backbone_;
-    std::optional<SentenceStore> store_;
+    std::optional<SentenceStore> store_; ///< for prompts
+    std::shared_ptr<const SentenceStore> targetStore_;
     std::shared_ptr<JointSpace> space_;
+    std::shared_ptr<JointSpace> targetSpace_;
 };
 
 } // namespace crosscap

@@ -1,6 +1,7 @@
 #include "training/internal/split_guard.h"
 
 #include "data/splits.h"
+#include "methods/adaptation/options.h"
 #include "methods/registry.h"
 #include "support/hash.h"
 #include "training/experiment.h"
@@ -27,12 +28,14 @@ lazySentenceVectors(std::shared_ptr<const Domain> domain, EncoderOptions options
 
 class Guard {
 public:
-    Guard(DataSurvey& survey, const Settings& settings, const RunSplits& splits)
+    Guard(DataSurvey& survey, const Settings& settings, const RunSplits& splits, FeatureSource features)
         : survey_(survey), workspace_(survey.workspace()), job_(survey.job()), splits_(splits),
-          named_(readOptions<ExperimentOptions>(settings)), protocol_(findMethod(named_.method).protocol),
+          features_(std::move(features)), named_(readOptions<ExperimentOptions>(settings)),
+          protocol_(findMethod(named_.method).protocol),
           longestGenerated_(readOptions<DecodeOptions>(settings).maxWords),
           wording_(readOptions<VocabularyOptions>(settings)), encoding_(encoderOptions(settings)),
-          validationImages_(readOptions<RunOptions>(settings).validationImages) {}
+          validationImages_(readOptions<RunOptions>(settings).validationImages),
+          finetuning_(readOptions<FinetuneOptions>(settings)), textOnly_(isTextOnly(settings)) {}
 
     GuardedData run(Vocabulary vocabulary, Segmenting segmenting) {
         segmenting_ = segmenting;
@@ -48,15 +51,13 @@ public:
             }
         }
         if (protocol_ == Protocol::UpperBound) {
-            const Part target = partOf(named_.target, true);
-            result_.training.pairedTarget = trainingPairs(target);
-            addValidation(target);
+            addTargetPairs();
         } else if (protocol_ == Protocol::Adaptation) {
             result_.training.unpairedTarget = unpaired(partOf(named_.target, false));
         }
         warnOfCuts();
         encodeWords();
-        if (result_.validation.empty()) {
+        if (result_.validation.empty() && protocol_ != Protocol::Adaptation && finetuning_.pairs == 0) {
             result_.warnings.emplace_back(
                 "there are no validation images, so the last checkpoint stands for the run");
         }
@@ -90,10 +91,9 @@ private:
         if (part.domain->regions && encoding_.useRegions) {
             spdlog::info("{} has precomputed features, so encoder.image does not apply to it", name);
         }
-        std::vector<std::size_t> used = part.split.train;
+        std::vector<std::size_t> used = textOnly_ ? std::vector<std::size_t>() : part.split.train;
         used.insert(used.end(), part.split.val.begin(), part.split.val.end());
-        part.features =
-            imageFeatures(*part.domain, encoding_, workspace_.cacheFolder(), job_, std::move(used));
+        part.features = features_(*part.domain, used);
         if (!result_.features) {
             result_.features = part.features;
         } else if (part.features->identity() != result_.features->identity()) {
@@ -163,6 +163,52 @@ private:
         return set;
     }
 
+    /// With finetune.pairs, only so many, and no validation: that would be more labels.
+    void addTargetPairs() {
+        const bool few = finetuning_.pairs > 0;
+        const Part target = partOf(named_.target, !few);
+        PairedSet& set =
+            result_.training.pairedTarget.emplace(trainingPairs(few ? labelled(target) : target));
+        if (few) {
+            // So few sentences cannot repeat their words, which would else all be unknown.
+            for (const std::vector<Caption>& captions : set.captions) {
+                for (const WordId number : captions.front().words) {
+                    counts_[number] = std::max(counts_[number], wording_.minCount);
+                }
+            }
+        } else {
+            addValidation(target);
+        }
+        if (finetuning_.unpaired && set.images.size() < target.split.train.size()) {
+            result_.training.unpairedTarget = unpaired(target);
+        }
+    }
+
+    /// A copy in which some images keep one caption. Those for a smaller number are among them.
+    Part labelled(Part part) const {
+        const std::vector<Item>& items = part.domain->items;
+        const auto lot = [&](const std::string& text) { return hash64(text, named_.seed); };
+        std::vector<std::size_t>& chosen = part.split.train;
+        std::erase_if(chosen, [&](std::size_t item) {
+            return items[item].captions.empty() || part.features->regionCount(item) == 0;
+        });
+        if (std::ssize(chosen) < finetuning_.pairs) {
+            throw InputError(
+                fmt::format("finetune.pairs is {}, but {} has only {} training images with captions",
+                            finetuning_.pairs, part.domain->name, chosen.size()));
+        }
+        std::ranges::sort(chosen, {}, [&](std::size_t item) { return lot(items[item].id); });
+        chosen.resize(finetuning_.pairs);
+        std::ranges::sort(chosen);
+        auto copy = std::make_shared<Domain>(*part.domain);
+        for (const std::size_t item : chosen) {
+            const std::vector<std::string>& all = items[item].captions;
+            copy->items[item].captions = {all[Random(lot(items[item].id)).below(all.size())]};
+        }
+        part.domain = std::move(copy);
+        return part;
+    }
+
     void addValidation(const Part& part) {
         if (PairedSet set = pairs(part, part.split.val, false); !set.captions.empty()) {
             result_.validation.push_back(std::move(set));
@@ -181,12 +227,13 @@ private:
         }
         std::ranges::sort(texts,
                           [](const std::string* left, const std::string* right) { return *left < *right; });
-        UnpairedSet set{ImageSet(part.domain, part.features, part.split.train)};
+        UnpairedSet set{
+            ImageSet(part.domain, part.features, textOnly_ ? std::vector<std::size_t>() : part.split.train)};
         for (const std::string* text : texts) {
             set.sentences.push_back(read(*text, 0, wording_.withTarget));
         }
         std::erase_if(set.sentences, [](const Caption& sentence) { return sentence.words.empty(); });
-        if (set.images.size() == 0 || set.sentences.empty()) {
+        if ((set.images.size() == 0 && !textOnly_) || set.sentences.empty()) {
             throw InputError(fmt::format(
                 "adaptation needs training images and sentences of the target, but {} has {} and {}",
                 part.domain->name, set.images.size(), set.sentences.size()));
@@ -194,7 +241,7 @@ private:
         for (std::size_t image = 0; image < set.images.size(); ++image) {
             digest_ = hash64(set.images.id(image), digest_);
         }
-        result_.seen[part.domain->name] = Protocol::Adaptation;
+        result_.seen.try_emplace(part.domain->name, Protocol::Adaptation);
         return set;
     }
 
@@ -280,21 +327,26 @@ private:
                             all, named_.target));
         }
         result_.droppedSentences = static_cast<double>(dropped) / static_cast<double>(all);
-        result_.warnings.push_back(
-            fmt::format("{} of the {} sentences of {} ({:.1f}%) have an unknown word and are dropped",
-                        dropped, all, named_.target, 100 * *result_.droppedSentences));
+        if (dropped > 0) {
+            result_.warnings.push_back(
+                fmt::format("{} of the {} sentences of {} ({:.1f}%) have an unknown word and are dropped",
+                            dropped, all, named_.target, 100 * *result_.droppedSentences));
+        }
     }
 
     DataSurvey& survey_;
     const Workspace& workspace_;
     const Job& job_;
     const RunSplits& splits_;
+    FeatureSource features_;
     ExperimentOptions named_;
     Protocol protocol_;
     std::int64_t longestGenerated_;
     VocabularyOptions wording_;
     EncoderOptions encoding_;
     std::int64_t validationImages_;
+    FinetuneOptions finetuning_;
+    bool textOnly_;
     std::unordered_map<std::string, WordId> numbers_;
     std::vector<std::int64_t> counts_;
     Segmenting segmenting_ = Segmenting::On;
@@ -304,9 +356,16 @@ private:
 
 } // namespace
 
+FeatureSource encodedFeatures(const Settings& settings, const fs::path& cacheFolder, const Job& job) {
+    return [options = encoderOptions(settings), cacheFolder, job](const Domain& domain,
+                                                                  const std::vector<std::size_t>& items) {
+        return imageFeatures(domain, options, cacheFolder, job, items);
+    };
+}
+
 GuardedData guardData(DataSurvey& survey, const Settings& settings, const RunSplits& splits,
-                      Vocabulary vocabulary, Segmenting segmenting) {
-    return Guard(survey, settings, splits).run(std::move(vocabulary), segmenting);
+                      FeatureSource features, Vocabulary vocabulary, Segmenting segmenting) {
+    return Guard(survey, settings, splits, std::move(features)).run(std::move(vocabulary), segmenting);
 }
 
 void checkNoLeakFrom(const Workspace& workspace, const Settings& settings, const Run& earlier,

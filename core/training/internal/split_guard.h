@@ -15,7 +15,7 @@ struct GuardedData {
     /// Of the sources; of the target only for the upper bound. Without the domains that have none.
     std::vector<PairedSet> validation;
     Vocabulary vocabulary;
-    std::shared_ptr<const ImageFeatures> features; ///< of the first source; the others' are of the same kind
+    std::shared_ptr<const ImageFeatures> features; ///< of the first domain; the others' are of the same kind
     SeenDomains seen;
     /// In adaptation, the share of the target's sentences that were dropped for an unknown word.
     std::optional<double> droppedSentences;
@@ -23,10 +23,17 @@ struct GuardedData {
     std::string digest; ///< of all that training reads, to tell whether it changed
 };
 
-/// Reads the images of `splits` for resolved `settings`, and computes their missing features. `vocabulary`
+/// What a captioner reads of some items of a domain.
+using FeatureSource =
+    std::function<std::shared_ptr<const ImageFeatures>(const Domain&, const std::vector<std::size_t>&)>;
+
+/// The image encoder's own features, computed if the cache lacks them.
+FeatureSource encodedFeatures(const Settings& settings, const fs::path& cacheFolder, const Job& job);
+
+/// Reads the images of `splits` for resolved `settings`. `vocabulary`
 /// gains the training words that it lacks.
 GuardedData guardData(DataSurvey& survey, const Settings& settings, const RunSplits& splits,
-                      Vocabulary vocabulary, Segmenting segmenting = Segmenting::On);
+                      FeatureSource features, Vocabulary vocabulary, Segmenting segmenting = Segmenting::On);
 
 /// Throws InputError if the captioner of run `earlier`, which has seen `seen`, knows more of the target than
 /// the protocol of `settings` allows.

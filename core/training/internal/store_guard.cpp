@@ -1,5 +1,7 @@
 #include "training/internal/store_guard.h"
 
+#include "methods/adaptation/options.h"
+#include "methods/adaptation/store_tensors.h"
 #include "support/hash.h"
 #include "support/strings.h"
 #include "training/experiment.h"
@@ -55,24 +57,34 @@ std::vector<std::string> drawnTexts(const std::map<std::string, AllowedSentence>
     return texts;
 }
 
-/// Of an equal draw from each part; zeros without any picture.
-std::vector<float> meanPicture(const std::vector<AllowedPart>& parts, std::size_t most, std::uint64_t seed,
-                               JointSpace& space, const Job& job) {
-    std::vector<float> sum(space.width());
-    float count = 0;
+/// The vectors of an equal draw from each part: [pictures, width].
+Tensor somePictures(const std::vector<AllowedPart>& parts, std::size_t most, std::uint64_t seed,
+                    JointSpace& space, const Job& job) {
+    std::vector<float> values;
     for (AllowedPart part : parts) {
         const std::vector<Item>& items = part.domain->items;
         std::erase_if(part.items, [&](std::size_t item) { return items[item].file.empty(); });
         std::ranges::sort(part.items, {}, [&](std::size_t item) { return hash64(items[item].id, seed); });
         part.items.resize(std::min(part.items.size(), (most + parts.size() - 1) / parts.size()));
+        if (part.items.empty()) {
+            continue;
+        }
         const std::shared_ptr<const UnitVectors> vectors = space.pictures(*part.domain, part.items, job);
         for (const std::size_t item : part.items) {
-            std::ranges::transform(vectors->vector(item), sum, sum.begin(), std::plus());
-            count += vectors->vector(item).empty() ? 0 : 1;
+            std::ranges::copy(vectors->vector(item), std::back_inserter(values));
         }
     }
-    std::ranges::transform(sum, sum.begin(), [&](float value) { return value / std::max(count, 1.0F); });
-    return sum;
+    const auto width = static_cast<std::int64_t>(space.width());
+    return at::tensor(values).view({std::ssize(values) / width, width});
+}
+
+Matrix embedded(const std::vector<std::string>& texts, JointSpace& space, const Job& job) {
+    const std::shared_ptr<const UnitVectors> cached = space.sentences(texts, job);
+    Matrix vectors(texts.size(), space.width());
+    for (std::size_t row = 0; row < texts.size(); ++row) {
+        std::ranges::copy(cached->vector(row), vectors.row(row).begin());
+    }
+    return vectors;
 }
 
 } // namespace
@@ -90,15 +102,14 @@ SentenceStore StoreGuard::make(DataSurvey& survey, const Settings& settings, con
         throw InputError("retrieval needs training sentences, and there are none in " +
                          joined(trainedDomains(settings), ", "));
     }
-    const std::shared_ptr<const UnitVectors> embedded = space.sentences(texts, survey.job());
-    const std::vector<float> usual = meanPicture(parts, options.pictures, seed, space, survey.job());
+    Matrix vectors = embedded(texts, space, survey.job());
+    const Tensor pictures = somePictures(parts, options.pictures, seed, space, survey.job());
+    const Tensor usual = pictures.sum(0) / std::max<std::int64_t>(pictures.size(0), 1);
 
     std::vector<StoredSentence> sentences;
-    Matrix vectors(texts.size(), space.width());
     std::unordered_map<const Item*, std::uint64_t> keys;
     for (std::size_t row = 0; row < texts.size(); ++row) {
         survey.job().throwIfStopped();
-        std::ranges::copy(embedded->vector(row), vectors.row(row).begin());
         std::set<std::uint64_t> owners;
         for (const Item* owner : allowed.at(texts[row]).owners) {
             if (!keys.contains(owner)) {
@@ -109,9 +120,42 @@ SentenceStore StoreGuard::make(DataSurvey& survey, const Settings& settings, con
         sentences.push_back({texts[row],
                              allowed.at(texts[row]).count,
                              {owners.begin(), owners.end()},
-                             cosine(vectors.row(row), usual)});
+                             cosine(vectors.row(row), {usual.data_ptr<float>(), space.width()})});
     }
     return {space.encoder(), space.identity(), std::move(sentences), std::move(vectors)};
+}
+
+SentenceStore StoreGuard::ofTarget(DataSurvey& survey, const Settings& settings, const RunSplits& splits,
+                                   JointSpace& space) {
+    constexpr std::size_t mostPictures = 4000;
+    const std::uint64_t sameForAll = ExperimentOptions().seed;
+    const std::string name = readOptions<ExperimentOptions>(settings).target;
+    const AllowedPart part{survey.domain(name), itemsOf(*survey.domain(name), splits.at(name).train)};
+    const std::map<std::string, AllowedSentence> allowed = sentencesIn({part});
+    const std::vector<std::string> texts =
+        drawnTexts(allowed, readOptions<SentenceOptions>(settings).most, sameForAll);
+    if (texts.empty()) {
+        throw InputError("adaptation needs sentences of the target, but " + name + " has none");
+    }
+    std::vector<StoredSentence> sentences;
+    sentences.reserve(texts.size());
+    for (const std::string& text : texts) {
+        sentences.push_back({text, allowed.at(text).count});
+    }
+    SentenceStore store(space.encoder(), space.identity(), std::move(sentences),
+                        embedded(texts, space, survey.job()));
+    if (usesPseudoPairs(settings)) {
+        const Tensor pictures = somePictures({part}, mostPictures, sameForAll, space, survey.job());
+        if (pictures.size(0) == 0) {
+            throw InputError("pairs.match=joint needs pictures, and " + name + " has none");
+        }
+        const Tensor offsets = readOptions<PseudoPairOptions>(settings).balance *
+                               balancingOffsets(pictures.mm(vectorsOf(store).t()), countsOf(store));
+        for (std::size_t row = 0; row < texts.size(); ++row) {
+            store.sentences_[row].usualCosine = -offsets.data_ptr<float>()[row];
+        }
+    }
+    return store;
 }
 
 void StoreGuard::write(const fs::path& file, const SentenceStore& store) {
@@ -122,7 +166,7 @@ void StoreGuard::write(const fs::path& file, const SentenceStore& store) {
                              {"owners", sentence.owners},
                              {"usual_cosine", sentence.usualCosine}});
     }
-    const Tensor vectors = at::tensor(store.vectors().values).view({std::ssize(store.sentences()), -1});
+    const Tensor vectors = vectorsOf(store);
     writeChecked(file,
                  {{"step", step},
                   {"encoder", store.space()},

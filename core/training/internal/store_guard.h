@@ -19,6 +19,12 @@ public:
     static SentenceStore make(DataSurvey& survey, const Settings& settings, const RunSplits& splits,
                               JointSpace& space, const RetrievalOptions& options);
 
+    /// Of the target's alone, with nothing of which picture each was written for. Every seed draws the same,
+    /// so that all share their cached vectors. If the run pairs pictures, the usual cosines are balancing
+    /// ones.
+    static SentenceStore ofTarget(DataSurvey& survey, const Settings& settings, const RunSplits& splits,
+                                  JointSpace& space);
+
     static void write(const fs::path& file, const SentenceStore& store);
     /// Throws DamagedCheckpoint.
     static SentenceStore read(const fs::path& file);

@@ -1,5 +1,7 @@
 #include "training/internal/trainer.h"
 
+#include "methods/adaptation/options.h"
+#include "methods/registry.h"
 #include "runs/step_log.h"
 #include "support/hash.h"
 #include "training/experiment.h"
@@ -25,29 +27,36 @@ double secondsSince(Clock::time_point start) {
     return std::chrono::duration<double>(Clock::now() - start).count();
 }
 
-/// The sources or, for a run without any, the target's pairs.
+/// The sources or, for a run without any, the target's pairs if it has those.
 std::span<const PairedSet> firstPairs(const TrainingData& data) {
-    return data.sources.empty() ? std::span(&data.pairedTarget.value(), 1) : std::span(data.sources);
+    return data.sources.empty() && data.pairedTarget ? std::span(&*data.pairedTarget, 1)
+                                                     : std::span(data.sources);
 }
 
-/// Of images that are spread evenly over each set.
-Tensor somePooledFeatures(std::span<const PairedSet> sets) {
+/// Lets a new captioner adapt to the features of images that are spread evenly over the first that it sees.
+void calibrate(Captioner& model, const TrainingData& data) {
     constexpr std::size_t mostOfEach = 2000;
     std::vector<float> values;
-    for (const PairedSet& set : sets) {
-        const std::size_t count = std::min(set.images.size(), mostOfEach);
+    const auto add = [&](const ImageSet& images) {
+        const std::size_t count = std::min(images.size(), mostOfEach);
         for (std::size_t place = 0; place < count; ++place) {
-            std::ranges::copy(set.images.pooled(place * set.images.size() / count),
-                              std::back_inserter(values));
+            std::ranges::copy(images.pooled(place * images.size() / count), std::back_inserter(values));
         }
+    };
+    std::ranges::for_each(firstPairs(data), add, &PairedSet::images);
+    if (values.empty()) {
+        add(data.unpairedTarget.value().images);
     }
-    return at::tensor(values).view({-1, std::ssize(sets.front().images.pooled(0))});
+    if (!values.empty()) {
+        model.calibrate(at::tensor(values).view({-1, model.shape().featureWidth}));
+    }
 }
 
 /// Turns train.epochs and train.warmup_steps into steps and a share.
 TrainOptions scaledOptions(const Settings& settings, const TrainingData& data) {
     auto options = readOptions<TrainOptions>(settings);
-    double captions = 0;
+    double captions =
+        firstPairs(data).empty() ? static_cast<double>(data.unpairedTarget.value().sentences.size()) : 0;
     for (const PairedSet& set : firstPairs(data)) {
         for (const std::vector<Caption>& ofImage : set.captions) {
             captions += static_cast<double>(ofImage.size());
@@ -96,22 +105,28 @@ Trainer::Trainer(const Settings& settings, GuardedData data, PretrainedParts& pa
     if (earlier != nullptr && !resuming) {
         checkSameModel(settings, earlier->card.settings, named.from);
     }
+    parts.addJointSpace(data_, job);
+    targetSpace_ = parts.targetSpace();
     ModelCard card{settings,
                    data_.vocabulary,
                    {data_.vocabulary.size(), static_cast<std::int64_t>(data_.features->width()),
                     static_cast<std::int64_t>(data_.features->gridSide())},
                    data_.features->identity(),
                    std::move(seen),
-                   earlier != nullptr ? earlier->card.backbone : ""};
+                   earlier != nullptr ? earlier->card.backbone : "",
+                   earlier != nullptr ? earlier->card.jointEncoder : ""};
+    if (usesJointCritic(settings)) {
+        card.shape.jointWidth = static_cast<std::int64_t>(targetSpace_->width());
+    }
     parts.complete(card);
     network_.emplace(std::move(card));
     parts.prepare(data_, *network_, job);
     if (earlier == nullptr) {
-        network_->captioner().calibrate(somePooledFeatures(firstPairs(data_.training)));
+        calibrate(network_->captioner(), data_.training);
     } else if (!resuming) {
         startFrom(*earlier, named.from, parts);
     }
-    if (data_.training.unpairedTarget || data_.validation.empty()) {
+    if (findMethod(named.method).protocol == Protocol::Adaptation || data_.validation.empty()) {
         options_.selection = Selection::Last;
     }
     training_ = {.options = scaledOptions(settings, data_.training),
@@ -222,7 +237,7 @@ void Trainer::takeStep(const Run& run) {
     if (done == 0) {
         step.warnings = data_.warnings;
         if (data_.droppedSentences) {
-            step.values["target/dropped_sentences"] = *data_.droppedSentences;
+            step.values[droppedSentences] = *data_.droppedSentences;
         }
     }
     stages_[current]->step(step);
@@ -238,11 +253,17 @@ void Trainer::takeStep(const Run& run) {
     Event event{progress_.step, 0, stages_[current]->title(), std::move(step.values),
                 std::move(step.warnings)};
     if (completes(options_.validations)) {
-        validate(*network_, data_.validation, training_.data, event);
+        if (const std::optional<UnpairedSet>& target = training_.data.unpairedTarget) {
+            watchTarget(*network_, target->images, targetSpace_.get(), event);
+        }
+        validate(*network_, data_.validation, event);
         if (options_.selection != Selection::Last && current + 1 == stages_.size()) {
             consider(event);
         }
-        if (!data_.validation.empty()) {
+        if (const auto onTarget = event.values.find(targetImageText); onTarget != event.values.end()) {
+            spdlog::info("step {} of {}: loss {:.3f}; target ImageText x100 {:.1f}", progress_.step,
+                         totalSteps(), progress_.loss, 100 * onTarget->second);
+        } else if (!data_.validation.empty()) {
             spdlog::info("step {} of {}: loss {:.3f}; validation loss {:.3f}, CIDEr-D x100 {:.1f}",
                          progress_.step, totalSteps(), progress_.loss, event.values.at("val/loss"),
                          100 * event.values.at("score/val_CIDEr"));

@@ -60,6 +60,7 @@ private:
     Job job_;
     RunOptions options_;
     GuardedData data_;
+    std::shared_ptr<JointSpace> targetSpace_;
     std::optional<Network> network_;
     Training training_;
     std::vector<std::shared_ptr<Stage>> stages_;

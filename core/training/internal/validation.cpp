@@ -48,8 +48,7 @@ void addSamples(const ImageSet& images, const std::vector<std::string>& captions
 
 } // namespace
 
-void validate(const Network& network, const std::vector<PairedSet>& sets, const TrainingData& training,
-              Event& event) {
+void validate(const Network& network, const std::vector<PairedSet>& sets, Event& event) {
     const torch::NoGradGuard noGrad;
     const Captioner& model = network.captioner();
     const TextCodec codec = network.codec();
@@ -83,16 +82,38 @@ void validate(const Network& network, const std::vector<PairedSet>& sets, const 
         event.values["score/val_CIDEr"] += score / count;
         addSamples(set.images, captions, event);
     }
-    if (training.unpairedTarget) {
-        const ImageSet& images = training.unpairedTarget->images;
-        std::vector<std::string> captions;
-        const std::vector<std::size_t> firstTwo{0, std::min<std::size_t>(1, images.size() - 1)};
-        for (const Decoded& caption :
-             greedyCaptions(network, loadImages(images, firstTwo, model.compute()))) {
-            captions.push_back(codec.text(caption.words));
+}
+
+void watchTarget(const Network& network, const ImageSet& images, JointSpace* space, Event& event) {
+    constexpr std::size_t shown = 4;
+    constexpr std::size_t scored = 32; // each new caption takes a pass of the text tower
+    const torch::NoGradGuard noGrad;
+    std::vector<std::size_t> probes(std::min(images.size(), space != nullptr ? scored : shown));
+    if (probes.empty()) {
+        return;
+    }
+    for (std::size_t place = 0; place < probes.size(); ++place) {
+        probes[place] = place * images.size() / probes.size();
+    }
+    std::vector<std::string> captions;
+    for (const Decoded& caption :
+         greedyCaptions(network, loadImages(images, probes, network.captioner().compute()))) {
+        captions.push_back(network.codec().text(caption.words));
+    }
+    for (std::size_t sample = 0; sample < std::min(shown, probes.size()); ++sample) {
+        const std::size_t place = sample * probes.size() / std::min(shown, probes.size());
+        event.samples.push_back({images.domain(), images.id(probes[place]), captions[place]});
+    }
+    if (space != nullptr) {
+        std::ranges::transform(captions, captions.begin(), asPhotoText);
+        // Without a stop token, because a run that is stopped finishes its step and saves it.
+        const std::shared_ptr<const UnitVectors> vectors = space->sentences(captions, {});
+        const CosineScale scale = space->cosineScale();
+        double sum = 0;
+        for (std::size_t place = 0; place < probes.size(); ++place) {
+            sum += scale.score(cosine(images.joint(probes[place]), vectors->vector(place)));
         }
-        captions.resize(std::min(captions.size(), images.size()));
-        addSamples(images, captions, event);
+        event.values[targetImageText] = sum / static_cast<double>(probes.size());
     }
 }
 

@@ -98,7 +98,7 @@ private Q_SLOTS:
         const Run source = trained("source", {{"method", "xe"}, {"model", "lstm"}});
         const Run run = trained("continued", {{"method", "adversarial"}, {"from", "source"}});
         QVERIFY(eventsOf(run).front().stage != eventsOf(adversarial()).front().stage);
-        QVERIFY(!eventsOf(run).back().values.contains("loss/pseudo_pairs"));
+        QCOMPARE(eventsOf(run).front().stage, "teacher forcing");
         QVERIFY(TrainedCaptioner(workspace_, run).vocabulary().size() >
                 TrainedCaptioner(workspace_, source).vocabulary().size());
         QCOMPARE(beforeAdaptation(run)->run, "source");
@@ -109,14 +109,18 @@ private Q_SLOTS:
     void theAdversarialStageKeepsThePseudoPairs() {
         const Run first = trained("pairs", {{"method", "pseudo-pairs"}, {"pairs.per_image", 3}});
         const Run second = trained("pairs-then", {{"method", "adversarial"}, {"from", "pairs"}});
-        QVERIFY(makesPseudoPairs(first) && makesPseudoPairs(second) && !makesPseudoPairs(adversarial()));
+        QVERIFY(makesPseudoPairs(first) && makesPseudoPairs(second));
+        QVERIFY(eventsOf(second).front().stage != "teacher forcing");
         QVERIFY(!hasCritics(first) && hasCritics(second));
         QVERIFY(eventsOf(second).back().values.contains("loss/pseudo_pairs"));
         const PseudoPairRecord record = readPseudoPairs(first).value();
         QCOMPARE(record.images.size(), first.splits().at("target").train.size());
         QCOMPARE(record.images.front().sentences.size(), 3U);
         QVERIFY(Json(readPseudoPairs(second).value()) == Json(record));
-        QVERIFY(!readPseudoPairs(adversarial()));
+        const Run asInPaper = trained("without-pairs", {{"method", "adversarial"},
+                                                        {"adversarial.teacher_forcing", 0.0},
+                                                        {"pairs.adversarial_weight", 0.0}});
+        QVERIFY(!makesPseudoPairs(asInPaper) && !readPseudoPairs(asInPaper));
 
         Json damaged = record;
         damaged["format_version"] = 1;

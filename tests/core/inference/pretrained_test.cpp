@@ -168,7 +168,7 @@ private Q_SLOTS:
     void planningAndCriticsWorkOnWords() {
         const Run run = trained("critics", {{"model", "vlm"},
                                             {"method", "adversarial"},
-                                            {"adversarial.grounding", 1.0},
+                                            {"pairs.match", "detectors"},
                                             {"decode.max_words", 4}});
         TrainedCaptioner model(workspace_, run, {},
                                {{"decode.decoder", "planning"}, {"decode.planning_threshold", 1.0}});
@@ -183,7 +183,7 @@ private Q_SLOTS:
 
     void promptsHoldAllowedSentencesOfOtherPictures() {
         const Run run = withStore();
-        const SentenceStore store = StoreGuard::read(promptStoreOf(run.folder()));
+        const SentenceStore store = StoreGuard::read(sentenceStoreOf(run.folder()));
         const std::shared_ptr<const Domain> source = workspace_.domain("a");
         for (const Item& item : target_->items) {
             QVERIFY(std::ranges::count(store.sentences(), item.captions.front(), &StoredSentence::text) == 0);
@@ -195,7 +195,7 @@ private Q_SLOTS:
                                         {"sources", "a"},
                                         {"encoder.image", tinyModel("siglip").string()},
                                         {"train.steps", 2}});
-        const std::string sentence = StoreGuard::read(promptStoreOf(few.folder())).sentences().front().text;
+        const std::string sentence = StoreGuard::read(sentenceStoreOf(few.folder())).sentences().front().text;
         const auto isOwner = [&](const Item& item) {
             return std::ranges::count(item.captions, sentence) > 0;
         };
@@ -214,7 +214,7 @@ private Q_SLOTS:
         }
         QCOMPARE(weights.card.seen.at("target"), Protocol::Adaptation);
         const std::vector<std::string> ofTarget = textsOf(*target_);
-        const SentenceStore store = StoreGuard::read(promptStoreOf(swapped.folder()));
+        const SentenceStore store = StoreGuard::read(sentenceStoreOf(swapped.folder()));
         for (const StoredSentence& sentence : store.sentences()) {
             QVERIFY(std::ranges::count(ofTarget, sentence.text) > 0);
         }

@@ -2,7 +2,6 @@
 #include "harness/toy_data.h"
 #include "harness/toy_policy.h"
 #include "methods/adaptation/adversarial_stage.h"
-#include "methods/adaptation/grounding.h"
 #include "methods/adaptation/pair_record.h"
 #include "methods/adaptation/policy_gradient.h"
 #include "methods/adaptation/word_detectors.h"
@@ -154,7 +153,7 @@ private Q_SLOTS:
     }
 
     void rewardIsTheProductOfTheCriticsInUse() {
-        const Tensor pooled = toyImages(2).pooled;
+        const ImageBatch batch = toyImages(2);
         const Tensor sentences = CaptionBatch({{4, 5, 6, 2}, {7, 2}, {5, 2}}, torch::kCPU).words;
         const Tensor images = indexTensor({0, 1, 1}, torch::kCPU);
         for (const CriticChoice used : {CriticChoice::Both, CriticChoice::Domain, CriticChoice::Multimodal}) {
@@ -165,7 +164,7 @@ private Q_SLOTS:
             QCOMPARE(critics.multimodal() == nullptr, used == CriticChoice::Domain);
             const Vocabulary words;
             const Tensor rewards =
-                critics.scorer({words, nullptr}, pooled, RewardScale::Product)(sentences, images);
+                critics.scorer({words, nullptr}, batch, RewardScale::Product)(sentences, images);
             for (std::int64_t row = 0; row < 3; ++row) {
                 // Alone and without padding, which must make no difference.
                 const Tensor alone = sentences.narrow(0, row, 1).slice(1, 0, row == 0 ? 4 : 2);
@@ -174,7 +173,7 @@ private Q_SLOTS:
                     expected *= (*critic)(alone, {})[0][DomainCritic::Target].exp().item<double>();
                 }
                 if (const MultimodalCritic* critic = critics.multimodal()) {
-                    const Tensor image = critic->imageCodes(pooled.narrow(0, row == 0 ? 0 : 1, 1), {});
+                    const Tensor image = critic->imageCodes(batch, {}).narrow(0, row == 0 ? 0 : 1, 1);
                     expected *=
                         (*critic)(image, critic->sentenceCodes(alone, {}))[0][MultimodalCritic::Paired]
                             .exp()
@@ -222,7 +221,6 @@ private Q_SLOTS:
         ToyAdaptation toy({{"method", "adversarial"},
                            {"model", fetchModel()},
                            {"critics.use", "domain"},
-                           {"adversarial.word_prior", 0.0},
                            {"adversarial.rate", 3e-3},
                            {"adversarial.critic_rate", 3e-3}});
         const auto targetWords = [&] {
@@ -242,31 +240,8 @@ private Q_SLOTS:
         QVERIFY(!steps.back().values.contains("critic_loss/multimodal"));
     }
 
-    void groundingRewardsADetectedWordOnce() {
-        // The sentence is word 4 and then word 5. At both places the policy gives them 0.5 and 0.25.
-        const PolicyGradient policy{.sentences = torch::tensor({{4, 5, 0}}),
-                                    .places = torch::tensor({0, 1}),
-                                    .logProbabilities =
-                                        torch::tensor({0.0, 0.0, 0.25, 0.0, 0.5, 0.25}).log().repeat({2, 1})};
-        const Tensor value = expectedDetection(policy, torch::tensor({{2.0, -1.0}}), torch::tensor({4, 5}));
-        VERIFY_NEAR(value.item<double>(), (0.5 * 2 - 0.25) + (-0.5 * 2 - 0.25), 1e-6);
-    }
-
-    void groundingNeedsTheMultimodalCritic() {
-        const auto isGrounded = [](const char* critics) {
-            ToyAdaptation toy({{"method", "adversarial"},
-                               {"adversarial.pretraining", 0.0},
-                               {"adversarial.matching", 0.0},
-                               {"adversarial.grounding", 15.0},
-                               {"critics.use", critics}});
-            return toy.run(0, 1).front().values.contains("loss/grounding");
-        };
-        QVERIFY(isGrounded("both"));
-        QVERIFY(!isGrounded("domain"));
-    }
-
     void collapsedCaptionsRaiseAWarning() {
-        ToyAdaptation toy({{"method", "adversarial"}, {"adversarial.word_prior", 0.0}});
+        ToyAdaptation toy(Settings{{"method", "adversarial"}});
         toy.run(0, 30);
         VERIFY_CONTAINS(warningsOf(toy.run(2, 1)), "the captions have collapsed");
     }
@@ -327,7 +302,8 @@ private Q_SLOTS:
     }
 
     void dccTrainsOnePartAtATime() {
-        ToyAdaptation toy({{"method", "dcc"}, {"dcc.concepts", 4}, {"train.images", 64}});
+        ToyAdaptation toy(
+            {{"method", "dcc"}, {"dcc.freeze_language", true}, {"dcc.concepts", 4}, {"train.images", 64}});
         const Captioner& model = *toy.context.captioner;
         using Names = std::set<std::string>;
         std::vector<Step> steps;
@@ -340,8 +316,13 @@ private Q_SLOTS:
         QCOMPARE(toy.context.vocabulary.decode(blind.front().words).at(1), "flower");
         QVERIFY(std::ranges::all_of(
             blind, [&](const Decoded& caption) { return caption.words == blind.front().words; }));
+        const auto languageWeights = [&] {
+            return model.state().at("word_output.weight").slice(1, 0, -4).clone();
+        };
+        const Tensor before = languageWeights();
         QCOMPARE(changedBy(model, [&] { steps = toy.run(2, 40); }), Names{"word_output"});
-        QVERIFY(steps.back().values.at("loss/xe") < steps.front().values.at("loss/xe") / 2);
+        QVERIFY(steps.back().values.at("loss/xe") < steps.front().values.at("loss/xe"));
+        QVERIFY(languageWeights().equal(before));
     }
 
     void finetuningLearnsTheTargetsPairs() {

@@ -201,7 +201,7 @@ private Q_SLOTS:
 
     void finishedImagesLeaveTheBatchUnnoticed() {
         const auto model = toyModel("vlm", 0);
-        model->tokenBias()[Vocabulary::end].fill_(6);
+        model->state().at("token_bias")[Vocabulary::end].fill_(6);
         const ImageBatch images = toyImages(12);
         Random random(0);
         for (const Decoder decoder : {Decoder::Greedy, Decoder::Beam}) {

@@ -19,15 +19,6 @@ std::vector<Event> eventsOf(const Workspace& workspace, const std::string& name)
     return EventReader(Run::open(workspace, name).eventsFile()).readNew().events;
 }
 
-Job stoppingAt(std::int64_t step) {
-    const std::stop_source source;
-    return {source.get_token(), [source = source, step](const Progress& progress) mutable {
-                if (progress.task.starts_with("Training") && progress.done >= step) {
-                    source.request_stop();
-                }
-            }};
-}
-
 } // namespace
 
 class TrainingTest : public QObject {

@@ -80,9 +80,8 @@ void PairsDialog::showImages() {
     }
     summary_->setText(
         !domain ? tr("The domain %1 is not in this workspace, or cannot be read.").arg(toQt(record_->domain))
-                : tr("%1 of %2 training images of %3, each over the words detected in it. Word detectors "
-                     "chose the "
-                     "sentences; no true pair of this domain was used. This is Crosscap's own method.")
+                : tr("%1 of %2 training images of %3, each over the words that stand out for it. No true "
+                     "pair of this domain chose the sentences.")
                       .arg(countText(std::ssize(images)), countText(std::ssize(record_->images)),
                            session_.domainTitle(record_->domain)));
     grid_->setImages(std::move(images),

@@ -1,0 +1,202 @@
+#include "methods/adaptation/critic_training.h"
+
+namespace crosscap {
+namespace {
+
+/// Every image is equally likely, or with SourceMix::Equal every source.
+std::vector<Sample> drawSourcePairs(const Training& training, std::int64_t count, Random& random) {
+    const std::vector<PairedSet>& sets = training.data.sources;
+    std::size_t images = 0;
+    for (const PairedSet& set : sets) {
+        images += set.images.size();
+    }
+    std::vector<Sample> samples(count);
+    for (Sample& sample : samples) {
+        if (training.options.mix == SourceMix::Equal) {
+            sample.set = random.below(sets.size());
+            sample.image = random.below(sets[sample.set].images.size());
+        } else {
+            for (sample.image = random.below(images); sample.image >= sets[sample.set].images.size();) {
+                sample.image -= sets[sample.set++].images.size();
+            }
+        }
+        sample.caption = random.below(sets[sample.set].captions[sample.image].size());
+    }
+    return samples;
+}
+
+std::vector<WordIds> sentencesOf(const Training& training, const std::vector<Sample>& samples) {
+    std::vector<WordIds> sentences;
+    sentences.reserve(samples.size());
+    for (const auto& [set, image, caption] : samples) {
+        sentences.push_back(training.data.sources[set].captions[image][caption].words);
+    }
+    return sentences;
+}
+
+Tensor followedBy(const std::vector<WordIds>& real, const Tensor& generated) {
+    const Tensor first = CaptionBatch(real, generated.device()).words;
+    const std::int64_t length = std::max(first.size(1), generated.size(1));
+    return torch::cat({torch::constant_pad_nd(first, {0, length - first.size(1)}),
+                       torch::constant_pad_nd(generated, {0, length - generated.size(1)})});
+}
+
+/// A critic's loss and accuracy, with every class weighing the same.
+class ClassTally {
+public:
+    /// `verdicts` is [..., 3], all of class `truth`. `counted` says which of them count.
+    void add(const Tensor& verdicts, std::int64_t truth, const Tensor& counted = {}) {
+        const auto mean = [&](const Tensor& values) {
+            return counted.defined() ? (values * counted).sum() / counted.sum().clamp_min(1) : values.mean();
+        };
+        losses_.push_back(-mean(verdicts.select(-1, truth)));
+        hits_.push_back(mean((verdicts.argmax(-1) == truth).to(torch::kFloat32)));
+    }
+
+    Tensor loss() const { return torch::stack(losses_).mean(); }
+
+    /// Adds to the step's values as one of `parts`.
+    void log(Step& step, const std::string& critic, std::int64_t parts) const {
+        step.values["critic_loss/" + critic] += loss().item<double>() / static_cast<double>(parts);
+        step.values["critic_accuracy/" + critic] +=
+            torch::stack(hits_).mean().item<double>() / static_cast<double>(parts);
+    }
+
+private:
+    std::vector<Tensor> losses_;
+    std::vector<Tensor> hits_;
+};
+
+/// Each sentence with its own image, and with every image of the batch that it does not belong to.
+ClassTally tallyMatches(const MultimodalCritic& critic, const Tensor& imageCodes, const Tensor& sentenceCodes,
+                        const Tensor& unpaired) {
+    ClassTally tally;
+    tally.add(critic(imageCodes, sentenceCodes), MultimodalCritic::Paired);
+    tally.add(critic(imageCodes.unsqueeze(1), sentenceCodes.unsqueeze(0)), MultimodalCritic::Unpaired,
+              unpaired.to(imageCodes.device()));
+    return tally;
+}
+
+} // namespace
+
+Tensor unpairedMask(std::span<const PairedSet> sets, const std::vector<Sample>& samples) {
+    Tensor mask = torch::empty({std::ssize(samples), std::ssize(samples)}, torch::kBool);
+    bool* cell = mask.data_ptr<bool>();
+    for (const Sample& ofImage : samples) {
+        const std::vector<Caption>& own = sets[ofImage.set].captions[ofImage.image];
+        for (const auto& [set, image, caption] : samples) {
+            *cell++ = std::ranges::find(own, sets[set].captions[image][caption].words, &Caption::words) ==
+                      own.end();
+        }
+    }
+    return mask;
+}
+
+MatchingStage::MatchingStage(MethodContext& context, const Training& training, MultimodalCritic& critic,
+                             double share)
+    : LossStage(context, training, matchingTitle, share), critic_(critic), training_(training) {
+    TrainOptions options = training.options;
+    options.captionsPerImage = 1;
+    options.images *=
+        2; // without a captioner a step costs little, and more images give more unpaired examples
+    options.rate = 3 * readOptions<AdversarialOptions>(context.settings).criticRate; // the peak of a schedule
+    train(critic.parameters(), training.data.sources, options);
+}
+
+std::vector<Loss> MatchingStage::losses(const PairedBatch& batch, Step& step) {
+    const CaptionBatch sentences(sentencesOf(training_, batch.samples), captioner().compute().device);
+    const ClassTally tally = tallyMatches(critic_, critic_.imageCodes(batch.images, step.pass()),
+                                          critic_.sentenceCodes(sentences.words, step.pass()),
+                                          unpairedMask(sets(), batch.samples));
+    // Assigned and not summed, as there may be several batches in a step.
+    step.values.erase("critic_loss/matching");
+    step.values.erase("critic_accuracy/matching");
+    tally.log(step, "matching", 1);
+    return {{"matching", tally.loss()}};
+}
+
+ImageBatch drawImages(const ImageSet& set, std::int64_t count, const Compute& compute, Random& random) {
+    std::vector<std::size_t> images(count);
+    std::ranges::generate(images, [&] { return random.below(set.size()); });
+    return loadImages(set, images, compute);
+}
+
+CriticLosses::CriticLosses(const Training& training, const Critics& critics, const PseudoPairs* pairs,
+                           const AdversarialOptions& options, const Compute& compute, Generator generate)
+    : training_(training), target_(training.data.unpairedTarget.value()), critics_(critics), pairs_(pairs),
+      options_(options), compute_(compute), generate_(std::move(generate)) {}
+
+CriticLosses::Losses CriticLosses::operator()(Step& step) const {
+    Losses losses;
+    Tensor onTarget; // drawing sentences is most of the work, so the critics share them where they can
+    if (const MultimodalCritic* critic = critics_.multimodal();
+        critic != nullptr && critic->joint() != nullptr) {
+        const PseudoPairs::Draw drawn = pairs_->draw(options_.images, 1, step.random);
+        const ImageBatch images = loadImages(target_.images, drawn.images, compute_);
+        const Tensor unpaired = torch::empty({options_.images, options_.images}, torch::kBool);
+        bool* cell = unpaired.data_ptr<bool>();
+        for (const std::size_t image : drawn.images) {
+            for (const Caption* sentence : drawn.sentences) {
+                *cell++ = !pairs_->gives(image, *sentence);
+            }
+        }
+        std::vector<WordIds> paired(drawn.sentences.size());
+        std::ranges::transform(drawn.sentences, paired.begin(), &Caption::words);
+        onTarget = generate_(images, step.random);
+        losses.multimodal = ofMultimodalCritic(images, paired, unpaired, onTarget, step);
+    } else if (critic != nullptr) {
+        const std::vector<Sample> samples = drawSourcePairs(training_, options_.images, step.random);
+        const ImageBatch images = loadPairs(training_.data.sources, samples, 1, compute_).images;
+        losses.multimodal = ofMultimodalCritic(images, sentencesOf(training_, samples),
+                                               unpairedMask(training_.data.sources, samples),
+                                               generate_(images, step.random), step);
+    }
+    if (critics_.domain() != nullptr) {
+        if (!onTarget.defined()) {
+            onTarget =
+                generate_(drawImages(target_.images, options_.images, compute_, step.random), step.random);
+        }
+        losses.domain = ofDomainCritic(onTarget, step);
+    }
+    return losses;
+}
+
+// Equation 10.
+Tensor CriticLosses::ofDomainCritic(const Tensor& generated, Step& step) const {
+    std::vector<WordIds> real;
+    std::vector<DomainCritic::Class> classes{DomainCritic::Target, DomainCritic::Generated};
+    if (!training_.data.sources.empty()) {
+        real = sentencesOf(training_, drawSourcePairs(training_, options_.images, step.random));
+        classes.insert(classes.begin(), DomainCritic::Source);
+    }
+    // A captioner that was taught the agreed sentences would else be pushed back to all the others.
+    const bool agreed = pairs_ != nullptr && options_.sentences == SentenceChoice::Agreed;
+    for (std::int64_t count = 0; count < options_.images; ++count) {
+        real.push_back(agreed ? pairs_->draw(1, 1, step.random).sentences.front()->words
+                              : target_.sentences[step.random.below(target_.sentences.size())].words);
+    }
+    const DomainCritic& critic = *critics_.domain();
+    const std::vector<Tensor> verdicts =
+        critic(followedBy(real, generated), step.pass()).split(options_.images);
+    ClassTally tally;
+    for (std::size_t part = 0; part < classes.size(); ++part) {
+        tally.add(verdicts[part], classes[part]);
+    }
+    tally.log(step, "domain", options_.criticSteps);
+    return tally.loss() + critic.penalty();
+}
+
+// Equation 11.
+Tensor CriticLosses::ofMultimodalCritic(const ImageBatch& images, const std::vector<WordIds>& paired,
+                                        const Tensor& unpaired, const Tensor& generated, Step& step) const {
+    const MultimodalCritic& critic = *critics_.multimodal();
+    const Tensor imageCodes = critic.imageCodes(images, step.pass());
+    const std::vector<Tensor> sentenceCodes =
+        critic.sentenceCodes(followedBy(paired, generated), step.pass()).chunk(2);
+    ClassTally tally = tallyMatches(critic, imageCodes, sentenceCodes[0], unpaired);
+    tally.add(critic(imageCodes, sentenceCodes[1]), MultimodalCritic::Generated);
+    tally.log(step, "multimodal", options_.criticSteps);
+    return tally.loss();
+}
+
+} // namespace crosscap

@@ -1,0 +1,57 @@
+#pragma once
+
+#include "methods/adaptation/critics.h"
+#include "methods/adaptation/pseudo_pairs.h"
+
+namespace crosscap {
+
+/// [images, images], true where the caption of sample j may stand as unpaired with the image of sample i:
+/// that image has no such caption.
+Tensor unpairedMask(std::span<const PairedSet> sets, const std::vector<Sample>& samples);
+
+/// Ours: the multi-modal critic learns paired from unpaired first. That needs no sampling, so it is cheap.
+class MatchingStage : public LossStage {
+public:
+    MatchingStage(MethodContext& context, const Training& training, MultimodalCritic& critic, double share);
+
+protected:
+    std::vector<Loss> losses(const PairedBatch& batch, Step& step) override;
+
+private:
+    MultimodalCritic& critic_;
+    const Training& training_;
+};
+
+/// Lines 4 to 10 of algorithm 1 of "Show, Adapt and Tell": each critic's loss on one batch, which it logs.
+class CriticLosses {
+public:
+    /// The policy's sentences for some images, as words.
+    using Generator = std::function<Tensor(const ImageBatch&, Random&)>;
+
+    /// `pairs` may be null, unless the multi-modal critic is joint or the target's sentences are agreed ones.
+    CriticLosses(const Training& training, const Critics& critics, const PseudoPairs* pairs,
+                 const AdversarialOptions& options, const Compute& compute, Generator generate);
+
+    struct Losses {
+        Tensor domain; ///< each undefined for a critic that is switched off
+        Tensor multimodal;
+    };
+    Losses operator()(Step& step) const;
+
+private:
+    Tensor ofDomainCritic(const Tensor& generated, Step& step) const;
+    Tensor ofMultimodalCritic(const ImageBatch& images, const std::vector<WordIds>& paired,
+                              const Tensor& unpaired, const Tensor& generated, Step& step) const;
+
+    const Training& training_;
+    const UnpairedSet& target_;
+    const Critics& critics_;
+    const PseudoPairs* pairs_;
+    AdversarialOptions options_;
+    Compute compute_;
+    Generator generate_;
+};
+
+ImageBatch drawImages(const ImageSet& set, std::int64_t count, const Compute& compute, Random& random);
+
+} // namespace crosscap

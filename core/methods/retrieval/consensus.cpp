@@ -1,0 +1,47 @@
+#include "methods/retrieval/consensus.h"
+
+#include "text/tokenizer.h"
+
+#include <cmath>
+
+namespace crosscap {
+namespace {
+
+std::vector<std::vector<WordIds>> numberedSentences(const SentenceStore& store) {
+    std::unordered_map<std::string, WordId> numbers;
+    std::vector<std::vector<WordIds>> documents;
+    for (const StoredSentence& sentence : store.sentences()) {
+        WordIds& words = documents.emplace_back(1).front();
+        for (const std::string& token : tokenize(sentence.text)) {
+            words.push_back(numbers.try_emplace(token, numbers.size()).first->second);
+        }
+    }
+    return documents;
+}
+
+} // namespace
+
+Consensus::Consensus(const SentenceStore& store) : agreement_(numberedSentences(store), &ngrams_) {
+    for (const StoredSentence& sentence : store.sentences()) {
+        counts_.push_back(static_cast<double>(sentence.count));
+    }
+}
+
+std::vector<double> Consensus::merits(std::span<const Voter> voters) const {
+    CiderD::Pool pool(agreement_);
+    for (const auto& [sentence, vote] : voters) {
+        pool.add(ngrams_[sentence].front(), counts_[sentence] * vote);
+    }
+    constexpr double rounding = 1e-9;
+    std::vector<double> merits;
+    for (const auto& [sentence, vote] : voters) {
+        // A sentence does not vote for itself, but its repeats do.
+        const std::vector<Ngrams>& own = ngrams_[sentence];
+        const double support = pool.score(own.front()) - vote * agreement_.score(own.front(), own);
+        // By support alone, a vague sentence that shares words with all would beat one about this picture.
+        merits.push_back(support > rounding ? support * std::sqrt(vote) : 0);
+    }
+    return merits;
+}
+
+} // namespace crosscap

@@ -1,0 +1,30 @@
+#pragma once
+
+#include "features/sentence_store.h"
+#include "scoring/cider.h"
+
+namespace crosscap {
+
+/// Ranks some sentences of a store by how much they agree with each other: the consensus of Devlin et al.,
+/// "Exploring Nearest Neighbor Approaches for Image Captioning", 2015. The weights are ours. Safe on any
+/// thread.
+class Consensus {
+public:
+    explicit Consensus(const SentenceStore& store);
+
+    struct Voter {
+        std::size_t sentence = 0;
+        double vote = 0; ///< of each time that the data has it
+    };
+
+    /// Of each voter: its CIDEr-D against the others, weighted by their votes, times the root of its own
+    /// vote.
+    std::vector<double> merits(std::span<const Voter> voters) const;
+
+private:
+    std::vector<double> counts_;
+    std::vector<std::vector<Ngrams>> ngrams_; ///< of each sentence, as a set of one reference
+    CiderD agreement_;
+};
+
+} // namespace crosscap
