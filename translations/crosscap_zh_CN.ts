@@ -855,6 +855,41 @@
         <translatorcomment>model-translated</translatorcomment>
         <translation>误差带：各种子间的一个标准误。</translation>
     </message>
+    <message>
+        <source>ImageText on the target × 100</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>目标域上的 ImageText × 100</translation>
+    </message>
+    <message>
+        <source>Reward</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>奖励</translation>
+    </message>
+    <message>
+        <source>Critics&apos; accuracy</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>评判器的准确率</translation>
+    </message>
+    <message>
+        <source>Share of different captions</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>不同描述的比例</translation>
+    </message>
+    <message>
+        <source>Critics&apos; loss</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>评判器的损失</translation>
+    </message>
+    <message>
+        <source>Sources&apos; CIDEr-D × 100 (expected to fall)</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>源域的 CIDEr-D × 100（预期会下降）</translation>
+    </message>
+    <message>
+        <source>Sources&apos; validation loss (expected to rise)</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>源域的验证损失（预期会上升）</translation>
+    </message>
 </context>
 <context>
     <name>crosscap::Design</name>
@@ -1354,9 +1389,29 @@
         <translation>实验未保存</translation>
     </message>
     <message>
-        <source>Nothing: this method uses no source.</source>
+        <source>It suits what this target has best.</source>
         <translatorcomment>model-translated</translatorcomment>
-        <translation>无：此方法不使用源域。</translation>
+        <translation>它最适合此目标域现有的数据。</translation>
+    </message>
+    <message>
+        <source>%1 suits what this target has best.</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>%1 最适合此目标域现有的数据。</translation>
+    </message>
+    <message>
+        <source>Nothing: this run uses no source.</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>无：此运行不使用源域。</translation>
+    </message>
+    <message>
+        <source>%1 sentences of %2, and no picture.</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>%2 的 %1 个句子，不含图片。</translation>
+    </message>
+    <message>
+        <source>%1 training images of %2, with one caption each.</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>%2 的 %1 张训练图像，每张一条描述。</translation>
     </message>
 </context>
 <context>
@@ -5129,14 +5184,14 @@ Drag to pan. Scroll to zoom in, until the dots turn into pictures; a double clic
         <translation>域 %1 不在此工作区中，或无法读取。</translation>
     </message>
     <message>
-        <source>%1 of %2 training images of %3, each over the words detected in it. Word detectors chose the sentences; no true pair of this domain was used. This is Crosscap&apos;s own method.</source>
-        <translatorcomment>model-translated</translatorcomment>
-        <translation>%3 的 %2 张训练图像中的 %1 张，每张下方是从中检测到的词。句子由词检测器选出，未使用此域的任何真实配对。这是 Crosscap 自己的方法。</translation>
-    </message>
-    <message>
         <source>Detected in %1: %2</source>
         <translatorcomment>model-translated</translatorcomment>
         <translation>在 %1 中检测到：%2</translation>
+    </message>
+    <message>
+        <source>%1 of %2 training images of %3, each over the words that stand out for it. No true pair of this domain chose the sentences.</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>%3 的 %2 张训练图像中的 %1 张，每张下方是对它而言最突出的词。挑选句子时未使用该域的任何真实配对。</translation>
     </message>
 </context>
 <context>

@@ -664,11 +664,6 @@
         <translation>每个对抗步对应的源域交叉熵步数。以另一个运行为起点或在伪配对之后则不进行。</translation>
     </message>
     <message>
-        <source>Steps, for each adversarial step, in which the multi-modal critic first learns to tell paired from unpaired.</source>
-        <translatorcomment>model-translated</translatorcomment>
-        <translation>每个对抗步对应的预训练步数，其间多模态评判器先学习区分配对与未配对。</translation>
-    </message>
-    <message>
         <source>Images in a batch of the adversarial stage.</source>
         <translatorcomment>model-translated</translatorcomment>
         <translation>对抗阶段每批的图像数。</translation>
@@ -709,24 +704,9 @@
         <translation>从 Q 值中减去什么：不减、其他句子在该位置的平均 Q 值，或之前各词的价值（需要推演）。</translation>
     </message>
     <message>
-        <source>Power of the multi-modal critic&apos;s probability in the product that the captioner trains on. That critic never sees the target&apos;s style as paired, so at 1 it can outvote the domain critic.</source>
-        <translatorcomment>model-translated</translatorcomment>
-        <translation>在描述模型训练所用的乘积中，多模态评判器概率的幂次。该评判器从未见过目标域风格的配对，因此取 1 时可能压过域评判器。</translation>
-    </message>
-    <message>
         <source>Weight of a bonus for the policy&apos;s entropy.</source>
         <translatorcomment>model-translated</translatorcomment>
         <translation>策略熵奖励的权重。</translation>
-    </message>
-    <message>
-        <source>At the start, each word&apos;s bias gets this share of the log of how many times commoner it is in the target than in the sources, so that the policy tries the target&apos;s words. Not after pseudo-pairs.</source>
-        <translatorcomment>model-translated</translatorcomment>
-        <translation>开始时，将每个词在目标域与源域中频率之比的对数按此比例加到其偏置上，促使策略尝试目标域的词。在伪配对之后不使用。</translation>
-    </message>
-    <message>
-        <source>Weight of a bonus for words that the word detectors of pseudo-pairs see in the image. Not after pseudo-pairs, and not without the multi-modal critic.</source>
-        <translatorcomment>model-translated</translatorcomment>
-        <translation>对伪配对的词检测器在图像中检测到的词给予奖励的权重。在伪配对之后或没有多模态评判器时不使用。</translation>
     </message>
     <message>
         <source>Longest sentence that the policy draws; 0 for enough for 95% of the target&apos;s sentences.</source>
@@ -764,16 +744,6 @@
         <translation>评判器中的 Dropout。</translation>
     </message>
     <message>
-        <source>Share of the target&apos;s sentences that an image&apos;s pairs are drawn from.</source>
-        <translatorcomment>model-translated</translatorcomment>
-        <translation>一张图像的配对从目标域多大比例的句子中抽取。</translation>
-    </message>
-    <message>
-        <source>Sentences drawn for each target image.</source>
-        <translatorcomment>model-translated</translatorcomment>
-        <translation>为每张目标域图像抽取的句子数。</translation>
-    </message>
-    <message>
         <source>Regularisation of the word detectors.</source>
         <translatorcomment>model-translated</translatorcomment>
         <translation>词检测器的正则化强度。</translation>
@@ -792,11 +762,6 @@
         <source>The pseudo-pairs&apos; share of a batch; the rest is source pairs.</source>
         <translatorcomment>model-translated</translatorcomment>
         <translation>伪配对在一批中的占比；其余为源域配对。</translation>
-    </message>
-    <message>
-        <source>Weight of the pseudo-pairs&apos; cross-entropy in an adversarial stage. A run that starts from a pseudo-pairs run takes over its value.</source>
-        <translatorcomment>model-translated</translatorcomment>
-        <translation>对抗阶段中伪配对交叉熵的权重。以伪配对运行为起点的运行会沿用其值。</translation>
     </message>
     <message>
         <source>Steps of an adversarial stage that follows, for each step on pseudo-pairs.</source>
@@ -889,34 +854,9 @@
         <translation>借助两个评判器，适应未配对的目标域图像和句子（“Show, Adapt and Tell”）。</translation>
     </message>
     <message>
-        <source>This project's own method: pairs target images with target sentences by word detectors.</source>
-        <translatorcomment>model-translated</translatorcomment>
-        <translation>本项目自己的方法：用词检测器为目标域图像配上目标域句子。</translation>
-    </message>
-    <message>
-        <source>The upper bound of adaptation: goes on to train on the target's true pairs.</source>
-        <translatorcomment>model-translated</translatorcomment>
-        <translation>域适应的上界：继续在目标域的真实配对上训练。</translation>
-    </message>
-    <message>
         <source>Language-guided semantic metric learning ("Crossing the Gap").</source>
         <translatorcomment>model-translated</translatorcomment>
         <translation>语言引导的语义度量学习（“Crossing the Gap”）。</translation>
-    </message>
-    <message>
-        <source>Each critic alone (Show, Adapt and Tell, table 3, with pseudo-pairs)</source>
-        <translatorcomment>model-translated</translatorcomment>
-        <translation>单独使用各评判器（Show, Adapt and Tell 表 3，另加伪配对）</translation>
-    </message>
-    <message>
-        <source>Critic-based planning (Show, Adapt and Tell, table 2, with pseudo-pairs)</source>
-        <translatorcomment>model-translated</translatorcomment>
-        <translation>基于评判器的规划（Show, Adapt and Tell 表 2，另加伪配对）</translation>
-    </message>
-    <message>
-        <source>Adapting to an unpaired target (Show, Adapt and Tell, table 1, with pseudo-pairs)</source>
-        <translatorcomment>model-translated</translatorcomment>
-        <translation>适应未配对的目标域（Show, Adapt and Tell 表 1，另加伪配对）</translation>
     </message>
     <message>
         <source>Captioning methods (Crossing the Gap, table 6, with SCST)</source>
@@ -1067,6 +1007,146 @@
         <source>No training: a trained prefix model gets the target&apos;s unpaired sentences for its prompts.</source>
         <translatorcomment>model-translated</translatorcomment>
         <translation>无需训练：已训练的 prefix 模型改用目标域的未配对句子作为提示。</translation>
+    </message>
+    <message>
+        <source>Steps, for each adversarial step, in which the multi-modal critic first learns to tell paired from unpaired. None if it reads the joint space.</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>每个对抗步对应的步数，多模态评判器先在其中学习区分配对与未配对。若它读取联合空间，则没有这些步。</translation>
+    </message>
+    <message>
+        <source>Whether that rate follows train.schedule, as the small preset has it, or is constant.</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>该学习率是遵循 train.schedule（small 预设如此），还是保持不变。</translation>
+    </message>
+    <message>
+        <source>Power of the multi-modal critic&apos;s probability in the product that the captioner trains on.</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>在描述模型所训练的乘积中，多模态评判器概率的幂次。</translation>
+    </message>
+    <message>
+        <source>Steps of cross-entropy on the target&apos;s sentences, each with images that it is near, for each adversarial step. The method sets 2, or none after a run that has had them.</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>每个对抗步对应的交叉熵步数，在目标域句子及与其相近的图像上训练。该方法设为 2；若起始运行已做过，则为零。</translation>
+    </message>
+    <message>
+        <source>The sentences that an image is taught in the joint space: drawn from those near it, or those that agree most, as after a pseudo-pairs run.</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>在联合空间中教给一张图像的句子：从相近的句子中抽取，或取彼此最一致的句子（如在 pseudo-pairs 运行之后）。</translation>
+    </message>
+    <message>
+        <source>Where pairs.match is joint, the multi-modal critic reads that space, and learns from the target&apos;s pseudo-pairs in place of the sources&apos; pairs.</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>当 pairs.match 为 joint 时，多模态评判器读取该空间，并从目标域的伪配对而非源域的配对中学习。</translation>
+    </message>
+    <message>
+        <source>How images get sentences: in a joint image-text space, or by word detectors that are fitted on the sources. auto is joint, but for precomputed features and builtin-patches.</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>图像如何获得句子：在图文联合空间中，或通过在源域上拟合的词检测器。auto 即 joint，预计算特征和 builtin-patches 除外。</translation>
+    </message>
+    <message>
+        <source>Sentences for each target image; 0 for 2 that agree, or 32 that are drawn.</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>每张目标域图像的句子数；0 表示 2 个最一致的句子，或 32 个抽取的句子。</translation>
+    </message>
+    <message>
+        <source>Weight of the pseudo-pairs&apos; cross-entropy in an adversarial stage. The small preset sets 1, and a run that starts from another takes over its value.</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>对抗阶段中伪配对交叉熵的权重。small 预设为 1；从另一运行开始的运行沿用其值。</translation>
+    </message>
+    <message>
+        <source>At 1 the pictures together use every sentence equally; at 0 each takes its nearest.</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>为 1 时，所有图片合起来均等地使用每个句子；为 0 时，每张图片取最近的句子。</translation>
+    </message>
+    <message>
+        <source>Share of the target&apos;s sentences that the detectors draw an image&apos;s pairs from.</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>检测器从目标域多大比例的句子中为一张图像抽取配对。</translation>
+    </message>
+    <message>
+        <source>The most different sentences of the target to embed in the joint space.</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>最多将目标域的多少个不同句子嵌入联合空间。</translation>
+    </message>
+    <message>
+        <source>Whether the captioner reads a picture as the weighted mean of the target sentences near it, in place of its features. It then uses no source. text-only and pseudo-pairs switch it on.</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>描述模型是否以图片附近目标域句子的加权平均代替其特征。此时不使用源域。text-only 和 pseudo-pairs 会开启此项。</translation>
+    </message>
+    <message>
+        <source>The fall in cosine, in standard deviations, that divides a sentence&apos;s weight in that mean by e.</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>余弦下降多少个标准差，会使句子在该平均中的权重除以 e。</translation>
+    </message>
+    <message>
+        <source>Length of the noise on the vector of a sentence that stands in for a picture.</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>代替图片的句子向量上所加噪声的长度。</translation>
+    </message>
+    <message>
+        <source>The share of such stand-ins in a batch of pseudo-pairs, with sentences.project.</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>启用 sentences.project 时，这类替身在一批伪配对中所占的比例。</translation>
+    </message>
+    <message>
+        <source>Rounds of training in the joint space. Each after the first matches again with the captioner.</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>在联合空间中训练的轮数。第一轮之后的每一轮都用描述模型重新匹配。</translation>
+    </message>
+    <message>
+        <source>Whether the joining layer keeps the language model&apos;s weights, and learns only the image&apos;s. Both presets switch it on.</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>连接层是否保持语言模型的权重不变，只学习图像的权重。两个预设都会开启此项。</translation>
+    </message>
+    <message>
+        <source>If above 0, only this many target images, with one caption each, and no validation on the target.</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>若大于 0，则只用这么多张目标域图像，每张一条描述，且不在目标域上验证。</translation>
+    </message>
+    <message>
+        <source>Whether the target&apos;s images without pairs are trained on too, with pseudo-pairs. On after a run that had those.</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>是否也用伪配对训练目标域中没有配对的图像。若起始运行用过伪配对，则默认开启。</translation>
+    </message>
+    <message>
+        <source>Gives each target image the target sentences that fit it best, and trains on those.</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>为每张目标域图像找出最合适的目标域句子，并用它们训练。</translation>
+    </message>
+    <message>
+        <source>Learns from the target&apos;s sentences alone, with no pictures and no source.</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>只从目标域的句子学习，不用图片，也不用源域。</translation>
+    </message>
+    <message>
+        <source>Trains on the target&apos;s true pairs: all of them, as adaptation&apos;s upper bound, or a few.</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>用目标域的真实配对训练：全部配对（作为适应的上界），或少量配对。</translation>
+    </message>
+    <message>
+        <source>Adapting to an unpaired target (Show, Adapt and Tell, table 1, with our methods)</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>适应未配对的目标域（Show, Adapt and Tell 表 1，含我们的方法）</translation>
+    </message>
+    <message>
+        <source>Critic-based planning (Show, Adapt and Tell, table 2)</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>基于评判器的规划（Show, Adapt and Tell 表 2）</translation>
+    </message>
+    <message>
+        <source>Each critic alone (Show, Adapt and Tell, table 3), after our teacher forcing</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>单独使用各评判器（Show, Adapt and Tell 表 3），在我们的教师强制之后</translation>
+    </message>
+    <message>
+        <source>Each critic alone under the paper&apos;s objective (Show, Adapt and Tell, table 3)</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>在论文的目标函数下单独使用各评判器（Show, Adapt and Tell 表 3）</translation>
+    </message>
+    <message>
+        <source>How much labelling adaptation saves</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>适应能节省多少标注</translation>
     </message>
 </context>
 </TS>

@@ -60,7 +60,9 @@ public:
                 1 / static_cast<double>(options_.rounds), round > 1));
         }
         if (options_.adversarial > 0) {
-            appendAdversarial(stages, context, training, *critics(), pairs, options_.adversarial);
+            const bool needsPairs = pairs->options().isJoint() || pairs->options().adversarialWeight > 0;
+            appendAdversarial(stages, context, training, *critics(), needsPairs ? pairs : nullptr,
+                              options_.adversarial);
         }
         return stages;
     }

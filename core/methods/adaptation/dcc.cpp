@@ -25,9 +25,9 @@ struct DccOptions {
                       "Steps of the lexical classifier for each of the joining layer.");
         settings.real("dcc.language", language, {0.001, 1000},
                       "Steps of the language model for each of the joining layer.");
-        settings.flag(
-            "dcc.freeze_language", freezesLanguage,
-            "Whether the joining layer keeps the language model's weights, and learns only the image's.");
+        settings.flag("dcc.freeze_language", freezesLanguage,
+                      "Whether the joining layer keeps the language model's weights, and learns only the "
+                      "image's. Both presets switch it on.");
     }
 };
 
@@ -240,8 +240,9 @@ void checkDcc(const Settings& settings) {
 } // namespace
 
 MethodEntry dccMethod() {
-    PresetValues presets = adaptationPresets(600);
-    presets.small.insert({{"model", "lstm"}, {"lstm.width", 128}});
+    PresetValues presets = adaptationPresets(1000);
+    presets.small["train.rate"] = 1e-2;
+    presets.small.insert({{"model", "lstm"}, {"lstm.width", 128}, {"dcc.lexical", 2.0}});
     presets.small["dcc.freeze_language"] = presets.paper["dcc.freeze_language"] = true;
     return {
         .name = "dcc",

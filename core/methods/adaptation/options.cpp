@@ -74,7 +74,8 @@ void AdversarialOptions::declare(SettingsBinder& settings) {
     settings.real("adversarial.rate", rate, {1e-9, 1}, "The captioner's learning rate in that stage.")
         .fromPaper(5e-5);
     settings
-        .flag("adversarial.scheduled", scheduled, "Whether that rate follows train.schedule, or is constant.")
+        .flag("adversarial.scheduled", scheduled,
+              "Whether that rate follows train.schedule, as the small preset has it, or is constant.")
         .fromPaper(false);
     settings.real("adversarial.critic_rate", criticRate, {1e-9, 1}, "The critics' learning rate.")
         .fromPaper(5e-5);
@@ -97,7 +98,7 @@ void AdversarialOptions::declare(SettingsBinder& settings) {
     settings
         .real("adversarial.teacher_forcing", teacherForcing, {0, 1000},
               "Steps of cross-entropy on the target's sentences, each with images that it is near, for each "
-              "adversarial step. None after a run that has had them.")
+              "adversarial step. The method sets 2, or none after a run that has had them.")
         .fromPaper(0);
     settings.choice("adversarial.sentences", sentences, {"drawn", "agreed"},
                     "The sentences that an image is taught in the joint space: drawn from those near it, or "
@@ -118,8 +119,8 @@ void PseudoPairOptions::declare(SettingsBinder& settings) {
     settings.real("pairs.share", share, {0.01, 1},
                   "The pseudo-pairs' share of a batch; the rest is source pairs.");
     settings.real("pairs.adversarial_weight", adversarialWeight, {0, 1000},
-                  "Weight of the pseudo-pairs' cross-entropy in an adversarial stage. A run that starts from "
-                  "another takes over its value.");
+                  "Weight of the pseudo-pairs' cross-entropy in an adversarial stage. The small preset sets "
+                  "1, and a run that starts from another takes over its value.");
 
     settings.real("pairs.balance", balance, {0, 1},
                   "At 1 the pictures together use every sentence equally; at 0 each takes its nearest.");
@@ -166,7 +167,7 @@ void SentenceOptions::declare(SettingsBinder& settings) {
     settings.flag(
         "sentences.project", project,
         "Whether the captioner reads a picture as the weighted mean of the target sentences near it, "
-        "in place of its features. It then uses no source.");
+        "in place of its features. It then uses no source. text-only and pseudo-pairs switch it on.");
     settings.real(
         "sentences.temperature", temperature, {0.01, 100},
         "The fall in cosine, in standard deviations, that divides a sentence's weight in that mean by e.");
