@@ -157,7 +157,7 @@ void Design::readDraft() {
 }
 
 QString Design::findProblem() {
-    const QString noSource = tr("Mark at least one domain as a source.");
+    QString noSource = tr("Mark at least one domain as a source.");
     if (options_.sources.empty() && needsSources(values_)) {
         return noSource;
     }

@@ -75,12 +75,14 @@ struct JointToy : ToyTraining {
                      {{"vectors", colouredVectors(std::ssize(captions), 3)}});
         const auto store = std::make_shared<SentenceStore>(StoreGuard::read(scratch / "store"));
 
-        const auto pictures = std::make_shared<Rows>(colouredVectors(pictureCount, 4));
+        const std::shared_ptr<const UnitVectors> pictures =
+            std::make_shared<Rows>(colouredVectors(pictureCount, 4));
         ImageSet images(
             std::make_shared<Domain>(Domain{.name = "target", .items = std::vector<Item>(pictureCount)}),
             SentenceProjection(*store, {}).ofPictures(pictures.get()), all());
-        images.embed(
-            [&](const Domain& /*domain*/, const std::vector<std::size_t>& /*items*/) { return pictures; });
+        images.embed([&](const Domain& /*domain*/, const std::vector<std::size_t>& /*items*/) {
+            return std::shared_ptr(pictures);
+        });
         training.data.unpairedTarget = {std::move(images), std::move(captions), store};
         context.captioner =
             findModel("transformer")
