@@ -76,6 +76,14 @@ std::vector<SettingSpec> settingsOf(const MethodEntry& method, const ModelEntry&
     return specs;
 }
 
+/// Whether a method that can do without sources takes them when none is named.
+bool wantsSources(const Settings& settings) {
+    const bool untrained = settingText(settings.at("from")).empty() && backboneOf(settings).empty();
+    const bool forDetectors =
+        usesPseudoPairs(settings) && !readOptions<PseudoPairOptions>(settings).isJoint();
+    return untrained || forDetectors || (usesCritics(settings) && !usesJointCritic(settings));
+}
+
 void checkDomains(const Workspace& workspace, const ExperimentOptions& options, std::size_t needed) {
     const MethodEntry& method = findMethod(options.method);
     if (options.target.empty() && method.protocol != Protocol::Generalization) {
@@ -297,10 +305,9 @@ Settings resolveExperiment(const Workspace& workspace, Settings chosen) {
         // The workspace's default sources were listed with another target in mind.
         std::erase(options.sources, options.target);
     }
-    const bool knowsEnough = !options.from.empty() || !backboneOf(settings).empty();
     if (!usesSources(settings)) {
         options.sources.clear();
-    } else if (options.sources.empty() && (needsSources(settings) || !knowsEnough)) {
+    } else if (options.sources.empty() && (needsSources(settings) || wantsSources(settings))) {
         options.sources = possibleSources(workspace);
         if (options.target.empty() && !workspace.domainNames().empty()) {
             throw InputError("choose a target domain: " + joined(workspace.domainNames(), ", "));
