@@ -1,6 +1,6 @@
 # A folder may include only those before it.
 set(layers support arrays text data scoring hub tensors pretrained features gap models decoding methods
-    workspace runs training inference evaluation analysis sweeps)
+    workspace runs training inference evaluation review analysis sweeps)
 add_library(crosscap_core INTERFACE)
 foreach(layer IN LISTS layers)
     add_subdirectory(${layer})

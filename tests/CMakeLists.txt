@@ -11,7 +11,7 @@ crosscap_precompiled(test HEADERS <QTest> LINK test_base OPTIONS -O0)
 crosscap_precompiled(torch_test HEADERS <QTest> ${CROSSCAP_TORCH_HEADERS}
     LINK test_base LibTorch::LibTorch OPTIONS -O0)
 
-add_library(test_harness STATIC harness/harness.cpp harness/mock_hub.cpp)
+add_library(test_harness STATIC harness/harness.cpp harness/loopback_server.cpp harness/mock_hub.cpp)
 crosscap_use_precompiled(test_harness test)
 target_link_libraries(test_harness PUBLIC crosscap_support)
 target_compile_definitions(test_harness PRIVATE "CROSSCAP_SOURCE_FOLDER=\"${PROJECT_SOURCE_DIR}\"")

@@ -12,7 +12,7 @@ namespace crosscap::cli {
 namespace {
 
 std::string headline(const Evaluation& evaluation) {
-    std::string source = !evaluation.step ? "imported"
+    std::string source = !evaluation.step ? (evaluation.pretrained.empty() ? "imported" : "a server")
                          : evaluation.decoder.empty()
                              ? "retrieved"
                              : fmt::format("step {}, {} decoder", *evaluation.step, evaluation.decoder);

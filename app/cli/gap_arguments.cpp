@@ -68,7 +68,7 @@ std::string cellText(const MmdCell& cell) {
     if (!std::isnan(cell.low)) {
         text += fmt::format(", 95% interval {:.4g} to {:.4g}", cell.low, cell.high);
     }
-    return std::isnan(cell.p) ? text : text + fmt::format(", p = {:.3g}", cell.p);
+    return std::isnan(cell.p) ? text : text + fmt::format(", p {} {:.3g}", cell.pIsBound ? "≤" : "=", cell.p);
 }
 
 Json cellsToJson(const MmdMatrix& result) {

@@ -1,5 +1,8 @@
 #include "cli/terminal.h"
 
+#include "support/strings.h"
+
+#include <poll.h>
 #include <spdlog/sinks/base_sink.h>
 #include <spdlog/spdlog.h>
 #include <unistd.h>
@@ -7,6 +10,7 @@
 #include <algorithm>
 #include <chrono>
 #include <csignal>
+#include <iostream>
 #include <mutex>
 #include <thread>
 
@@ -103,6 +107,21 @@ Job attachTerminal(bool quiet) {
 
 bool writeTo(std::FILE* stream, std::string_view text) {
     return std::fwrite(text.data(), 1, text.size(), stream) == text.size() && std::fflush(stream) == 0;
+}
+
+bool askYesOrNo(const std::string& question, const Job& job) {
+    if (::isatty(STDIN_FILENO) != 1) {
+        return false;
+    }
+    writeTo(stderr, printable(question) + " [y/N] ");
+    // In turns, since Ctrl+C reaches the job and not this read.
+    for (pollfd input{.fd = STDIN_FILENO, .events = POLLIN}; ::poll(&input, 1, 100) == 0;) {
+        job.throwIfStopped();
+    }
+    std::string answer;
+    std::getline(std::cin, answer);
+    answer = lowerAscii(trimmed(answer));
+    return answer == "y" || answer == "yes";
 }
 
 void clearProgress() {

@@ -13,6 +13,9 @@ namespace crosscap::cli {
 /// A second signal ends the process at once. Call it before any thread starts.
 Job attachTerminal(bool quiet);
 
+/// False unless a person at a terminal says yes.
+bool askYesOrNo(const std::string& question, const Job& job);
+
 /// Removes the progress line, so that other text can follow.
 void clearProgress();
 

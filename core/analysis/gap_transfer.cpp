@@ -78,7 +78,7 @@ Transfer assessTransfer(const Workspace& workspace, const Run& run, const std::s
             words.add(word);
         }
     }
-    if (words.total > 0 && run.status().state != RunState::Imported) {
+    if (words.total > 0 && !needsNoCheckpoint(run.status().state)) {
         if (const TrainedCaptioner model(workspace, run, {}, {}, job); model.saysAnyWord()) {
             result.notes.emplace_back("This run spells its words, so none is outside its vocabulary.");
         } else {

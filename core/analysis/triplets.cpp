@@ -1,6 +1,7 @@
 #include "analysis/triplets.h"
 
 #include "methods/lsml/examples.h"
+#include "methods/lsml/mining.h"
 #include "runs/step_log.h"
 #include "support/hash.h"
 #include "training/experiment.h"
@@ -44,14 +45,21 @@ TripletPreview::TripletPreview(const Workspace& workspace, Settings chosen, cons
     const std::vector<Sample> samples = drawSamples(sets, std::min(pool, mostCandidates), random);
     const auto anchors = std::span(samples).first(std::min(samples.size(), mostAnchors));
 
+    const auto cosinesUnder = [&](Guidance guidance) {
+        LsmlOptions guided = options;
+        guided.guidance = guidance;
+        Guide guide(sets, guided, {});
+        return compareCues(guide.cues(anchors), guide.cues(samples), samples.size(), guided).cosine;
+    };
+    imageCosine_ = cosinesUnder(Guidance::Image);
+    if (options.guidance == Guidance::Joint) {
+        jointCosine_ = cosinesUnder(Guidance::Joint);
+    }
     options.guidance = Guidance::Both;
     Guide byText(sets, options, readOptions<VisualWordOptions>(settings));
     Similarities ofText = compareCues(byText.cues(anchors), byText.cues(samples), samples.size(), options);
     iou_ = std::move(ofText.iou);
     sentenceCosine_ = std::move(ofText.cosine);
-    options.guidance = Guidance::Image;
-    Guide byImage(sets, options, {});
-    imageCosine_ = compareCues(byImage.cues(anchors), byImage.cues(samples), samples.size(), options).cosine;
     for (const PairedSet& set : sets) {
         domains_.push_back(set.images.domain());
     }
@@ -61,10 +69,24 @@ TripletPreview::TripletPreview(const Workspace& workspace, Settings chosen, cons
     }
 }
 
+const Matrix& TripletPreview::cosines(const LsmlOptions& options) const {
+    return options.guidance == Guidance::Image   ? imageCosine_
+           : options.guidance == Guidance::Joint ? jointCosine_
+                                                 : sentenceCosine_;
+}
+
+std::vector<Thresholds> TripletPreview::thresholds(const LsmlOptions& options, std::size_t anchor,
+                                                   const std::vector<float>& values) const {
+    std::vector<Sample> candidates(sets_.size());
+    for (std::size_t index = 0; index < sets_.size(); ++index) {
+        candidates[index] = {.set = sets_[index], .image = index};
+    }
+    return thresholdsBySource(candidates[anchor], candidates, values, options);
+}
+
 std::vector<float> TripletPreview::similarities(const LsmlOptions& options, std::size_t anchor) const {
     const std::span<const float> iou = iou_.row(anchor);
-    const std::span<const float> cosine =
-        (options.guidance == Guidance::Image ? imageCosine_ : sentenceCosine_).row(anchor);
+    const std::span<const float> cosine = cosines(options).row(anchor);
     const float iouWeight = options.usesWords() ? 1 : 0;
     const auto cosineWeight = static_cast<float>(options.cosineWeight());
     std::vector<float> values(samples_.size());
@@ -77,8 +99,7 @@ std::vector<float> TripletPreview::similarities(const LsmlOptions& options, std:
 
 bool TripletPreview::inInterPool(const LsmlOptions& options, std::size_t anchor,
                                  std::size_t candidate) const {
-    return options.interPool == InterPool::AllSources || domains_.size() == 1 ||
-           sets_[candidate] != sets_[anchor];
+    return options.interPool == Pool::AllSources || domains_.size() == 1 || sets_[candidate] != sets_[anchor];
 }
 
 std::vector<double> TripletPreview::histogram(const LsmlOptions& options, std::size_t bins) const {
@@ -97,14 +118,14 @@ std::vector<double> TripletPreview::histogram(const LsmlOptions& options, std::s
 }
 
 std::vector<TripletPreview::Lacking> TripletPreview::lacking(const LsmlOptions& options) const {
-    const Thresholds thresholds = options.thresholds();
     std::vector<Lacking> shares(domains_.size());
     for (std::size_t anchor = 0; anchor < anchors(); ++anchor) {
         const std::vector<float> values = similarities(options, anchor);
+        const std::vector<Thresholds> ofSources = thresholds(options, anchor, values);
         const auto any = [&](bool positive, bool own) {
             for (std::size_t index = 0; index < values.size(); ++index) {
-                if ((positive ? thresholds.isPositive(values[index])
-                              : thresholds.isNegative(values[index])) &&
+                const Thresholds& limits = ofSources[sets_[index]];
+                if ((positive ? limits.isPositive(values[index]) : limits.isNegative(values[index])) &&
                     (own ? sets_[index] == sets_[anchor] : inInterPool(options, anchor, index))) {
                     return true;
                 }
@@ -122,21 +143,30 @@ std::vector<TripletPreview::Lacking> TripletPreview::lacking(const LsmlOptions& 
 }
 
 Triplet TripletPreview::example(const LsmlOptions& options, std::size_t anchor, std::uint64_t draw) const {
-    const Thresholds thresholds = options.thresholds();
     const std::vector<float> values = similarities(options, anchor);
-    Triplet triplet{.kind = "inter", .anchor = samples_[anchor]};
-    for (const std::size_t index : Random(draw, anchor).permutation(values.size())) {
-        TripletMember* member = thresholds.isPositive(values[index])   ? &triplet.positive
-                                : thresholds.isNegative(values[index]) ? &triplet.negative
-                                                                       : nullptr;
-        if (member != nullptr && member->domain.empty() && inInterPool(options, anchor, index)) {
-            *member = samples_[index];
-            member->iou = iou_.row(anchor)[index];
-            member->cosine =
-                (options.guidance == Guidance::Image ? imageCosine_ : sentenceCosine_).row(anchor)[index];
-            member->similarity = values[index];
+    const std::vector<Thresholds> ofSources = thresholds(options, anchor, values);
+    const std::vector<std::size_t> order = Random(draw, anchor).permutation(values.size());
+    const auto firstMember = [&](const auto& qualifies) {
+        const auto found = std::ranges::find_if(order, [&](std::size_t index) {
+            return inInterPool(options, anchor, index) && qualifies(index);
+        });
+        TripletMember member;
+        if (found != order.end()) {
+            member = samples_[*found];
+            member.iou = iou_.row(anchor)[*found];
+            member.cosine = cosines(options).row(anchor)[*found];
+            member.similarity = values[*found];
         }
-    }
+        return member;
+    };
+    Triplet triplet{.kind = "inter", .anchor = samples_[anchor]};
+    triplet.positive =
+        firstMember([&](std::size_t index) { return ofSources[sets_[index]].isPositive(values[index]); });
+    const bool fromAnySource = options.interPool != Pool::OneOtherSource || triplet.positive.domain.empty();
+    triplet.negative = firstMember([&](std::size_t index) {
+        return ofSources[sets_[index]].isNegative(values[index]) &&
+               (fromAnySource || samples_[index].domain == triplet.positive.domain);
+    });
     return triplet;
 }
 

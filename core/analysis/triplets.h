@@ -28,6 +28,9 @@ public:
     const std::vector<TripletMember>& samples() const { return samples_; }
     std::size_t anchors() const { return iou_.rows; }
 
+    /// Joint guidance is slow to prepare, so it is there only if it was chosen.
+    bool offers(Guidance guidance) const { return guidance != Guidance::Joint || jointCosine_.rows > 0; }
+
     /// The share of anchor and candidate pairs in each of `bins` equal parts of [0, 1].
     std::vector<double> histogram(const LsmlOptions& options, std::size_t bins) const;
 
@@ -47,6 +50,9 @@ public:
 private:
     /// Of `anchor` to every sample; -1 to itself.
     std::vector<float> similarities(const LsmlOptions& options, std::size_t anchor) const;
+    const Matrix& cosines(const LsmlOptions& options) const;
+    std::vector<Thresholds> thresholds(const LsmlOptions& options, std::size_t anchor,
+                                       const std::vector<float>& values) const;
     bool inInterPool(const LsmlOptions& options, std::size_t anchor, std::size_t candidate) const;
 
     std::vector<std::string> domains_;
@@ -55,6 +61,7 @@ private:
     Matrix iou_;
     Matrix sentenceCosine_;
     Matrix imageCosine_;
+    Matrix jointCosine_;
 };
 
 } // namespace crosscap

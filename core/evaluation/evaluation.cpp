@@ -5,6 +5,8 @@
 #include "evaluation/evaluation_store.h"
 #include "evaluation/image_text.h"
 #include "evaluation/scored_images.h"
+#include "inference/drafts.h"
+#include "inference/server_run.h"
 #include "scoring/coco_files.h"
 #include "support/strings.h"
 #include "text/segmenter.h"
@@ -25,7 +27,7 @@ using Indices = std::vector<std::size_t>;
 
 const std::vector<std::string> splitNames{"val", "test", "all"};
 
-/// A run's model, or the captions that were imported in its place.
+/// A run's model, its server, or the captions that were imported in its place.
 class CaptionSource {
 public:
     CaptionSource(const Workspace& workspace, const Run& run, const EvaluationRequest& request,
@@ -42,6 +44,12 @@ public:
                                  "' is imported captions, so it has no checkpoint or decoder");
             }
             imported_ = importedCaptions(run);
+            return;
+        }
+        if (status.state == RunState::Server) {
+            server_.emplace(workspace, WriterChoice{run.name(), request.step, result.decoding}, job);
+            pretrained_ = pretrainedModelsOf(workspace, run);
+            result.pretrained = pretrained_.names;
             return;
         }
         model_.emplace(workspace, run, request.step, request.overrides, job);
@@ -66,6 +74,15 @@ public:
             return model_->caption(domain, images, job);
         }
         std::vector<std::optional<GeneratedCaption>> captions(images.size());
+        if (server_) {
+            const Drafts replies = completeDrafts(*server_, serverReplies(run_), domain, images, {}, job);
+            for (std::size_t place = 0; place < images.size(); ++place) {
+                if (const std::optional<Draft>& reply = replies[images[place]]) {
+                    captions[place] = GeneratedCaption{.text = reply->text};
+                }
+            }
+            return captions;
+        }
         if (std::ranges::count(workspace_.domainNames(), domain.name) == 0 ||
             workspace_.originOf(domain.name) != workspace_.originOf(normalizedRequest(run_, {}).domain)) {
             return captions;
@@ -90,7 +107,11 @@ public:
     }
 
     /// Why an image may get no caption.
-    std::string excuse() const { return model_ ? "as unreadable" : "for having no imported caption"; }
+    std::string excuse() const {
+        return model_    ? "as unreadable"
+               : server_ ? "for getting no answer from the server"
+                         : "for having no imported caption";
+    }
 
     std::vector<std::string>
     wordsOutsideVocabulary(const std::vector<std::vector<Tokens>>& references) const {
@@ -112,6 +133,7 @@ private:
     const Workspace& workspace_;
     const Run& run_;
     std::optional<TrainedCaptioner> model_;
+    std::optional<CaptionWriter> server_;
     PretrainedModels pretrained_;
     std::map<std::string, std::string> imported_;
 };

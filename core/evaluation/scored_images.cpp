@@ -93,7 +93,7 @@ void noteWhatIsNotUnseen(const Run& run, const std::string& origin, EvaluatedSpl
 
 EvaluationInputs inputsOf(DataSurvey& survey, const Run& run, const EvaluationRequest& request,
                           const ScoredImages& images) {
-    const bool imported = !run.settings().contains("method");
+    const bool imported = run.status().state == RunState::Imported;
     Digest references;
     Digest pictures;
     Digest decoding;

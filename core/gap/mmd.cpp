@@ -102,6 +102,7 @@ public:
         cell.mmd2 = estimate(first.within.total, second.within.total, first.across.total, first.size(),
                              second.size());
         cell.p = pValue(first, second, cell.mmd2);
+        cell.pIsBound = cell.p * static_cast<double>(options_.permutations + 1) < 1.5;
         const double margin =
             1.959964 * std::sqrt(jackknifeVariance(first, second) + jackknifeVariance(second, first));
         cell.low = cell.mmd2 - margin;
@@ -236,8 +237,12 @@ MmdMatrix maximumMeanDiscrepancy(std::vector<Matrix> samples, const MmdOptions& 
             const Side second{samples[column], sums[column][column], sums[column][row]};
             const MmdCell cell = estimator.compare(first, second);
             const auto seenFrom = [&](const Side& own, const Side& other) {
-                MmdCell scaled{cell.mmd2 * unit, cell.p, cell.low * unit, cell.high * unit,
-                               estimator.witness(own, other)};
+                MmdCell scaled{cell.mmd2 * unit,
+                               cell.p,
+                               cell.low * unit,
+                               cell.high * unit,
+                               estimator.witness(own, other),
+                               cell.pIsBound};
                 for (float& value : scaled.witness) {
                     value = static_cast<float>(value * unit);
                 }

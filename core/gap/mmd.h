@@ -41,6 +41,7 @@ struct MmdCell {
     /// For each point of the cell's row: its mean kernel value with its own sample, less that with the other.
     /// The highest is the most typical of its side.
     std::vector<float> witness;
+    bool pIsBound = false; ///< no permutation reached the value, so more of them might give a smaller p
 };
 
 struct MmdMatrix {

@@ -35,7 +35,7 @@ std::size_t takeBody(char* bytes, std::size_t /*one*/, std::size_t size, void* c
     long status = 0;
     curl_easy_getinfo(transfer.handle, CURLINFO_RESPONSE_CODE, &status);
     try {
-        if (status / 100 == 2 && transfer.request.receive) {
+        if ((status / 100 == 2 || !transfer.request.json.empty()) && transfer.request.receive) {
             transfer.request.receive(status, {bytes, size});
         }
         return size;
@@ -137,6 +137,18 @@ HttpResponse httpExchange(const HttpRequest& request, const Job& job) {
     }
     if (request.firstByte > 0) {
         curl_easy_setopt(handle, CURLOPT_RANGE, (std::to_string(request.firstByte) + '-').c_str());
+    }
+    if (request.direct) {
+        curl_easy_setopt(handle, CURLOPT_NOPROXY, "*");
+    }
+    const std::unique_ptr<curl_slist, decltype(&curl_slist_free_all)> jsonHeaders(
+        curl_slist_append(curl_slist_append(nullptr, "Content-Type: application/json"), "Expect:"),
+        curl_slist_free_all);
+    if (!request.json.empty()) {
+        curl_easy_setopt(handle, CURLOPT_HTTPHEADER, jsonHeaders.get());
+        curl_easy_setopt(handle, CURLOPT_POSTFIELDS, request.json.c_str());
+        // The upload would count as speed for a while, and put off the limit on silence.
+        curl_easy_setopt(handle, CURLOPT_TIMEOUT, request.timeoutSeconds);
     }
 
     const CURLcode result = curl_easy_perform(handle);

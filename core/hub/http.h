@@ -33,6 +33,9 @@ struct HttpRequest {
     long timeoutSeconds = 10; ///< to connect, and of silence after that
     /// Takes the body of a successful answer in pieces, with its status. Without it the request is a HEAD.
     std::function<void(long status, std::string_view piece)> receive;
+    /// With this it is a POST, and `receive` also gets the body of a refusal.
+    std::string json;
+    bool direct = false; ///< whether it must not go through a proxy
 };
 
 /// One exchange: it follows no redirect, so that the caller decides where a token goes. Honours the usual

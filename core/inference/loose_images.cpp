@@ -16,11 +16,13 @@ std::vector<fs::path> picturesAt(const fs::path& path) {
         return {path};
     }
     std::vector<fs::path> files;
-    for (const fs::directory_entry& entry :
-         fs::recursive_directory_iterator(path, fs::directory_options::skip_permission_denied)) {
-        const std::string name = entry.path().filename();
-        if (!entry.is_directory() && !name.starts_with('.') && hasImageExtension(name)) {
-            files.push_back(entry.path());
+    for (fs::recursive_directory_iterator entry(path, fs::directory_options::skip_permission_denied);
+         entry != fs::end(entry); ++entry) {
+        const std::string name = entry->path().filename();
+        if (name.starts_with('.')) {
+            entry.disable_recursion_pending(); // thumbnails and the trash
+        } else if (!entry->is_directory() && hasImageExtension(name)) {
+            files.push_back(entry->path());
         }
     }
     if (files.empty()) {
@@ -32,10 +34,23 @@ std::vector<fs::path> picturesAt(const fs::path& path) {
 
 } // namespace
 
-Domain looseImages(const std::vector<fs::path>& paths) {
+void checkHoldsPictures(const std::vector<fs::path>& paths) {
+    if (paths.empty()) {
+        throw InputError("no picture was named");
+    }
+    for (const fs::path& path : paths) {
+        if (picturesAt(path).front() == path) {
+            checkImage(path);
+        }
+    }
+}
+
+Domain looseImages(const std::vector<fs::path>& paths, const Job& job) {
     Domain domain{.name = "pictures", .format = "images"};
     for (const fs::path& path : paths) {
-        for (const fs::path& file : picturesAt(path)) {
+        const std::vector<fs::path> files = picturesAt(path);
+        for (const fs::path& file : files) {
+            job.advance("Checking the pictures", &file - files.data(), std::ssize(files));
             try {
                 checkImage(file);
                 domain.items.push_back({.id = file, .image = file, .file = fs::absolute(file)});

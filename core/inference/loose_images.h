@@ -1,6 +1,7 @@
 #pragma once
 
 #include "data/domain.h"
+#include "support/job.h"
 
 #include <vector>
 
@@ -8,6 +9,9 @@ namespace crosscap {
 
 /// Picture files, and those anywhere under folders, as a domain without captions, in the order given. Those
 /// that cannot be read go to its warnings. Throws InputError for a missing path, or if no picture is left.
-Domain looseImages(const std::vector<fs::path>& paths);
+Domain looseImages(const std::vector<fs::path>& paths, const Job& job = {});
+
+/// Throws InputError for a missing path, a folder without pictures, or a file that is none.
+void checkHoldsPictures(const std::vector<fs::path>& paths);
 
 } // namespace crosscap

@@ -36,7 +36,16 @@ TrainedCaptioner::TrainedCaptioner(const Workspace& workspace, const Run& run,
     }
 }
 
+TrainedCaptioner::TrainedCaptioner(const Workspace& workspace, const Settings& settings, const Job& job)
+    : state_(std::make_unique<State>()) {
+    state_->trained.emplace(workspace, settings, job);
+}
+
 TrainedCaptioner::~TrainedCaptioner() = default;
+
+std::string TrainedCaptioner::backboneDigest() const {
+    return state_->trained ? state_->trained->network().card().backbone : "";
+}
 
 std::int64_t TrainedCaptioner::step() const {
     return state_->store ? StoreGuard::step : state_->model().step();

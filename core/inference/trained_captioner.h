@@ -64,11 +64,15 @@ public:
     /// "decode.beam" and so on.
     TrainedCaptioner(const Workspace& workspace, const Run& run, std::optional<std::int64_t> step = {},
                      const Settings& overrides = {}, const Job& job = {});
+    /// The pretrained `vlm` as it was published, with no run. `settings` are resolved ones of zero-shot.
+    TrainedCaptioner(const Workspace& workspace, const Settings& settings, const Job& job);
     ~TrainedCaptioner();
 
     std::int64_t step() const;
     /// The run's, with the overrides.
     const Settings& settings() const;
+    /// Of the files of its pretrained language model; empty without one.
+    std::string backboneDigest() const;
     /// Whether it spells its words, as a pretrained captioner does.
     bool saysAnyWord() const;
     /// Else the words that it can say.

@@ -21,6 +21,8 @@ struct MethodEntry {
     /// Whether these settings leave the sources nothing to give.
     std::function<bool(const Settings&)> skipsSources;
     bool sourcesAreOptional = false; ///< whether it uses those that there are, and can do without any
+    /// Defaults that follow from what is chosen. They go over its presets.
+    std::function<Settings(const Settings& chosen)> defaultsGiven;
 };
 
 /// MethodEntry::create for a method that is one `OnlyStage(MethodContext&, const Training&)` and keeps

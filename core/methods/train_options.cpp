@@ -20,7 +20,9 @@ void TrainOptions::declare(SettingsBinder& settings) {
     settings.choice("train.mix", mix, {"proportional", "equal"},
                     "Each source's share of a batch: by its size, or the same for all.");
     settings.integer("train.accumulation", accumulation, {1, 1024}, "Batches whose gradients make one step.");
-    settings.real("train.rate", rate, {1e-9, 1}, "Adam's peak learning rate.").forPaperPreset(3e-4);
+    settings.real("train.rate", rate, {1e-9, 1}, "Adam's peak learning rate.")
+        .forPaperPreset(3e-4)
+        .searchedOnLogScale({3e-4, 1e-2});
     settings
         .choice("train.schedule", schedule, {"cosine", "inverse-root", "steps", "constant"},
                 "How the learning rate falls after the warm-up.")

@@ -2,6 +2,7 @@
 
 #include "features/features.h"
 #include "features/sentence_store.h"
+#include "support/matrix.h"
 #include "text/vocabulary.h"
 
 #include <functional>
@@ -70,6 +71,8 @@ struct PairedSet {
     std::vector<std::vector<Caption>> captions; ///< of each image, at least one
     /// Computed on the first call, so a method that needs none loads no sentence model.
     std::function<std::shared_ptr<const UnitVectors>()> sentenceVectors;
+    /// A row for each image: its vector in the joint space, then that of one of its captions. Computes them.
+    std::function<Matrix()> jointVectors;
 };
 
 /// The sentences are in alphabetical order, so nothing is left of which image they described.

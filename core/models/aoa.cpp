@@ -11,6 +11,7 @@ struct AoaOptions {
     std::int64_t heads = 4;
     std::int64_t layers = 2;
     double refiningDropout = 0.1;
+    double gateDropout = 0;
     double dropout = 0.3;
 
     void declare(SettingsBinder& settings) {
@@ -20,8 +21,12 @@ struct AoaOptions {
             .fromPaper(6);
         settings.real("aoa.encoder_dropout", refiningDropout, {0, 0.9},
                       "Dropout on the regions and on each refining layer.");
+        settings
+            .real("aoa.gate_dropout", gateDropout, {0, 0.9}, "Dropout on what a refining layer's gate reads.")
+            .forPaperPreset(0.3);
         settings.real("aoa.dropout", dropout, {0, 0.9}, "Dropout on the words, the context and the output.")
-            .forPaperPreset(0.5);
+            .forPaperPreset(0.5)
+            .searchedIn({0.1, 0.6});
     }
 
     void check() const { checkHeads("aoa", width, heads); }
@@ -47,7 +52,10 @@ public:
         const Tensor normed = (*norm_)(regions);
         const std::vector<Tensor> parts = (*input_)(normed).chunk(3, 2);
         const Tensor found = attend(parts[0], parts[1], parts[2], options_.heads, mask);
-        return pass.addDropped(regions, gated(*gate_, normed, found), options_.refiningDropout);
+        const auto gate = [&](const Tensor& both) {
+            return (*gate_)(pass.dropout(both, options_.gateDropout));
+        };
+        return pass.addDropped(regions, gated(gate, normed, found), options_.refiningDropout);
     }
 
 private:

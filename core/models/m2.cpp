@@ -15,6 +15,7 @@ struct M2Options {
     std::int64_t decoderLayers = 2;
     std::int64_t memory = 16;
     double dropout = 0.1;
+    bool residualInGates = false;
 
     void declare(SettingsBinder& settings) {
         settings.integer("m2.width", width, {4, 8192}, "Width of every layer.").fromPaper(512);
@@ -28,7 +29,13 @@ struct M2Options {
         settings.integer("m2.decoder_layers", decoderLayers, {1, 48}, "Layers over the words.").fromPaper(3);
         settings.integer("m2.memory", memory, {1, 4096}, "Memory slots in each encoder layer.").fromPaper(40);
         settings.real("m2.dropout", dropout, {0, 0.9}, "Dropout on the regions and on each sublayer.")
-            .fromPaper(0.1);
+            .fromPaper(0.1)
+            .searchedIn({0, 0.4});
+        settings
+            .flag("m2.residual_in_gates", residualInGates,
+                  "Add and normalise before each gate, as the authors' code does, and not after their sum, "
+                  "as their paper says.")
+            .forPaperPreset(true);
     }
 
     void check() const { checkHeads("m2", width, heads); }
@@ -94,7 +101,8 @@ private:
 class MeshedLayer : public Module {
 public:
     MeshedLayer(Initializer& init, const M2Options& options)
-        : self_(add<SelfAttention>("self", init, options.width, options.heads)),
+        : residualInGates_(options.residualInGates),
+          self_(add<SelfAttention>("self", init, options.width, options.heads)),
           afterSelf_(add<AddNorm>("after_self", init, options)),
           cross_(add<CrossAttention>("cross", init, options.width, options.heads)),
           afterCross_(add<AddNorm>("after_cross", init, options)),
@@ -115,19 +123,24 @@ public:
         Tensor mesh;
         std::vector<Tensor> weights(gates_.size());
         for (std::size_t level = 0; level < gates_.size(); ++level) {
-            const Tensor found = (*cross_)(words, layout, levels[level], mask,
-                                           attention == nullptr ? nullptr : &weights[level]);
+            Tensor found = (*cross_)(words, layout, levels[level], mask,
+                                     attention == nullptr ? nullptr : &weights[level]);
+            if (residualInGates_) {
+                found = (*afterCross_)(words, found, pass);
+            }
             const Tensor gated = (*gates_[level])(torch::cat({words, found}, 1)).sigmoid() * found;
             mesh = mesh.defined() ? mesh + gated : gated;
         }
         if (attention != nullptr) {
             *attention = torch::stack(weights).mean(0);
         }
-        words = (*afterCross_)(words, mesh / squareRoot(std::ssize(gates_)), pass);
+        mesh = mesh / squareRoot(std::ssize(gates_));
+        words = residualInGates_ ? mesh : (*afterCross_)(words, mesh, pass);
         return (*afterFeedForward_)(words, (*feedForward_)(words), pass);
     }
 
 private:
+    bool residualInGates_;
     std::shared_ptr<SelfAttention> self_;
     std::shared_ptr<AddNorm> afterSelf_;
     std::shared_ptr<CrossAttention> cross_;

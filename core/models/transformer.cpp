@@ -23,8 +23,8 @@ struct TransformerOptions {
             .forPaperPreset(6);
         settings.integer("transformer.decoder_layers", decoderLayers, {1, 48}, "Layers over the words.")
             .forPaperPreset(6);
-        settings.real("transformer.dropout", dropout, {0, 0.9},
-                      "Dropout on the inputs and on each sublayer.");
+        settings.real("transformer.dropout", dropout, {0, 0.9}, "Dropout on the inputs and on each sublayer.")
+            .searchedIn({0, 0.4});
     }
 
     void check() const { checkHeads("transformer", width, heads); }

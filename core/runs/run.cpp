@@ -17,7 +17,8 @@ namespace crosscap {
 namespace {
 
 constexpr int formatVersion = 1;
-constexpr std::array<std::string_view, 5> stateNames{"running", "stopped", "failed", "finished", "imported"};
+constexpr std::array<std::string_view, 6> stateNames{"running",  "stopped",  "failed",
+                                                     "finished", "imported", "server"};
 constexpr std::string_view weightsPrefix = "step-";
 constexpr std::string_view weightsSuffix = ".safetensors";
 
@@ -165,6 +166,12 @@ std::vector<std::int64_t> Run::checkpointSteps() const {
 
 void Run::writeStatus(const RunStatus& status) const {
     writeStatusFile(folder_, status);
+}
+
+void Run::writeOrigin(const std::string& from) const {
+    Json stored = readJsonFile(folder_ / "run.json");
+    stored["settings"]["from"] = from;
+    writeVersionedJson(folder_ / "run.json", formatVersion, std::move(stored));
 }
 
 fs::path Run::weightsFile(std::int64_t step) const {

@@ -17,6 +17,7 @@ enum class RunState {
     Failed,   ///< `RunStatus::message` says why
     Finished, ///< trained to its last step
     Imported, ///< another tool's captions, with no model
+    Server,   ///< stands for a model that a chat server runs
 };
 
 /// "running", "stopped" and so on.
@@ -55,7 +56,7 @@ public:
 
     const std::string& name() const { return name_; }
     const fs::path& folder() const { return folder_; }
-    /// Resolved. An imported run has only "target".
+    /// Resolved. An imported run has only "target", and a server's also its "server.*".
     const Settings& settings() const { return settings_; }
 
     /// The same, with 0 for each limit that was taken from the data.
@@ -76,6 +77,8 @@ public:
     std::optional<std::int64_t> selectedStep() const;
 
     void writeStatus(const RunStatus& status) const;
+    /// For when the run that it started from has got another name.
+    void writeOrigin(const std::string& from) const;
 
     fs::path eventsFile() const { return folder_ / "events.jsonl"; }
     fs::path lockFile() const { return folder_ / "lock"; }
@@ -97,6 +100,11 @@ private:
 
 /// Throws InputError if `name` is taken or cannot name a folder.
 void checkRunNameIsFree(const Workspace& workspace, const std::string& name);
+
+/// Whether a run in that state has captions to give without a checkpoint.
+inline bool needsNoCheckpoint(RunState state) {
+    return state == RunState::Imported || state == RunState::Server;
+}
 
 /// In order of name.
 std::vector<std::string> runNames(const Workspace& workspace);

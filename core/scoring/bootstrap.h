@@ -25,6 +25,9 @@ struct Difference {
     double value = 0;
     Interval interval;
     double p = 1; ///< two-sided, of no difference; never below 2 / (resamples + 1)
+
+    /// Whether p is the least that the usual number of resamples can give, and so only a bound.
+    bool pIsBound() const { return p * static_cast<double>(BootstrapOptions().resamples + 1) < 2.5; }
 };
 
 using Intervals = std::map<std::string, Interval>;

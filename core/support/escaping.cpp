@@ -27,6 +27,12 @@ std::string replaced(std::string_view text, const Replacements& replacements,
     return result;
 }
 
+/// Apostrophes of its own before a formula get one more, so that the added one can be told and taken off.
+bool needsApostrophe(std::string_view text) {
+    text.remove_prefix(std::min(text.find_first_not_of('\''), text.size()));
+    return trimmed(text).find_first_of("=+-@") == 0 || text.find_first_of("\t\r") == 0;
+}
+
 } // namespace
 
 std::string shellWord(std::string_view text) {
@@ -39,8 +45,11 @@ std::string shellWord(std::string_view text) {
 }
 
 std::string csvText(std::string_view text) {
-    const bool formula = trimmed(text).find_first_of("=+-@") == 0 || text.find_first_of("\t\r") == 0;
-    return (formula ? "\"'" : "\"") + replaced(text, {{'"', "\"\""}}) + '"';
+    return (needsApostrophe(text) ? "\"'" : "\"") + replaced(text, {{'"', "\"\""}}) + '"';
+}
+
+std::string_view csvTextUndone(std::string_view cell) {
+    return cell.substr(cell.starts_with('\'') && needsApostrophe(cell) ? 1 : 0);
 }
 
 std::string csvNumber(std::optional<double> number, std::optional<int> digits) {

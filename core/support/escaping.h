@@ -12,6 +12,8 @@ std::string shellWord(std::string_view text);
 
 /// One quoted cell of a CSV file, which no spreadsheet takes for a formula.
 std::string csvText(std::string_view text);
+/// The text that such a cell was made of, once a CSV reader has taken its quotes off.
+std::string_view csvTextUndone(std::string_view cell);
 
 /// Empty for no number. Without `digits`, as many as it takes to read the same number back.
 std::string csvNumber(std::optional<double> number, std::optional<int> digits = {});

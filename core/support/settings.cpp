@@ -127,6 +127,21 @@ SettingSpec& SettingSpec::implies(const std::string& otherKey, SettingValue valu
     return *this;
 }
 
+SettingSpec& SettingSpec::searchedIn(SettingRange searched) {
+    search = {.range = searched};
+    return *this;
+}
+
+SettingSpec& SettingSpec::searchedOnLogScale(SettingRange searched) {
+    search = {.range = searched, .logarithmic = true};
+    return *this;
+}
+
+SettingSpec& SettingSpec::searchedAmong(std::vector<SettingValue> values) {
+    search = {.values = std::move(values)};
+    return *this;
+}
+
 SettingValue SettingSpec::checked(const SettingValue& value) const {
     const auto refuse = [&](const std::string& wanted) {
         return InputError(fmt::format("{} must be {}, not '{}'", key, wanted, settingText(value)));

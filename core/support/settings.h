@@ -23,6 +23,13 @@ struct SettingRange {
     double high = 0;
 };
 
+/// Where a tuning draws a setting from: among `values` if there are any, else in `range`.
+struct SettingSearch {
+    SettingRange range;
+    bool logarithmic = false;
+    std::vector<SettingValue> values;
+};
+
 /// One declared setting. Its type is that of its default.
 struct SettingSpec {
     std::string key;
@@ -33,6 +40,7 @@ struct SettingSpec {
     std::optional<SettingValue> paperValue; ///< the `paper` preset's, where it has its own
     bool statedInPaper = false;             ///< whether a paper gives that value, or we chose it
     Settings implied; ///< values of other settings without which this one would have no effect
+    std::optional<SettingSearch> search;
 
     /// The value that a paper states.
     SettingSpec& fromPaper(SettingValue value);
@@ -41,6 +49,10 @@ struct SettingSpec {
 
     /// Choosing this setting also chooses that value, unless the same layer names the other key too.
     SettingSpec& implies(const std::string& otherKey, SettingValue value);
+
+    SettingSpec& searchedIn(SettingRange searched);
+    SettingSpec& searchedOnLogScale(SettingRange searched);
+    SettingSpec& searchedAmong(std::vector<SettingValue> values);
 
     /// `value` in this setting's type, converted from text or a whole number if need be.
     /// Throws InputError if it has another type or is out of range.

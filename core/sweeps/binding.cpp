@@ -2,6 +2,7 @@
 #include "sweeps/sweep.h"
 #include "training/experiment.h"
 #include "training/guarded_splits.h"
+#include "training/later_settings.h"
 #include "training/run_inputs.h"
 #include "training/word_limits.h"
 
@@ -17,9 +18,13 @@ std::string targetOf(const Settings& settings) {
     return settingText(settings.at("target"));
 }
 
+bool isSame(const Settings& one, const Settings& other) {
+    return identityOf(withLaterSettings(one)) == identityOf(withLaterSettings(other));
+}
+
 std::string identityWithoutLimits(Settings settings) {
     std::erase_if(settings, [](const auto& entry) { return entry.first.ends_with(".max_words"); });
-    return identityOf(std::move(settings));
+    return identityOf(withLaterSettings(std::move(settings)));
 }
 
 class Binder {
@@ -50,6 +55,10 @@ public:
 private:
     bool exists(const std::string& name) const { return fs::exists(survey_.workspace().runsFolder() / name); }
 
+    bool isFinished(const std::string& name) const {
+        return exists(name) && Run::open(survey_.workspace(), name).status().state == RunState::Finished;
+    }
+
     void offer(const std::string& name, bool own) {
         try {
             const Run run = Run::open(survey_.workspace(), name);
@@ -62,8 +71,7 @@ private:
     }
 
     bool hasLimitsOf(const Run& run, const Settings& wanted) {
-        return identityOf(run.askedSettings()) == identityOf(wanted) ||
-               identityOf(run.settings()) == identityOf(withWordLimits(survey_, wanted));
+        return isSame(run.askedSettings(), wanted) || isSame(run.settings(), withWordLimits(survey_, wanted));
     }
 
     bool leavesOutTheSame(const Run& run) {
@@ -86,7 +94,7 @@ private:
         try {
             const Standing standing = standingOf(survey_, run);
             if (standing == Standing::Unknown) {
-                return identityOf(run.askedSettings()) == identityOf(wanted);
+                return isSame(run.askedSettings(), wanted);
             }
             return standing == Standing::Same && hasLimitsOf(run, wanted) &&
                    (!targetsWithNewRuns_.contains(targetOf(wanted)) || leavesOutTheSame(run));
@@ -147,7 +155,8 @@ private:
             byPlannedName[run.name] = &run;
             run.name = nameFor(run.settings, sameParent ? run.name : "");
             // Nothing need wait for a finished run that was taken from elsewhere.
-            const bool waits = parent != nullptr && parent->name.starts_with(plan_.name + '-');
+            const bool waits = parent != nullptr &&
+                               (parent->name.starts_with(plan_.name + '-') || !isFinished(parent->name));
             run.root = waits ? parent->root : run.name;
         }
         for (SweepRow& row : sweep.rows) {

@@ -78,6 +78,7 @@ void SweepOptions::declare(SettingsBinder& settings) {
     settings.integer("seeds", seeds, {1, 1000}, "Seeds of each row.");
     settings.choice("split", split, {"val", "test", "all"}, "The target's images that are scored.");
     settings.list("oracle", oracle, "Targets on which settings were chosen. Their rows are labelled so.");
+    settings.list("tuned", tuned, "Tunings whose best settings the runs of their methods take.");
     settings.flag("reuse", reuse, "Take any finished run of the workspace that has the same settings.");
 }
 

@@ -36,6 +36,7 @@ struct SweepOptions {
     std::int64_t seeds = 1;
     std::string split = "test";
     std::vector<std::string> oracle;
+    std::vector<std::string> tuned;
     bool reuse = false;
 
     void declare(SettingsBinder& settings);
@@ -49,12 +50,21 @@ struct SweepVariant {
     std::vector<std::string> decoders;
 };
 
+/// What a tuning found.
+struct TunedSettings {
+    std::string method;
+    std::string target;
+    std::vector<std::string> seenDomains; ///< on these as targets, the settings are an oracle's
+    Settings settings;
+};
+
 /// A sweep as a file, flags or the dialog describe it.
 struct SweepDesign {
     Settings options;  ///< those of sweepSettings()
     Settings settings; ///< of every run
     std::map<std::string, std::vector<SettingValue>> varied;
     std::vector<SweepVariant> variants;
+    std::vector<TunedSettings> tuned; ///< below all other settings
 
     /// Adds to `varied` from `KEY=A,B,C`. Throws InputError for a bad key or value.
     void vary(const std::string& assignment);

@@ -4,8 +4,11 @@
 #include "support/parallel.h"
 #include "support/process.h"
 #include "support/strings.h"
+#include "sweeps/early_stopping.h"
 #include "sweeps/failures.h"
+#include "sweeps/run_table.h"
 #include "sweeps/slurm.h"
+#include "sweeps/tuning.h"
 #include "tensors/devices.h"
 #include "training/run_inputs.h"
 #include "training/training.h"
@@ -25,7 +28,10 @@ bool isDone(DataSurvey& survey, const Sweep& sweep, const SweepRun& wanted) {
             return false;
         }
         const Run run = Run::open(survey.workspace(), wanted.name);
-        return run.status().state == RunState::Finished && standingOf(survey, run) != Standing::Changed &&
+        if (run.status().state != RunState::Finished) {
+            return wasStoppedEarly(sweep, wanted.name) && standingOf(survey, run) != Standing::Changed;
+        }
+        return standingOf(survey, run) != Standing::Changed &&
                std::ranges::all_of(wanted.decoders, [&](const std::string& decoder) {
                    return findEvaluation(survey, run, sweep.requestFor(decoder)).has_value();
                });
@@ -45,10 +51,14 @@ void finishRun(const Workspace& workspace, const Sweep& sweep, const SweepRun& w
         launch.launcher == Launcher::Slurm && launch.gpus > 0) {
         settings["device"] = "cuda";
     }
+    const TrialWatch watch(workspace, sweep, wanted, job);
     const TrainingResult result = fs::exists(workspace.runsFolder() / wanted.name)
-                                      ? resumeTraining(workspace, wanted.name, job)
-                                      : train(workspace, wanted.name, settings, job);
+                                      ? resumeTraining(workspace, wanted.name, watch.job())
+                                      : train(workspace, wanted.name, settings, watch.job());
     if (!result.finished) {
+        if (wasStoppedEarly(sweep, wanted.name)) {
+            return;
+        }
         throw Cancelled();
     }
     DataSurvey survey(workspace, job);
@@ -90,7 +100,7 @@ void reportSteps(const Workspace& workspace, const Sweep& sweep, const Job& job)
         try {
             if (fs::exists(workspace.runsFolder() / wanted.name)) {
                 const RunStatus status = Run::open(workspace, wanted.name).status();
-                done += status.state == RunState::Finished
+                done += status.state == RunState::Finished || wasStoppedEarly(sweep, wanted.name)
                             ? unitsPerRun
                             : unitsPerRun * status.step / std::max<std::int64_t>(status.totalSteps, 1);
             }
@@ -215,10 +225,12 @@ std::string sweepStamp(const Workspace& workspace, const Sweep& sweep) {
     for (const SweepRun& run : sweep.runs) {
         stamp.add(run.name).add(readFailure(sweep, run.name).value_or(""));
         std::error_code absent;
-        for (const fs::directory_entry& scores :
-             fs::directory_iterator(workspace.runsFolder() / run.name / "evaluations", absent)) {
-            stamp.add(scores.last_write_time(absent).time_since_epoch().count());
+        if (isTuning(sweep)) { // a trial may end without an evaluation
+            stamp.add(fs::last_write_time(workspace.runsFolder() / run.name / "status.json", absent)
+                          .time_since_epoch()
+                          .count());
         }
+        stamp.add(scoresStamp(workspace, run.name));
     }
     return stamp.text();
 }

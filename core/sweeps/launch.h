@@ -12,7 +12,8 @@ struct SweepProgress {
 
 SweepProgress sweepProgress(const Workspace& workspace, const Sweep& sweep, const Job& job);
 
-/// Changes when a run of the sweep fails or is scored. Reads no data, so it can be asked often.
+/// Changes when a run of the sweep fails or is scored, or a trial moves on. Reads no data, so it can be asked
+/// often.
 std::string sweepStamp(const Workspace& workspace, const Sweep& sweep);
 
 /// Does what is missing through the sweep's launcher, and waits for it. A run that fails does not stop the

@@ -127,6 +127,25 @@ private:
         return choices.empty() ? std::vector<Names>{pool} : choices;
     }
 
+    /// Of the method's tuning for this target, or else of its first. Notes if that has seen the target.
+    Settings tunedSettings(const Settings& chosen, const std::string& target) {
+        const std::string method =
+            readOptions<ExperimentOptions>(overlaid(workspace_.defaults(allSettings()), chosen)).method;
+        const auto rank = [&](const TunedSettings& tuned) {
+            return std::pair(tuned.method != method, tuned.target != target);
+        };
+        const auto found = std::ranges::min_element(design_.tuned, {}, rank);
+        if (found == design_.tuned.end() || found->method != method) {
+            return {};
+        }
+        if (std::ranges::count(found->seenDomains, target) > 0 &&
+            std::ranges::count(options_.oracle, target) == 0) {
+            options_.oracle.push_back(target);
+            sweep_.options["oracle"] = options_.oracle;
+        }
+        return found->settings;
+    }
+
     void addVariants(const std::string& target, const Names& sources, const Settings& cell) {
         std::map<std::string, Planned> planned;
         for (const SweepVariant& variant :
@@ -135,6 +154,7 @@ private:
             own.insert(cell.begin(), cell.end());
             Settings chosen = overlaid(design_.settings, {{"target", target}, {"sources", sources}});
             chosen = layered(layered(chosen, cell, allSettings()), variant.settings, allSettings());
+            chosen = layered(tunedSettings(chosen, target), chosen, allSettings());
             const Names& decoders = variant.decoders.empty() ? options_.decoders : variant.decoders;
             for (const std::string& decoder : decoders) {
                 findSetting(allSettings(), "decode.decoder").checked(decoder);

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "support/json.h"
-#include "sweeps/sweep.h"
+#include "sweeps/trials.h"
 
 namespace crosscap {
 
@@ -37,6 +37,12 @@ struct ReportRow {
 
     /// The variant's name or else the method, with what else sets the row apart.
     std::string label;
+    /// Which of the target's images it was scored on, and how, if a table has several ways.
+    std::string scope;
+
+    bool isComparableWith(const ReportRow& other) const {
+        return plan.target == other.plan.target && scope == other.scope;
+    }
 };
 
 /// `label`, with "(upper bound)" and "(oracle)" where those are due.
@@ -55,6 +61,9 @@ struct Report {
     std::vector<ReportRow> rows;
     std::vector<TargetAverage> averages; ///< of the labels that are done on each of several targets
     std::vector<std::string> notes;      ///< how to read the table, and what is missing from it
+    std::optional<TuningResult> tuning;  ///< in place of the rows
+    bool namesRuns = false;              ///< in a column of their own
+    std::vector<std::string> unscored;   ///< of a table of all runs: those that could have a row
 };
 
 /// From the stored evaluations, of which it renews those that are stale or damaged; it trains nothing. Runs

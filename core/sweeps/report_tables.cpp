@@ -2,13 +2,13 @@
 
 #include "support/escaping.h"
 #include "support/strings.h"
+#include "sweeps/report_notes.h"
+#include "sweeps/trial_tables.h"
 
 #include <fmt/core.h>
 
 namespace crosscap {
 namespace {
-
-constexpr std::size_t textColumns = 2;
 
 std::vector<std::string> scoreKeys(const Report& report, bool all) {
     Scores present;
@@ -48,34 +48,40 @@ std::string line(std::vector<std::string> cells, std::string_view separator, Esc
     return joined(cells, separator);
 }
 
-} // namespace
+std::vector<std::string> figureCells(const ReportRow& row, const std::vector<std::string>& keys) {
+    std::vector<std::string> cells(keys.size());
+    std::ranges::transform(keys, cells.begin(), [&](const std::string& key) { return scoreCell(row, key); });
+    const auto lead = row.lead.find(row.mainKey);
+    const bool tested = lead != row.lead.end();
+    cells.insert(
+        cells.end(),
+        {row.scores.empty() ? "-" : percent(row.mainInterval.low) + " to " + percent(row.mainInterval.high),
+         tested ? fmt::format("{:+.1f}", 100 * lead->second.value) : "-",
+         tested ? fmt::format("{}{:.3f}", lead->second.pIsBound() ? "≤" : "", lead->second.p) : "-",
+         controlCell(row.shuffled, row.mainKey), controlCell(row.constant, row.mainKey),
+         fmt::format("{:.0f} of {}", row.distinctCaptions, row.images)});
+    return cells;
+}
 
-TextRows reportCells(const Report& report, bool allScores) {
+TextRows rowCells(const Report& report, bool allScores) {
     const std::vector<std::string> keys = scoreKeys(report, allScores);
     TextRows rows{{"Target", "Method", "Seeds"}};
     std::ranges::transform(keys, std::back_inserter(rows[0]), scoreTitle);
     rows[0].insert(rows[0].end(), {"Interval", "Lead", "p", "Shuffled", "Constant", "Distinct"});
+    if (report.namesRuns) {
+        rows[0].emplace_back("Runs");
+    }
     for (const ReportRow& row : report.rows) {
-        std::vector<std::string> cells{row.plan.target + (row.synthetic ? " (synthetic)" : "") +
+        std::vector<std::string> cells{row.plan.target + (row.scope.empty() ? "" : ", " + row.scope) +
+                                           (row.synthetic ? " (synthetic)" : "") +
                                            (row.oracle ? " (oracle)" : ""),
                                        markedLabel(row.label, row.upperBound),
                                        row.runs.size() == row.plan.runs.size()
                                            ? std::to_string(row.runs.size())
                                            : fmt::format("{} of {}", row.runs.size(), row.plan.runs.size())};
         if (!row.runs.empty()) {
-            for (const std::string& key : keys) {
-                cells.push_back(scoreCell(row, key));
-            }
-            const auto lead = row.lead.find(row.mainKey);
-            const bool tested = lead != row.lead.end();
-            cells.insert(cells.end(),
-                         {row.scores.empty()
-                              ? "-"
-                              : percent(row.mainInterval.low) + " to " + percent(row.mainInterval.high),
-                          tested ? fmt::format("{:+.1f}", 100 * lead->second.value) : "-",
-                          tested ? fmt::format("{:.3f}", lead->second.p) : "-",
-                          controlCell(row.shuffled, row.mainKey), controlCell(row.constant, row.mainKey),
-                          fmt::format("{:.0f} of {}", row.distinctCaptions, row.images)});
+            std::ranges::move(figureCells(row, keys), std::back_inserter(cells));
+            cells.push_back(joined(row.runs, ", "));
         }
         cells.resize(rows[0].size(), "-");
         rows.push_back(std::move(cells));
@@ -83,43 +89,153 @@ TextRows reportCells(const Report& report, bool allScores) {
     return rows;
 }
 
-std::string markdownReport(const Report& report, bool allScores) {
-    const TextRows rows = reportCells(report, allScores);
+/// Without those on columns that the table lacks.
+std::vector<std::string> notesFor(const Report& report, const std::vector<std::string>& header) {
+    const auto lacks = [&](const char* column) { return std::ranges::count(header, column) == 0; };
+    std::vector<std::string> notes = report.notes;
+    std::erase_if(notes, [&](const std::string& note) {
+        return note == controlsNote ? lacks("Shuffled") && lacks("Constant")
+                                    : (note == testNote || note == oneSeedNote) && lacks("Interval") &&
+                                          lacks("Lead") && lacks("p");
+    });
+    return notes;
+}
+
+std::string latexCell(std::string_view text) {
+    std::string cell = latexText(text);
+    for (const auto& [sign, command] :
+         {std::pair<std::string_view, std::string_view>{"±", R"($\pm$)"}, {"≤", R"($\le$)"}}) {
+        for (std::size_t at = 0; (at = cell.find(sign, at)) != std::string::npos;) {
+            cell.replace(at, sign.size(), command);
+        }
+    }
+    return cell;
+}
+
+/// A label cannot be escaped, so what LaTeX could act on becomes a hyphen.
+std::string latexLabel(std::string label) {
+    std::ranges::replace_if(
+        label,
+        [](unsigned char byte) {
+            return byte >= 0x80 || (std::isalnum(byte) == 0 && byte != ':' && byte != '_' && byte != '.');
+        },
+        '-');
+    return label;
+}
+
+} // namespace
+
+TextRows reportCells(const Report& report, const TableChoice& choice) {
+    TextRows all = report.tuning ? trialCells(*report.tuning)
+                                 : rowCells(report, choice.allScores || !choice.columns.empty());
+    if (choice.columns.empty()) {
+        return all;
+    }
+    const std::vector<std::string>& header = all.front();
+    std::vector<std::size_t> places{0, 1};
+    for (const std::string& name : choice.columns) {
+        const std::size_t place =
+            std::ranges::find(header, lowerAscii(scoreTitle(name)), lowerAscii) - header.begin();
+        if (place == header.size()) {
+            throw InputError(
+                fmt::format("the table has no column '{}'; it has {}", name, joined(header, ", ")));
+        }
+        if (std::ranges::count(places, place) == 0) {
+            places.push_back(place);
+        }
+    }
+    TextRows rows(all.size());
+    for (std::size_t row = 0; row < all.size(); ++row) {
+        std::ranges::transform(places, std::back_inserter(rows[row]),
+                               [&](std::size_t place) { return all[row][place]; });
+    }
+    return rows;
+}
+
+bool isTextColumn(const TextRows& rows, std::size_t column) {
+    return column < 2 || rows.front()[column] == "Runs";
+}
+
+bool isBest(const Report& report, std::size_t row, const std::string& column) {
+    if (report.tuning) {
+        return report.tuning->best == row && column == report.tuning->shownTitle();
+    }
+    const ReportRow& own = report.rows[row];
+    const auto score =
+        std::ranges::find(own.scores, column, [](const auto& entry) { return scoreTitle(entry.first); });
+    if (score == own.scores.end() || own.upperBound) {
+        return false;
+    }
+    // As they are printed, so that equal figures look equal.
+    const auto printed = [&](const ReportRow& one) {
+        return parseReal(percent(one.scores.at(score->first).mean));
+    };
+    const auto competes = [&](const ReportRow& other) {
+        return &other != &own && other.isComparableWith(own) && !other.upperBound &&
+               other.scores.contains(score->first);
+    };
+    return std::ranges::any_of(report.rows, competes) &&
+           std::ranges::none_of(report.rows, [&](const ReportRow& other) {
+               return competes(other) && printed(other) > printed(own);
+           });
+}
+
+std::string markdownReport(const Report& report, const TableChoice& choice) {
+    const TextRows rows = reportCells(report, choice);
     std::string text = "**" + markdownText(report.title) + "**\n\n";
     for (const std::vector<std::string>& cells : rows) {
         text += "| " + line(cells, " | ", markdownText) + " |\n";
         if (&cells == &rows.front()) {
-            std::vector<std::string> rules(cells.size(), "---:");
-            std::fill_n(rules.begin(), textColumns, "---");
-            text += "| " + joined(rules, " | ") + " |\n";
+            for (std::size_t column = 0; column < cells.size(); ++column) {
+                text += isTextColumn(rows, column) ? "| --- " : "| ---: ";
+            }
+            text += "|\n";
         }
     }
-    return text + '\n' + line(report.notes, "\n", markdownText) + '\n';
+    return text + '\n' + line(notesFor(report, rows.front()), "\n", markdownText) + '\n';
 }
 
-std::string latexReport(const Report& report, bool allScores) {
-    const TextRows rows = reportCells(report, allScores);
-    std::string body;
-    for (std::size_t index = 0; index < rows.size(); ++index) {
-        const bool newTarget = index == 1 || (index > 1 && report.rows[index - 1].plan.target !=
-                                                               report.rows[index - 2].plan.target);
-        body += (newTarget ? "\\midrule\n" : "") + line(rows[index], " & ", latexText) + " \\\\\n";
+std::string latexReport(const Report& report, const TableChoice& choice) {
+    const TextRows rows = reportCells(report, choice);
+    const std::vector<std::string>& header = rows.front();
+    std::string body = line(header, " & ", latexCell) + " \\\\\n";
+    for (std::size_t row = 0; row + 1 < rows.size(); ++row) {
+        const bool newTarget =
+            row == 0 || (!report.tuning && !report.rows[row].isComparableWith(report.rows[row - 1]));
+        body += newTarget ? "\\midrule\n" : "";
+        for (std::size_t column = 0; column < header.size(); ++column) {
+            const std::string cell = latexCell(rows[row + 1][column]);
+            body += isBest(report, row, header[column]) ? "\\textbf{" + cell + '}' : cell;
+            body += column + 1 < header.size() ? " & " : " \\\\\n";
+        }
     }
-    return fmt::format(
-        "\\begin{{table*}}\n\\centering\\scriptsize\n\\begin{{tabular}}{{{}{}}}\n\\toprule\n{}\\bottomrule\n"
-        "\\end{{tabular}}\n\\caption{{{}. {}}}\n\\end{{table*}}\n",
-        std::string(textColumns, 'l'), std::string(rows[0].size() - textColumns, 'r'), body,
-        latexText(report.title), line(report.notes, " ", latexText));
+    std::string alignments;
+    for (std::size_t column = 0; column < header.size(); ++column) {
+        alignments += isTextColumn(rows, column) ? 'l' : 'r';
+    }
+    constexpr std::size_t mostInOneColumn = 5;
+    // The box shrinks a table that would run into the margin, and leaves any other as it is.
+    return fmt::format("% Needs \\usepackage{{booktabs,graphicx}}\n\\begin{{{0}}}\n\\centering\\small\n"
+                       "\\resizebox{{\\ifdim\\width>\\linewidth\\linewidth\\else\\width\\fi}}{{!}}{{%\n"
+                       "\\begin{{tabular}}{{{1}}}\n\\toprule\n{2}\\bottomrule\n\\end{{tabular}}}}\n"
+                       "\\caption{{{3}. {4}}}\n\\label{{{5}}}\n\\end{{{0}}}\n",
+                       header.size() > mostInOneColumn ? "table*" : "table", alignments, body,
+                       latexText(report.title), line(notesFor(report, header), " ", latexCell),
+                       latexLabel(choice.label));
 }
 
 std::string csvReport(const Report& report) {
+    if (report.tuning) {
+        return trialCsv(*report.tuning);
+    }
     const std::vector<std::string> keys = scoreKeys(report, true);
     std::string text = "target,sources,model,method,label,decoder,selection,oracle,synthetic,seeds,images";
     for (const std::string& key : keys) {
         text += fmt::format(",{0},{0}_stderr", key);
     }
     text += ",CIDEr_low,CIDEr_high,CIDEr_lead,p,CIDEr_shuffled,CIDEr_constant,distinct_captions,upper_bound,"
-            "pretrained,uses_scoring_encoder\n";
+            "pretrained,uses_scoring_encoder";
+    text += report.namesRuns ? ",scope,runs\n" : "\n";
     for (const ReportRow& row : report.rows) {
         if (row.runs.empty()) {
             continue;
@@ -147,8 +263,10 @@ std::string csvReport(const Report& report) {
         add(ciderOf(row.shuffled));
         add(ciderOf(row.constant));
         add(row.distinctCaptions);
-        text += fmt::format(",{},{},{}\n", row.upperBound, csvText(joined(row.pretrained, "; ")),
+        text += fmt::format(",{},{},{}", row.upperBound, csvText(joined(row.pretrained, "; ")),
                             row.usesScoringEncoder);
+        text +=
+            report.namesRuns ? ',' + line({row.scope, joined(row.runs, "; ")}, ",", csvText) + '\n' : "\n";
     }
     return text;
 }

@@ -6,13 +6,24 @@ namespace crosscap {
 
 using TextRows = std::vector<std::vector<std::string>>;
 
-/// The header, then a row for each of the report's. The first two columns are text, the others figures.
-/// Without `allScores`, it has those of the papers' short tables.
-TextRows reportCells(const Report& report, bool allScores = false);
+struct TableChoice {
+    /// By their titles, in any case. The first two always stay. None gives those of the papers' short tables.
+    std::vector<std::string> columns;
+    bool allScores = false; ///< in place of that short choice
+    std::string label = "tab:results";
+};
 
-std::string markdownReport(const Report& report, bool allScores = false);
-/// A table environment; it needs the booktabs package.
-std::string latexReport(const Report& report, bool allScores = false);
+/// The header, then a row for each of the report's rows or trials. Throws InputError for an unknown column.
+TextRows reportCells(const Report& report, const TableChoice& choice = {});
+/// Or else of figures.
+bool isTextColumn(const TextRows& rows, std::size_t column);
+/// Whether no row on the same images has a higher score in the column of that title. Upper bounds do not
+/// compete.
+bool isBest(const Report& report, std::size_t row, const std::string& column);
+
+std::string markdownReport(const Report& report, const TableChoice& choice = {});
+/// A table environment, with the best scores in bold.
+std::string latexReport(const Report& report, const TableChoice& choice = {});
 /// One number to a cell, on the reference scorer's scale.
 std::string csvReport(const Report& report);
 

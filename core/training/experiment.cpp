@@ -44,7 +44,7 @@ Settings inheritedFrom(const Run& earlier) {
     if (!earlier.settings().contains("model")) {
         throw InputError(
             fmt::format("run '{}' holds {} and no model to start from", earlier.name(),
-                        retrieves(earlier.settings()) ? "sentences to retrieve" : "imported captions"));
+                        retrieves(earlier.settings()) ? "sentences to retrieve" : "another tool's captions"));
     }
     return inheritedSettings(earlier.settings());
 }
@@ -79,9 +79,7 @@ std::vector<SettingSpec> settingsOf(const MethodEntry& method, const ModelEntry&
 /// Whether a method that can do without sources takes them when none is named.
 bool wantsSources(const Settings& settings) {
     const bool untrained = settingText(settings.at("from")).empty() && backboneOf(settings).empty();
-    const bool forDetectors =
-        usesPseudoPairs(settings) && !readOptions<PseudoPairOptions>(settings).isJoint();
-    return untrained || forDetectors || (usesCritics(settings) && !usesJointCritic(settings));
+    return untrained || adaptationNeedsSources(settings);
 }
 
 void checkDomains(const Workspace& workspace, const ExperimentOptions& options, std::size_t needed) {
@@ -171,7 +169,14 @@ const std::vector<SettingSpec>& allSettings() {
             addNew(specs, model.settings);
         }
         for (const MethodEntry& method : methods()) {
-            addNew(specs, method.settings);
+            // A field's own value is what a stored run without that key had.
+            std::vector<SettingSpec> own = method.settings;
+            for (SettingSpec& spec : own) {
+                if (spec.key.starts_with(method.name + '.') && method.presets.small.contains(spec.key)) {
+                    spec.defaultValue = spec.checked(method.presets.small.at(spec.key));
+                }
+            }
+            addNew(specs, own);
         }
         return specs;
     }();
@@ -188,7 +193,8 @@ std::vector<SettingSpec> applicableSettings(const Workspace& workspace, const Se
     const auto named = readOptions<ExperimentOptions>(decided);
     const bool paper = named.preset == "paper";
     const MethodEntry& method = findMethod(named.method);
-    const Settings& ofMethod = paper ? method.presets.paper : method.presets.small;
+    const Settings ofMethod = overlaid(paper ? method.presets.paper : method.presets.small,
+                                       method.defaultsGiven ? method.defaultsGiven(decided) : Settings());
     const ModelEntry& model = findModel(readOptions<ExperimentOptions>(overlaid(ofMethod, decided)).model);
     const auto presets = [&](const Settings& forModel, const Settings& forMethod) {
         return model.backboneSetting.empty() ? overlaid(forModel, forMethod) : overlaid(forMethod, forModel);
@@ -248,7 +254,9 @@ EncoderOptions workspaceEncoders(const Workspace& workspace, const Settings& cho
     return encoderOptions(settings);
 }
 
-Settings departuresFromDefaults(const Workspace& workspace, const Settings& settings) {
+Settings departuresFromDefaults(const Workspace& workspace, const Settings& resolved) {
+    // A run of an earlier release lacks the settings that its own now imply.
+    const Settings settings = layered({}, resolved, allSettings());
     Settings departures = settings;
     for (const SettingSpec& spec : applicableSettings(workspace, settings)) {
         // The defaults of all others follow from these.

@@ -43,8 +43,8 @@ std::vector<SettingSpec> applicableSettings(const Workspace& workspace, const Se
 /// features, and must not train on what the other held out.
 Settings inheritedSettings(Settings earlier);
 
-/// The fewest of resolved `settings` from which resolveExperiment gives them all again.
-Settings departuresFromDefaults(const Workspace& workspace, const Settings& settings);
+/// The fewest of the `resolved` settings from which resolveExperiment gives them all again.
+Settings departuresFromDefaults(const Workspace& workspace, const Settings& resolved);
 
 /// The method that has written the best captions from what this target has, without its pairs.
 std::string proposedAdaptation(const Domain& target);

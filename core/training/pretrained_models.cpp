@@ -26,14 +26,15 @@ Json checkpointDescription(const fs::path& file) {
 }
 
 bool usesSentenceModel(const Settings& settings) {
-    const Guidance guidance = readOptions<LsmlOptions>(settings).guidance;
-    return settings.contains("lsml.guidance") &&
-           (guidance == Guidance::Sentence || guidance == Guidance::Both);
+    return settings.contains("lsml.guidance") && readOptions<LsmlOptions>(settings).usesSentences();
 }
 
 } // namespace
 
 PretrainedModels pretrainedModelsOf(const Workspace& workspace, const Run& run) {
+    if (const auto served = run.settings().find("server.model"); served != run.settings().end()) {
+        return {{settingText(served->second)}};
+    }
     if (!run.settings().contains("method")) {
         return {};
     }

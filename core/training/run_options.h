@@ -28,6 +28,16 @@ struct VocabularyOptions {
 
 enum class Selection { Cider, Loss, Last };
 
+/// What a run's progress is reported as, after each step.
+inline std::string trainingTask(const std::string& run) {
+    return "Training " + run;
+}
+
+/// Whether `step`, counted from 1, ends one of `parts` equal parts of a run.
+inline bool completesPart(std::int64_t step, std::int64_t totalSteps, std::int64_t parts) {
+    return step * parts / totalSteps > (step - 1) * parts / totalSteps;
+}
+
 /// How a run is watched and kept. None of it changes a step.
 struct RunOptions {
     std::int64_t validations = 10;

@@ -133,6 +133,9 @@ TrainingResult resumeTraining(const Workspace& workspace, const std::string& nam
     if (run.status().state == RunState::Imported) {
         throw InputError(run.folder(), "holds imported captions, so there is nothing to train");
     }
+    if (run.status().state == RunState::Server) {
+        throw InputError(run.folder(), "stands for a server, so there is nothing to train");
+    }
     const FileLock lock = lockRun(run);
     DataSurvey survey(workspace, job);
     if (retrieves(run.settings())) {

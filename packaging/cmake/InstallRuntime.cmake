@@ -17,12 +17,17 @@ endforeach()
 # MKL picks its kernels for the processor at run time.
 file(GLOB kernels "${torchRoot}/lib/libmkl_avx*.so.*" "${torchRoot}/lib/libmkl_def.so.*"
     "${torchRoot}/lib/libmkl_mc3.so.*" "${torchRoot}/lib/libmkl_vml_*.so.*")
-foreach(library IN LISTS torchLibraries otherLibraries needed kernels)
+# The linker is given libNAME.so, but the loader asks for libNAME.so.0.
+list(TRANSFORM otherLibraries APPEND ".*" OUTPUT_VARIABLE patterns)
+file(GLOB versions ${patterns})
+foreach(library IN LISTS torchLibraries otherLibraries versions needed kernels)
     if(NOT library MATCHES "^/(usr/)?lib(64)?/")
         file(INSTALL "${library}" DESTINATION "${CMAKE_INSTALL_PREFIX}/lib/crosscap" TYPE SHARED_LIBRARY
             FOLLOW_SYMLINK_CHAIN)
     endif()
 endforeach()
+execute_process(COMMAND "$ENV{DESTDIR}${CMAKE_INSTALL_PREFIX}/bin/crosscap" --version OUTPUT_QUIET
+    COMMAND_ERROR_IS_FATAL ANY)
 
 # Their licences: conda keeps them with each extracted package, a wheel beside its folder.
 set(licences "${CMAKE_INSTALL_PREFIX}/share/doc/crosscap/licences")

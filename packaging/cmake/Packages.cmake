@@ -10,7 +10,7 @@ if(CROSSCAP_WORKBENCH)
 endif()
 set_target_properties(${programs} PROPERTIES INSTALL_RPATH "$ORIGIN/../lib/crosscap")
 install(TARGETS ${programs} RUNTIME DESTINATION bin)
-install(FILES README.md LICENSE packaging/THIRD-PARTY.md DESTINATION share/doc/crosscap)
+install(FILES README.md CHANGELOG.md LICENSE packaging/THIRD-PARTY.md DESTINATION share/doc/crosscap)
 install(DIRECTORY docs DESTINATION share/doc/crosscap)
 
 install(CODE "

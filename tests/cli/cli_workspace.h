@@ -29,3 +29,5 @@ struct CliWorkspace {
 };
 
 } // namespace crosscap::test
+
+#define COMPARE_JSON(actual, expected) QCOMPARE(Json(actual).dump(), Json(expected).dump())

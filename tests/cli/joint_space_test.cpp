@@ -8,8 +8,6 @@
 using namespace crosscap;
 using namespace crosscap::test;
 
-#define COMPARE_JSON(actual, expected) QCOMPARE(Json(actual).dump(), Json(expected).dump())
-
 namespace {
 
 struct JointWorkspace : CliWorkspace {

@@ -132,6 +132,15 @@ private Q_SLOTS:
         QVERIFY(sweep(name, {"--detach"}).json().at("job").get<std::string>().empty());
     }
 
+    void aTuningsTrialsAreJobs() {
+        const CliResult result =
+            runCli({"-C", workspace_.folder(), "--json", "tune", "--name", "search", "--method", "xe",
+                    "--trials", "2", "--launcher", "slurm", "--set", "slurm.partition=short"});
+        QVERIFY2(result.status == 0, (result.err + cluster_->log()).c_str());
+        QVERIFY(result.json().at("best").contains("train.rate"));
+        QVERIFY(fs::exists(sweepFolder(workspace_, "search") / "job.sh"));
+    }
+
     void aRefusalIsPassedOn() {
         const CliResult result =
             sweep("refused", {"--targets", "a", "--launcher", "slurm", "--set", "slurm.partition=none"});

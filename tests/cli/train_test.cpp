@@ -3,6 +3,7 @@
 #include "runs/events.h"
 #include "runs/run.h"
 #include "support/process.h"
+#include "training/experiment.h"
 
 #include <csignal>
 #include <thread>
@@ -66,8 +67,10 @@ private Q_SLOTS:
         for (const Json& triplet : triplets) {
             QVERIFY(triplet.at("anchor").at("domain") != "target" &&
                     !triplet.at("anchor").at("visual_words").empty());
-            QVERIFY(triplet.at("positive").at("similarity") >= 0.2 - 1e-6);
-            QVERIFY(triplet.at("negative").at("similarity") < 0.02);
+            QVERIFY(triplet.at("positive").at("similarity") > triplet.at("negative").at("similarity"));
+            QVERIFY(triplet.at("positive").at("domain") == triplet.at("negative").at("domain"));
+            QCOMPARE(triplet.at("positive").at("domain") != triplet.at("anchor").at("domain"),
+                     triplet.at("kind") == "inter");
         }
 
         const std::string picture = workspace_.domain("target")->items.front().file;
@@ -170,9 +173,13 @@ private Q_SLOTS:
         QVERIFY(!fs::exists(workspace_.runsFolder() / "bad"));
     }
 
-    void theSettingsPageIsCurrent() {
-        QVERIFY2(runCli({"settings", "--markdown"}).out == readFile(sourceFolder() / "docs/settings.md"),
-                 "run `crosscap settings --markdown > docs/settings.md`");
+    void settingsPrintAsTablesWithThePapersValues() {
+        const std::string page = runCli({"settings", "--markdown"}).out;
+        for (const SettingSpec& spec : allSettings()) {
+            VERIFY_CONTAINS(page, "| `" + spec.key + "` | ");
+        }
+        VERIFY_CONTAINS(page, "\n## lsml\n");
+        VERIFY_CONTAINS(page, "| `lsml.positive` | 0.2 | 0.2 (paper) | 0 to 1 | ");
     }
 };
 

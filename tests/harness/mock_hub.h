@@ -1,22 +1,14 @@
 #pragma once
 
-#include "support/files.h"
+#include "harness/loopback_server.h"
 
 #include <functional>
 #include <map>
 #include <mutex>
 #include <string>
-#include <thread>
 #include <vector>
 
 namespace crosscap::test {
-
-struct MockRequest {
-    std::string method;
-    std::string target;
-    std::string authorization;
-    std::size_t firstByte = 0;
-};
 
 /// A model hub on a loopback port of its own, with one model, which also serves as a proxy for such a hub.
 class MockHub {
@@ -39,23 +31,19 @@ public:
     };
 
     explicit MockHub(Behaviour behaviour);
-    ~MockHub();
 
-    const std::string& url() const { return url_; }
+    const std::string& url() const { return server_.url(); }
     void change(const std::function<void(Behaviour&)>& edit);
     /// Those that came since the last call.
     std::vector<MockRequest> takeRequests();
 
 private:
-    void serve();
     std::string answer(const MockRequest& request);
 
-    Descriptor listener_;
-    std::string url_;
     std::mutex mutex_;
     Behaviour behaviour_;
     std::vector<MockRequest> requests_;
-    std::thread thread_;
+    LoopbackServer server_;
 };
 
 /// Clears every variable that tells the hub client where to go or who it is, and gives it `home`.

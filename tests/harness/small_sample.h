@@ -2,6 +2,7 @@
 
 #include "data/sample.h"
 #include "harness/tiny.h"
+#include "runs/run.h"
 #include "training/experiment.h"
 
 namespace crosscap::test {
@@ -42,6 +43,10 @@ inline Settings smallSettings(Settings chosen = {}) {
                    {"lsml.bank", std::int64_t{48}}});
     chosen.merge(tinyNetworks(allSettings()));
     return chosen;
+}
+
+inline std::string lastWeights(const Run& run) {
+    return readFile(run.weightsFile(run.checkpointSteps().back()));
 }
 
 inline Job stoppingAt(std::int64_t step) {

@@ -13,6 +13,9 @@ main_job() {
     local crosscap=("$1/bin/crosscap" -q -C /root/sample)
     inside rm -rf /root/sample
     inside "${crosscap[@]}" doctor
+    inside "$1/bin/crosscap" -q caption --pretrained /root/tests/phone --set vlm.model=/root/tests/smolvlm \
+        -o /root/captions.csv --overwrite
+    inside grep -qF tests/phone/plain.heic /root/captions.csv
     inside "${crosscap[@]}" init /root/sample --sample
     inside "${crosscap[@]}" train --name first --steps 40
     inside "${crosscap[@]}" evaluate first
@@ -30,7 +33,7 @@ mount -t proc proc "$root/proc"
 trap 'umount "$root/proc"' EXIT
 tests=$(dirname "$0")/..
 mkdir -p "$root/root/tests/phone"
-cp -r "$tests/fixtures/containers/pages.parquet" "$tests/core/pretrained/models/siglip" "$root/root/tests"
+cp -r "$tests/fixtures/containers/pages.parquet" "$tests/core/pretrained/models/"{siglip,smolvlm} "$root/root/tests"
 cp "$tests"/fixtures/data/plain.{heic,avif} "$root/root/tests/phone"
 cp "$packages"/*.deb "$root/tmp/crosscap.deb"
 install_inside /tmp/crosscap.deb xvfb xauth xdotool

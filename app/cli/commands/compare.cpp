@@ -108,10 +108,11 @@ private:
         for (const std::string& key : orderedKeys(comparison.first)) {
             if (const auto found = comparison.differences.find(key); found != comparison.differences.end()) {
                 const Difference& difference = found->second;
-                rows.push_back(
-                    {scoreTitle(key), scoreText(comparison.first, key), scoreText(comparison.second, key),
-                     fmt::format("{:+10.2f}", 100 * difference.value),
-                     intervalText({{key, difference.interval}}, key), fmt::format("{:.3f}", difference.p)});
+                rows.push_back({scoreTitle(key), scoreText(comparison.first, key),
+                                scoreText(comparison.second, key),
+                                fmt::format("{:+10.2f}", 100 * difference.value),
+                                intervalText({{key, difference.interval}}, key),
+                                fmt::format("{}{:.3f}", difference.pIsBound() ? "≤" : "", difference.p)});
             }
         }
         return textTable(rows);

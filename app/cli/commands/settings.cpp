@@ -8,11 +8,18 @@
 namespace crosscap::cli {
 namespace {
 
+std::string searchedValues(const SettingSearch& search) {
+    std::vector<std::string> values(search.values.size());
+    std::ranges::transform(search.values, values.begin(), settingText);
+    return values.empty() ? fmt::format("{} to {}{}", search.range.low, search.range.high,
+                                        search.logarithmic ? " (log)" : "")
+                          : joined(values, ", ");
+}
+
 std::string allowedValues(const SettingSpec& spec) {
-    if (spec.range) {
-        return fmt::format("{} to {}", spec.range->low, spec.range->high);
-    }
-    return joined(spec.choices, ", ");
+    const std::string allowed =
+        spec.range ? fmt::format("{} to {}", spec.range->low, spec.range->high) : joined(spec.choices, ", ");
+    return spec.search ? allowed + "; tuned: " + searchedValues(*spec.search) : allowed;
 }
 
 std::string paperValue(const SettingSpec& spec) {
@@ -40,7 +47,7 @@ std::string markdown(const std::vector<SettingSpec>& specs) {
                         paperValue(spec), allowedValues(spec), spec.help);
     }
     std::string text = "# Settings\n\n"
-                       "This page is the output of `crosscap settings --markdown`. A setting goes in an "
+                       "A setting goes in an "
                        "experiment's TOML file, in the\n"
                        "`[settings]` table of `crosscap.toml`, or after `--set`. The `paper` column is the "
                        "value under `--preset paper`\n"

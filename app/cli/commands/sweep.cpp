@@ -1,14 +1,11 @@
-#include "cli/command.h"
-#include "cli/terminal.h"
-#include "support/process.h"
+#include "cli/sweep_launch.h"
 #include "support/strings.h"
-#include "sweeps/launch.h"
+#include "sweeps/housekeeping.h"
 #include "sweeps/report_tables.h"
-#include "sweeps/slurm.h"
+#include "sweeps/run_table.h"
 #include "training/experiment.h"
 
 #include <fmt/core.h>
-#include <spdlog/spdlog.h>
 
 namespace crosscap::cli {
 namespace {
@@ -17,7 +14,7 @@ class RunSweep : public Command {
 public:
     std::vector<Argument> arguments() override {
         const auto shipped = shippedSweeps() | std::views::keys;
-        return {
+        std::vector<Argument> all{
             {"FILE", &file_,
              "A sweep's TOML file, or a shipped one: " + joined({shipped.begin(), shipped.end()}, ", ")},
             {"--name", &name_, "The sweep's name. Alone, it goes on with a sweep as it was planned", true},
@@ -29,25 +26,21 @@ public:
             {"--seeds", &axes_["seeds"], "How many seeds"},
             {"--split", &axes_["split"], "The target's images to score: val, test or all"},
             {"--oracle", &axes_["oracle"], "Targets on which the settings were chosen"},
+            {"--tuned", &axes_["tuned"], "Tunings whose best settings the runs of their methods take"},
             {"--steps", &steps_, "Steps of each run"},
             {"--vary", &varied_, "A setting and its values, as KEY=A,B,C"},
             {"--set", &assignments_, "A setting of every run or of the sweep, as KEY=VALUE"},
             {"--reuse", &reuse_, "Take any finished run that has the same settings"},
-            {"--launcher", &launch_["launcher"], "local or slurm"},
-            {"--jobs", &launch_["jobs"], "Runs at a time"},
-            {"--dry-run", &dryRun_, "List the runs, and start none"},
-            {"--detach", &detach_, "Submit to Slurm and return at once"},
-            {"--cancel", &cancel_, "Cancel the sweep's Slurm jobs; their runs can be resumed"},
             {"--only", &only_, "Do this run, and those that start from it, in this process"},
             {"--alone", &alone_, "With --only: leave out the runs that start from it"}};
+        std::ranges::move(launch_.arguments(), std::back_inserter(all));
+        return all;
     }
 
     Output run(const Context& context) override {
         const Workspace workspace = Workspace::open(context.workspaceFolder);
-        if (cancel_) {
-            const bool cancelled = cancelOnSlurm(openSweep(workspace, name_));
-            return {{{"cancelled", cancelled}},
-                    cancelled ? "The sweep's jobs are cancelled.\n" : "No job of the sweep is queued.\n"};
+        if (const std::optional<Output> cancelled = launch_.cancel(workspace, name_)) {
+            return *cancelled;
         }
         if (!only_.empty()) {
             const WorkScope scope = alone_ ? WorkScope::Run : WorkScope::RunAndFollowers;
@@ -56,72 +49,33 @@ public:
             }
             return {};
         }
-        const Sweep sweep = bindSweep(workspace, chosenSweep(workspace), context.job);
-        warnOfDroppedRuns(workspace, sweep);
-        for (const std::string& refused : sweep.refused) {
-            spdlog::warn("left out: {}", refused);
-        }
-        Output output{{{"sweep", name_}, {"runs", Json::array()}}};
-        for (const SweepRun& run : sweep.runs) {
-            output.json["runs"].push_back(run.name);
-            output.text += run.name + '\n';
-        }
-        if (dryRun_) {
-            return output;
-        }
-        if (detach_ && readOptions<LaunchOptions>(sweep.options).launcher != Launcher::Slurm) {
-            throw InputError("--detach needs --launcher slurm");
-        }
-        saveSweep(sweep);
-        if (detach_) {
-            const std::string job = submitToSlurm(workspace, sweep, siblingProgram("crosscap"), context.job);
-            output.json["job"] = job;
+        auto [sweep, output, progress] =
+            launch_.run(workspace, chosenSweep(workspace, context.job), context.job);
+        if (progress) {
+            checkAllDone(sweep, *progress);
             output.text =
-                job.empty() ? "Nothing is missing.\n" : fmt::format("Job array {} is queued.\n", job);
-            return output;
+                fmt::format("All {} runs of '{}' are done; the report command prints their table.\n",
+                            sweep.runs.size(), name_);
         }
-        checkAllDone(sweep, launchSweep(workspace, sweep, siblingProgram("crosscap"), context.job));
-        output.text = fmt::format("All {} runs of '{}' are done; the report command prints their table.\n",
-                                  sweep.runs.size(), name_);
         return output;
     }
 
 private:
-    static void checkAllDone(const Sweep& sweep, const SweepProgress& progress) {
-        if (progress.done == sweep.runs.size()) {
-            return;
-        }
-        std::string message =
-            fmt::format("{} of {} runs are done. Run the sweep again to try the rest; its logs are in {}",
-                        progress.done, sweep.runs.size(), (sweep.folder / "logs").string());
-        for (const auto& [run, reason] : progress.failures) {
-            message += fmt::format("\n{}: {}", run, reason);
-        }
-        throw std::runtime_error(message);
-    }
-
-    static void addGiven(Settings& options, const std::map<std::string, std::string>& flags) {
-        for (const auto& [key, value] : flags) {
-            if (!value.empty()) {
-                options[key] = findSetting(sweepSettings(), key).checked(value);
-            }
-        }
-    }
-
     /// What the flags alone say.
     SweepDesign flagDesign() {
         SweepDesign design;
         for (const std::string& assignment : assignments_) {
             const auto [key, value] = parseAssignment(assignment);
-            if (key.starts_with("slurm.") || launch_.contains(key)) {
-                launch_[key] = settingText(value);
-            } else if (std::ranges::count(sweepSettings(), key, &SettingSpec::key) > 0) {
+            if (launch_.take(key, settingText(value))) {
+                continue;
+            }
+            if (std::ranges::count(sweepSettings(), key, &SettingSpec::key) > 0) {
                 axes_[key] = settingText(value);
             } else {
                 design.settings[key] = findSetting(allSettings(), key).checked(value);
             }
         }
-        addGiven(design.options, axes_);
+        addGiven(design.options, axes_, sweepSettings());
         if (reuse_) {
             design.options["reuse"] = true;
         }
@@ -135,45 +89,31 @@ private:
         return design;
     }
 
-    Sweep chosenSweep(const Workspace& workspace) {
+    Sweep chosenSweep(const Workspace& workspace, const Job& job) {
         const SweepDesign flags = flagDesign();
         const bool exists = std::ranges::count(sweepNames(workspace), name_) > 0;
         if (exists && file_.empty() && flags.options.empty() && flags.settings.empty() && varied_.empty()) {
             Sweep sweep = openSweep(workspace, name_);
-            addGiven(sweep.options, launch_);
+            launch_.addTo(sweep.options);
             return sweep;
         }
         SweepDesign design =
             file_.empty() ? SweepDesign()
                           : readSweepDesign(file_, {workspace.folder(), workspace.experimentsFolder()});
         design.overrideWith(flags);
-        addGiven(design.options, launch_);
+        launch_.addTo(design.options);
+        takeTunedSettings(workspace, design, job);
         return planSweep(workspace, name_, design);
-    }
-
-    static void warnOfDroppedRuns(const Workspace& workspace, const Sweep& sweep) {
-        for (const std::string& earlier : plannedRunNames(workspace, sweep.name)) {
-            if (std::ranges::count(sweep.runs, earlier, &SweepRun::name) == 0 &&
-                fs::exists(workspace.runsFolder() / earlier)) {
-                spdlog::warn(
-                    "run '{}' is no longer part of the sweep, since the design or its training data has "
-                    "changed; it stays in the workspace",
-                    earlier);
-            }
-        }
     }
 
     fs::path file_;
     std::string name_;
     std::map<std::string, std::string> axes_;
-    std::map<std::string, std::string> launch_;
+    SweepLaunch launch_;
     std::optional<std::int64_t> steps_;
     std::vector<std::string> varied_;
     std::vector<std::string> assignments_;
     bool reuse_ = false;
-    bool dryRun_ = false;
-    bool detach_ = false;
-    bool cancel_ = false;
     bool alone_ = false;
     std::string only_;
 };
@@ -181,9 +121,11 @@ private:
 class ReportSweep : public Command {
 public:
     std::vector<Argument> arguments() override {
-        return {{"SWEEP", &name_, "The sweep's name", true},
+        return {{"SWEEP", &name_, "The sweep's name (default: all scored runs)"},
                 {"--format", &format_, "text, markdown, latex or csv"},
-                {"--all-scores", &allScores_, "Also BLEU-1 to 3, and SPICE by kind of tuple"}};
+                {"--all-scores", &table_.allScores, "Also BLEU-1 to 3, and SPICE by kind of tuple"},
+                {"--columns", &columns_, "Only these, by their titles and separated by commas; CSV has all"},
+                {"--label", &table_.label, "Of the LaTeX table"}};
     }
 
     Output run(const Context& context) override {
@@ -192,24 +134,33 @@ public:
                 fmt::format("--format is \"{}\"; it must be text, markdown, latex or csv", format_));
         }
         const Workspace workspace = Workspace::open(context.workspaceFolder);
-        const Report report = reportSweep(workspace, openSweep(workspace, name_), context.job);
-        return {toJson(report), format_ == "markdown" ? markdownReport(report, allScores_)
-                                : format_ == "latex"  ? latexReport(report, allScores_)
-                                : format_ == "csv" ? csvReport(report)
-                                                   : fmt::format("{}\n\n{}\n{}\n", report.title,
-                                                                 textTable(reportCells(report, allScores_)),
-                                                                 joined(report.notes, "\n"))};
+        Report report = name_.empty() ? reportRuns(workspace, context.job)
+                                      : reportSweep(workspace, openSweep(workspace, name_), context.job);
+        if (const std::string note = name_.empty() ? "" : readNote(workspace, Kept::Sweep, name_);
+            !note.empty()) {
+            report.notes.insert(report.notes.begin(), note);
+        }
+        for (const std::string_view column : splitAt(columns_, ',')) {
+            if (!trimmed(column).empty()) {
+                table_.columns.emplace_back(trimmed(column));
+            }
+        }
+        return {toJson(report), format_ == "markdown" ? markdownReport(report, table_)
+                                : format_ == "latex"  ? latexReport(report, table_)
+                                : format_ == "csv"    ? csvReport(report)
+                                                      : textReport(report, table_)};
     }
 
 private:
     std::string name_;
     std::string format_ = "text";
-    bool allScores_ = false;
+    std::string columns_;
+    TableChoice table_;
 };
 
 const bool sweepRegistered =
     registerCommand<RunSweep>("sweep", "Train and score many runs, doing only what is missing") &&
-    registerCommand<ReportSweep>("report", "Print a sweep's table");
+    registerCommand<ReportSweep>("report", "Print the table of a sweep, or of all scored runs");
 
 } // namespace
 } // namespace crosscap::cli

@@ -1,6 +1,8 @@
 #include "data/containers/grid.h"
 
+#include "data/containers/saved_columns.h"
 #include "data/reading/names.h"
+#include "support/escaping.h"
 #include "support/strings.h"
 
 #include <fmt/core.h>
@@ -32,6 +34,7 @@ public:
         std::ranges::transform(fields, columns.begin(),
                                [&](const std::string& field) { return columnOf(field); });
         const std::unique_ptr<RowSource> rows = openBody();
+        const bool savedHere = hasSavedColumns(header_);
         Row row(fields.size());
         for (Cells cells; rows->next(cells);) {
             if (cells == header_) {
@@ -43,7 +46,10 @@ public:
             }
             for (std::size_t field = 0; field < columns.size(); ++field) {
                 row[field].clear();
-                if (const std::optional<std::size_t> index = columns[field].index) {
+                const std::optional<std::size_t> index = columns[field].index;
+                if (index && savedHere) {
+                    row[field].emplace_back(csvTextUndone(cells[*index]));
+                } else if (index) {
                     std::string_view cell = cells[*index];
                     cell.remove_prefix(layout_.padded ? std::min(cell.find_first_not_of(' '), cell.size())
                                                       : 0);

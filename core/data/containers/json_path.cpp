@@ -21,6 +21,11 @@ std::optional<std::string> joinedWords(simdjson::dom::array list) {
     return text;
 }
 
+/// What Crosscap saved holds plain texts, even where one looks like a list.
+bool isSavedRecord(JsonValue record) {
+    return record["origin"].is_string() && record["writer"].is_string();
+}
+
 } // namespace
 
 JsonPath::JsonPath(std::string_view path) {
@@ -99,7 +104,12 @@ void JsonPath::collectMember(JsonValue value, std::size_t step, Values& values) 
         }
         known = true;
         values.resize(before);
-        collect(inner, step + 1, choice.joinsWords, values);
+        if (std::string_view text; inner.get(text) == simdjson::SUCCESS && text.starts_with('[') &&
+                                   step + 1 == steps_.size() && isSavedRecord(value)) {
+            values.emplace_back(text);
+        } else {
+            collect(inner, step + 1, choice.joinsWords, values);
+        }
         if (!std::all_of(values.begin() + static_cast<std::ptrdiff_t>(before), values.end(), isBlank)) {
             return;
         }

@@ -70,7 +70,9 @@ std::vector<std::string> locate(const Entry& entry, const Annotations& file, con
     // train/metadata.csv and test/metadata.csv may each have a 1.png.
     const bool isLocal = !isSidecar && splitCalled(baseName(folder)).has_value();
     NameIndex::Match match = images.find(isLocal ? beside : entry.path);
-    if (std::error_code absent; match.indices.size() != 1 && hasImageExtension(beside) &&
+    // A path that leads out of the folder does not mean a namesake inside it.
+    const bool isOpen = match.indices.size() != 1 || entry.path.starts_with("../");
+    if (std::error_code absent; isOpen && hasImageExtension(beside) &&
                                 (!match.indices.empty() || entry.path.find('/') != std::string::npos) &&
                                 fs::is_regular_file(beside, absent)) {
         return {fs::path(beside).lexically_normal().string()};

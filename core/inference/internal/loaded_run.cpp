@@ -1,7 +1,9 @@
 #include "inference/internal/loaded_run.h"
 
+#include "methods/adaptation/options.h"
 #include "support/hash.h"
 #include "training/experiment.h"
+#include "training/internal/untrained_run.h"
 
 #include <fmt/format.h>
 
@@ -69,7 +71,7 @@ Settings withOverrides(Settings settings, const Settings& overrides) {
 
 LoadedRun::LoadedRun(const Workspace& workspace, const Run& run, std::optional<std::int64_t> step,
                      const Settings& overrides, const Job& job)
-    : name_(run.name()) {
+    : name_(run.name()), cacheFolder_(workspace.cacheFolder()) {
     if (step) {
         checkHasCheckpoint(run, *step);
     }
@@ -83,6 +85,14 @@ LoadedRun::LoadedRun(const Workspace& workspace, const Run& run, std::optional<s
     network_->restore(stored.tensors);
 }
 
+LoadedRun::LoadedRun(const Workspace& workspace, const Settings& settings, const Job& job)
+    : cacheFolder_(workspace.cacheFolder()) {
+    parts_.emplace(workspace, settings, job);
+    ModelCard card = untrainedCard(workspace, settings, job);
+    parts_->complete(card);
+    network_.emplace(std::move(card));
+}
+
 std::shared_ptr<const ImageFeatures>
 LoadedRun::featuresOf(const Domain& domain, const std::vector<std::size_t>& images, const Job& job) {
     std::uint64_t key = hash64(domain.name);
@@ -90,7 +100,13 @@ LoadedRun::featuresOf(const Domain& domain, const std::vector<std::size_t>& imag
         key = hash64(domain.items[image].id, hash64(domain.items[image].file.native(), key + image));
     }
     if (!features_ || key != featuresKey_) {
-        auto features = parts_->featureSource(job)(domain, images);
+        const Settings& settings = network_->card().settings;
+        const bool encodes = !projects(settings) && !domain.regions;
+        if (encodes && !encoder_) {
+            encoder_.emplace(encoderOptions(settings), cacheFolder_, job);
+        }
+        auto features =
+            encodes ? encoder_->features(domain, images, job) : parts_->featureSource(job)(domain, images);
         network_->checkFeatures(*features, name_);
         features_ = std::move(features);
         featuresKey_ = key;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "features/encoders.h"
 #include "methods/batches.h"
 #include "training/internal/pretrained_parts.h"
 
@@ -17,6 +18,7 @@ public:
     /// As TrainedCaptioner's.
     LoadedRun(const Workspace& workspace, const Run& run, std::optional<std::int64_t> step,
               const Settings& overrides, const Job& job);
+    LoadedRun(const Workspace& workspace, const Settings& settings, const Job& job);
 
     std::int64_t step() const { return step_; }
     const Network& network() const { return *network_; }
@@ -39,6 +41,8 @@ private:
     std::int64_t step_ = 0;
     std::optional<PretrainedParts> parts_;
     std::optional<Network> network_;
+    fs::path cacheFolder_;
+    std::optional<cache::ImageEncoder> encoder_;    ///< kept, so that a long job reads its weights once
     std::shared_ptr<const ImageFeatures> features_; ///< the last that were asked for
     std::uint64_t featuresKey_ = 0;
 };

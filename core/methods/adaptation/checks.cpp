@@ -12,6 +12,15 @@ bool hasSources(const Settings& settings) {
     return !settings.contains("sources") || !settingText(settings.at("sources")).empty();
 }
 
+bool detectorsNeedSources(const Settings& settings) {
+    return usesPseudoPairs(settings) && !readOptions<PseudoPairOptions>(settings).isJoint();
+}
+
+bool criticNeedsSources(const Settings& settings) {
+    return usesCritics(settings) && readOptions<CriticOptions>(settings).used != CriticChoice::Domain &&
+           !usesJointCritic(settings);
+}
+
 bool lacksRollouts(const Settings& settings) {
     const auto options = readOptions<AdversarialOptions>(settings);
     return options.baseline == RewardBaseline::Prefix && options.rollouts == 0;
@@ -49,6 +58,10 @@ void settleAdaptation(Settings& settings, const Settings& chosen, bool precomput
     }
 }
 
+bool adaptationNeedsSources(const Settings& settings) {
+    return detectorsNeedSources(settings) || criticNeedsSources(settings);
+}
+
 void checkProjection(const Settings& settings) {
     if (const std::string bar = whatBarsProjection(settings); projects(settings) && !bar.empty()) {
         throw InputError("sentences.project does not work with " + bar);
@@ -62,7 +75,7 @@ void checkPseudoPairs(const Settings& settings) {
         throw InputError("pairs.encoder_weight and pairs.colour_weight are both 0, which leaves the word "
                          "detectors nothing to see");
     }
-    if (!options.isJoint() && usesPseudoPairs(settings) && !hasSources(settings)) {
+    if (detectorsNeedSources(settings) && !hasSources(settings)) {
         throw InputError(
             "there is no source domain to fit the word detectors on: add one besides the target, "
             "or set pairs.match=joint");
@@ -73,14 +86,12 @@ void checkPseudoPairs(const Settings& settings) {
 }
 
 void checkCritics(const Settings& settings) {
-    const auto critics = readOptions<CriticOptions>(settings);
-    critics.parsedFilters();
+    readOptions<CriticOptions>(settings).parsedFilters();
     if (lacksRollouts(settings)) {
         throw InputError("adversarial.baseline=prefix needs rollouts; raise adversarial.rollouts, or take "
                          "another baseline");
     }
-    if (usesCritics(settings) && critics.used != CriticChoice::Domain && !usesJointCritic(settings) &&
-        !hasSources(settings)) {
+    if (criticNeedsSources(settings) && !hasSources(settings)) {
         throw InputError(
             "there is no source domain for the multi-modal critic to learn from: add one besides "
             "the target, or set critics.joint=true and pairs.match=joint");

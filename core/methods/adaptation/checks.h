@@ -12,6 +12,9 @@ inline constexpr double gentleAdversarialRate = 5e-5;
 /// unless `chosen` has them. `precomputed` is whether the target comes with its own features.
 void settleAdaptation(Settings& settings, const Settings& chosen, bool precomputed);
 
+/// For word detectors, or for a multi-modal critic outside the joint space.
+bool adaptationNeedsSources(const Settings& settings);
+
 /// These throw InputError.
 void checkProjection(const Settings& settings);
 void checkPseudoPairs(const Settings& settings);

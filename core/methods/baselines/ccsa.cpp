@@ -6,13 +6,18 @@ namespace crosscap {
 namespace {
 
 struct CcsaOptions {
-    double share = 0.25;
-    double margin = 1;
+    double share = 0.11;
+    double margin = 1.4;
 
     void declare(SettingsBinder& settings) {
-        settings.real("ccsa.weight", share, {0, 0.99},
-                      "Weight of the alignment and separation losses; the cross-entropy has the rest of 1.");
-        settings.real("ccsa.margin", margin, {0, 2}, "Distance to keep between images of different classes.");
+        settings
+            .real("ccsa.weight", share, {0, 0.99},
+                  "Weight of the alignment and separation losses; the cross-entropy has the rest of 1.")
+            .forPaperPreset(0.25)
+            .searchedOnLogScale({0.01, 0.5});
+        settings.real("ccsa.margin", margin, {0, 2}, "Distance to keep between images of different classes.")
+            .forPaperPreset(1)
+            .searchedIn({0.5, 1.5});
     }
 };
 
@@ -49,7 +54,7 @@ MethodEntry ccsaMethod() {
             .create = oneStage<CcsaStage>,
             .minSources = 2,
             .check = checkEncoderIsTrained,
-            .presets = {.paper = {{"train.mix", "equal"}}}};
+            .presets = equalBatches()};
 }
 
 } // namespace crosscap

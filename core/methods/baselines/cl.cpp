@@ -14,7 +14,8 @@ struct ClOptions {
         settings.real("cl.share", share, {0.01, 0.99},
                       "Share of the steps that are contrastive, in a run that pre-trains its own captioner.");
         settings.real("cl.rate", rate, {1e-9, 1}, "Learning rate of the contrastive stage.")
-            .forPaperPreset(1e-6);
+            .forPaperPreset(1e-6)
+            .searchedOnLogScale({3e-6, 3e-4});
         settings
             .integer("cl.mismatched", mismatched, {1, 64},
                      "Mismatched captions for each matched one (K). Together they weigh as much as it does.")

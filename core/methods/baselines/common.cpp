@@ -2,6 +2,8 @@
 
 #include "support/hash.h"
 
+#include <fmt/core.h>
+
 namespace crosscap {
 namespace {
 
@@ -34,12 +36,29 @@ Tensor firstCentres(const Tensor& points, std::int64_t count, Random& random) {
 
 } // namespace
 
-std::vector<Tensor> splitBySet(const Tensor& rows, const PairedBatch& batch) {
+Tensor distanceOfSources(Tensor (*distance)(const std::vector<Tensor>&), std::int64_t least,
+                         const Tensor& rows, const PairedBatch& batch, Step& step) {
     std::vector<std::int64_t> counts(batch.samples.back().set + 1);
     for (const Sample& sample : batch.samples) {
         ++counts[sample.set];
     }
-    return rows.split_with_sizes(counts);
+    std::vector<Tensor> sources = rows.split_with_sizes(counts);
+    if (std::erase_if(sources, [&](const Tensor& source) { return source.size(0) < least; }) > 0) {
+        const std::string warning =
+            fmt::format("a source with fewer than {} images in a batch is not aligned. "
+                        "Raise train.images, or set train.mix to equal",
+                        least);
+        // A step may take several batches.
+        if (step.index == 0 && std::ranges::count(step.warnings, warning) == 0) {
+            step.warnings.push_back(warning);
+        }
+    }
+    return sources.size() < 2 ? rows.new_zeros({}) : distance(sources);
+}
+
+PresetValues equalBatches() {
+    const Settings equal{{"train.mix", "equal"}};
+    return {equal, equal};
 }
 
 Tensor uniformLike(const Tensor& like, Random& random) {
@@ -50,7 +69,8 @@ void ClassOptions::declare(SettingsBinder& settings) {
     settings
         .integer("classes.count", count, {2, 4096},
                  "Clusters of the frozen source features, which stand in for class labels.")
-        .forPaperPreset(100);
+        .forPaperPreset(100)
+        .searchedOnLogScale({8, 128});
     settings.flag("classes.centre_domains", centreDomains,
                   "Take each source's own mean from its features, so that clusters can span domains.");
 }

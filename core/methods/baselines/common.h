@@ -6,14 +6,19 @@
 // What several baseline methods share.
 namespace crosscap {
 
-/// The rows of each set, from one row for each image of `batch`.
-std::vector<Tensor> splitBySet(const Tensor& rows, const PairedBatch& batch);
+/// `distance` between the sources, from one of `rows` for each image of `batch`. Sources with fewer than
+/// `least` images are left out with a warning; it is 0 unless two remain.
+Tensor distanceOfSources(Tensor (*distance)(const std::vector<Tensor>&), std::int64_t least,
+                         const Tensor& rows, const PairedBatch& batch, Step& step);
+
+/// For methods that compare the sources within a batch.
+PresetValues equalBatches();
 
 /// Uniform in (0, 1], on the device of `like` and of its shape.
 Tensor uniformLike(const Tensor& like, Random& random);
 
 struct ClassOptions {
-    std::int64_t count = 32;
+    std::int64_t count = 11;
     bool centreDomains = true;
 
     void declare(SettingsBinder& settings);

@@ -5,19 +5,15 @@
 namespace crosscap {
 namespace {
 
-/// A step may take several batches.
-void warnOnce(Step& step, const std::string& warning) {
-    if (std::ranges::count(step.warnings, warning) == 0) {
-        step.warnings.push_back(warning);
-    }
-}
-
 struct CoralOptions {
-    double weight = 1;
+    double weight = 0.023;
 
     void declare(SettingsBinder& settings) {
-        settings.real("coral.weight", weight, {0, 1000},
-                      "Weight of the differences between the sources' means and covariances.");
+        settings
+            .real("coral.weight", weight, {0, 1000},
+                  "Weight of the differences between the sources' means and covariances.")
+            .forPaperPreset(1)
+            .searchedOnLogScale({0.01, 10});
     }
 };
 
@@ -29,15 +25,9 @@ public:
 protected:
     std::vector<Loss> losses(const PairedBatch& batch, Step& step) override {
         const Encoded encoded = captioner().encode(batch.images, step.pass());
-        const std::vector<Tensor> domains = splitBySet(maskedMean(encoded.regions, encoded.mask), batch);
-        if (step.index == 0 &&
-            std::ranges::any_of(domains, [](const Tensor& rows) { return rows.size(0) < 2; })) {
-            warnOnce(step,
-                     "a source has one image in a batch, so only its mean is aligned. Raise train.images, "
-                     "or set train.mix to equal");
-        }
-        return {{"xe", crossEntropy(encoded, batch, step).loss},
-                {"coral", coralPenalty(domains), options_.weight}};
+        const Tensor penalty =
+            distanceOfSources(coralPenalty, 4, maskedMean(encoded.regions, encoded.mask), batch, step);
+        return {{"xe", crossEntropy(encoded, batch, step).loss}, {"coral", penalty, options_.weight}};
     }
 
 private:
@@ -45,11 +35,13 @@ private:
 };
 
 struct GroupDroOptions {
-    double eta = 0.01;
+    double eta = 0.00055;
 
     void declare(SettingsBinder& settings) {
-        settings.real("groupdro.eta", eta, {0, 10},
-                      "How fast weight moves to the source with the highest loss.");
+        settings
+            .real("groupdro.eta", eta, {0, 10}, "How fast weight moves to the source with the highest loss.")
+            .forPaperPreset(0.01)
+            .searchedOnLogScale({1e-4, 0.1});
     }
 };
 
@@ -84,7 +76,7 @@ MethodEntry coralMethod() {
             .create = oneStage<CoralStage>,
             .minSources = 2,
             .check = checkEncoderIsTrained,
-            .presets = {.paper = {{"train.mix", "equal"}}}};
+            .presets = equalBatches()};
 }
 
 MethodEntry groupDroMethod() {
@@ -93,7 +85,7 @@ MethodEntry groupDroMethod() {
             .settings = describeOptions<GroupDroOptions>(),
             .create = oneStage<GroupDroStage>,
             .minSources = 2,
-            .presets = {.paper = {{"train.mix", "equal"}}}};
+            .presets = equalBatches()};
 }
 
 } // namespace crosscap

@@ -12,29 +12,40 @@ namespace crosscap {
 namespace {
 
 struct EisnetOptions {
-    double tripletWeight = 0.5;
-    double margin = 2;
+    double tripletWeight = 0.12;
+    double margin = 1.6;
     std::int64_t negatives = 256;
     std::int64_t bank = 1024;
     double momentum = 0.99;
     std::int64_t width = 128;
-    double jigsawWeight = 0.7;
+    double jigsawWeight = 0.46;
     std::int64_t orders = 30;
-    double shuffledShare = 0.25;
+    double shuffledShare = 0.1;
+    double ramp = 0;
 
     void declare(SettingsBinder& settings) {
-        settings.real("eisnet.triplet", tripletWeight, {0, 100}, "Weight of the triplet loss.");
-        settings.real("eisnet.margin", margin, {0, 4},
-                      "How much further a negative must be than the positive, squared.");
+        settings.real("eisnet.triplet", tripletWeight, {0, 100}, "Weight of the triplet loss.")
+            .forPaperPreset(0.5)
+            .searchedOnLogScale({0.02, 1});
+        settings
+            .real("eisnet.margin", margin, {0, 4},
+                  "How much further a negative must be than the positive, squared.")
+            .forPaperPreset(2)
+            .searchedIn({0.2, 2});
         settings.integer("eisnet.negatives", negatives, {1, 65536}, "Most negatives of an anchor (K).");
         settings.integer("eisnet.bank", bank, {2, 1 << 20}, "Images in the memory bank.");
         settings.real("eisnet.momentum", momentum, {0, 0.99999}, "How slowly the momentum encoder follows.")
             .forPaperPreset(0.999);
         settings.integer("eisnet.width", width, {2, 8192}, "Width of the embedding that triplets act on.");
-        settings.real("eisnet.jigsaw", jigsawWeight, {0, 100}, "Weight of the jigsaw task; 0 leaves it out.");
+        settings.real("eisnet.jigsaw", jigsawWeight, {0, 100}, "Weight of the jigsaw task; 0 leaves it out.")
+            .forPaperPreset(0.7)
+            .searchedOnLogScale({0.02, 1});
         settings.integer("eisnet.orders", orders, {1, 1000}, "Shuffled orders of the grid to tell apart.");
         settings.real("eisnet.shuffled", shuffledShare, {0.001, 1},
                       "Share of a batch's images that are encoded a second time, shuffled.");
+        settings.real(
+            "eisnet.ramp", ramp, {0, 1},
+            "Share of the steps over which both weights rise from 0, since the encoder starts untrained.");
     }
 };
 
@@ -134,9 +145,12 @@ protected:
         const Encoded encoded = captioner().encode(batch.images, step.pass());
         const Tensor means = meanRegion(encoded);
         std::vector<Loss> losses{{"xe", crossEntropy(encoded, batch, step).loss}};
-        losses.push_back({"triplet", tripletLoss(means, batch, step), options_.tripletWeight});
+        const double rampSteps = std::max(options_.ramp * static_cast<double>(step.count), 1.0);
+        const double risen = std::min(static_cast<double>(step.index + 1) / rampSteps, 1.0);
+        losses.push_back({"triplet", tripletLoss(means, batch, step), risen * options_.tripletWeight});
         if (solver_) {
-            losses.push_back({"jigsaw", jigsawLoss(means, batch.images, step), options_.jigsawWeight});
+            losses.push_back(
+                {"jigsaw", jigsawLoss(means, batch.images, step), risen * options_.jigsawWeight});
         }
         return losses;
     }
@@ -213,13 +227,13 @@ private:
 } // namespace
 
 MethodEntry eisnetMethod() {
-    const Settings presets{{"prefix.encoder_layers", 1}, {"vlm.encoder_layers", 1}};
+    const Settings presets{{"eisnet.ramp", 0.5}, {"prefix.encoder_layers", 1}, {"vlm.encoder_layers", 1}};
     return {.name = "eisnet",
             .summary = "Class-guided triplets from a momentum bank, and a jigsaw task (EISNet).",
             .settings = describeOptions<EisnetOptions, ClassOptions>(),
             .create = oneStage<EisnetStage>,
             .check = checkEisnet,
-            .presets = {presets, presets}};
+            .presets = {overlaid(presets, {{"classes.count", 20}}), presets}};
 }
 
 } // namespace crosscap

@@ -17,29 +17,53 @@ Tensor meanWhere(const Tensor& values, const Tensor& mask) {
     return (values * mask).sum() / mask.sum().clamp_min(1);
 }
 
-Tensor meanKernel(const Tensor& left, const Tensor& right) {
+Tensor kernel(const Tensor& left, const Tensor& right) {
     const Tensor exponent = squaredDistances(left, right) / (-2 * left.size(1));
-    return (exponent.exp() + (exponent / 5).exp() + (exponent / 10).exp()).mean();
+    return (exponent.exp() + (exponent / 5).exp() + (exponent / 10).exp()) / 3;
+}
+
+/// Over the pairs of two different rows.
+Tensor meanKernelWithin(const Tensor& rows) {
+    const Tensor all = kernel(rows, rows);
+    return (all.sum() - all.trace()) / (rows.size(0) * (rows.size(0) - 1));
+}
+
+/// A sample's mean and covariance, with how far each is expected to be from the true one, squared.
+struct Moments {
+    Tensor mean;
+    Tensor covariance;
+    Tensor meanError;
+    Tensor covarianceError;
+};
+
+Moments momentsOf(const Tensor& rows) {
+    const auto n = static_cast<double>(rows.size(0));
+    const Tensor mean = rows.mean(0);
+    const Tensor centred = rows - mean;
+    const Tensor covariance = centred.t().mm(centred) / (n - 1);
+    const Tensor squaredNorm = covariance.square().sum();
+    // Himeno and Yamada 2014: the true covariance's squared norm, unbiased for any distribution.
+    const Tensor fourthPowers = centred.square().sum(1).square().sum() / (n - 1);
+    const Tensor trueSquaredNorm =
+        ((n - 1) * (n - 2) * squaredNorm + covariance.trace().square() - n * fourthPowers) * (n - 1) /
+        (n * (n - 2) * (n - 3));
+    return {mean, covariance, covariance.trace() / n, squaredNorm - trueSquaredNorm};
 }
 
 } // namespace
 
 Tensor coralPenalty(const std::vector<Tensor>& domains) {
-    std::vector<Tensor> means;
-    std::vector<Tensor> covariances;
-    for (const Tensor& features : domains) {
-        const Tensor centred = features - means.emplace_back(features.mean(0));
-        covariances.push_back(features.size(0) > 1 ? centred.t().mm(centred) / (features.size(0) - 1)
-                                                   : Tensor());
-    }
+    std::vector<Moments> earlier;
     std::vector<Tensor> pairs;
-    for (std::size_t first = 0; first < domains.size(); ++first) {
-        for (std::size_t second = 0; second < first; ++second) {
-            Tensor& penalty = pairs.emplace_back((means[first] - means[second]).square().mean());
-            if (covariances[first].defined() && covariances[second].defined()) {
-                penalty = penalty + (covariances[first] - covariances[second]).square().mean();
-            }
+    for (const Tensor& features : domains) {
+        const Moments own = momentsOf(features);
+        for (const Moments& other : earlier) {
+            const Tensor ofMeans = (own.mean - other.mean).square().sum() - own.meanError - other.meanError;
+            const Tensor ofCovariances = (own.covariance - other.covariance).square().sum() -
+                                         own.covarianceError - other.covarianceError;
+            pairs.push_back(ofMeans / own.mean.numel() + ofCovariances / own.covariance.numel());
         }
+        earlier.push_back(own);
     }
     return torch::stack(pairs).mean();
 }
@@ -63,13 +87,13 @@ Tensor multiDomainMmd(const std::vector<Tensor>& domains) {
     std::vector<Tensor> within;
     std::vector<Tensor> squares;
     for (std::size_t first = 0; first < domains.size(); ++first) {
-        within.push_back(meanKernel(domains[first], domains[first]));
+        within.push_back(meanKernelWithin(domains[first]));
         for (std::size_t second = 0; second < first; ++second) {
             squares.push_back(within[first] + within[second] -
-                              2 * meanKernel(domains[first], domains[second]));
+                              2 * kernel(domains[first], domains[second]).mean());
         }
     }
-    return 2 * safeRoot(torch::stack(squares)).sum() / (std::ssize(domains) * std::ssize(domains));
+    return 2 * torch::stack(squares).sum() / (std::ssize(domains) * std::ssize(domains));
 }
 
 Tensor leastSquares(const Tensor& verdicts, double wanted) {

@@ -7,8 +7,11 @@
 // The formulas of the baseline methods, apart from their stages. All take and give fp32.
 namespace crosscap {
 
+// The two distances between domains are unbiased estimates, so they can be negative. A plain estimate from a
+// small batch also counts the spread within each domain, which the encoder then lowers by collapsing.
+
 /// DomainBed's CORAL penalty: the mean squared differences of two domains' means and covariances, averaged
-/// over all pairs of `domains`, each [images, width]. A domain with one image has no covariance to compare.
+/// over all pairs of `domains`, each [images, width] with at least 4 images.
 Tensor coralPenalty(const std::vector<Tensor>& domains);
 
 /// Sagawa et al. 2020, algorithm 1: raises each group's entry of `logWeights` by `eta` times its loss,
@@ -24,9 +27,9 @@ struct ContrastiveLosses {
 ContrastiveLosses ccsaLosses(const Tensor& embeddings, const Tensor& classes, const Tensor& domains,
                              double margin);
 
-/// MMD-AAE's bound on the variance between domains (Li et al. 2018): the sum of the MMD, not squared, of all
-/// ordered pairs of the K `domains`, over K squared. The kernel is the sum of exp(-d / 2s) for s of 1, 5 and
-/// 10, where d is the mean squared difference of two codes.
+/// MMD-AAE's distance (Li et al. 2018) as its Keras implementation has it: the sum of the squared MMD of all
+/// ordered pairs of the K `domains`, over K squared. Each has at least 2 images. The kernel is the mean of
+/// exp(-d / 2s) for s of 1, 5 and 10, where d is the mean squared difference of two codes.
 Tensor multiDomainMmd(const std::vector<Tensor>& domains);
 
 /// The least-squares GAN's loss for `verdicts` that should all be `wanted`.

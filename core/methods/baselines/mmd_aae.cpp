@@ -9,18 +9,25 @@ namespace crosscap {
 namespace {
 
 struct MmdAaeOptions {
-    double mmd = 0.5;
-    double reconstruction = 0.1;
-    double prior = 0.1;
+    double mmd = 1.7;
+    double reconstruction = 0.49;
+    double prior = 0.025;
     std::int64_t discriminatorWidth = 256;
 
     void declare(SettingsBinder& settings) {
-        settings.real("mmd_aae.mmd", mmd, {0, 100}, "Weight of the MMD between the sources' codes.")
-            .forPaperPreset(2);
-        settings.real("mmd_aae.reconstruction", reconstruction, {0, 100},
-                      "Weight of rebuilding the pooled frozen features from the code.");
-        settings.real("mmd_aae.prior", prior, {0, 100},
-                      "Weight of the adversarial loss that fits the codes to a Laplace distribution.");
+        settings.real("mmd_aae.mmd", mmd, {0, 100}, "Weight of the squared MMD between the sources' codes.")
+            .forPaperPreset(2)
+            .searchedOnLogScale({0.03, 10});
+        settings
+            .real("mmd_aae.reconstruction", reconstruction, {0, 100},
+                  "Weight of rebuilding the pooled frozen features from the code.")
+            .forPaperPreset(0.1)
+            .searchedOnLogScale({0.03, 3});
+        settings
+            .real("mmd_aae.prior", prior, {0, 100},
+                  "Weight of the adversarial loss that fits the codes to a Laplace distribution.")
+            .forPaperPreset(0.1)
+            .searchedOnLogScale({0.003, 0.3});
         settings
             .integer("mmd_aae.discriminator_width", discriminatorWidth, {4, 8192},
                      "Hidden units of the discriminator.")
@@ -79,7 +86,7 @@ protected:
             leastSquares(discriminator_->learning(laplaceLike(codes, step.random)), 1) +
             leastSquares(discriminator_->learning(codes), 0);
         return {{"xe", crossEntropy(encoded, batch, step).loss},
-                {"mmd", multiDomainMmd(splitBySet(codes, batch)), options_.mmd},
+                {"mmd", distanceOfSources(multiDomainMmd, 2, codes, batch, step), options_.mmd},
                 {"reconstruction", torch::mse_loss((*decoder_)(codes), features), options_.reconstruction},
                 {"prior", leastSquares(discriminator_->judging(codes), 1), options_.prior},
                 {"discriminator", discrimination, options_.prior}};
@@ -100,7 +107,7 @@ MethodEntry mmdAaeMethod() {
             .create = oneStage<MmdAaeStage>,
             .minSources = 2,
             .check = checkEncoderIsTrained,
-            .presets = {.paper = {{"train.mix", "equal"}}}};
+            .presets = equalBatches()};
 }
 
 } // namespace crosscap

@@ -36,7 +36,7 @@ Tensor asSampled(const Tensor& packed, const CaptionBatch& said) {
 
 struct ScstOptions {
     double share = 0.2;
-    double rate = 1e-4;
+    double rate = 8e-6;
     std::int64_t samples = 3;
 
     void declare(SettingsBinder& settings) {
@@ -45,7 +45,8 @@ struct ScstOptions {
                   "Share of the steps that are self-critical, in a run that pre-trains its own captioner.")
             .forPaperPreset(0.4);
         settings.real("scst.rate", rate, {1e-9, 1}, "Learning rate of the self-critical stage.")
-            .forPaperPreset(5e-5);
+            .forPaperPreset(1e-5)
+            .searchedOnLogScale({3e-6, 3e-4});
         settings.integer("scst.samples", samples, {1, 64}, "Captions sampled for each image.")
             .forPaperPreset(1);
     }

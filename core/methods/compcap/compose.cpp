@@ -112,8 +112,11 @@ private:
             for (std::int64_t rank = 0; rank < order.size(1) && std::ssize(pool) < composer_.options().pool;
                  ++rank) {
                 const NounPhrase& phrase = known[order.accessor<std::int64_t, 2>()[index][rank]];
+                const float probability = probabilities.accessor<float, 2>()[index][rank];
+                if (rank > 0 && probability < composer_.options().least) {
+                    break;
+                }
                 if (std::ranges::count(meanings, phrase.meaning) == 0) {
-                    const float probability = probabilities.accessor<float, 2>()[index][rank];
                     meanings.push_back(phrase.meaning);
                     pool.push_back(image.phrases.size());
                     image.phrases.push_back({withProbability(phrase.words, probability), probability});

@@ -23,8 +23,15 @@ void CompCapOptions::declare(SettingsBinder& settings) {
     settings.real("compcap.xe", languageWeight, {0, 100},
                   "Weight of the cross-entropy on the captioner, which encodes the phrases.");
     settings.integer("compcap.pool", pool, {1, 32}, "Noun phrases that a caption is built from, at most.")
-        .forPaperPreset(7);
-    settings.real("compcap.complete", complete, {0, 1}, "Probability at which a phrase counts as a caption.");
+        .forPaperPreset(7)
+        .searchedIn({2, 7});
+    settings
+        .real("compcap.least", least, {0, 1}, "Least probability of a noun phrase, other than the likeliest.")
+        .forPaperPreset(0.2)
+        .searchedOnLogScale({0.03, 0.4});
+    settings.real("compcap.complete", complete, {0, 1}, "Probability at which a phrase counts as a caption.")
+        .forPaperPreset(0.7)
+        .searchedIn({0.3, 0.9});
 }
 
 Tensor Composer::encodePhrases(const Captioner& captioner, const Encoded& encoded,

@@ -12,6 +12,7 @@ struct CompCapOptions {
     double dropout = 0.2;
     double languageWeight = 1;
     std::int64_t pool = 5;
+    double least = 0;
     double complete = 0.7;
 
     void declare(SettingsBinder& settings);

@@ -60,8 +60,13 @@ Similarities compareCues(const Cues& anchors, const Cues& candidates, std::size_
     }
     Tensor cosine = viewOf(result.cosine, rows);
     if (options.guidance != Guidance::Word) {
-        torch::mm_out(cosine, viewOf(anchors.vectors, rows), viewOf(candidates.vectors, count).t())
-            .clamp_(0, 1);
+        Tensor own = viewOf(anchors.vectors, rows);
+        if (options.guidance == Guidance::Joint) {
+            // With its halves exchanged, the product is the mean cosine of each picture and the other's
+            // caption.
+            own = own.roll(own.size(1) / 2, 1);
+        }
+        torch::mm_out(cosine, own, viewOf(candidates.vectors, count).t()).clamp_(0, 1);
     }
     Tensor combined = viewOf(result.combined, rows);
     torch::maximum_out(combined, viewOf(result.iou, rows), cosine * options.cosineWeight());
@@ -70,9 +75,11 @@ Similarities compareCues(const Cues& anchors, const Cues& candidates, std::size_
 
 Guide::Guide(std::span<const PairedSet> sets, const LsmlOptions& options, VisualWordOptions wordOptions)
     : sets_(sets), options_(options), wordOptions_(std::move(wordOptions)) {
-    if (options.guidance == Guidance::Sentence || options.guidance == Guidance::Both) {
-        for (const PairedSet& set : sets) {
+    for (const PairedSet& set : sets) {
+        if (options.usesSentences()) {
             sentences_.push_back(set.sentenceVectors());
+        } else if (options.guidance == Guidance::Joint) {
+            joint_.push_back(set.jointVectors());
         }
     }
     // A missing WordNet should stop a run before it exists.
@@ -104,6 +111,8 @@ std::vector<float> Guide::vectorOf(const Sample& sample) const {
     };
     if (options_.guidance == Guidance::Image) {
         accumulate(sets_[sample.set].images.pooled(sample.image));
+    } else if (!joint_.empty()) {
+        accumulate(joint_[sample.set].row(sample.image));
     } else if (!sentences_.empty()) {
         for (const Caption& caption : textOf(sample)) {
             accumulate(sentences_[sample.set]->vector(caption.row));

@@ -13,7 +13,8 @@ namespace crosscap {
 /// What samples are compared by, one row each.
 struct Cues {
     std::vector<std::vector<std::uint32_t>> words; ///< numbers of visual words, each once; empty if unused
-    Matrix vectors; ///< of length 1: the sentence's or the image's; no columns if unused
+    /// Of length 1: the sentence's, the image's, or a row of PairedSet::jointVectors. No columns if unused.
+    Matrix vectors;
 };
 
 /// Each [anchors, candidates].
@@ -45,6 +46,7 @@ private:
     LsmlOptions options_;
     VisualWordOptions wordOptions_;
     std::vector<std::shared_ptr<const UnitVectors>> sentences_; ///< of each set; none if unused
+    std::vector<Matrix> joint_;                                 ///< likewise
     std::unordered_map<std::string, std::uint32_t> wordNumbers_;
 };
 

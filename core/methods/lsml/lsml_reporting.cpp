@@ -37,8 +37,8 @@ void LsmlStage::logHealth(std::size_t part, const Found& found, Step& step) {
     if (sums[1] / sums[0] < 0.05) {
         step.warnings.push_back(
             fmt::format("the {}-domain loss has almost nothing to work on: {:.1f}% of the anchors "
-                        "have a triplet. Lower the positive threshold, widen the negative band or "
-                        "enlarge the bank",
+                        "have a triplet. Lower the positive threshold, widen the negative band, "
+                        "enlarge the bank or set lsml.thresholds=quantiles",
                         kind, 100 * sums[1] / sums[0]));
     } else if (sums[2] / sums[0] < 0.005) {
         step.warnings.push_back(
@@ -47,6 +47,23 @@ void LsmlStage::logHealth(std::size_t part, const Found& found, Step& step) {
                         kind, 100 * sums[2] / sums[0]));
     }
     std::fill_n(sums, 3, 0);
+}
+
+void LsmlStage::logCrossing(const Found& found, Step& step) {
+    for (const auto& [name, side] :
+         {std::pair("positives", &Mined::positives), {"negatives", &Mined::negatives}}) {
+        double all = 0;
+        double foreign = 0;
+        for (std::size_t anchor = 0; anchor < found.mined.size(); ++anchor) {
+            for (const std::size_t partner : found.mined[anchor].*side) {
+                ++all;
+                foreign += found.candidates[partner].set != found.anchors[anchor].set ? 1 : 0;
+            }
+        }
+        if (all > 0) {
+            step.values[fmt::format("other_domains/inter_{}", name)] = foreign / all;
+        }
+    }
 }
 
 void LsmlStage::countSupply(const Found& found) {

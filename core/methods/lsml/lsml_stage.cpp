@@ -4,6 +4,34 @@
 #include "support/hash.h"
 
 namespace crosscap {
+namespace {
+
+void checkLsml(const Settings& settings) {
+    const auto options = readOptions<LsmlOptions>(settings);
+    options.check();
+    if (options.guidance == Guidance::Joint && encoderOptions(settings).image == builtinImageEncoder) {
+        throw InputError(std::string("lsml.guidance=joint needs a joint space, and ") + builtinImageEncoder +
+                         " has none");
+    }
+    if (options.embedding == EmbeddingSource::Encoder) {
+        checkEncoderIsTrained(settings);
+    }
+}
+
+/// The paper's thresholds suit its guidance and its pool, and the weights that were tuned for ours do not.
+Settings defaultsOfRule(const Settings& chosen) {
+    Settings defaults;
+    if (chosen.contains("lsml.thresholds") && readOptions<LsmlOptions>(chosen).rule == ThresholdRule::Paper) {
+        for (const SettingSpec& spec : describeOptions<LsmlOptions>()) {
+            if (spec.key != "lsml.thresholds") {
+                defaults[spec.key] = spec.defaultValue;
+            }
+        }
+    }
+    return defaults;
+}
+
+} // namespace
 
 LsmlStage::LsmlStage(MethodContext& context, const Training& training)
     : LossStage(context, training, "lsml"), options_(readOptions<LsmlOptions>(context.settings)),
@@ -16,9 +44,7 @@ LsmlStage::LsmlStage(MethodContext& context, const Training& training)
         // Both equations then say the same.
         parts_ = {{"intra", Pool::OwnSource, options_.gamma > 0 ? options_.gamma : options_.beta}};
     } else {
-        const Pool interPool =
-            options_.interPool == InterPool::AllSources ? Pool::AllSources : Pool::OtherSources;
-        parts_ = {{"inter", interPool, options_.beta}, {"intra", Pool::OwnSource, options_.gamma}};
+        parts_ = {{"inter", options_.interPool, options_.beta}, {"intra", Pool::OwnSource, options_.gamma}};
     }
     std::erase_if(parts_, [](const Part& part) { return part.weight == 0; });
     if (options_.momentum > 0) {
@@ -89,6 +115,7 @@ std::vector<Loss> LsmlStage::losses(const PairedBatch& batch, Step& step) {
 
         logHealth(index, found, step);
         if (!intra) {
+            logCrossing(found, step);
             countSupply(found);
         }
         if (record_) {
@@ -132,13 +159,15 @@ MethodEntry lsmlMethod() {
             .summary = "Language-guided semantic metric learning (\"Crossing the Gap\").",
             .settings = describeOptions<LsmlOptions, VisualWordOptions>(),
             .create = oneStage<LsmlStage>,
-            .check = [](const Settings& settings) {
-                const auto options = readOptions<LsmlOptions>(settings);
-                options.check();
-                if (options.embedding == EmbeddingSource::Encoder) {
-                    checkEncoderIsTrained(settings);
-                }
-            }};
+            .check = checkLsml,
+            .presets = {.small = {{"lsml.thresholds", "quantiles"},
+                                  {"lsml.inter_pool", "one-other-source"},
+                                  {"lsml.guidance", "sentence"},
+                                  {"lsml.positive_share", 0.015},
+                                  {"lsml.beta", 0.052},
+                                  {"lsml.gamma", 0.17},
+                                  {"lsml.margin", 0.93}}},
+            .defaultsGiven = defaultsOfRule};
 }
 
 } // namespace crosscap

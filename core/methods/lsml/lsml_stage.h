@@ -43,6 +43,7 @@ private:
     void followOnlineModel();
 
     void logHealth(std::size_t part, const Found& found, Step& step);
+    static void logCrossing(const Found& found, Step& step);
     void countSupply(const Found& found);
     void sampleTriplets(const Part& part, const Found& found, Random random);
     void finishRecord(Step& step);

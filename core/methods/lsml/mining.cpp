@@ -1,9 +1,72 @@
 #include "methods/lsml/mining.h"
 
 #include <algorithm>
+#include <cmath>
 
 namespace crosscap {
 namespace {
+
+constexpr Thresholds admitsNone{.positive = 2, .negativeLow = 0, .negativeHigh = 0};
+
+bool sameImage(const Sample& one, const Sample& other) {
+    return one.set == other.set && one.image == other.image;
+}
+
+Thresholds quantileThresholds(std::vector<float> values, const LsmlOptions& options) {
+    if (values.empty()) {
+        return admitsNone;
+    }
+    const auto countOf = [&](double share) {
+        return std::max<std::int64_t>(std::llround(share * static_cast<double>(values.size())), 1);
+    };
+    const auto valueAt = [&](std::int64_t rank) {
+        std::ranges::nth_element(values, values.begin() + rank);
+        return values[rank];
+    };
+    const float aboveNegatives = std::nextafter(valueAt(countOf(options.negativeShare) - 1), 2.0F);
+    return {.positive =
+                std::max(valueAt(std::ssize(values) - countOf(options.positiveShare)), aboveNegatives),
+            .negativeLow = 0,
+            .negativeHigh = aboveNegatives};
+}
+
+/// Drawn among those that have both a positive and a negative for the anchor; its own if there is none.
+std::size_t drawOtherSource(const Sample& anchor, std::span<const Sample> candidates,
+                            std::span<const float> values, const std::vector<Thresholds>& thresholds,
+                            Random& random) {
+    std::vector<std::size_t> positives(thresholds.size());
+    std::vector<std::size_t> negatives(thresholds.size());
+    for (std::size_t index = 0; index < candidates.size(); ++index) {
+        const std::size_t set = candidates[index].set;
+        positives[set] += static_cast<std::size_t>(thresholds[set].isPositive(values[index]));
+        negatives[set] += static_cast<std::size_t>(thresholds[set].isNegative(values[index]));
+    }
+    std::vector<std::size_t> able;
+    for (std::size_t set = 0; set < thresholds.size(); ++set) {
+        if (set != anchor.set && positives[set] > 0 && negatives[set] > 0) {
+            able.push_back(set);
+        }
+    }
+    return able.empty() ? anchor.set : able[random.below(able.size())];
+}
+
+std::vector<Thresholds> thresholdsInPool(const Sample& anchor, std::span<const Sample> candidates,
+                                         std::span<const float> values, Pool pool, const LsmlOptions& options,
+                                         Random& random) {
+    std::vector<Thresholds> thresholds = thresholdsBySource(anchor, candidates, values, options);
+    const std::size_t partner = pool == Pool::OneOtherSource
+                                    ? drawOtherSource(anchor, candidates, values, thresholds, random)
+                                    : anchor.set;
+    for (std::size_t set = 0; set < thresholds.size(); ++set) {
+        const bool allowed = set == anchor.set
+                                 ? pool == Pool::AllSources || pool == Pool::OwnSource
+                                 : pool == Pool::AllSources || pool == Pool::OtherSources || set == partner;
+        if (!allowed) {
+            thresholds[set] = admitsNone;
+        }
+    }
+    return thresholds;
+}
 
 std::vector<std::size_t> drawAtMost(std::span<std::size_t> found, std::size_t limit, Random& random) {
     const std::size_t count = std::min(limit, found.size());
@@ -15,29 +78,48 @@ std::vector<std::size_t> drawAtMost(std::span<std::size_t> found, std::size_t li
 
 } // namespace
 
+std::vector<Thresholds> thresholdsBySource(const Sample& anchor, std::span<const Sample> candidates,
+                                           std::span<const float> similarities, const LsmlOptions& options) {
+    std::size_t lastSet = anchor.set;
+    for (const Sample& candidate : candidates) {
+        lastSet = std::max(lastSet, candidate.set);
+    }
+    std::vector thresholds(lastSet + 1, options.thresholds());
+    if (options.rule == ThresholdRule::Quantiles) {
+        std::vector<std::vector<float>> ofSources(thresholds.size());
+        for (std::size_t index = 0; index < candidates.size(); ++index) {
+            if (!sameImage(candidates[index], anchor)) {
+                ofSources[candidates[index].set].push_back(similarities[index]);
+            }
+        }
+        for (std::size_t set = 0; set < thresholds.size(); ++set) {
+            thresholds[set] = quantileThresholds(std::move(ofSources[set]), options);
+        }
+    }
+    return thresholds;
+}
+
 std::vector<Mined> mineTriplets(std::span<const Sample> anchors, std::span<const Sample> candidates,
                                 const Matrix& similarity, Pool pool, const LsmlOptions& options,
                                 Random& random) {
-    const Thresholds thresholds = options.thresholds();
-    const bool ownAllowed = pool != Pool::OtherSources;
-    const bool otherAllowed = pool != Pool::OwnSource;
     std::vector<Mined> mined(anchors.size());
     std::vector<std::size_t> positives(candidates.size());
     std::vector<std::size_t> negatives(candidates.size());
     for (std::size_t row = 0; row < anchors.size(); ++row) {
         const Sample anchor = anchors[row];
         const std::span<const float> values = similarity.row(row);
+        const std::vector<Thresholds> thresholds =
+            thresholdsInPool(anchor, candidates, values, pool, options, random);
         std::size_t positiveCount = 0;
         std::size_t negativeCount = 0;
         // Each index is written, and kept by counting it: a branch here could not be predicted.
         for (std::size_t index = 0; index < candidates.size(); ++index) {
-            const bool own = candidates[index].set == anchor.set;
-            const auto allowed = static_cast<std::size_t>(
-                own ? ownAllowed && candidates[index].image != anchor.image : otherAllowed);
+            const Thresholds& limits = thresholds[candidates[index].set];
+            const auto allowed = static_cast<std::size_t>(!sameImage(candidates[index], anchor));
             positives[positiveCount] = index;
             negatives[negativeCount] = index;
-            positiveCount += allowed & static_cast<std::size_t>(thresholds.isPositive(values[index]));
-            negativeCount += allowed & static_cast<std::size_t>(thresholds.isNegative(values[index]));
+            positiveCount += allowed & static_cast<std::size_t>(limits.isPositive(values[index]));
+            negativeCount += allowed & static_cast<std::size_t>(limits.isNegative(values[index]));
         }
         if (positiveCount > 0 && negativeCount > 0) {
             mined[row].positives = drawAtMost({positives.data(), positiveCount}, options.positives, random);

@@ -7,10 +7,18 @@
 namespace crosscap {
 
 /// What decides that two samples are alike.
-enum class Guidance { Image, Sentence, Word, Both };
+enum class Guidance { Image, Sentence, Word, Both, Joint };
 enum class SampleText { Caption, AllCaptions };
 enum class EmbeddingSource { Encoder, Decoder };
-enum class InterPool { AllSources, OtherSources };
+/// Which candidates an anchor may be paired with.
+enum class Pool {
+    AllSources,
+    OtherSources,
+    OneOtherSource, ///< so that the domain tells no positive from a negative
+    OwnSource,
+};
+/// Whether thresholds are the same for all, or follow from each anchor's similarities to each source.
+enum class ThresholdRule { Paper, Quantiles };
 
 /// "Crossing the Gap", equation 11.
 struct Thresholds {
@@ -32,11 +40,14 @@ struct LsmlOptions {
     double margin = 0.5;
     Guidance guidance = Guidance::Both;
     double sentenceScale = 0.3;
+    ThresholdRule rule = ThresholdRule::Paper;
+    double positiveShare = 0.02;
+    double negativeShare = 0.5;
     Thresholds textThresholds;
     Thresholds imageThresholds{.positive = 0.5, .negativeLow = 0, .negativeHigh = 0.15};
     SampleText text = SampleText::Caption;
     EmbeddingSource embedding = EmbeddingSource::Encoder;
-    InterPool interPool = InterPool::AllSources;
+    Pool interPool = Pool::AllSources;
     std::int64_t bank = 4096;
     double momentum = 0.99;
     std::int64_t positives = 4;
@@ -48,13 +59,14 @@ struct LsmlOptions {
     }
 
     bool usesWords() const { return guidance == Guidance::Word || guidance == Guidance::Both; }
+    bool usesSentences() const { return guidance == Guidance::Sentence || guidance == Guidance::Both; }
     /// The factor on the cosine in equation 9.
     double cosineWeight() const {
-        return guidance == Guidance::Word ? 0 : guidance == Guidance::Image ? 1 : sentenceScale;
+        return guidance == Guidance::Word ? 0 : usesSentences() ? sentenceScale : 1;
     }
 
     void declare(SettingsBinder& settings);
-    /// Throws InputError for thresholds in the wrong order.
+    /// Throws InputError for thresholds in the wrong order, or that do not suit the guidance.
     void check() const;
 };
 

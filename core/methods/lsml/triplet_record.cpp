@@ -50,6 +50,21 @@ std::vector<Triplet> listFrom(const Json& list, std::int64_t step) {
 
 } // namespace
 
+std::map<std::string, Crossing> crossingOf(const std::vector<Triplet>& triplets) {
+    std::map<std::string, Crossing> ofKinds;
+    for (const Triplet& triplet : triplets) {
+        Crossing& crossing = ofKinds[triplet.kind];
+        ++crossing.triplets;
+        crossing.positives += triplet.positive.domain != triplet.anchor.domain ? 1 : 0;
+        crossing.negatives += triplet.negative.domain != triplet.anchor.domain ? 1 : 0;
+    }
+    for (auto& [kind, crossing] : ofKinds) {
+        crossing.positives /= static_cast<double>(crossing.triplets);
+        crossing.negatives /= static_cast<double>(crossing.triplets);
+    }
+    return ofKinds;
+}
+
 Json toJson(const Triplet& triplet) {
     return {{"step", triplet.step},
             {"kind", triplet.kind},

@@ -38,6 +38,16 @@ struct TripletRecord {
     std::map<std::string, std::map<std::string, std::int64_t>> supply;
 };
 
+/// Of one loss's sampled triplets, the shares whose partners are of another domain than the anchor.
+struct Crossing {
+    std::size_t triplets = 0;
+    double positives = 0;
+    double negatives = 0;
+};
+
+/// By Triplet::kind.
+std::map<std::string, Crossing> crossingOf(const std::vector<Triplet>& triplets);
+
 Json toJson(const Triplet& triplet);
 /// Without steps: the trainer adds the line's.
 Json toJson(const TripletRecord& record);

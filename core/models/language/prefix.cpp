@@ -66,7 +66,7 @@ private:
 void PrefixOptions::declare(SettingsBinder& settings) {
     settings.text("prefix.language_model", languageModel, "A GPT-2 or a Llama, by hub name or folder.");
     settings.integer("prefix.tokens", tokens, {1, 64}, "Tokens that an image becomes.");
-    settings.real("prefix.dropout", dropout, {0, 0.9}, "Dropout on the image's vector.");
+    settings.real("prefix.dropout", dropout, {0, 0.9}, "Dropout on the image's vector.").searchedIn({0, 0.5});
     settings.integer("prefix.retrieved", retrieved, {0, 16},
                      "Nearest training sentences that join the prompt.");
     settings.integer("prefix.sentences", sentences, {1, 1e6},

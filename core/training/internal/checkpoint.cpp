@@ -143,8 +143,8 @@ StoredWeights readSelectedWeights(const Run& run) {
     const RunStatus status = run.status();
     std::vector<std::int64_t> steps = run.checkpointSteps();
     if (steps.empty()) {
-        throw InputError(run.folder(), status.state == RunState::Imported
-                                           ? "holds imported captions, and no model"
+        throw InputError(run.folder(), needsNoCheckpoint(status.state)
+                                           ? "has another tool's captions, and no model"
                                            : "has no checkpoint yet");
     }
     const std::int64_t wanted = status.selectedStep > 0 ? status.selectedStep : steps.back();

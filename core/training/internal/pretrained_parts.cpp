@@ -3,6 +3,7 @@
 #include "features/backbones.h"
 #include "methods/adaptation/options.h"
 #include "methods/adaptation/sentence_projection.h"
+#include "methods/lsml/options.h"
 #include "models/language/options.h"
 #include "models/registry.h"
 #include "support/parallel.h"
@@ -11,6 +12,13 @@
 #include <fmt/core.h>
 
 namespace crosscap {
+namespace {
+
+bool guidesJointly(const Settings& settings) {
+    return readOptions<LsmlOptions>(settings).guidance == Guidance::Joint;
+}
+
+} // namespace
 
 PretrainedParts::PretrainedParts(const Workspace& workspace, Settings settings, const Job& job)
     : cacheFolder_(workspace.cacheFolder()), settings_(std::move(settings)) {
@@ -25,6 +33,8 @@ PretrainedParts::PretrainedParts(const Workspace& workspace, Settings settings, 
 void PretrainedParts::complete(ModelCard& card) const {
     if (targetStore_) {
         card.jointEncoder = targetStore_->encoder();
+    } else if (space_ && guidesJointly(settings_)) {
+        card.jointEncoder = space_->encoder();
     }
     if (!backbone_) {
         return;
@@ -95,6 +105,9 @@ FeatureSource PretrainedParts::featureSource(const Job& job) {
 }
 
 void PretrainedParts::addJointSpace(GuardedData& data, const Job& job) {
+    if (guidesJointly(settings_)) {
+        space(job); // so that the run names it
+    }
     std::optional<UnpairedSet>& target = data.training.unpairedTarget;
     if (!target) {
         return;

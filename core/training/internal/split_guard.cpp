@@ -5,6 +5,7 @@
 #include "methods/registry.h"
 #include "support/hash.h"
 #include "training/experiment.h"
+#include "training/internal/guide_vectors.h"
 #include "training/run_options.h"
 
 #include <fmt/core.h>
@@ -14,17 +15,6 @@
 
 namespace crosscap {
 namespace {
-
-std::function<std::shared_ptr<const UnitVectors>()>
-lazySentenceVectors(std::shared_ptr<const Domain> domain, EncoderOptions options, fs::path cache, Job job) {
-    return [domain = std::move(domain), options = std::move(options), cache = std::move(cache),
-            job = std::move(job), kept = std::make_shared<std::shared_ptr<const UnitVectors>>()] {
-        if (!*kept) {
-            *kept = sentenceVectors(textsOf(*domain), options, cache, job);
-        }
-        return *kept;
-    };
-}
 
 class Guard {
 public:
@@ -147,8 +137,9 @@ private:
                 captions.push_back(std::move(own));
             }
         }
-        return {ImageSet(part.domain, part.features, std::move(usable)), std::move(captions),
-                lazySentenceVectors(part.domain, encoding_, workspace_.cacheFolder(), job_)};
+        const GuideInputs inputs{part.domain, encoding_, workspace_.cacheFolder(), job_};
+        return {ImageSet(part.domain, part.features, usable), std::move(captions),
+                lazySentenceVectors(inputs), lazyJointVectors(inputs, usable)};
     }
 
     PairedSet trainingPairs(const Part& part) {

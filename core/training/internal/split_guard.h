@@ -24,8 +24,7 @@ struct GuardedData {
 };
 
 /// What a captioner reads of some items of a domain.
-using FeatureSource =
-    std::function<std::shared_ptr<const ImageFeatures>(const Domain&, const std::vector<std::size_t>&)>;
+using FeatureSource = ImageSet::Finder<std::shared_ptr<const ImageFeatures>>;
 
 /// The image encoder's own features, computed if the cache lacks them.
 FeatureSource encodedFeatures(const Settings& settings, const fs::path& cacheFolder, const Job& job);

@@ -189,7 +189,7 @@ void Trainer::restore(const Run& run, const TrainerState& state) {
 }
 
 bool Trainer::completes(std::int64_t parts) const {
-    return progress_.step * parts / totalSteps() > (progress_.step - 1) * parts / totalSteps();
+    return completesPart(progress_.step, totalSteps(), parts);
 }
 
 bool Trainer::finished() const {
@@ -337,7 +337,7 @@ TrainingResult Trainer::train(const Run& run, const std::atomic<bool>* paused) {
             if (progress_.step % stepsBetweenTrims == 0) {
                 malloc_trim(0);
             }
-            job_.report("Training " + run.name(), progress_.step, totalSteps());
+            job_.report(trainingTask(run.name()), progress_.step, totalSteps());
             if (finished() || progress_.bestStep == progress_.step || completes(10) ||
                 progress_.seconds - savedSeconds_ >= 60 * options_.minutes) {
                 save(run);

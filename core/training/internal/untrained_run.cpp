@@ -15,12 +15,7 @@ std::unique_ptr<Network> untrainedNetwork(const Workspace& workspace, const Sett
                                           const PretrainedParts& parts,
                                           const std::optional<StoredWeights>& earlier, const Job& job) {
     const auto named = readOptions<ExperimentOptions>(settings);
-    const std::shared_ptr<const ImageFeatures> features =
-        imageFeatures({}, encoderOptions(settings), workspace.cacheFolder(), job);
-    ModelCard card{.vocabulary = Vocabulary(),
-                   .shape = {Vocabulary::firstWord, static_cast<std::int64_t>(features->width()),
-                             static_cast<std::int64_t>(features->gridSide())},
-                   .encoder = features->identity()};
+    ModelCard card = untrainedCard(workspace, settings, job);
     if (earlier) {
         checkSameModel(settings, earlier->card.settings, named.from);
         card = earlier->card;
@@ -47,6 +42,16 @@ TrainingResult keepNetwork(const Run& run, const Network& network, std::vector<s
 }
 
 } // namespace
+
+ModelCard untrainedCard(const Workspace& workspace, const Settings& settings, const Job& job) {
+    const std::shared_ptr<const ImageFeatures> features =
+        imageFeatures({}, encoderOptions(settings), workspace.cacheFolder(), job);
+    return {.settings = settings,
+            .vocabulary = Vocabulary(),
+            .shape = {Vocabulary::firstWord, static_cast<std::int64_t>(features->width()),
+                      static_cast<std::int64_t>(features->gridSide())},
+            .encoder = features->identity()};
+}
 
 TrainingResult makeUntrainedRun(DataSurvey& survey, const std::string& name, Settings asked,
                                 const std::optional<StoredWeights>& earlier) {

@@ -5,6 +5,9 @@
 
 namespace crosscap {
 
+/// Of a captioner that has learnt no words, for resolved `settings`.
+ModelCard untrainedCard(const Workspace& workspace, const Settings& settings, const Job& job);
+
 /// train(), for resolved settings whose method takes a captioner as it is: that of `earlier`, or a published
 /// one.
 TrainingResult makeUntrainedRun(DataSurvey& survey, const std::string& name, Settings asked,

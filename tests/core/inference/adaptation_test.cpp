@@ -14,10 +14,6 @@ Settings quick(Settings chosen) {
     return smallSettings(std::move(chosen));
 }
 
-std::string lastWeights(const Run& run) {
-    return readFile(run.weightsFile(run.checkpointSteps().back()));
-}
-
 std::vector<Event> eventsOf(const Run& run) {
     return EventReader(run.eventsFile()).readNew().events;
 }

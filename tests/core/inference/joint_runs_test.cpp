@@ -1,4 +1,5 @@
 // Whole runs that adapt in the joint space of a SigLIP with random weights.
+#include "analysis/triplets.h"
 #include "evaluation/adaptation.h"
 #include "harness/small_sample.h"
 #include "methods/adaptation/options.h"
@@ -17,10 +18,6 @@ Settings jointSettings(Settings chosen) {
                    {"adversarial.images", 4},
                    {"adversarial.max_words", 8}});
     return smallSettings(std::move(chosen));
-}
-
-std::string lastWeights(const Run& run) {
-    return readFile(run.weightsFile(run.checkpointSteps().back()));
 }
 
 } // namespace
@@ -70,6 +67,19 @@ class JointRunsTest : public QObject {
     }
 
 private Q_SLOTS:
+    void jointGuidanceTrainsAndNeedsAJointSpace() {
+        const Settings guided{{"lsml.guidance", "joint"}, {"lsml.thresholds", "quantiles"}};
+        const std::vector<Triplet> triplets = readTriplets(trained("guided", guided)).triplets;
+        QVERIFY(!triplets.empty());
+        const Run run = trained("guided", guided);
+        QCOMPARE(readSelectedWeights(run).card.jointEncoder, tinyModel("siglip").string());
+        for (const Triplet& triplet : triplets) {
+            QVERIFY(triplet.positive.cosine > triplet.negative.cosine && triplet.positive.iou == 0);
+        }
+        VERIFY_CONTAINS(inputErrorOf([&] { resolveExperiment(workspace_, smallSettings(guided)); }),
+                        "needs a joint space");
+    }
+
     void thePairingNeverReachesTraining_data() { addJointRows(); }
     void thePairingNeverReachesTraining() {
         QFETCH(Settings, chosen);

@@ -22,6 +22,17 @@ Tensor oneRowMask(const std::vector<int>& values) {
     return torch::tensor(values).unsqueeze(0) > 0;
 }
 
+/// Over all ways to draw `count` rows of `population` with replacement.
+double meanOverDraws(const Tensor& population, std::size_t count,
+                     const std::function<Tensor(const Tensor&)>& estimate) {
+    const Tensor draws = torch::cartesian_prod(std::vector(count, torch::arange(population.size(0))));
+    double sum = 0;
+    for (const Tensor& rows : draws.unbind()) {
+        sum += estimate(population.index_select(0, rows)).item<double>();
+    }
+    return sum / static_cast<double>(draws.size(0));
+}
+
 double meanOf(const std::vector<Step>& steps, const std::string& name, std::size_t first, std::size_t count) {
     double sum = 0;
     for (const Step& step : std::span(steps).subspan(first, count)) {
@@ -44,13 +55,16 @@ class BaselinesTest : public QObject {
     Q_OBJECT
 
 private Q_SLOTS:
-    void coralOnAWorkedExample() {
-        // Means (1, 0) and (0, 2); covariances diag(2, 0) and diag(0, 2).
-        const Tensor first = points({0, 0, 2, 0});
-        const Tensor second = points({0, 1, 0, 3});
-        VERIFY_NEAR(coralPenalty({first, second}).item<double>(), 5.0 / 2 + 8.0 / 4, 1e-6);
-        // A lone image at the first mean adds a pair of 0 and a pair of 5 / 2.
-        VERIFY_NEAR(coralPenalty({first, second, points({1, 0})}).item<double>(), (4.5 + 0 + 2.5) / 3, 1e-6);
+    void coralIsUnbiased() {
+        // Three equally likely points, with mean (1, 1) and covariance [[2, -1], [-1, 2]], against one at (2,
+        // 1).
+        const Tensor fixed = points({2, 1}).expand({4, 2});
+        const double expected = 1.0 / 2 + 10.0 / 4;
+        VERIFY_NEAR(meanOverDraws(points({0, 0, 3, 0, 0, 3}), 4,
+                                  [&](const Tensor& drawn) { return coralPenalty({drawn, fixed}); }),
+                    expected, 1e-4);
+        // Each pair counts the same: of these three, one is at 0 and two at 1 / 2.
+        VERIFY_NEAR(coralPenalty({fixed, fixed, fixed - points({1, 0})}).item<double>(), 1.0 / 3, 1e-6);
     }
 
     void groupDroOnAWorkedExample() {
@@ -78,13 +92,13 @@ private Q_SLOTS:
 
     void mmdOnAWorkedExample() {
         // The two points have a mean squared difference of 2.
-        const Tensor here = points({0, 0}).requires_grad_();
-        const double squared = 3 + 3 - 2 * (std::exp(-1) + std::exp(-0.2) + std::exp(-0.1));
-        VERIFY_NEAR(multiDomainMmd({here, points({2, 0})}).item<double>(), 2 * std::sqrt(squared) / 4, 1e-6);
-        const Tensor none = multiDomainMmd({here, here});
-        VERIFY_NEAR(none.item<double>(), 0, 1e-5);
-        none.backward();
-        QVERIFY(here.grad().isfinite().all().item<bool>());
+        const Tensor both = points({0, 0, 2, 0});
+        const Tensor here = points({0, 0, 0, 0});
+        const double squared = 2 - 2 * (std::exp(-1) + std::exp(-0.2) + std::exp(-0.1)) / 3;
+        VERIFY_NEAR(multiDomainMmd({here, points({2, 0, 2, 0})}).item<double>(), 2 * squared / 4, 1e-6);
+        // Two batches of one distribution are at 0 on average, however spread it is.
+        const auto fromItself = [](const Tensor& drawn) { return multiDomainMmd(drawn.chunk(2)); };
+        VERIFY_NEAR(meanOverDraws(both, 4, fromItself), 0, 1e-6);
         VERIFY_NEAR(leastSquares(torch::tensor({0.5, 2.0}), 1).item<double>(), (0.25 + 1) / 2, 1e-6);
     }
 
@@ -179,6 +193,32 @@ private Q_SLOTS:
         // At 0 the jigsaw task would be left out, and log nothing.
         const double without = with(loss == "jigsaw" ? 1e-12 : 0);
         QVERIFY2(with(0.9) < without, qPrintable(QString::number(without)));
+    }
+
+    void sourcesThatAreComparedGetEqualBatches() {
+        for (const char* method : {"coral", "groupdro", "ccsa", "mmd-aae"}) {
+            QVERIFY(readOptions<TrainOptions>(findMethod(method).presets.small).mix == SourceMix::Equal);
+        }
+        ToyTraining starved(scenes, {{"method", "coral"}, {"train.images", 6}});
+        starved.build();
+        const Step first = starved.run(0, 1).front();
+        QCOMPARE(first.values.at("loss/coral"), 0.0);
+        VERIFY_CONTAINS(first.warnings.at(0), "fewer than 4 images");
+    }
+
+    void eisnetsWeightsRise() {
+        ToyTraining toy(scenes, {{"method", "eisnet"},
+                                 {"eisnet.ramp", 0.5},
+                                 {"eisnet.triplet", 0.0},
+                                 {"eisnet.jigsaw", 0.8},
+                                 {"classes.count", 2}});
+        toy.build();
+        const std::vector<Step> steps = toy.run(0, 8);
+        for (const auto& [step, weight] : {std::pair(0, 0.2), {2, 0.6}, {7, 0.8}}) {
+            const auto& values = steps.at(step).values;
+            VERIFY_NEAR((values.at("loss/total") - values.at("loss/xe")) / values.at("loss/jigsaw"), weight,
+                        1e-4);
+        }
     }
 
     // Against an encoder that learns too, its loss swings.

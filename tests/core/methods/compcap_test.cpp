@@ -105,6 +105,13 @@ private Q_SLOTS:
             QCOMPARE(caption.words.size(), 2);
         }
         VERIFY_CONTAINS(inputErrorOf([&] { generate({.decoder = Decoder::Sample}); }), "greedy or beam");
+
+        // With no second phrase likely enough, nothing can be joined to the first.
+        toy.context.settings["compcap.least"] = 1.0;
+        const auto sparing = findMethod("compcap").create(toy.context);
+        sparing->restore(toy.method->state());
+        QVERIFY(sparing->generate(*toy.context.captioner, images, {}, random)[0].words.size() <
+                captions[0].words.size());
     }
 };
 

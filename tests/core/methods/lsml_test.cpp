@@ -104,6 +104,57 @@ private Q_SLOTS:
         QCOMPARE(mined(Pool::AllSources, {.positives = 1}).positives.size(), 1U);
     }
 
+    void jointGuidanceComparesEachPictureWithTheOthersCaption() {
+        // Rows are a picture and a caption, of length 1 together.
+        const float half = std::sqrt(0.5F);
+        const Cues anchor{{{}}, matrixOf(4, {half, 0, 0, half})};
+        const Cues candidates{{{}, {}, {}},
+                              matrixOf(4, {half, 0, 0, half, 0, half, half, 0, half, 0, half, 0})};
+        const Matrix combined = compareCues(anchor, candidates, 3, {.guidance = Guidance::Joint}).combined;
+        VERIFY_NEAR(largestDifference(torch::tensor(combined.values), torch::tensor({0.0, 1.0, 0.5})), 0,
+                    1e-6);
+        VERIFY_CONTAINS(inputErrorOf([] { LsmlOptions{.guidance = Guidance::Joint}.check(); }), "quantiles");
+    }
+
+    void quantilesAreOfEachSource() {
+        // The anchor's own source is alike throughout, the next is far, and the last shares nothing with it.
+        std::vector<Sample> candidates{{0, 9, 0}};
+        for (std::size_t index = 0; index < 12; ++index) {
+            candidates.push_back({index / 4, index, 0});
+        }
+        const Matrix similarity =
+            matrixOf(13, {1, 0.9F, 0.8F, 0.7F, 0.6F, 0.01F, 0.02F, 0.03F, 0.04F, 0, 0, 0, 0});
+        Random random(1);
+        const auto mined = [&](Pool pool) {
+            const LsmlOptions options{
+                .rule = ThresholdRule::Quantiles, .positiveShare = 0.25, .negativeShare = 0.5};
+            return mineTriplets(std::span(candidates).first(1), candidates, similarity, pool, options, random)
+                .front();
+        };
+        QCOMPARE(setOf(mined(Pool::OwnSource).positives), setOf({1}));
+        QCOMPARE(setOf(mined(Pool::OwnSource).negatives), setOf({3, 4}));
+        QCOMPARE(setOf(mined(Pool::OtherSources).positives), setOf({8}));
+        QCOMPARE(setOf(mined(Pool::OtherSources).negatives), setOf({5, 6, 9, 10, 11, 12}));
+        QCOMPARE(setOf(mined(Pool::OneOtherSource).negatives), setOf({5, 6}));
+    }
+
+    void negativesComeFromThePositivesSource() {
+        ToyTraining toy({scenes[0], scenes[1], {"one dog runs", "one bus", "one street", "a dog"}},
+                        lsml({{"lsml.inter_pool", "one-other-source"}, {"train.images", 9}}));
+        toy.build();
+        const Step last = toy.run(0, 3).back();
+        QCOMPARE(last.values.at("other_domains/inter_positives"), 1.0);
+        QCOMPARE(last.values.at("other_domains/inter_negatives"), 1.0);
+        Json line = last.records.at("triplets");
+        line["step"] = 3;
+        const std::vector<Triplet> triplets = tripletRecordFrom(line).triplets;
+        for (const Triplet& triplet : triplets) {
+            QCOMPARE(triplet.negative.domain, triplet.positive.domain);
+        }
+        QCOMPARE(crossingOf(triplets).at("inter").positives, 1.0);
+        QCOMPARE(crossingOf(triplets).at("intra").negatives, 0.0);
+    }
+
     void theBankIsFirstInFirstOut() {
         MemoryBank bank(Initializer{Random(1)}, 3, 2);
         const Cues cues{{{1}, {2}}, Matrix(2, 0)};
@@ -136,7 +187,8 @@ private Q_SLOTS:
         QTest::addColumn<QString>("setting");
         for (const char* setting :
              {"lsml.bank=16", "lsml.bank=0", "lsml.momentum=0", "lsml.embedding=decoder",
-              "lsml.inter_pool=other-sources", "lsml.text=all-captions"}) {
+              "lsml.inter_pool=other-sources", "lsml.inter_pool=one-other-source",
+              "lsml.thresholds=quantiles", "lsml.text=all-captions"}) {
             QTest::newRow(setting) << setting;
         }
     }

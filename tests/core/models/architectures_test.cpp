@@ -86,6 +86,24 @@ private Q_SLOTS:
                     0.01);
         }
     }
+
+    void m2CanNormaliseInsideItsGates() {
+        const auto scores = [](bool inside) {
+            const auto model =
+                toyModel("m2", vocabulary, 1, Precision::Fp32, {{"m2.residual_in_gates", inside}});
+            // With the gates shut, only a residual connection outside them can carry the words.
+            for (const auto& [name, tensor] : model->state()) {
+                if (name.find(".gate") != std::string::npos && name.ends_with("bias")) {
+                    tensor.detach().fill_(-1e4);
+                }
+            }
+            const Tensor states =
+                model->read(model->encode(toyImages(4), {}), CaptionBatch(captions, torch::kCPU), {});
+            return largestDifference(states, states[0].expand_as(states));
+        };
+        VERIFY_NEAR(scores(true), 0, 1e-5);
+        QVERIFY(scores(false) > 0.1);
+    }
 };
 
 CROSSCAP_TEST(ArchitecturesTest)

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "data/image.h"
+
+#include <string>
+
+namespace crosscap {
+
+/// The bytes of a JPEG file that holds the pixels and nothing else.
+std::string encodeJpeg(const Image& image);
+
+} // namespace crosscap

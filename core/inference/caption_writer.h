@@ -1,0 +1,58 @@
+#pragma once
+
+#include "hub/chat_client.h"
+#include "inference/trained_captioner.h"
+
+namespace crosscap {
+
+/// Who is to write captions: a run, or with none the server of "server.url", or else the pretrained `vlm`.
+struct WriterChoice {
+    std::string run;
+    std::optional<std::int64_t> step;
+    Settings settings; ///< over the run's, or the defaults
+
+    bool operator==(const WriterChoice&) const = default;
+};
+
+/// The run's or the model's name, with whatever else was chosen. Loads nothing.
+std::string writerTitle(const Workspace& workspace, const WriterChoice& choice);
+
+/// The resolved settings of the pretrained `vlm` in this workspace.
+Settings pretrainedSettings(const Workspace& workspace, const Settings& chosen);
+
+/// What a model wrote for a picture.
+struct Draft {
+    std::string text;
+    std::optional<float> confidence; ///< the geometric mean of its words' probabilities
+};
+
+struct WrittenBatch {
+    std::vector<std::optional<Draft>> drafts; ///< by item
+    std::string refusal;                      ///< why the server gave none for some picture
+    std::exception_ptr failure;               ///< what ended the batch early; the drafts before that are good
+};
+
+/// For one thread at a time.
+class CaptionWriter {
+public:
+    CaptionWriter(const Workspace& workspace, const WriterChoice& choice, const Job& job);
+
+    const fs::path& cacheFolder() const { return cacheFolder_; }
+    /// A digest of all that decides its captions.
+    const std::string& identity() const { return identity_; }
+    /// How many pictures it best takes at a time.
+    std::size_t batchSize() const;
+
+    WrittenBatch write(const Domain& pictures, const Job& job);
+
+private:
+    WrittenBatch askServer(const Domain& pictures, const Job& job) const;
+
+    fs::path cacheFolder_;
+    std::string run_;
+    std::string identity_;
+    std::optional<TrainedCaptioner> model_;
+    hub::ChatOptions server_;
+};
+
+} // namespace crosscap

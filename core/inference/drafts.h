@@ -1,0 +1,27 @@
+#pragma once
+
+#include "inference/caption_writer.h"
+
+// A writer's captions are kept in a journal by the content of their pictures. So work that was interrupted
+// goes on, a renamed picture keeps its caption, and a replaced one gets a new one.
+namespace crosscap {
+
+/// By the index of the item.
+using Drafts = std::vector<std::optional<Draft>>;
+/// Some items, each with its draft.
+using DraftBatch = std::vector<std::pair<std::size_t, Draft>>;
+
+/// Those of `items` that `folder` holds of the writer with this identity.
+Drafts readDrafts(const fs::path& folder, const std::string& identity, const Domain& domain,
+                  const std::vector<std::size_t>& items, const fs::path& cacheFolder, const Job& job);
+
+/// The same, after writing and keeping those that are missing, in the order of `items`. `take` gets first
+/// those that were there, then each new batch. With an empty `folder` nothing is kept.
+Drafts completeDrafts(CaptionWriter& writer, const fs::path& folder, const Domain& domain,
+                      const std::vector<std::size_t>& items,
+                      const std::function<void(const DraftBatch&)>& take, const Job& job);
+
+/// 0, 1, 2 and so on, up to `count`.
+std::vector<std::size_t> firstIndices(std::size_t count);
+
+} // namespace crosscap

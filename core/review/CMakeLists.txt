@@ -1,0 +1,1 @@
+crosscap_core_library(LIGHT USES evaluation)

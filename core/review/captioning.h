@@ -1,0 +1,20 @@
+#pragma once
+
+#include "inference/caption_writer.h"
+#include "review/saving.h"
+
+namespace crosscap {
+
+struct Captioning {
+    CaptionList written;
+    std::size_t skipped = 0; ///< pictures whose captions were saved before
+    std::vector<std::string> warnings;
+};
+
+/// Captions picture files and folders, and saves the captions as `choice` says. Unless it is to overwrite, it
+/// skips the pictures that are done and adds to a file that it saved before. Called again after an
+/// interruption, it goes on from there. Without a workspace it works in the user's cache.
+Captioning captionPictures(const std::optional<Workspace>& workspace, const WriterChoice& writer,
+                           const std::vector<fs::path>& paths, const SaveChoice& choice, const Job& job);
+
+} // namespace crosscap

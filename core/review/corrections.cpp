@@ -1,0 +1,88 @@
+#include "review/corrections.h"
+
+#include "hub/http.h"
+#include "support/journal.h"
+
+#include <spdlog/spdlog.h>
+
+#include <map>
+
+namespace crosscap {
+namespace {
+
+/// Most text needs no escape, and a replacement in every caption writes very many.
+std::string jsonString(const std::string& text) {
+    const bool plain = std::ranges::all_of(
+        text, [](unsigned char byte) { return byte >= ' ' && byte < 0x7F && byte != '"' && byte != '\\'; });
+    return plain ? '"' + text + '"' : toJsonText(text);
+}
+
+std::string correctionLines(const std::vector<StoredCorrection>& corrections) {
+    std::string lines;
+    for (const auto& [image, slot, was, pictureBytes, correction] : corrections) {
+        lines += R"({"image":)" + jsonString(image) + R"(,"slot":)" + std::to_string(slot);
+        if (correction) {
+            lines += R"(,"bytes":)" + std::to_string(pictureBytes) + R"(,"was":)" + jsonString(was) +
+                     R"(,"text":)" + jsonString(correction->text) + R"(,"origin":)" +
+                     jsonString(originName(correction->origin)) + R"(,"writer":)" +
+                     jsonString(correction->writer);
+        }
+        lines += "}\n";
+    }
+    return lines;
+}
+
+} // namespace
+
+std::string storedName(const std::string& id) {
+    const bool isAscii = std::ranges::all_of(id, [](unsigned char byte) { return byte < 0x80; });
+    return isAscii || parseJson(toJsonText(id)) == id ? id : hub::urlEncoded(id);
+}
+
+std::vector<StoredCorrection> CorrectionLog::read() const {
+    std::error_code absent;
+    const std::uintmax_t bytes = fs::file_size(file_, absent);
+    std::map<std::pair<std::string, std::int64_t>, StoredCorrection> last;
+    std::size_t lines = 0;
+    const std::size_t damaged = readJournal(file_, [&](const Json& line) {
+        ++lines;
+        const std::pair<std::string, std::int64_t> key{line.at("image").get<std::string>(),
+                                                       line.at("slot").get<std::int64_t>()};
+        if (line.contains("text")) {
+            const Origin origin =
+                line.at("origin") == originName(Origin::Accepted) ? Origin::Accepted : Origin::Edited;
+            StoredCorrection read{key.first, key.second, line.at("was"), line.at("bytes"),
+                                  Correction{line.at("text"), origin, line.at("writer")}};
+            last[key] = std::move(read);
+        } else {
+            last.erase(key);
+        }
+    });
+    std::vector<StoredCorrection> corrections;
+    corrections.reserve(last.size());
+    for (auto& [key, correction] : last) {
+        corrections.push_back(std::move(correction));
+    }
+    // Every keystroke is a line, so now and then the outdated ones go. Damaged ones stay for a person to see.
+    constexpr std::size_t mostOutdated = 20'000;
+    if (damaged > 0) {
+        spdlog::warn("{}: {} lines are damaged, and were not read", file_.string(), damaged);
+    } else if (lines > 2 * corrections.size() + mostOutdated) {
+        try {
+            const FileLock turn = FileLock::await(lock_, "", {});
+            if (fs::file_size(file_) == bytes) {
+                writeFileAtomically(file_, correctionLines(corrections));
+            }
+        } catch (const InputError& readOnly) {
+            spdlog::debug("{}", readOnly.what());
+        }
+    }
+    return corrections;
+}
+
+void CorrectionLog::add(const std::vector<StoredCorrection>& corrections) const {
+    const FileLock turn = FileLock::await(lock_, "", {});
+    appendToJournal(file_, correctionLines(corrections));
+}
+
+} // namespace crosscap

@@ -1,0 +1,21 @@
+#pragma once
+
+#include "review/caption_list.h"
+#include "review/review_file.h"
+
+namespace crosscap {
+
+struct FineTuning {
+    std::string domain;
+    std::size_t pictures = 0;
+    std::string run; ///< a free name
+    Settings chosen; ///< as train() takes them
+};
+
+/// Makes a new domain of the captions that a person edited or accepted, and gives the experiment that
+/// fine-tunes on it: the review's first column if that is a run with a model, and else the pretrained `vlm`.
+/// Throws InputError, and makes nothing, if too few are reviewed.
+FineTuning prepareFineTuning(const Workspace& workspace, const std::string& review, const CaptionList& list,
+                             const Job& job);
+
+} // namespace crosscap

@@ -1,0 +1,74 @@
+#pragma once
+
+#include "inference/drafts.h"
+#include "review/corrections.h"
+#include "review/review_file.h"
+
+namespace crosscap {
+
+/// A text that a caption could have.
+struct Candidate {
+    std::string writer; ///< empty for the data's own
+    std::string text;
+
+    bool operator==(const Candidate&) const = default;
+};
+
+/// Some entries of a review, each with its new correction or with none.
+using CorrectionChanges = std::vector<std::pair<std::size_t, std::optional<Correction>>>;
+
+/// Pictures whose captions a person goes through. It has an entry for each caption that a picture came with,
+/// or else one. An entry shows its correction, or else the data's text, or else the newest model's. The
+/// pictures' own files are never written to. For one thread at a time.
+class Review {
+public:
+    Review(const Workspace& workspace, const std::string& name, const Job& job);
+
+    const std::string& name() const { return name_; }
+    const ReviewFile& file() const { return file_; }
+    const std::shared_ptr<const Domain>& pictures() const { return pictures_; }
+    fs::path draftsFolder() const { return reviewFolder(workspace_, name_) / "drafts"; }
+
+    std::size_t size() const { return entries_.size(); }
+    const Item& item(std::size_t entry) const { return pictures_->items[entries_[entry].item]; }
+    ListedCaption caption(std::size_t entry) const;
+    /// Of every entry, in order.
+    CaptionList list() const;
+    /// The data's text, then each column's.
+    std::vector<Candidate> candidates(std::size_t entry) const;
+
+    const std::optional<Correction>& correction(std::size_t entry) const {
+        return entries_[entry].correction;
+    }
+    std::size_t reviewedCount() const { return reviewed_; }
+    /// Gives the changes that take these back. They are on disk when it returns. If it throws, nothing has
+    /// changed.
+    CorrectionChanges correct(const CorrectionChanges& changes);
+
+    /// Makes `column` the first, in place of any of its title or identity.
+    void lead(const ReviewColumn& column);
+    /// Gives the first column drafts that completeDrafts has kept in draftsFolder().
+    void takeDrafts(const DraftBatch& batch);
+
+private:
+    struct Entry {
+        std::size_t item = 0;
+        std::int64_t slot = 0;
+        std::string_view given; ///< points into the pictures
+        std::uintmax_t pictureBytes = 0;
+        std::optional<Correction> correction;
+    };
+
+    void addEntries(std::size_t item, std::span<const StoredCorrection> corrections);
+
+    Workspace workspace_;
+    std::string name_;
+    ReviewFile file_;
+    CorrectionLog log_;
+    std::shared_ptr<const Domain> pictures_;
+    std::vector<Entry> entries_;
+    std::vector<Drafts> drafts_; ///< of each column
+    std::size_t reviewed_ = 0;
+};
+
+} // namespace crosscap

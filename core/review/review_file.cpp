@@ -1,0 +1,203 @@
+#include "review/review_file.h"
+
+#include "hub/http.h"
+#include "inference/loose_images.h"
+#include "review/corrections.h"
+#include "support/free_name.h"
+#include "support/json.h"
+#include "support/settings_file.h"
+#include "support/strings.h"
+
+#include <spdlog/spdlog.h>
+
+namespace crosscap {
+namespace {
+
+constexpr int reviewVersion = 1;
+constexpr const char* reviewFileName = "review.json";
+
+bool liesIn(const fs::path& path, const fs::path& folder) {
+    const fs::path relative = path.lexically_relative(folder);
+    return !relative.empty() && *relative.begin() != "..";
+}
+
+/// By name. One that is damaged must not keep the others from being found.
+std::map<std::string, ReviewFile> soundReviews(const Workspace& workspace) {
+    std::map<std::string, ReviewFile> reviews;
+    for (const std::string& name : reviewNames(workspace)) {
+        try {
+            reviews[name] = readReviewFile(workspace, name);
+        } catch (const InputError& error) {
+            spdlog::warn("{}", error.what());
+        }
+    }
+    return reviews;
+}
+
+std::string freeReviewName(const Workspace& workspace, std::string stem) {
+    std::ranges::replace_if(stem, [](unsigned char byte) { return byte < ' ' || byte == ','; }, '-');
+    stem = trimmed(std::string_view(stem).substr(std::min(stem.find_first_not_of(". "), stem.size())));
+    constexpr std::size_t longest = 150;
+    return freeName(stem.empty() || stem.size() > longest ? "pictures" : stem, reviewNames(workspace));
+}
+
+bool hasMovedTo(const Workspace& workspace, const std::string& name, const ReviewFile& review,
+                const fs::path& folder) {
+    if (review.pictures.filename() != folder.filename() || fs::exists(review.pictures)) {
+        return false;
+    }
+    const std::vector<StoredCorrection> corrections = CorrectionLog(reviewFolder(workspace, name)).read();
+    const auto found = std::ranges::count_if(corrections, [&](const StoredCorrection& one) {
+        std::error_code absent;
+        return fs::file_size(folder / one.image, absent) == one.pictureBytes;
+    });
+    return 2 * found >= std::ssize(corrections);
+}
+
+/// What was corrected in the reviews of folders inside `folder`, as a review of `folder` names it.
+std::vector<StoredCorrection> correctionsInside(const Workspace& workspace,
+                                                const std::map<std::string, ReviewFile>& reviews,
+                                                const fs::path& folder) {
+    std::map<fs::path, std::string> inner;
+    for (const auto& [name, review] : reviews) {
+        if (review.domain.empty() && liesIn(review.pictures, folder)) {
+            inner[review.pictures] = name;
+        }
+    }
+    std::vector<StoredCorrection> all;
+    // The deepest comes last and wins, as it does when its folder is given.
+    for (const auto& [pictures, name] : inner) {
+        const std::string prefix = (pictures.lexically_relative(folder) / "").string();
+        for (StoredCorrection& one : CorrectionLog(reviewFolder(workspace, name)).read()) {
+            const bool isEscaped =
+                one.image.find('%') != std::string::npos && !fs::exists(pictures / one.image);
+            one.image = isEscaped ? hub::urlEncoded(prefix) + one.image : storedName(prefix + one.image);
+            all.push_back(std::move(one));
+        }
+    }
+    return all;
+}
+
+} // namespace
+
+fs::path reviewFolder(const Workspace& workspace, const std::string& name) {
+    checkName("review", name);
+    return workspace.folder() / "reviews" / name;
+}
+
+std::vector<std::string> reviewNames(const Workspace& workspace) {
+    std::vector<std::string> names;
+    std::error_code missing;
+    for (const fs::directory_entry& entry : fs::directory_iterator(workspace.folder() / "reviews", missing)) {
+        if (fs::exists(entry.path() / reviewFileName, missing)) {
+            names.push_back(entry.path().filename());
+        }
+    }
+    std::ranges::sort(names);
+    return names;
+}
+
+ReviewFile readReviewFile(const Workspace& workspace, const std::string& name) {
+    const fs::path file = reviewFolder(workspace, name) / reviewFileName;
+    if (!fs::exists(file)) {
+        throw InputError(workspace.folder(),
+                         fmt::format("has no review '{}'{}", name, choiceHint(name, reviewNames(workspace))));
+    }
+    return readVersionedJson(file, reviewVersion, [&](const Json& stored) {
+        ReviewFile review{.domain = stored.at("domain"), .only = stored.at("only")};
+        if (review.domain.empty()) {
+            review.pictures =
+                fs::weakly_canonical(workspace.folder() / stored.at("pictures").get<std::string>());
+        }
+        for (const Json& column : stored.at("columns")) {
+            const Json& step = column.at("step");
+            review.columns.push_back(
+                {column.at("title"),
+                 column.at("identity"),
+                 {column.at("run"), step.is_null() ? std::nullopt : std::optional(step.get<std::int64_t>()),
+                  settingsFromJson(column.at("settings"))}});
+            checkName("column", review.columns.back().identity);
+        }
+        return review;
+    });
+}
+
+void writeReviewFile(const Workspace& workspace, const std::string& name, const ReviewFile& file) {
+    Json columns = Json::array();
+    for (const auto& [title, identity, choice] : file.columns) {
+        columns.push_back({{"title", title},
+                           {"identity", identity},
+                           {"run", choice.run},
+                           {"step", choice.step ? Json(*choice.step) : Json()},
+                           {"settings", settingsToJson(choice.settings)}});
+    }
+    // Pictures inside the workspace move with it.
+    const fs::path home = fs::weakly_canonical(workspace.folder());
+    const fs::path pictures =
+        liesIn(file.pictures, home) ? file.pictures.lexically_relative(home) : file.pictures;
+    writeVersionedJson(reviewFolder(workspace, name) / reviewFileName, reviewVersion,
+                       {{"domain", file.domain},
+                        {"pictures", pictures.string()},
+                        {"only", file.only},
+                        {"columns", columns}});
+}
+
+std::string reviewOfDomain(const Workspace& workspace, const std::string& domain) {
+    workspace.entry(domain);
+    for (const auto& [name, review] : soundReviews(workspace)) {
+        if (review.domain == domain) {
+            return name;
+        }
+    }
+    std::string name = freeReviewName(workspace, domain);
+    writeReviewFile(workspace, name, {.domain = domain});
+    return name;
+}
+
+std::string reviewOfPictures(const Workspace& workspace, std::vector<fs::path> paths) {
+    checkHoldsPictures(paths);
+    fs::path folder;
+    for (fs::path& path : paths) {
+        const bool isFolder = fs::is_directory(path);
+        path = isFolder ? fs::canonical(path)
+                        : fs::canonical(fs::absolute(path).parent_path()) / path.filename();
+        folder = !folder.empty() ? folder : isFolder ? path : path.parent_path();
+        while (!liesIn(path, folder)) {
+            folder = folder.parent_path();
+        }
+    }
+    std::string name;
+    ReviewFile review{.pictures = folder};
+    const std::map<std::string, ReviewFile> reviews = soundReviews(workspace);
+    for (const auto& [other, known] : reviews) {
+        const bool holdsThem = known.domain.empty() && liesIn(folder, known.pictures);
+        if (holdsThem && (name.empty() || liesIn(known.pictures, review.pictures))) {
+            name = other;
+            review = known;
+        } else if (name.empty() && known.domain.empty() && hasMovedTo(workspace, other, known, folder)) {
+            name = other;
+            review = known;
+            review.pictures = folder;
+        }
+    }
+    if (name.empty() || !review.only.empty()) {
+        for (const fs::path& path : paths) {
+            review.only.push_back(path.lexically_relative(review.pictures));
+        }
+        std::ranges::sort(review.only);
+        review.only.erase(std::ranges::unique(review.only).begin(), review.only.end());
+    }
+    if (std::ranges::count(review.only, ".") > 0) {
+        review.only.clear();
+    }
+    if (name.empty()) {
+        name = freeReviewName(workspace, folder.filename());
+        if (const auto taken = correctionsInside(workspace, reviews, folder); !taken.empty()) {
+            CorrectionLog(reviewFolder(workspace, name)).add(taken);
+        }
+    }
+    writeReviewFile(workspace, name, review);
+    return name;
+}
+
+} // namespace crosscap

@@ -1,0 +1,35 @@
+#pragma once
+
+#include "inference/caption_writer.h"
+
+namespace crosscap {
+
+/// A writer whose captions a review holds.
+struct ReviewColumn {
+    std::string title;
+    std::string identity; ///< CaptionWriter::identity, when it wrote them
+    WriterChoice choice;
+};
+
+/// What a review is of, as its reviews/NAME/review.json says.
+struct ReviewFile {
+    std::string domain;                ///< empty for a folder of pictures
+    fs::path pictures;                 ///< that folder; absolute
+    std::vector<std::string> only;     ///< the files and folders in it that were asked for; none for all
+    std::vector<ReviewColumn> columns; ///< the one that was asked last comes first
+};
+
+fs::path reviewFolder(const Workspace& workspace, const std::string& name);
+std::vector<std::string> reviewNames(const Workspace& workspace);
+/// Throws InputError, with the nearest name, if there is no such review.
+ReviewFile readReviewFile(const Workspace& workspace, const std::string& name);
+void writeReviewFile(const Workspace& workspace, const std::string& name, const ReviewFile& file);
+
+// These give the name of the review that has these pictures, and make one if there is none.
+
+std::string reviewOfDomain(const Workspace& workspace, const std::string& domain);
+/// A review whose folder has gone takes a folder of the same name for it, if that has its corrected pictures.
+/// A new one starts with the corrections that were made in folders inside its own.
+std::string reviewOfPictures(const Workspace& workspace, std::vector<fs::path> paths);
+
+} // namespace crosscap

@@ -1,0 +1,112 @@
+#include "review/review_order.h"
+
+#include "features/joint_space.h"
+#include "inference/drafts.h"
+#include "support/parallel.h"
+#include "training/experiment.h"
+
+#include <limits>
+
+namespace crosscap {
+namespace {
+
+using Measures = std::vector<std::optional<float>>;
+
+std::shared_ptr<const UnitVectors> vectorsOfPictures(JointSpace& space, const CaptionList& list,
+                                                     const Job& job) {
+    std::vector<std::size_t> items;
+    for (const ListedCaption& caption : list.captions) {
+        if (!list.itemOf(caption).file.empty()) {
+            items.push_back(caption.item);
+        }
+    }
+    if (items.empty()) {
+        throw InputError("this order needs the pictures, and there are only their features or captions");
+    }
+    return space.pictures(*list.pictures, items, job);
+}
+
+Measures matchesOf(JointSpace& space, const CaptionList& list, const Job& job) {
+    std::vector<std::size_t> places = firstIndices(list.captions.size());
+    std::erase_if(places, [&](std::size_t place) { return list.captions[place].text.empty(); });
+    if (places.empty()) {
+        throw InputError("there are no captions yet to match with the pictures");
+    }
+    std::vector<std::string> texts(places.size());
+    std::ranges::transform(places, texts.begin(),
+                           [&](std::size_t place) { return asPhotoText(list.captions[place].text); });
+    const auto pictures = vectorsOfPictures(space, list, job);
+    const auto sentences = space.sentences(texts, job);
+    Measures cosines(list.captions.size());
+    for (std::size_t row = 0; row < places.size(); ++row) {
+        if (const std::span<const float> picture = pictures->vector(list.captions[places[row]].item);
+            !picture.empty()) {
+            cosines[places[row]] = cosine(picture, sentences->vector(row));
+        }
+    }
+    return cosines;
+}
+
+/// Farthest-point traversal (Gonzalez 1985). For each picture, its cosine with the nearest of those before
+/// it, which never falls along the way. Each step passes over all pictures, so after some hundreds the rest
+/// keep their cosine with those.
+Measures likenessesOf(const UnitVectors& pictures, const Job& job) {
+    constexpr std::size_t mostSteps = 500;
+    constexpr std::size_t block = 4096;
+    std::vector<std::size_t> open = firstIndices(pictures.size());
+    std::erase_if(open, [&](std::size_t item) { return pictures.vector(item).empty(); });
+    Measures nearest(pictures.size());
+    for (const std::size_t item : open) {
+        nearest[item] = -1.0F;
+    }
+    for (std::size_t step = 0; step < mostSteps && !open.empty(); ++step) {
+        job.advance("Ordering the pictures", static_cast<std::int64_t>(step), mostSteps);
+        const auto next =
+            std::ranges::min_element(open, {}, [&](std::size_t item) { return *nearest[item]; });
+        const std::span<const float> taken = pictures.vector(*next);
+        open.erase(next);
+        parallelFor((open.size() + block - 1) / block, [&](std::size_t part) {
+            for (std::size_t place = part * block; place < std::min(open.size(), (part + 1) * block);
+                 ++place) {
+                nearest[open[place]] =
+                    std::max(*nearest[open[place]], cosine(taken, pictures.vector(open[place])));
+            }
+        });
+    }
+    return nearest;
+}
+
+Measures measuresOf(const Workspace& workspace, const CaptionList& list, ReviewOrder order, const Job& job) {
+    Measures measures(list.captions.size());
+    if (order == ReviewOrder::Name) {
+        return measures;
+    }
+    if (order == ReviewOrder::Unsure) {
+        std::ranges::transform(list.captions, measures.begin(), &ListedCaption::confidence);
+        if (std::ranges::none_of(measures, [](const std::optional<float>& one) { return one.has_value(); })) {
+            throw InputError("no model has said how sure it is of these pictures. Caption them with a run or "
+                             "the pretrained model, or order them by their match");
+        }
+        return measures;
+    }
+    JointSpace space(workspaceEncoders(workspace), workspace.cacheFolder(), job);
+    if (order == ReviewOrder::Mismatch) {
+        return matchesOf(space, list, job);
+    }
+    const Measures ofPictures = likenessesOf(*vectorsOfPictures(space, list, job), job);
+    std::ranges::transform(list.captions, measures.begin(),
+                           [&](const ListedCaption& caption) { return ofPictures[caption.item]; });
+    return measures;
+}
+
+} // namespace
+
+Ranking rankCaptions(const Workspace& workspace, const CaptionList& list, ReviewOrder order, const Job& job) {
+    Ranking ranking{firstIndices(list.captions.size()), measuresOf(workspace, list, order, job)};
+    std::ranges::stable_sort(ranking.places, {}, [&](std::size_t place) {
+        return ranking.measures[place].value_or(std::numeric_limits<float>::infinity());
+    });
+    return ranking;
+}
+
+} // namespace crosscap

@@ -1,0 +1,79 @@
+#include "sweeps/report_notes.h"
+
+#include "support/strings.h"
+#include "training/pretrained_models.h"
+
+#include <fmt/core.h>
+
+namespace crosscap {
+namespace {
+
+void explainModels(const std::vector<ReportRow>& rows, std::vector<std::string>& notes) {
+    std::map<std::string, std::set<std::string>> labelsByModels;
+    std::set<std::string> scorers;
+    for (const ReportRow& row : rows) {
+        if (!row.pretrained.empty()) {
+            labelsByModels[joined(row.pretrained, " and ")].insert(row.label);
+        }
+        if (!row.scoringEncoder.empty()) {
+            scorers.insert(row.scoringEncoder);
+        }
+    }
+    for (const auto& [models, labels] : labelsByModels) {
+        notes.push_back(
+            fmt::format("Pretrained in {}: {}.", joined({labels.begin(), labels.end()}, "; "), models));
+    }
+    if (!labelsByModels.empty()) {
+        notes.emplace_back(pretrainedCaveat);
+    }
+    if (!scorers.empty()) {
+        notes.push_back(
+            fmt::format("A target without references has the ImageText of {} in place of CIDEr-D.",
+                        joined({scorers.begin(), scorers.end()}, ", ")));
+    }
+    if (std::ranges::any_of(rows, &ReportRow::usesScoringEncoder)) {
+        notes.push_back(fmt::format("Own encoder: {}", ownEncoderCaveat));
+    }
+}
+
+} // namespace
+
+std::vector<std::string> notesOnRows(const Report& report, const std::string& images) {
+    const auto any = [&](auto test) { return std::ranges::any_of(report.rows, test); };
+    std::vector<std::string> notes{
+        fmt::format("Scores are times 100, on {}: the mean over seeds, with its standard error.", images),
+        testNote, controlsNote};
+    if (any([](const ReportRow& row) { return row.baseline && !row.testCoversSeeds; })) {
+        notes.emplace_back(oneSeedNote);
+    }
+    std::vector<std::string> averages;
+    averages.reserve(report.averages.size());
+    for (const auto& [label, cider, upperBound, oracle] : report.averages) {
+        averages.push_back(
+            fmt::format("{} {:.1f}", markedLabel(label, upperBound, oracle), 100 * cider.mean) +
+            (cider.standardError ? fmt::format(" ± {:.1f}", 100 * *cider.standardError) : ""));
+    }
+    if (!averages.empty()) {
+        notes.push_back(fmt::format("CIDEr-D on average over the targets: {}.", joined(averages, "; ")));
+    }
+    std::map<std::string, std::set<std::string>> methodsByRule;
+    for (const ReportRow& row : report.rows) {
+        if (!row.runs.empty()) {
+            methodsByRule[row.selection].insert(row.plan.method);
+        }
+    }
+    for (const auto& [rule, methods] : methodsByRule) {
+        notes.push_back(
+            fmt::format("Checkpoint of {}: {}.", joined({methods.begin(), methods.end()}, ", "), rule));
+    }
+    if (any([](const ReportRow& row) { return row.oracle; })) {
+        notes.emplace_back("Oracle: settings were chosen on this target.");
+    }
+    if (any([](const ReportRow& row) { return row.upperBound; })) {
+        notes.emplace_back("Upper bound: trained on true pairs of the target.");
+    }
+    explainModels(report.rows, notes);
+    return notes;
+}
+
+} // namespace crosscap

@@ -1,0 +1,168 @@
+#include "sweeps/report_rows.h"
+
+#include "evaluation/evaluation_comparison.h"
+#include "methods/adaptation/options.h"
+#include "support/strings.h"
+#include "training/experiment.h"
+#include "training/pretrained_models.h"
+
+#include <fmt/core.h>
+
+#include <numeric>
+
+namespace crosscap {
+namespace {
+
+std::string selectionRule(const Run& run, Protocol protocol) {
+    if (!trainsCaptioner(run.settings())) {
+        return "nothing is trained";
+    }
+    const std::string rule = settingText(run.settings().at("validation.select"));
+    const auto named = readOptions<ExperimentOptions>(run.settings());
+    const bool onTarget = protocol == Protocol::UpperBound;
+    const bool validated = std::ranges::any_of(run.splits(), [&](const auto& entry) {
+        return (entry.first == named.target) == onTarget && !entry.second.val.empty();
+    });
+    if (protocol == Protocol::Adaptation || rule == "last" || !validated ||
+        readOptions<FinetuneOptions>(run.settings()).pairs > 0) {
+        return "last step";
+    }
+    return fmt::format("best {} validation {}", onTarget ? "target" : "source",
+                       rule == "loss" ? "loss" : "CIDEr-D");
+}
+
+void summarize(ReportRow& row, const std::vector<Evaluation>& seeds, const Job& job) {
+    const auto count = static_cast<double>(seeds.size());
+    const auto addShare = [&](Scores& mean, const std::optional<Control>& control) {
+        for (const auto& [key, value] : control ? control->scores : Scores()) {
+            mean[key] += value / count;
+        }
+    };
+    std::map<std::string, std::vector<double>> values;
+    std::vector<ScoreSheet> sheets;
+    for (const Evaluation& seed : seeds) {
+        row.runs.push_back(seed.run);
+        for (const auto& [key, value] : seed.scores) {
+            values[key].push_back(value);
+        }
+        addShare(row.shuffled, seed.controls.shuffled);
+        addShare(row.constant, seed.controls.constant);
+        row.distinctCaptions += static_cast<double>(seed.diversity.distinctCaptions) / count;
+        sheets.push_back(seed.sheet);
+    }
+    for (const auto& [key, ofSeeds] : values) {
+        if (ofSeeds.size() == seeds.size()) {
+            row.scores[key] = seedMean(ofSeeds);
+        }
+    }
+    row.ciderOfSeeds = values[ciderKey];
+    row.images = seeds.front().images.size();
+    row.synthetic = seeds.front().synthetic;
+    row.mainKey = mainKey(seeds.front().scores);
+    row.usesScoringEncoder = seeds.front().usesScoringEncoder;
+    row.scoringEncoder = seeds.front().scoringEncoder;
+    row.mainInterval = bootstrapIntervals(sheets, job)[row.mainKey];
+}
+
+std::size_t baselineOf(const std::vector<ReportRow>& rows, const ReportRow& tested) {
+    const auto rank = [&](const ReportRow& row) {
+        return !row.isComparableWith(tested) ? 2 : row.plan.method == "xe" ? 0 : 1;
+    };
+    return std::ranges::min_element(rows, {}, rank) - rows.begin();
+}
+
+std::vector<const Evaluation*> pointersTo(const std::vector<Evaluation>& evaluations) {
+    std::vector<const Evaluation*> pointers(evaluations.size());
+    std::iota(pointers.begin(), pointers.end(), evaluations.data());
+    return pointers;
+}
+
+} // namespace
+
+std::string labelOf(const SweepRow& row, const std::vector<SweepRow>& all) {
+    const auto differs = [&](auto member) {
+        return std::ranges::any_of(all, [&](const SweepRow& other) {
+            return other.target == row.target && other.variant == row.variant && other.*member != row.*member;
+        });
+    };
+    // Retrieval has no model and no decoder, and perhaps no source. That sets no row apart.
+    const auto differsAmongThoseWithOne = [&](auto member) {
+        return !(row.*member).empty() && std::ranges::any_of(all, [&](const SweepRow& other) {
+            return other.target == row.target && other.variant == row.variant && !(other.*member).empty() &&
+                   other.*member != row.*member;
+        });
+    };
+    std::vector<std::string> parts{row.variant.empty() ? row.method : row.variant};
+    if (!row.variant.empty() && differs(&SweepRow::method)) {
+        parts.push_back(row.method);
+    }
+    if (differsAmongThoseWithOne(&SweepRow::model)) {
+        parts.push_back(row.model);
+    }
+    if (differsAmongThoseWithOne(&SweepRow::sources)) {
+        parts.push_back("from " + joined(row.sources, "+"));
+    }
+    for (const auto& [key, value] : differs(&SweepRow::settings) ? row.settings : Settings()) {
+        parts.push_back(fmt::format("{}={}", key, settingText(value)));
+    }
+    if (differsAmongThoseWithOne(&SweepRow::decoder)) {
+        parts.push_back(row.decoder);
+    }
+    return joined(parts, ", ");
+}
+
+void scoreRows(std::vector<ReportRow>& rows, const Workspace& workspace,
+               const std::function<std::vector<Evaluation>(std::size_t row)>& seedsOf, const Job& job) {
+    for (std::size_t index = 0; index < rows.size(); ++index) {
+        job.advance("Reading the scores", static_cast<std::int64_t>(index), std::ssize(rows));
+        ReportRow& row = rows[index];
+        const Protocol protocol = protocolOfMethod(row.plan.method);
+        row.upperBound = protocol == Protocol::UpperBound;
+        const std::vector<Evaluation> seeds = seedsOf(index);
+        if (seeds.empty()) {
+            continue;
+        }
+        summarize(row, seeds, {job.stop});
+        const Run first = Run::open(workspace, row.runs.front());
+        row.selection =
+            row.plan.settings.contains("step") ? "a step chosen by hand" : selectionRule(first, protocol);
+        row.pretrained = pretrainedModelsOf(workspace, first).names;
+        const std::size_t baseline = baselineOf(rows, row);
+        if (const std::vector<Evaluation> others =
+                baseline == index ? std::vector<Evaluation>() : seedsOf(baseline);
+            !others.empty()) {
+            Comparison comparison = compareEvaluations(pointersTo(seeds), pointersTo(others), {job.stop});
+            row.baseline = baseline;
+            row.lead = std::move(comparison.differences);
+            row.testCoversSeeds = comparison.coversSeeds;
+        }
+    }
+}
+
+std::vector<TargetAverage> targetAverages(const std::vector<ReportRow>& rows) {
+    std::set<std::string> targets;
+    for (const ReportRow& row : rows) {
+        targets.insert(row.plan.target);
+    }
+    std::vector<TargetAverage> averages;
+    for (const ReportRow& first : rows) {
+        std::vector<double> ofSeeds(first.plan.runs.size());
+        std::size_t done = 0;
+        for (const ReportRow& row : rows) {
+            if (row.label == first.label && row.ciderOfSeeds.size() == ofSeeds.size()) {
+                std::ranges::transform(ofSeeds, row.ciderOfSeeds, ofSeeds.begin(),
+                                       [&](double sum, double cider) {
+                                           return sum + cider / static_cast<double>(targets.size());
+                                       });
+                ++done;
+            }
+        }
+        if (first.plan.target == rows.front().plan.target && done == targets.size() && done > 1) {
+            averages.push_back({first.label, seedMean(ofSeeds), first.upperBound,
+                                std::ranges::any_of(rows, &ReportRow::oracle)});
+        }
+    }
+    return averages;
+}
+
+} // namespace crosscap

@@ -1,0 +1,17 @@
+#pragma once
+
+#include "sweeps/report.h"
+
+// What the table of a sweep and that of all runs share.
+namespace crosscap {
+
+std::string labelOf(const SweepRow& row, const std::vector<SweepRow>& all);
+
+/// Gives each row its scores, and its test against the first row of xe on the same images, or else the first
+/// row.
+void scoreRows(std::vector<ReportRow>& rows, const Workspace& workspace,
+               const std::function<std::vector<Evaluation>(std::size_t row)>& seedsOf, const Job& job);
+
+std::vector<TargetAverage> targetAverages(const std::vector<ReportRow>& rows);
+
+} // namespace crosscap

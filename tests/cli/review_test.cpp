@@ -1,0 +1,184 @@
+#include "cli_workspace.h"
+#include "data/splits.h"
+#include "features/joint_space.h"
+#include "review/fine_tuning.h"
+#include "review/review.h"
+#include "review/review_order.h"
+#include "support/strings.h"
+#include "workspace/data_survey.h"
+
+namespace crosscap::test {
+
+class ReviewTest : public QObject {
+    Q_OBJECT
+
+    std::optional<CliWorkspace> study_;
+    fs::path pictures_;
+
+    Review open(const fs::path& path) const {
+        return {study_->workspace, reviewOfPictures(study_->workspace, {path}), {}};
+    }
+
+    static std::string textsIn(const Review& review) {
+        std::vector<std::string> texts;
+        for (const ListedCaption& caption : review.list().captions) {
+            texts.push_back(caption.text);
+        }
+        return joined(texts, "|");
+    }
+
+    void captionWith(Review& review, const WriterChoice& choice) const {
+        CaptionWriter writer(study_->workspace, choice, {});
+        review.lead({writerTitle(study_->workspace, choice), writer.identity(), choice});
+        completeDrafts(writer, review.draftsFolder(), *review.pictures(),
+                       firstIndices(review.pictures()->items.size()),
+                       [&](const DraftBatch& batch) { review.takeDrafts(batch); }, {});
+    }
+
+private Q_SLOTS:
+    void init() {
+        pictures_ = study_.emplace().scratch / "photos";
+        for (std::size_t index = 0; index < 4; ++index) {
+            study_->scratch.write("photos/" + std::to_string(index) + ".png",
+                                  readFile(study_->workspace.domain("a")->items[index].file));
+        }
+    }
+
+    void correctionsOutliveCaptioningAMoveAndATornLine() {
+        study_->json({"train", "--name", "small", "--method", "xe"});
+        Review review = open(pictures_);
+        captionWith(review, {});
+        review.correct(
+            {{0, Correction{"mine"}}, {1, Correction{review.caption(1).text, Origin::Accepted, "smolvlm"}}});
+        appendToFile(reviewFolder(study_->workspace, "photos") / "corrections.jsonl",
+                     "{\"image\":\"2.png\",\"sl");
+        review.correct({{3, Correction{"after the crash"}}});
+        const std::string accepted = review.caption(1).text;
+        captionWith(review, {"small"});
+        QCOMPARE(review.caption(0).text, "mine");
+        QCOMPARE(review.caption(1).text, accepted);
+        QCOMPARE(review.caption(2).writer, "small");
+        QCOMPARE(review.candidates(2).size(), 2U);
+
+        const fs::path moved = study_->scratch / "elsewhere/photos";
+        fs::create_directory(moved.parent_path());
+        fs::rename(pictures_, moved);
+        QCOMPARE(textsIn(open(moved / "2.png")), textsIn(review));
+        QCOMPARE(textsIn(open(moved)), textsIn(review));
+        fs::copy_file(study_->workspace.domain("b")->items[0].file, moved / "2.png",
+                      fs::copy_options::overwrite_existing);
+        QCOMPARE(open(moved).caption(2).text, "");
+    }
+
+    void aCorrectionStaysWithItsCaptionWhenTheDataChanges() {
+        study_->scratch.write("photos/0.txt", "one\ntwo\ntwo\n");
+        open(pictures_).correct({{0, Correction{"ONE"}}, {2, Correction{"TWO"}}});
+        QCOMPARE(textsIn(open(pictures_)), "ONE|two|TWO|||");
+        study_->scratch.write("photos/0.txt", "new\ntwo\ntwo\none\n");
+        QCOMPARE(textsIn(open(pictures_)), "new|two|TWO|ONE|||");
+        study_->scratch.write("photos/0.txt", "all\nothers\n");
+        Review review = open(pictures_);
+        QCOMPARE(textsIn(review), "all|others|ONE|TWO|||");
+        review.correct({{0, Correction{"ALL"}}});
+        QCOMPARE(textsIn(open(pictures_)), "ALL|others|ONE|TWO|||");
+    }
+
+    void aFolderStartsWithTheCorrectionsOfItsSubfolders() {
+        for (const char* file : {"all/a/deep/100%.png", "all/a/1.png", "all/b/caf\xe9.png", "all/c.png"}) {
+            study_->scratch.write(file, readFile(pictures_ / "0.png"));
+        }
+        const fs::path all = study_->scratch / "all";
+        open(all / "a/deep").correct({{0, Correction{"deep"}}});
+        open(all / "a").correct({{0, Correction{"one"}}});
+        open(all / "a/deep").correct({{0, Correction{"deeper"}}});
+        open(all / "b").correct({{0, Correction{"a café"}}});
+        open(pictures_).correct({{0, Correction{"elsewhere"}}});
+        QCOMPARE(textsIn(open(all)), "one|deeper|a café|");
+        fs::remove_all(all); // Qt cannot
+    }
+
+    void aNameThatIsNoTextKeepsItsCorrection() {
+        fs::rename(pictures_ / "3.png", pictures_ / "caf\xe9.png");
+        open(pictures_).correct({{3, Correction{"a café"}}});
+        QCOMPARE(open(pictures_).caption(3).text, "a café");
+        fs::remove_all(pictures_); // Qt cannot
+    }
+
+    void theCommandSavesSomeAndAsksBeforeItReplaces() {
+        study_->scratch.write("photos/0.txt", "right\nwrong\n");
+        study_->scratch.write("photos/1.txt", "as it came\n");
+        open(pictures_).correct({{1, Correction{"mended"}}, {3, Correction{"typed"}}});
+        const fs::path file = study_->scratch / "edited.csv";
+        COMPARE_JSON(study_->json({"review", "photos", "--only", "edited", "-o", file}).at("saved"), 2);
+        VERIFY_CONTAINS(readFile(file), "\"photos/0.png\",\"mended\",edited,");
+        QCOMPARE(study_->run({"review", "photos", "-o", file}).status, 2);
+
+        VERIFY_CONTAINS(study_->run({"review", "photos", "--only", "edited", "--beside"}).err,
+                        "1 files hold other text");
+        QCOMPARE(readFile(pictures_ / "0.txt"), "right\nwrong\n");
+        QCOMPARE(readFile(pictures_ / "2.txt"), "typed\n");
+        study_->json({"review", "photos", "--only", "edited", "--beside", "--overwrite"});
+        QCOMPARE(readFile(pictures_ / "0.txt"), "right\nmended\n");
+        const Json listed = study_->json({"review", pictures_}).at("captions");
+        QCOMPARE(listed.size(), 5U);
+        COMPARE_JSON(listed.at(1).at("origin"), "edited");
+        COMPARE_JSON(listed.at(2).at("origin"), "data");
+    }
+
+    void ordersPutTheDoubtfulFirst() {
+        const fs::path file = study_->workspace.folder() / "crosscap.toml";
+        writeFileAtomically(file, QByteArray::fromStdString(readFile(file))
+                                      .replace("builtin-patches", tinyModel("siglip").c_str())
+                                      .toStdString());
+        const Workspace workspace = Workspace::open(study_->workspace.folder());
+        fs::copy_file(pictures_ / "0.png", pictures_ / "0-copy.png");
+        CaptionList list = open(pictures_).list();
+        VERIFY_CONTAINS(inputErrorOf([&] { rankCaptions(workspace, list, ReviewOrder::Unsure, {}); }),
+                        "how sure");
+        list.captions[1] = {.item = 1, .text = "a red square", .confidence = 0.9F};
+        list.captions[3] = {.item = 3, .text = "two blue circles", .confidence = 0.2F};
+        QCOMPARE(rankCaptions(workspace, list, ReviewOrder::Unsure, {}).places,
+                 (std::vector<std::size_t>{3, 1, 0, 2, 4}));
+        QCOMPARE(rankCaptions(workspace, list, ReviewOrder::Varied, {}).places.back(), 1U); // the copy
+
+        JointSpace space(workspaceEncoders(workspace), workspace.cacheFolder(), {});
+        const auto matchOf = [&](std::size_t item) {
+            return cosine(space.pictures(*list.pictures, {}, {})->vector(item),
+                          space.query(asPhotoText(list.captions[item].text), {}));
+        };
+        const Ranking ranking = rankCaptions(workspace, list, ReviewOrder::Mismatch, {});
+        VERIFY_NEAR(ranking.measures[3].value(), matchOf(3), 1e-3);
+        QCOMPARE(ranking.places.front(), matchOf(1) < matchOf(3) ? 1U : 3U);
+    }
+
+    void aDataSetsTestImagesAreNotFineTunedOn() {
+        const Workspace& workspace = study_->workspace;
+        Review review(workspace, reviewOfDomain(workspace, "target"), {});
+        VERIFY_CONTAINS(study_->run({"review", "target", "--fine-tune"}).err, "at least 3");
+        CorrectionChanges changes;
+        for (std::size_t entry = 0; entry < review.size(); ++entry) {
+            changes.emplace_back(entry, Correction{"a checked picture"});
+        }
+        review.correct(changes);
+        const Json tuned = study_->json({"review", "target", "--fine-tune"});
+        COMPARE_JSON(tuned.at("domain"), "target-corrected");
+        const Workspace reopened = Workspace::open(workspace.folder());
+        const std::vector<std::string> tested =
+            Run::open(reopened, tuned.at("run")).splits().at("target-corrected").test;
+        std::set<fs::path> files;
+        for (const std::size_t item : itemsOf(*reopened.domain("target-corrected"), tested)) {
+            files.insert(reopened.domain("target-corrected")->items[item].file);
+        }
+        const std::vector<std::size_t> own = splitDomain(*workspace.domain("target"), {}).test;
+        QCOMPARE(files.size(), own.size());
+        QVERIFY(std::ranges::all_of(own, [&](std::size_t item) {
+            return files.contains(workspace.domain("target")->items[item].file);
+        }));
+    }
+};
+
+CROSSCAP_TEST(ReviewTest)
+
+} // namespace crosscap::test
+
+#include "review_test.moc"
