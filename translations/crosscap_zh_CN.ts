@@ -15,6 +15,149 @@
     </message>
 </context>
 <context>
+    <name>ChoiceNames</name>
+    <message>
+        <source>Plain training</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>普通训练</translation>
+    </message>
+    <message>
+        <source>Guided metric learning</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>语言引导的度量学习</translation>
+    </message>
+    <message>
+        <source>Triplets and jigsaws</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>三元组与拼图</translation>
+    </message>
+    <message>
+        <source>Class alignment</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>类别对齐</translation>
+    </message>
+    <message>
+        <source>Aligned autoencoder</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>对齐的自编码器</translation>
+    </message>
+    <message>
+        <source>Contrastive learning</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>对比学习</translation>
+    </message>
+    <message>
+        <source>Self-critical training</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>自批判训练</translation>
+    </message>
+    <message>
+        <source>Covariance alignment</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>协方差对齐</translation>
+    </message>
+    <message>
+        <source>Worst source first</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>最差源域优先</translation>
+    </message>
+    <message>
+        <source>Composed phrases</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>短语组合</translation>
+    </message>
+    <message>
+        <source>Show, Adapt and Tell</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>Show, Adapt and Tell（对抗适应）</translation>
+    </message>
+    <message>
+        <source>Matched sentences</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>匹配的句子</translation>
+    </message>
+    <message>
+        <source>Sentences alone</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>仅用句子</translation>
+    </message>
+    <message>
+        <source>Compositional captioner</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>组合式描述模型</translation>
+    </message>
+    <message>
+        <source>Fine-tuning</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>微调</translation>
+    </message>
+    <message>
+        <source>Nearest source sentence</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>最近的源域句子</translation>
+    </message>
+    <message>
+        <source>Nearest target sentence</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>最近的目标域句子</translation>
+    </message>
+    <message>
+        <source>Pretrained, as it is</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>预训练模型，不作改动</translation>
+    </message>
+    <message>
+        <source>Target sentences as prompts</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>以目标域句子为提示</translation>
+    </message>
+    <message>
+        <source>Small, quick, and trained from scratch.</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>小而快，从零开始训练。</translation>
+    </message>
+    <message>
+        <source>A recurrent decoder that reads one vector of the picture.</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>循环解码器，只读取图片的一个向量。</translation>
+    </message>
+    <message>
+        <source>Two recurrent layers that attend to the picture&apos;s regions.</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>两个循环层，对图片的各区域施加注意力。</translation>
+    </message>
+    <message>
+        <source>Attention on attention, with a recurrent decoder.</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>注意力之上的注意力，配循环解码器。</translation>
+    </message>
+    <message>
+        <source>A Transformer with memory slots, which reads every encoder layer.</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>带记忆槽的 Transformer，读取编码器的每一层。</translation>
+    </message>
+    <message>
+        <source>Prefix for a language model</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>语言模型的前缀</translation>
+    </message>
+    <message>
+        <source>A pretrained GPT-2 or Llama writes, with case and punctuation.</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>由预训练的 GPT-2 或 Llama 生成，带大小写和标点。</translation>
+    </message>
+    <message>
+        <source>Vision-language model</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>视觉语言模型</translation>
+    </message>
+    <message>
+        <source>A pretrained SmolVLM: the best with few pairs, and the slowest.</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>预训练的 SmolVLM：图文对少时效果最好，也最慢。</translation>
+    </message>
+</context>
+<context>
     <name>Duration</name>
     <message>
         <source>%1 s</source>
@@ -30,6 +173,11 @@
         <source>%1 h %2 min</source>
         <translatorcomment>model-translated</translatorcomment>
         <translation>%1 小时 %2 分</translation>
+    </message>
+    <message>
+        <source>%1 min</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>%1 分钟</translation>
     </message>
 </context>
 <context>
@@ -54,6 +202,11 @@
         <translatorcomment>model-translated</translatorcomment>
         <translation>一幅图最多容纳 %1 个示例；HTML 页面不限数量</translation>
     </message>
+    <message>
+        <source>Names of the columns</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>各列的名称</translation>
+    </message>
 </context>
 <context>
     <name>FigureExport</name>
@@ -61,11 +214,6 @@
         <source>a figure&apos;s name must end in .pdf, .svg or .png</source>
         <translatorcomment>model-translated</translatorcomment>
         <translation>图的文件名必须以 .pdf、.svg 或 .png 结尾</translation>
-    </message>
-    <message>
-        <source>Export figure</source>
-        <translatorcomment>model-translated</translatorcomment>
-        <translation>导出图</translation>
     </message>
     <message>
         <source>The figure was not saved</source>
@@ -283,11 +431,6 @@
         <translation>%1，%2% 照搬自训练集</translation>
     </message>
     <message>
-        <source>Lead %1 (%2), p = %3</source>
-        <translatorcomment>model-translated</translatorcomment>
-        <translation>领先 %1（%2），p = %3</translation>
-    </message>
-    <message>
         <source>Its lead over the first column, %1, by a paired bootstrap.</source>
         <translatorcomment>model-translated</translatorcomment>
         <translation>相对第一列 %1 的领先幅度，由配对自助法得出。</translation>
@@ -417,6 +560,16 @@
         <translatorcomment>model-translated</translatorcomment>
         <translation>检索到的句子</translation>
     </message>
+    <message>
+        <source>Lead %1 (%2), p %3</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>领先 %1（%2），p %3</translation>
+    </message>
+    <message>
+        <source>A server&apos;s captions</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>服务器的描述</translation>
+    </message>
 </context>
 <context>
     <name>TripletText</name>
@@ -500,6 +653,11 @@
         <translatorcomment>model-translated</translatorcomment>
         <translation>%1，因此满足间隔。</translation>
     </message>
+    <message>
+        <source>Image and caption cosine %1</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>图像与描述的余弦 %1</translation>
+    </message>
 </context>
 <context>
     <name>crosscap::Banner</name>
@@ -507,6 +665,54 @@
         <source>Dismiss this message</source>
         <translatorcomment>model-translated</translatorcomment>
         <translation>关闭此消息</translation>
+    </message>
+</context>
+<context>
+    <name>crosscap::CaptionEditor</name>
+    <message>
+        <source>Caption</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>生成描述</translation>
+    </message>
+    <message>
+        <source>Type a caption</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>输入描述</translation>
+    </message>
+    <message>
+        <source>Accept</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>接受</translation>
+    </message>
+    <message>
+        <source>Enter accepts and goes on · Page Up and Down only move · Ctrl+Z undoes</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>Enter 接受并转到下一张 · Page Up、Page Down 仅切换 · Ctrl+Z 撤销</translation>
+    </message>
+    <message>
+        <source>Alt+%1</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>Alt+%1</translation>
+    </message>
+    <message>
+        <source>Take this caption</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>采用这条描述</translation>
+    </message>
+    <message>
+        <source>From the data</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>来自数据</translation>
+    </message>
+    <message>
+        <source>taking a caption</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>采用描述</translation>
+    </message>
+    <message>
+        <source>typing</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>输入</translation>
     </message>
 </context>
 <context>
@@ -637,11 +843,6 @@
         <translation>重试</translation>
     </message>
     <message>
-        <source>Captioning a picture needs a trained run.</source>
-        <translatorcomment>model-translated</translatorcomment>
-        <translation>为图片生成描述需要一个已训练的运行。</translation>
-    </message>
-    <message>
         <source>Reading the pictures</source>
         <translatorcomment>model-translated</translatorcomment>
         <translation>正在读取图片</translation>
@@ -690,6 +891,16 @@
         <source>Also score against the pictures (ImageText)</source>
         <translatorcomment>model-translated</translatorcomment>
         <translation>同时对照图片评分（ImageText）</translation>
+    </message>
+    <message>
+        <source>Add a server as a run…</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>将服务器添加为运行…</translation>
+    </message>
+    <message>
+        <source>Correct and save these captions</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>修正并保存这些描述</translation>
     </message>
 </context>
 <context>
@@ -1189,16 +1400,6 @@
         <translation>更多实验操作</translation>
     </message>
     <message>
-        <source>The sources give</source>
-        <translatorcomment>model-translated</translatorcomment>
-        <translation>源域提供</translation>
-    </message>
-    <message>
-        <source>The target gives</source>
-        <translatorcomment>model-translated</translatorcomment>
-        <translation>目标域提供</translation>
-    </message>
-    <message>
         <source>Run name</source>
         <translatorcomment>model-translated</translatorcomment>
         <translation>运行名称</translation>
@@ -1329,44 +1530,9 @@
         <translation>重置实验</translation>
     </message>
     <message>
-        <source>Counting</source>
-        <translatorcomment>model-translated</translatorcomment>
-        <translation>正在统计</translation>
-    </message>
-    <message>
         <source>Random weights</source>
         <translatorcomment>model-translated</translatorcomment>
         <translation>随机权重</translation>
-    </message>
-    <message>
-        <source>None is marked.</source>
-        <translatorcomment>model-translated</translatorcomment>
-        <translation>尚未标记。</translation>
-    </message>
-    <message>
-        <source>%1 training images with %2 captions, from %3.</source>
-        <translatorcomment>model-translated</translatorcomment>
-        <translation>来自 %3 的 %1 张训练图像及 %2 条描述。</translation>
-    </message>
-    <message>
-        <source>Nothing: no image or word of %1 is used to train or to choose a checkpoint.</source>
-        <translatorcomment>model-translated</translatorcomment>
-        <translation>无：%1 的任何图像或词都不用于训练或选择检查点。</translation>
-    </message>
-    <message>
-        <source>%1 training images and %2 sentences of %3, shuffled, with no pairing between them.</source>
-        <translatorcomment>model-translated</translatorcomment>
-        <translation>%3 的 %1 张训练图像和 %2 个句子，已打乱，彼此没有配对。</translation>
-    </message>
-    <message>
-        <source>%1 training images of %3 with their %2 captions. The result is an upper bound.</source>
-        <translatorcomment>model-translated</translatorcomment>
-        <translation>%3 的 %1 张训练图像及其 %2 条描述。所得结果是上界。</translation>
-    </message>
-    <message>
-        <source>Its %1 test images are kept for scoring.</source>
-        <translatorcomment>model-translated</translatorcomment>
-        <translation>其 %1 张测试图像留作评分。</translation>
     </message>
     <message>
         <source>There is already a run of that name, and a run is never overwritten.</source>
@@ -1399,9 +1565,77 @@
         <translation>%1 最适合此目标域现有的数据。</translation>
     </message>
     <message>
+        <source>Device</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>设备</translation>
+    </message>
+</context>
+<context>
+    <name>crosscap::ExperimentSummary</name>
+    <message>
+        <source>The sources give</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>源域提供</translation>
+    </message>
+    <message>
+        <source>The target gives</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>目标域提供</translation>
+    </message>
+    <message>
+        <source>It takes</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>预计需要</translation>
+    </message>
+    <message>
+        <source>Counting</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>正在统计</translation>
+    </message>
+    <message>
+        <source>No training step.</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>无需训练。</translation>
+    </message>
+    <message>
+        <source>%1 steps on %2</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>在 %2 上训练 %1 步</translation>
+    </message>
+    <message>
+        <source>%1. The first run there shows how long that is.</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>%1。在该设备上运行一次后才能估计用时。</translation>
+    </message>
+    <message>
+        <source>%1: roughly %2, by our benchmark. New features take extra.</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>%1：按我们的基准测试，大致 %2。提取新特征另需时间。</translation>
+    </message>
+    <message>
+        <source>%1: about %2, at the pace of %3. New features take extra.</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>%1：按 %3 的速度，约 %2。提取新特征另需时间。</translation>
+    </message>
+    <message>
+        <source>None is marked.</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>尚未标记。</translation>
+    </message>
+    <message>
+        <source>%1 training images with %2 captions, from %3.</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>来自 %3 的 %1 张训练图像及 %2 条描述。</translation>
+    </message>
+    <message>
         <source>Nothing: this run uses no source.</source>
         <translatorcomment>model-translated</translatorcomment>
         <translation>无：此运行不使用源域。</translation>
+    </message>
+    <message>
+        <source>Nothing: no image or word of %1 is used to train or to choose a checkpoint.</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>无：%1 的任何图像或词都不用于训练或选择检查点。</translation>
     </message>
     <message>
         <source>%1 sentences of %2, and no picture.</source>
@@ -1409,9 +1643,24 @@
         <translation>%2 的 %1 个句子，不含图片。</translation>
     </message>
     <message>
+        <source>%1 training images and %2 sentences of %3, shuffled, with no pairing between them.</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>%3 的 %1 张训练图像和 %2 个句子，已打乱，彼此没有配对。</translation>
+    </message>
+    <message>
         <source>%1 training images of %2, with one caption each.</source>
         <translatorcomment>model-translated</translatorcomment>
         <translation>%2 的 %1 张训练图像，每张一条描述。</translation>
+    </message>
+    <message>
+        <source>%1 training images of %3 with their %2 captions. The result is an upper bound.</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>%3 的 %1 张训练图像及其 %2 条描述。所得结果是上界。</translation>
+    </message>
+    <message>
+        <source>Its %1 test images are kept for scoring.</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>其 %1 张测试图像留作评分。</translation>
     </message>
 </context>
 <context>
@@ -1510,6 +1759,202 @@
         <source>%1, z-score</source>
         <translatorcomment>model-translated</translatorcomment>
         <translation>%1，z 分数</translation>
+    </message>
+</context>
+<context>
+    <name>crosscap::FigureDialog</name>
+    <message>
+        <source>Export figure</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>导出图</translation>
+    </message>
+    <message>
+        <source>Fit</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>适合</translation>
+    </message>
+    <message>
+        <source>One column</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>单栏</translation>
+    </message>
+    <message>
+        <source>Two columns</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>双栏</translation>
+    </message>
+    <message>
+        <source>Another width</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>其他宽度</translation>
+    </message>
+    <message>
+        <source>Width</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>宽度</translation>
+    </message>
+    <message>
+        <source>Export…</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>导出…</translation>
+    </message>
+    <message>
+        <source> cm</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation> 厘米</translation>
+    </message>
+    <message>
+        <source>Height</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>高度</translation>
+    </message>
+    <message>
+        <source>Text</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>文字</translation>
+    </message>
+    <message>
+        <source> pt</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation> 磅</translation>
+    </message>
+    <message>
+        <source>Notes</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>注释</translation>
+    </message>
+    <message>
+        <source>Marks on the words</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>词语上的标记</translation>
+    </message>
+    <message>
+        <source>References</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>参考描述</translation>
+    </message>
+    <message>
+        <source>Name for %1</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>%1 的名称</translation>
+    </message>
+</context>
+<context>
+    <name>crosscap::FindBar</name>
+    <message>
+        <source>Find</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>查找</translation>
+    </message>
+    <message>
+        <source>Find in captions and file names</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>在描述和文件名中查找</translation>
+    </message>
+    <message>
+        <source>Replace</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>替换</translation>
+    </message>
+    <message>
+        <source>Ctrl+H</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>Ctrl+H</translation>
+    </message>
+    <message>
+        <source>Captions to show</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>要显示的描述</translation>
+    </message>
+    <message>
+        <source>All captions</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>全部描述</translation>
+    </message>
+    <message>
+        <source>Not reviewed</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>未审阅</translation>
+    </message>
+    <message>
+        <source>Edited or accepted</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>已编辑或已接受</translation>
+    </message>
+    <message>
+        <source>Edited</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>已编辑</translation>
+    </message>
+    <message>
+        <source>Order of the review</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>审阅顺序</translation>
+    </message>
+    <message>
+        <source>By name</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>按名称</translation>
+    </message>
+    <message>
+        <source>Least sure first</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>最没把握的在前</translation>
+    </message>
+    <message>
+        <source>Worst match first</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>匹配最差的在前</translation>
+    </message>
+    <message>
+        <source>Most varied first</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>差异最大的在前</translation>
+    </message>
+    <message>
+        <source>The match is between picture and caption. It and the variety are measured in the joint space, whose model may have to be downloaded.</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>匹配指图片与描述之间的匹配。它和差异都在联合空间中度量，所用模型可能需要下载。</translation>
+    </message>
+    <message>
+        <source>Replace with</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>替换为</translation>
+    </message>
+    <message>
+        <source>Replace in all shown</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>在显示的描述中全部替换</translation>
+    </message>
+    <message>
+        <source>Ordering</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>正在排序</translation>
+    </message>
+    <message>
+        <source>Searching</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>正在搜索</translation>
+    </message>
+    <message>
+        <source>Replacing</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>正在替换</translation>
+    </message>
+    <message>
+        <source>replacing</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>替换</translation>
+    </message>
+    <message>
+        <source>Match case</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>区分大小写</translation>
+    </message>
+    <message>
+        <source>Whole words</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>全词匹配</translation>
     </message>
 </context>
 <context>
@@ -1772,11 +2217,6 @@
         <translation>95% 区间 %L1 至 %L2</translation>
     </message>
     <message>
-        <source>p = %L1</source>
-        <translatorcomment>model-translated</translatorcomment>
-        <translation>p = %L1</translation>
-    </message>
-    <message>
         <source>Above: %1</source>
         <translatorcomment>model-translated</translatorcomment>
         <translation>上三角：%1</translation>
@@ -1943,6 +2383,21 @@
         <source>Find pictures like it</source>
         <translatorcomment>model-translated</translatorcomment>
         <translation>查找相似图片</translation>
+    </message>
+    <message>
+        <source>In no split</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>不在任何划分中</translation>
+    </message>
+    <message>
+        <source>Exclude these %1 images</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>排除这 %1 张图像</translation>
+    </message>
+    <message>
+        <source>Show their captions</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>显示它们的描述</translation>
     </message>
 </context>
 <context>
@@ -2219,6 +2674,99 @@
         <source>Pictures of %1 that %2 covers worst</source>
         <translatorcomment>model-translated</translatorcomment>
         <translation>%1 中被 %2 覆盖最差的图片</translation>
+    </message>
+</context>
+<context>
+    <name>crosscap::KeptActions</name>
+    <message>
+        <source>Re&amp;name the Run…</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>重命名运行(&amp;N)…</translation>
+    </message>
+    <message>
+        <source>Re&amp;name the Sweep…</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>重命名批量实验(&amp;N)…</translation>
+    </message>
+    <message>
+        <source>Anno&amp;tate the Run…</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>为运行添加备注(&amp;T)…</translation>
+    </message>
+    <message>
+        <source>Anno&amp;tate the Sweep…</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>为批量实验添加备注(&amp;T)…</translation>
+    </message>
+    <message>
+        <source>&amp;Delete the Run…</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>删除运行(&amp;D)…</translation>
+    </message>
+    <message>
+        <source>&amp;Delete the Sweep…</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>删除批量实验(&amp;D)…</translation>
+    </message>
+    <message>
+        <source>It was not deleted</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>未能删除</translation>
+    </message>
+    <message>
+        <source>The queue has a run named %1. Stop it or take it out first.</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>队列中有名为 %1 的运行。请先停止它或将它移出队列。</translation>
+    </message>
+    <message>
+        <source>Rename %1</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>重命名 %1</translation>
+    </message>
+    <message>
+        <source>New name</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>新名称</translation>
+    </message>
+    <message>
+        <source>Annotate %1</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>为 %1 添加备注</translation>
+    </message>
+    <message>
+        <source>Note</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>备注</translation>
+    </message>
+    <message>
+        <source>Deleting</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>正在删除</translation>
+    </message>
+    <message>
+        <source>Delete</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>删除</translation>
+    </message>
+    <message>
+        <source>Delete the run %1, with its checkpoints and scores, for good?</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>要永久删除运行 %1 及其检查点和分数吗？</translation>
+    </message>
+    <message>
+        <source>Delete the sweep %1 for good?</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>要永久删除批量实验 %1 吗？</translation>
+    </message>
+    <message>
+        <source>Nothing depends on it.</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>没有其他内容依赖它。</translation>
+    </message>
+    <message>
+        <source>Also delete the %1 runs that it made and nothing else needs</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>同时删除由它产生且别处不再需要的 %1 个运行</translation>
     </message>
 </context>
 <context>
@@ -2566,11 +3114,6 @@
         <translation>新建工作区(&amp;N)…</translation>
     </message>
     <message>
-        <source>Choose a folder for the workspace</source>
-        <translatorcomment>model-translated</translatorcomment>
-        <translation>为工作区选择文件夹</translation>
-    </message>
-    <message>
         <source>&amp;Open Workspace…</source>
         <translatorcomment>model-translated</translatorcomment>
         <translation>打开工作区(&amp;O)…</translation>
@@ -2770,11 +3313,6 @@ A workbench for image captioning across domains. It is free software under the G
         <translation>%1 正在训练。它将保存检查点并停止，之后可以继续。</translation>
     </message>
     <message>
-        <source>The runs that wait in the queue (%1) will not start.</source>
-        <translatorcomment>model-translated</translatorcomment>
-        <translation>队列中等待的运行（%1）将不会开始。</translation>
-    </message>
-    <message>
         <source>Stop training?</source>
         <translatorcomment>model-translated</translatorcomment>
         <translation>要停止训练吗？</translation>
@@ -2793,16 +3331,6 @@ A workbench for image captioning across domains. It is free software under the G
         <source>Crosscap</source>
         <translatorcomment>model-translated</translatorcomment>
         <translation>Crosscap</translation>
-    </message>
-    <message>
-        <source>No workspace is open</source>
-        <translatorcomment>model-translated</translatorcomment>
-        <translation>没有打开的工作区</translation>
-    </message>
-    <message>
-        <source>Data is added to a workspace. Create or open one, then drop it again.</source>
-        <translatorcomment>model-translated</translatorcomment>
-        <translation>数据需添加到工作区中。请先创建或打开工作区，再重新拖放。</translation>
     </message>
     <message>
         <source>Image captioning across domains</source>
@@ -2828,6 +3356,49 @@ A workbench for image captioning across domains. It is free software under the G
         <source>Applies at the next start</source>
         <translatorcomment>model-translated</translatorcomment>
         <translation>下次启动时生效 / Applies at the next start</translation>
+    </message>
+    <message>
+        <source>Caption a &amp;Folder…</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>为文件夹生成描述(&amp;F)…</translation>
+    </message>
+    <message>
+        <source>A folder of pictures</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>图片文件夹</translation>
+    </message>
+    <message>
+        <source>&amp;Manual</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>手册(&amp;M)</translation>
+    </message>
+    <message>
+        <source>The runs that wait in the queue (%1) come back with this workspace.</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>队列中等待的运行（%1）会在再次打开此工作区时恢复。</translation>
+    </message>
+</context>
+<context>
+    <name>crosscap::ManualWindow</name>
+    <message>
+        <source>Crosscap manual</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>Crosscap 手册</translation>
+    </message>
+    <message>
+        <source>Manual</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>手册</translation>
+    </message>
+    <message>
+        <source>Back</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>返回</translation>
+    </message>
+    <message>
+        <source>Contents</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>目录</translation>
     </message>
 </context>
 <context>
@@ -2930,6 +3501,39 @@ A workbench for image captioning across domains. It is free software under the G
     </message>
 </context>
 <context>
+    <name>crosscap::NewWorkspaceDialog</name>
+    <message>
+        <source>New workspace</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>新建工作区</translation>
+    </message>
+    <message>
+        <source>Name</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>名称</translation>
+    </message>
+    <message>
+        <source>In the folder</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>所在文件夹</translation>
+    </message>
+    <message>
+        <source>Browse…</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>浏览…</translation>
+    </message>
+    <message>
+        <source>Create</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>创建</translation>
+    </message>
+    <message>
+        <source>The workspace will be %1</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>工作区将位于 %1</translation>
+    </message>
+</context>
+<context>
     <name>crosscap::Panel</name>
     <message>
         <source>Reading the domains…</source>
@@ -2996,31 +3600,69 @@ A workbench for image captioning across domains. It is free software under the G
     </message>
 </context>
 <context>
+    <name>crosscap::PlanDialog</name>
+    <message>
+        <source>Cancel</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>取消</translation>
+    </message>
+    <message>
+        <source>Name</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>名称</translation>
+    </message>
+    <message>
+        <source>This machine</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>本机</translation>
+    </message>
+    <message>
+        <source>A Slurm cluster</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>Slurm 集群</translation>
+    </message>
+    <message>
+        <source>Run on</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>运行位置</translation>
+    </message>
+    <message>
+        <source>Partition</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>分区</translation>
+    </message>
+    <message>
+        <source>The cluster&apos;s default</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>集群默认值</translation>
+    </message>
+    <message>
+        <source>GPUs of each job</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>每个作业的 GPU 数</translation>
+    </message>
+    <message>
+        <source>Time limit</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>时间限制</translation>
+    </message>
+    <message>
+        <source>Planning</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>正在规划</translation>
+    </message>
+    <message>
+        <source>A sweep of this name exists. Choose another.</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>已有同名的批量实验。请另选名称。</translation>
+    </message>
+</context>
+<context>
     <name>crosscap::Plot</name>
     <message>
         <source>Export figure</source>
         <translatorcomment>model-translated</translatorcomment>
         <translation>导出图</translation>
-    </message>
-    <message>
-        <source> px</source>
-        <translatorcomment>model-translated</translatorcomment>
-        <translation> 像素</translation>
-    </message>
-    <message>
-        <source>&amp;Width</source>
-        <translatorcomment>model-translated</translatorcomment>
-        <translation>宽度(&amp;W)</translation>
-    </message>
-    <message>
-        <source>&amp;Height</source>
-        <translatorcomment>model-translated</translatorcomment>
-        <translation>高度(&amp;H)</translation>
-    </message>
-    <message>
-        <source>%L1 × %L2 cm on paper; a PNG has 288 dpi.</source>
-        <translatorcomment>model-translated</translatorcomment>
-        <translation>纸上尺寸为 %L1 × %L2 厘米；PNG 为 288 dpi。</translation>
     </message>
     <message>
         <source>&amp;Fit the view</source>
@@ -3066,6 +3708,11 @@ A workbench for image captioning across domains. It is free software under the G
         <source>The numbers were not saved</source>
         <translatorcomment>model-translated</translatorcomment>
         <translation>数值未保存</translation>
+    </message>
+    <message>
+        <source>Names of the curves; an empty one leaves the legend</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>曲线的名称；留空则不列入图例</translation>
     </message>
 </context>
 <context>
@@ -3235,6 +3882,36 @@ A workbench for image captioning across domains. It is free software under the G
         <translatorcomment>model-translated</translatorcomment>
         <translation>比较引导方式</translation>
     </message>
+    <message>
+        <source>Thresholds</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>阈值</translation>
+    </message>
+    <message>
+        <source>Fixed thresholds (the paper&apos;s)</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>固定阈值（论文）</translation>
+    </message>
+    <message>
+        <source>Shares of each source (ours)</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>每个源域的比例（本项目）</translation>
+    </message>
+    <message>
+        <source>Negatives: the least similar</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>负样本：最不相似的</translation>
+    </message>
+    <message>
+        <source>Positives: the most similar</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>正样本：最相似的</translation>
+    </message>
+    <message>
+        <source>Joint guidance (ours)</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>联合空间引导（本项目）</translation>
+    </message>
 </context>
 <context>
     <name>crosscap::ProbesPage</name>
@@ -3308,6 +3985,29 @@ A workbench for image captioning across domains. It is free software under the G
         <translatorcomment>model-translated</translatorcomment>
         <translation>距离</translation>
     </message>
+    <message>
+        <source>%1: %2% of positives and %3% of negatives are from other domains, in %4 recorded triplets.</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>%1：在记录的 %4 个三元组中，%2% 的正样本和 %3% 的负样本来自其他域。</translation>
+    </message>
+</context>
+<context>
+    <name>crosscap::ReportTable</name>
+    <message>
+        <source>Table of results</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>结果表</translation>
+    </message>
+    <message>
+        <source>Click a title to sort. Double-click a row, or press Enter, to open its runs.</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>单击列标题排序。双击某行或按 Enter 打开其运行。</translation>
+    </message>
+    <message>
+        <source>a table&apos;s name must end in .tex, .md or .csv</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>表格文件名必须以 .tex、.md 或 .csv 结尾</translation>
+    </message>
 </context>
 <context>
     <name>crosscap::ResultsPanel</name>
@@ -3315,16 +4015,6 @@ A workbench for image captioning across domains. It is free software under the G
         <source>Results</source>
         <translatorcomment>model-translated</translatorcomment>
         <translation>结果</translation>
-    </message>
-    <message>
-        <source>Results of the sweep</source>
-        <translatorcomment>model-translated</translatorcomment>
-        <translation>批量实验的结果</translation>
-    </message>
-    <message>
-        <source>Double-click a row, or press Enter, to open its runs.</source>
-        <translatorcomment>model-translated</translatorcomment>
-        <translation>双击一行或按回车键，可打开其运行。</translation>
     </message>
     <message>
         <source>Sweep</source>
@@ -3350,21 +4040,6 @@ A workbench for image captioning across domains. It is free software under the G
         <source>Setting</source>
         <translatorcomment>model-translated</translatorcomment>
         <translation>设置项</translation>
-    </message>
-    <message>
-        <source>Reading the sweep</source>
-        <translatorcomment>model-translated</translatorcomment>
-        <translation>正在读取批量实验</translation>
-    </message>
-    <message>
-        <source>No sweep yet</source>
-        <translatorcomment>model-translated</translatorcomment>
-        <translation>还没有批量实验</translation>
-    </message>
-    <message>
-        <source>A sweep trains and scores many runs, and gives a table with their means over seeds, as the papers do.</source>
-        <translatorcomment>model-translated</translatorcomment>
-        <translation>批量实验会训练多个运行并评分，再像论文那样给出按种子取均值的表格。</translation>
     </message>
     <message>
         <source>Design a sweep</source>
@@ -3405,6 +4080,230 @@ A workbench for image captioning across domains. It is free software under the G
         <source>Cancel its Slurm jobs</source>
         <translatorcomment>model-translated</translatorcomment>
         <translation>取消其 Slurm 作业</translation>
+    </message>
+    <message>
+        <source>Synthetic data</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>合成数据</translation>
+    </message>
+    <message>
+        <source>New tuning…</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>新建调参…</translation>
+    </message>
+    <message>
+        <source>More for the sweep</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>批量实验的更多操作</translation>
+    </message>
+    <message>
+        <source>Reading the scores</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>正在读取分数</translation>
+    </message>
+    <message>
+        <source>All scored runs</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>所有已评分的运行</translation>
+    </message>
+    <message>
+        <source>No scores yet</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>还没有分数</translation>
+    </message>
+    <message>
+        <source>Every scored run gets a row here. A sweep trains and scores many at once, as the papers do.</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>每个已评分的运行在这里占一行。批量实验可以像论文那样一次训练并评分多个运行。</translation>
+    </message>
+    <message>
+        <source>%1 runs have not been scored on their targets.</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>有 %1 个运行尚未在其目标域上评分。</translation>
+    </message>
+    <message>
+        <source>Score them</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>为它们评分</translation>
+    </message>
+    <message>
+        <source>Score the other runs</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>为其余运行评分</translation>
+    </message>
+    <message>
+        <source>Captioning and scoring</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>正在生成描述并评分</translation>
+    </message>
+    <message>
+        <source>Each row</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>每一行</translation>
+    </message>
+    <message>
+        <source>Columns</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>列</translation>
+    </message>
+</context>
+<context>
+    <name>crosscap::ReviewList</name>
+    <message>
+        <source>Captions to review</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>要审阅的描述</translation>
+    </message>
+</context>
+<context>
+    <name>crosscap::ReviewModel</name>
+    <message>
+        <source>accepting</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>接受</translation>
+    </message>
+    <message>
+        <source>No caption</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>没有描述</translation>
+    </message>
+    <message>
+        <source>From the data</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>来自数据</translation>
+    </message>
+    <message>
+        <source>By a model</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>模型生成</translation>
+    </message>
+    <message>
+        <source>Edited</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>已编辑</translation>
+    </message>
+    <message>
+        <source>Accepted</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>已接受</translation>
+    </message>
+</context>
+<context>
+    <name>crosscap::ReviewPanel</name>
+    <message>
+        <source>Review</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>审阅</translation>
+    </message>
+    <message>
+        <source>Save…</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>保存…</translation>
+    </message>
+    <message>
+        <source>Fine-tune</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>微调</translation>
+    </message>
+    <message>
+        <source>Caption, correct and save</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>生成、修正并保存描述</translation>
+    </message>
+    <message>
+        <source>Drop a folder of pictures here. A pretrained model captions them, with no training. To find wrong captions in a data set, choose its domain above.</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>把图片文件夹拖到这里。预训练模型会为它们生成描述，无需训练。要查找数据集中的错误描述，请在上方选择它的域。</translation>
+    </message>
+    <message>
+        <source>Choose a folder…</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>选择文件夹…</translation>
+    </message>
+    <message>
+        <source>Correct its captions</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>修正它的描述</translation>
+    </message>
+    <message>
+        <source>Pictures to review</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>要审阅的图片</translation>
+    </message>
+    <message>
+        <source>Choose pictures</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>选择图片</translation>
+    </message>
+    <message>
+        <source>Folder…</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>文件夹…</translation>
+    </message>
+    <message>
+        <source>Ctrl+S. Your edits are kept in the workspace anyway.</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>Ctrl+S。即使不保存，您的编辑也会留在工作区中。</translation>
+    </message>
+    <message>
+        <source>Make the edited and accepted captions a domain, and fine-tune on them</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>把已编辑和已接受的描述建成一个域，并在其上微调</translation>
+    </message>
+    <message>
+        <source>Changed %1 captions. Ctrl+Z takes that back.</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>已更改 %1 条描述。按 Ctrl+Z 可撤销。</translation>
+    </message>
+    <message>
+        <source>The change was not kept: %1</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>更改未能保存：%1</translation>
+    </message>
+    <message>
+        <source>A folder of pictures</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>图片文件夹</translation>
+    </message>
+    <message>
+        <source>Reading the pictures</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>正在读取图片</translation>
+    </message>
+    <message>
+        <source>Files skipped: %1. The first is %2</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>跳过的文件：%1。第一个是 %2</translation>
+    </message>
+    <message>
+        <source>%1 of %2 reviewed</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>已审阅 %1 / %2</translation>
+    </message>
+    <message>
+        <source> · %1 shown</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation> · 显示 %1 条</translation>
+    </message>
+    <message>
+        <source>Saved %1 captions.</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>已保存 %1 条描述。</translation>
+    </message>
+    <message>
+        <source>Left out: %1, such as %2</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>已略去：%1，例如 %2</translation>
+    </message>
+    <message>
+        <source>Making the corrections a domain</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>正在把修正建成域</translation>
+    </message>
+    <message>
+        <source>%1 trains on the %2 pictures of the new domain %3. When it has finished, choose it here and press Caption.</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>%1 正在新域 %3 的 %2 张图片上训练。完成后，在这里选择它并按“生成描述”。</translation>
     </message>
 </context>
 <context>
@@ -3597,6 +4496,11 @@ A workbench for image captioning across domains. It is free software under the G
         <translatorcomment>model-translated</translatorcomment>
         <translation>%1 · %2 · 种子 %3 · 用于 %4</translation>
     </message>
+    <message>
+        <source>%1 at %2</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>%1，位于 %2</translation>
+    </message>
 </context>
 <context>
     <name>crosscap::RunList</name>
@@ -3639,6 +4543,11 @@ A workbench for image captioning across domains. It is free software under the G
         <source>Find a run</source>
         <translatorcomment>model-translated</translatorcomment>
         <translation>查找运行</translation>
+    </message>
+    <message>
+        <source>Go on with the queue</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>继续队列</translation>
     </message>
 </context>
 <context>
@@ -3803,6 +4712,99 @@ A workbench for image captioning across domains. It is free software under the G
     </message>
 </context>
 <context>
+    <name>crosscap::SaveDialog</name>
+    <message>
+        <source>Save captions</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>保存描述</translation>
+    </message>
+    <message>
+        <source>All (%1)</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>全部（%1）</translation>
+    </message>
+    <message>
+        <source>Edited or accepted (%1)</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>已编辑或已接受的（%1）</translation>
+    </message>
+    <message>
+        <source>Those that are shown (%1)</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>正在显示的（%1）</translation>
+    </message>
+    <message>
+        <source>Those that are selected (%1)</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>选中的（%1）</translation>
+    </message>
+    <message>
+        <source>A .txt file beside each picture</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>每张图片旁的 .txt 文件</translation>
+    </message>
+    <message>
+        <source>CSV</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>CSV</translation>
+    </message>
+    <message>
+        <source>JSON Lines, for Hugging Face</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>JSON Lines，用于 Hugging Face</translation>
+    </message>
+    <message>
+        <source>COCO</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>COCO</translation>
+    </message>
+    <message>
+        <source>Browse…</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>浏览…</translation>
+    </message>
+    <message>
+        <source>Captions</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>描述</translation>
+    </message>
+    <message>
+        <source>Format</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>格式</translation>
+    </message>
+    <message>
+        <source>File</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>文件</translation>
+    </message>
+    <message>
+        <source>Save</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>保存</translation>
+    </message>
+    <message>
+        <source>%1 exists. Replace it?</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>%1 已存在。要替换它吗？</translation>
+    </message>
+    <message>
+        <source>Replace</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>替换</translation>
+    </message>
+    <message>
+        <source>Saving</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>正在保存</translation>
+    </message>
+    <message>
+        <source>%1 pictures have a .txt file with other text. The rest are saved. Replace those files too?</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>有 %1 张图片已有内容不同的 .txt 文件，其余已保存。要一并替换这些文件吗？</translation>
+    </message>
+</context>
+<context>
     <name>crosscap::SelectionView</name>
     <message>
         <source>Hold Shift and drag around some points, or press Enter in the search box, to see their images here.
@@ -3878,6 +4880,79 @@ Drag to pan. Scroll to zoom in, until the dots turn into pictures; a double clic
         <translatorcomment>model-translated</translatorcomment>
         <translation>正在保存域</translation>
     </message>
+    <message>
+        <source>Show their captions</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>显示它们的描述</translation>
+    </message>
+</context>
+<context>
+    <name>crosscap::ServerDialog</name>
+    <message>
+        <source>Add a server</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>添加服务器</translation>
+    </message>
+    <message>
+        <source>A server that speaks the OpenAI chat API, such as vLLM, Ollama or llama.cpp, becomes a run. The pictures that it is to caption are sent to this address.</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>支持 OpenAI 聊天接口的服务器（如 vLLM、Ollama 或 llama.cpp）会成为一个运行。要它描述的图片会发送到这个地址。</translation>
+    </message>
+    <message>
+        <source>Address</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>地址</translation>
+    </message>
+    <message>
+        <source>Model</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>模型</translation>
+    </message>
+    <message>
+        <source>The only one that it has</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>它唯一的模型</translation>
+    </message>
+    <message>
+        <source>Key</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>密钥</translation>
+    </message>
+    <message>
+        <source>Kept until the program ends, and never stored</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>仅保留到程序结束，从不写入磁盘</translation>
+    </message>
+    <message>
+        <source>Prompt</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>提示词</translation>
+    </message>
+    <message>
+        <source>Name of the run</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>运行的名称</translation>
+    </message>
+    <message>
+        <source>Target</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>目标域</translation>
+    </message>
+    <message>
+        <source>None</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>无</translation>
+    </message>
+    <message>
+        <source>Add the server</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>添加该服务器</translation>
+    </message>
+    <message>
+        <source>Asking the server</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>正在询问服务器</translation>
+    </message>
 </context>
 <context>
     <name>crosscap::Session</name>
@@ -3925,6 +5000,16 @@ Drag to pan. Scroll to zoom in, until the dots turn into pictures; a double clic
         <source>change of %1</source>
         <translatorcomment>model-translated</translatorcomment>
         <translation>更改 %1</translation>
+    </message>
+    <message>
+        <source>Server</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>服务器</translation>
+    </message>
+    <message>
+        <source>Enlarge</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>放大</translation>
     </message>
 </context>
 <context>
@@ -4112,16 +5197,6 @@ Drag to pan. Scroll to zoom in, until the dots turn into pictures; a double clic
         <translation>Crosscap</translation>
     </message>
     <message>
-        <source>Train an image captioner on some domains, and see how it does on another.</source>
-        <translatorcomment>model-translated</translatorcomment>
-        <translation>在一些域上训练图像描述模型，看看它在另一个域上表现如何。</translation>
-    </message>
-    <message>
-        <source>Try it</source>
-        <translatorcomment>model-translated</translatorcomment>
-        <translation>试一试</translation>
-    </message>
-    <message>
         <source>Five synthetic domains of drawn scenes, with an experiment ready to start. Nothing is downloaded.</source>
         <translatorcomment>model-translated</translatorcomment>
         <translation>五个由绘制场景组成的合成域，附带一个可直接开始的实验。无需下载任何内容。</translation>
@@ -4171,6 +5246,31 @@ Drag to pan. Scroll to zoom in, until the dots turn into pictures; a double clic
         <translatorcomment>model-translated</translatorcomment>
         <translation>打开 %1</translation>
     </message>
+    <message>
+        <source>Caption pictures, correct the captions, and train captioners across domains.</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>为图片生成描述、修正描述，并跨域训练描述模型。</translation>
+    </message>
+    <message>
+        <source>Try training</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>试试训练</translation>
+    </message>
+    <message>
+        <source>Caption your pictures</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>为您的图片生成描述</translation>
+    </message>
+    <message>
+        <source>Drop a folder here. A pretrained model captions it on this machine, with no training, and you correct and save the captions. The first time it downloads 513 MB.</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>把文件夹拖到这里。预训练模型会在本机为其生成描述，无需训练，随后由您修正并保存。首次使用需下载 513 MB。</translation>
+    </message>
+    <message>
+        <source>Caption a folder…</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>为文件夹生成描述…</translation>
+    </message>
 </context>
 <context>
     <name>crosscap::SweepDialog</name>
@@ -4185,11 +5285,6 @@ Drag to pan. Scroll to zoom in, until the dots turn into pictures; a double clic
         <translation>新建批量实验</translation>
     </message>
     <message>
-        <source>Cancel</source>
-        <translatorcomment>model-translated</translatorcomment>
-        <translation>取消</translation>
-    </message>
-    <message>
         <source>Nothing: my own choices</source>
         <translatorcomment>model-translated</translatorcomment>
         <translation>无：自行选择</translation>
@@ -4198,11 +5293,6 @@ Drag to pan. Scroll to zoom in, until the dots turn into pictures; a double clic
         <source>Start from</source>
         <translatorcomment>model-translated</translatorcomment>
         <translation>起点</translation>
-    </message>
-    <message>
-        <source>Name</source>
-        <translatorcomment>model-translated</translatorcomment>
-        <translation>名称</translation>
     </message>
     <message>
         <source>Settings to vary</source>
@@ -4230,44 +5320,9 @@ Drag to pan. Scroll to zoom in, until the dots turn into pictures; a double clic
         <translation>目标域的验证集</translation>
     </message>
     <message>
-        <source>This machine</source>
-        <translatorcomment>model-translated</translatorcomment>
-        <translation>本机</translation>
-    </message>
-    <message>
-        <source>A Slurm cluster</source>
-        <translatorcomment>model-translated</translatorcomment>
-        <translation>Slurm 集群</translation>
-    </message>
-    <message>
         <source>Score on</source>
         <translatorcomment>model-translated</translatorcomment>
         <translation>评分数据</translation>
-    </message>
-    <message>
-        <source>Run on</source>
-        <translatorcomment>model-translated</translatorcomment>
-        <translation>运行位置</translation>
-    </message>
-    <message>
-        <source>Partition</source>
-        <translatorcomment>model-translated</translatorcomment>
-        <translation>分区</translation>
-    </message>
-    <message>
-        <source>The cluster&apos;s default</source>
-        <translatorcomment>model-translated</translatorcomment>
-        <translation>集群默认值</translation>
-    </message>
-    <message>
-        <source>GPUs of each job</source>
-        <translatorcomment>model-translated</translatorcomment>
-        <translation>每个作业的 GPU 数</translation>
-    </message>
-    <message>
-        <source>Time limit</source>
-        <translatorcomment>model-translated</translatorcomment>
-        <translation>时间限制</translation>
     </message>
     <message>
         <source>Targets</source>
@@ -4320,19 +5375,24 @@ Drag to pan. Scroll to zoom in, until the dots turn into pictures; a double clic
         <translation>已略去：%1，例如 %2</translation>
     </message>
     <message>
-        <source>Planning</source>
-        <translatorcomment>model-translated</translatorcomment>
-        <translation>正在规划</translation>
-    </message>
-    <message>
-        <source>A sweep of this name exists. Choose another.</source>
-        <translatorcomment>model-translated</translatorcomment>
-        <translation>已有同名的批量实验。请另选名称。</translation>
-    </message>
-    <message>
         <source>Use the settings of the experiment in Splits</source>
         <translatorcomment>model-translated</translatorcomment>
         <translation>使用“划分”中实验的设置</translation>
+    </message>
+    <message>
+        <source>Tuned settings</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>调参结果</translation>
+    </message>
+    <message>
+        <source>None: the defaults</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>不选：使用默认值</translation>
+    </message>
+    <message>
+        <source>%1 of the runs exist already, and are not trained again.</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>其中 %1 个运行已存在，不会重新训练。</translation>
     </message>
 </context>
 <context>
@@ -4384,6 +5444,11 @@ Drag to pan. Scroll to zoom in, until the dots turn into pictures; a double clic
         <source>← Negatives</source>
         <translatorcomment>model-translated</translatorcomment>
         <translation>← 负样本</translation>
+    </message>
+    <message>
+        <source>Similarity</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>相似度</translation>
     </message>
 </context>
 <context>
@@ -4624,6 +5689,44 @@ Drag to pan. Scroll to zoom in, until the dots turn into pictures; a double clic
     </message>
 </context>
 <context>
+    <name>crosscap::TrialPlot</name>
+    <message>
+        <source>Trials against a setting</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>各次试验随设置的变化</translation>
+    </message>
+    <message>
+        <source>Finished</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>已完成</translation>
+    </message>
+    <message>
+        <source>Stopped early</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>提前停止</translation>
+    </message>
+    <message>
+        <source>Best</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>最佳</translation>
+    </message>
+    <message>
+        <source>Validation loss</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>验证损失</translation>
+    </message>
+    <message>
+        <source>%1 × 100</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>%1 × 100</translation>
+    </message>
+    <message>
+        <source>%1 (oracle)</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>%1（oracle）</translation>
+    </message>
+</context>
+<context>
     <name>crosscap::TripletView</name>
     <message>
         <source>No sample qualifies under these thresholds.</source>
@@ -4687,6 +5790,64 @@ Drag to pan. Scroll to zoom in, until the dots turn into pictures; a double clic
         <source>Reading the triplets</source>
         <translatorcomment>model-translated</translatorcomment>
         <translation>正在读取三元组</translation>
+    </message>
+</context>
+<context>
+    <name>crosscap::TuningDialog</name>
+    <message>
+        <source>Start the tuning</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>开始调参</translation>
+    </message>
+    <message>
+        <source>New tuning</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>新建调参</translation>
+    </message>
+    <message>
+        <source>Trials</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>试验次数</translation>
+    </message>
+    <message>
+        <source>As in the experiment</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>与实验相同</translation>
+    </message>
+    <message>
+        <source>Steps of a trial</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>每次试验的步数</translation>
+    </message>
+    <message>
+        <source>Score on</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>评分数据</translation>
+    </message>
+    <message>
+        <source>Tries settings at random for the experiment in Splits, and stops poor trials early. What you have set there stays.</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>为“划分”中的实验随机尝试设置，并提前停止表现差的试验。你在那里指定的设置保持不变。</translation>
+    </message>
+    <message>
+        <source>The sources&apos; validation images</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>源域的验证图像</translation>
+    </message>
+    <message>
+        <source>%1, left out of training</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>%1（不参与训练）</translation>
+    </message>
+    <message>
+        <source>The target (oracle)</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>目标域（oracle）</translation>
+    </message>
+    <message>
+        <source>Trials of %1: %2. They search %3.</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>%1 的试验次数：%2。搜索 %3。</translation>
     </message>
 </context>
 <context>
@@ -4816,6 +5977,64 @@ Drag to pan. Scroll to zoom in, until the dots turn into pictures; a double clic
         <source>Compute again</source>
         <translatorcomment>model-translated</translatorcomment>
         <translation>重新计算</translation>
+    </message>
+</context>
+<context>
+    <name>crosscap::WriterBar</name>
+    <message>
+        <source>Who writes the captions</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>由谁生成描述</translation>
+    </message>
+    <message>
+        <source>Prompt</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>提示词</translation>
+    </message>
+    <message>
+        <source>Caption</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>生成描述</translation>
+    </message>
+    <message>
+        <source>Caption the pictures that are shown. What you edited or accepted stays.</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>为正在显示的图片生成描述。您编辑或接受过的描述保持不变。</translation>
+    </message>
+    <message>
+        <source>Server…</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>服务器…</translation>
+    </message>
+    <message>
+        <source>Add a server that speaks the OpenAI chat API, or give one its key</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>添加支持 OpenAI 聊天接口的服务器，或为已有服务器提供密钥</translation>
+    </message>
+    <message>
+        <source>The pretrained model</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>预训练模型</translation>
+    </message>
+    <message>
+        <source>This run takes no prompt</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>此运行不使用提示词</translation>
+    </message>
+    <message>
+        <source>Its usual prompt</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>它的默认提示词</translation>
+    </message>
+    <message>
+        <source>Captioning</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>正在生成描述</translation>
+    </message>
+    <message>
+        <source>%1 pictures got no caption. The log says why.</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>有 %1 张图片没有得到描述，原因见日志。</translation>
     </message>
 </context>
 <context>
@@ -5227,14 +6446,14 @@ Drag to pan. Scroll to zoom in, until the dots turn into pictures; a double clic
         <translation>该运行的目标域</translation>
     </message>
     <message>
-        <source>Selection from the map (%1)</source>
-        <translatorcomment>model-translated</translatorcomment>
-        <translation>分布图中的选区（%1）</translation>
-    </message>
-    <message>
         <source>Picked pictures (%1)</source>
         <translatorcomment>model-translated</translatorcomment>
         <translation>自选图片（%1）</translation>
+    </message>
+    <message>
+        <source>Selected images (%1)</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>选中的图像（%1）</translation>
     </message>
 </context>
 <context>

@@ -404,11 +404,6 @@
         <translation>负样本须比正样本远多少，按距离的平方计。</translation>
     </message>
     <message>
-        <source>What picks triplets: frozen image features, the sentence model, visual words, or the last two.</source>
-        <translatorcomment>model-translated</translatorcomment>
-        <translation>挑选三元组的依据：冻结的图像特征、句子模型、视觉词，或后两者。</translation>
-    </message>
-    <message>
         <source>Factor on the sentence cosine (s).</source>
         <translatorcomment>model-translated</translatorcomment>
         <translation>句子余弦的系数（s）。</translation>
@@ -452,11 +447,6 @@
         <source>Whose output the triplet losses act on.</source>
         <translatorcomment>model-translated</translatorcomment>
         <translation>三元组损失作用于哪部分的输出。</translation>
-    </message>
-    <message>
-        <source>Where the inter-domain loss looks for positives and negatives.</source>
-        <translatorcomment>model-translated</translatorcomment>
-        <translation>域间损失在何处寻找正样本和负样本。</translation>
     </message>
     <message>
         <source>Samples in the memory bank; with 0 the batch takes its place.</source>
@@ -552,11 +542,6 @@
         <source>Distance to keep between images of different classes.</source>
         <translatorcomment>model-translated</translatorcomment>
         <translation>不同类别的图像之间应保持的距离。</translation>
-    </message>
-    <message>
-        <source>Weight of the MMD between the sources&apos; codes.</source>
-        <translatorcomment>model-translated</translatorcomment>
-        <translation>各源域编码之间 MMD 的权重。</translation>
     </message>
     <message>
         <source>Weight of rebuilding the pooled frozen features from the code.</source>
@@ -1147,6 +1132,56 @@
         <source>How much labelling adaptation saves</source>
         <translatorcomment>model-translated</translatorcomment>
         <translation>适应能节省多少标注</translation>
+    </message>
+    <message>
+        <source>Dropout on what a refining layer&apos;s gate reads.</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>精炼层门控输入上的 dropout。</translation>
+    </message>
+    <message>
+        <source>Add and normalise before each gate, as the authors&apos; code does, and not after their sum, as their paper says.</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>像作者的代码那样在每个门控之前做残差与归一化，而不是像论文那样在求和之后。</translation>
+    </message>
+    <message>
+        <source>Weight of the squared MMD between the sources&apos; codes.</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>各源域编码之间 MMD 平方的权重。</translation>
+    </message>
+    <message>
+        <source>Share of the steps over which both weights rise from 0, since the encoder starts untrained.</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>两个权重从 0 升到设定值所用的步数比例，因为编码器起初未经训练。</translation>
+    </message>
+    <message>
+        <source>Least probability of a noun phrase, other than the likeliest.</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>除最可能的一个之外，名词短语的最低概率。</translation>
+    </message>
+    <message>
+        <source>What picks triplets: frozen image features, the sentence model, visual words, the last two, or (ours) how well each image fits the other&apos;s caption in the joint space.</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>用什么挑选三元组：冻结的图像特征、句子模型、视觉词、后两者，或（本项目）联合空间中每张图像与对方描述的匹配程度。</translation>
+    </message>
+    <message>
+        <source>Fixed similarities, or (ours) a share of each source for each anchor.</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>固定的相似度，或（本项目）对每个锚点取每个源域的一定比例。</translation>
+    </message>
+    <message>
+        <source>The most similar share of a source that is positive.</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>源域中最相似、算作正样本的比例。</translation>
+    </message>
+    <message>
+        <source>The least similar share of a source that is negative.</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>源域中最不相似、算作负样本的比例。</translation>
+    </message>
+    <message>
+        <source>Where the inter-domain loss finds an anchor&apos;s positives and negatives. The last two are ours.</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>域间损失从哪里为锚点寻找正负样本。后两种是本项目的做法。</translation>
     </message>
 </context>
 </TS>

@@ -53,6 +53,18 @@ endif()
 if(TARGET widgets_shell)
     target_link_libraries(widgets_shell PUBLIC widgets_common ${panels})
     crosscap_embed(widgets_shell icon icons/crosscap.svg)
+
+    # The manual is compiled in, so that Help finds it however the program was installed.
+    file(GLOB_RECURSE pages CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}" "${PROJECT_SOURCE_DIR}/docs/*")
+    list(APPEND pages README.md CHANGELOG.md LICENSE packaging/THIRD-PARTY.md)
+    list(TRANSFORM pages REPLACE ".+" "<file alias=\"\\0\">${PROJECT_SOURCE_DIR}/\\0</file>" OUTPUT_VARIABLE entries)
+    list(JOIN entries "\n" entries)
+    file(CONFIGURE OUTPUT manual.qrc CONTENT "<RCC><qresource prefix=\"/manual\">\n${entries}\n</qresource></RCC>\n")
+    list(TRANSFORM pages PREPEND "${PROJECT_SOURCE_DIR}/")
+    add_custom_command(OUTPUT qrc_manual.cpp COMMAND Qt6::rcc --name manual --output qrc_manual.cpp manual.qrc
+        DEPENDS ${pages} "${CMAKE_CURRENT_BINARY_DIR}/manual.qrc" VERBATIM)
+    add_library(crosscap_manual STATIC "${CMAKE_CURRENT_BINARY_DIR}/qrc_manual.cpp")
+    target_link_libraries(widgets_shell PRIVATE crosscap_manual)
 endif()
 
 add_library(crosscap_widgets INTERFACE)

@@ -7,6 +7,7 @@ command line.
 import argparse
 import json
 import os
+import shutil
 import statistics
 import subprocess
 import sys
@@ -18,6 +19,7 @@ from typing import Any
 from measuring import measured
 
 STEPS = 150
+REVIEWED = 100_000
 
 
 def seconds_to_window(program: Path) -> float:
@@ -53,15 +55,37 @@ def watching(build: Path, folder: Path, rounds: int) -> dict[str, Any]:
     return {"longest_stall_ms": max(stalls), "share_lost": statistics.median(costs), "shares_lost": costs}
 
 
+def reviewing(build: Path, folder: Path, photographs: Path) -> dict[str, Any]:
+    """Of a folder in which a few real photographs stand under many names, each with a caption beside it."""
+    pictures, workspace = folder / "pictures", folder / "reviewing"
+    originals = [Path(shutil.copy(file, folder)) for file in sorted(photographs.rglob("*.jpg"))[:200]]
+    if not originals:
+        sys.exit(f"{photographs} holds no .jpg files")
+    for index in range(REVIEWED):
+        picture = pictures / f"{index // 1000:03}" / f"{index:06}.jpg"
+        picture.parent.mkdir(parents=True, exist_ok=True)
+        picture.hardlink_to(originals[index % len(originals)])
+        picture.with_suffix(".txt").write_text(f"Photograph {index} shows some things that stand beside other things.\n")
+    measured([build / "bin/crosscap", "--json", "-q", "init", workspace])
+    return measured([build / "tests/workbench_speed", "review", workspace, pictures])
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path, help="of data_scale.py's data, which is generated if it is absent")
     parser.add_argument("--build", type=Path, default=Path("build"))
     parser.add_argument("--rounds", type=int, default=3)
+    parser.add_argument("--review", action="store_true", help="time only the Review panel; folder holds photographs")
     parser.add_argument("--on-display", action="store_true", help="use DISPLAY, and not Xvfb")
     options = parser.parse_args()
     if not options.on_display:
         os.execvp("xvfb-run", ["xvfb-run", "-a", "-s", "-screen 0 1366x768x24", sys.executable, *sys.argv, "--on-display"])
+
+    if options.review:
+        with tempfile.TemporaryDirectory() as scratch:
+            os.environ["XDG_CONFIG_HOME"] = scratch
+            print(json.dumps({"notes": reviewing(options.build, Path(scratch), options.folder)}, indent=2))
+        return
 
     workspace = options.folder / "workspace"
     if not workspace.exists():

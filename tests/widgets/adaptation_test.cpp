@@ -63,8 +63,9 @@ private Q_SLOTS:
 
     void planningStandsBesideTheOtherDecoders() {
         button("Greedy, beam and planning").click();
-        WAIT_FOR(titles() == (QStringList{"adapted, greedy", "adapted, beam", "adapted, planning"}));
-        std::array<int, 3> marked{};
+        WAIT_FOR(titles() ==
+                 (QStringList{"adapted, greedy", "source, beam", "adapted, beam", "adapted, planning"}));
+        std::array<int, 4> marked{};
         for (int row = 0; row < model().rowCount(); ++row) {
             for (std::size_t column = 0; column < marked.size(); ++column) {
                 for (const MarkedWord& word : model().marks(row).captions[column].value().words) {
@@ -72,7 +73,7 @@ private Q_SLOTS:
                 }
             }
         }
-        QVERIFY(marked[0] == 0 && marked[1] == 0 && marked[2] > 0);
+        QVERIFY(marked[0] == 0 && marked[1] == 0 && marked[2] == 0 && marked[3] > 0);
         WAIT_FOR(visibleText(*panel_).find("The critics decided") != std::string::npos);
     }
 
@@ -113,7 +114,7 @@ private Q_SLOTS:
     }
 
     void thePaneClosesForARunWithoutCritics() {
-        session_->setCurrentRun("source");
+        session_->showCaptions("source");
         WAIT_FOR(!panel_->findChild<CriticPane*>()->isVisible());
     }
 };

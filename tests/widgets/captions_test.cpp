@@ -9,7 +9,6 @@
 #include "widgets/fixture.h"
 
 #include <QAbstractItemModelTester>
-#include <QMimeData>
 #include <QXmlStreamReader>
 
 using namespace crosscap;
@@ -57,15 +56,6 @@ struct Bench {
             throw std::runtime_error("nothing to choose starts with " + text.toStdString());
         }
         combo.setCurrentIndex(index);
-    }
-
-    void drop(const fs::path& file) {
-        QMimeData data;
-        data.setUrls({QUrl::fromLocalFile(toQt(file))});
-        QDragEnterEvent enter({50, 50}, Qt::CopyAction, &data, Qt::LeftButton, {});
-        QApplication::sendEvent(&panel, &enter);
-        QDropEvent dropped({50, 50}, Qt::CopyAction, &data, Qt::LeftButton, {});
-        QApplication::sendEvent(&panel, &dropped);
     }
 
     Session session;
@@ -127,6 +117,27 @@ private Q_SLOTS:
             "café");
     }
 
+    void ofThreeColumnsOnlyWhatOneAloneSaysDiffers() {
+        Board board{.rows = {{{std::make_shared<Domain>(Domain{.items = {{}}}), 0}, {0, 0, 0}}}};
+        for (const char* text : {"a dog runs", "a cat runs", "a cat sleeps"}) {
+            const auto evaluation = std::make_shared<Evaluation>();
+            evaluation->images.push_back({.caption = {text}});
+            board.columns.push_back({.evaluation = evaluation});
+        }
+        QStringList differing;
+        for (const std::optional<MarkedText>& caption : markRow(board, 0).captions) {
+            differing << wordsWhere(*caption, &MarkedWord::differs);
+        }
+        QCOMPARE(differing, (QStringList{"dog", "", "sleeps"}));
+    }
+
+    void theLegendSwitchesAMarkOff() {
+        Bench bench;
+        QVERIFY(bench.model.marks(0).captions[0]->words.front().confidence);
+        child<QCheckBox>(bench.panel, "unsure").click();
+        QVERIFY(!bench.model.marks(0).captions[0]->words.front().confidence);
+    }
+
     void showsWhatEvaluateStored() {
         Bench bench;
         const QAbstractItemModelTester tester(&bench.model);
@@ -154,7 +165,7 @@ private Q_SLOTS:
         child<QComboBox>(dialog, "Checkpoint").setCurrentIndex(1);
         QTest::keyClick(&child<QComboBox>(dialog, "decode.decoder"), Qt::Key_Home);
         screenshot(dialog, "captions-column-dialog");
-        dialog.accept();
+        QTest::keyClick(&dialog, Qt::Key_Return);
         bench.waitFor([](const Board& board) { return board.columns.size() == 2; });
         const Evaluation& added = *bench.model.board()->columns[1].evaluation;
         QCOMPARE(added.decoder, "greedy");
@@ -201,7 +212,7 @@ private Q_SLOTS:
     void importedResultsAreSortedByTheirLead() {
         Bench bench;
         importInto(bench, "other-tool");
-        VERIFY_CONTAINS(visibleText(bench.panel), "p = 0.001");
+        VERIFY_CONTAINS(visibleText(bench.panel), "p ≤ 0.001");
         bench.choose("Order", "Where other-tool beats");
         const Board& board = *bench.model.board();
         std::vector<double> leads;
@@ -232,6 +243,8 @@ private Q_SLOTS:
 
         bench.session.selectImages(
             {{target()->name, target()->items[5].id}, {source.name, source.items[7].id}});
+        QCOMPARE(child<QComboBox>(bench.panel, "Images").currentData().toString(), toQt(source.name));
+        bench.session.showPanel("captions.selection");
         bench.waitFor([](const Board& board) { return board.rows.size() == 2; });
         QCOMPARE(bench.model.image(0).key(), source.name + '/' + source.items[7].id);
         QVERIFY(bench.model.board()->score(1, 0, rougeKey));
@@ -247,9 +260,9 @@ private Q_SLOTS:
         Bench bench;
         const QString expected = bench.model.index(2, 2).data().toString();
         const fs::path copy = scratch_.write("my 照片.png", readFile(bench.model.image(2).item().file));
-        bench.drop(scratch_.write("notes.png", "no picture"));
+        drop(bench.panel, scratch_.write("notes.png", "no picture"));
         WAIT_FOR(visibleText(bench.panel).find("notes.png") != std::string::npos);
-        bench.drop(copy);
+        drop(bench.panel, copy);
         bench.waitFor([](const Board& board) { return board.rows.size() == 1; });
         QCOMPARE(bench.model.index(0, 0).data().toString(), "my 照片.png");
         QCOMPARE(bench.model.index(0, 2).data().toString(), expected);
@@ -259,16 +272,20 @@ private Q_SLOTS:
     void starsAreKeptAndExportedAsText() {
         Bench bench;
         importInto(bench, "<b>&");
+        child<QPushButton>(bench.panel, "Export starred…").click();
+        VERIFY_CONTAINS(visibleText(bench.panel), "Star some rows first");
         for (const int row : {0, 4}) {
             bench.table.setCurrentIndex(bench.model.index(row, 0));
             QTest::keyClick(&bench.table, Qt::Key_Space);
         }
+        QVERIFY(visibleText(bench.panel).find("Star some rows first") == std::string::npos);
         QVERIFY(Stars(sampleWorkspace().folder()).contains(bench.model.image(4).key()));
         bench.choose("Rows to show", "Starred");
         QCOMPARE(bench.model.rowCount(), 2);
 
+        FigureChoice choice{{QSize(660, 0), 0.72}};
         const auto exported = [&](const std::string& name) {
-            bench.panel.exportStarred(scratch_ / name);
+            bench.panel.exportStarred(scratch_ / name, choice);
             return QTest::qWaitFor([&] { return fs::exists(scratch_ / name); }, patience)
                        ? toQt(readFile(scratch_ / name))
                        : "";
@@ -292,6 +309,17 @@ private Q_SLOTS:
         figure.setPixmap(QPixmap(toQt(scratch_ / "stars.png")).scaledToWidth(1200, Qt::SmoothTransformation));
         QVERIFY(!figure.pixmap().isNull());
         screenshot(figure, "captions-figure");
+        QCOMPARE(QImage(toQt(scratch_ / "stars.png")).width() / 3, 660);
+
+        choice = {.paper = choice.paper,
+                  .notes = false,
+                  .marks = false,
+                  .references = 0,
+                  .names = {{"<b>&", "Ours"}}};
+        const QString bare = exported("bare.html");
+        const QString reference = toQt(bench.model.image(0).item().captions.back());
+        QVERIFY(bare.contains(">Ours<") && !bare.contains("<span") && !bare.contains("CIDEr") &&
+                !bare.contains(reference));
     }
 
     void aDecimalCommaChangesNoScore() {
@@ -314,7 +342,7 @@ private:
             results.push_back(
                 {{"image_id", item.id}, {"caption", results.empty() ? markup : item.captions.front()}});
         }
-        bench.drop(scratch_.write("results.json", results.dump()));
+        drop(bench.panel, scratch_.write("results.json", results.dump()));
         auto& dialog = *bench.panel.findChild<ImportResultsDialog*>();
         child<QLineEdit>(dialog, "Name of the run").setText(name);
         bench.choose("Domain of the images", toQt(target()->name));

@@ -2,7 +2,10 @@
 
 #include "training/training.h"
 
+#include <QApplication>
+#include <QDropEvent>
 #include <QLabel>
+#include <QMimeData>
 
 namespace crosscap::test {
 
@@ -23,7 +26,39 @@ const std::string& trainedRun() {
     return name;
 }
 
+void forgetChoices(const Workspace& workspace) {
+    fs::remove(workspace.folder() / "window.json");
+}
+
+QAction& action(const QWidget& parent, const QString& text) {
+    for (QAction* each : parent.findChildren<QAction*>()) {
+        if (each->text().remove('&') == text) {
+            return *each;
+        }
+    }
+    throw std::runtime_error("no action is named " + text.toStdString());
+}
+
+void pick(QComboBox& box, const QString& text) {
+    const int index = box.findText(text, Qt::MatchStartsWith);
+    if (index < 0) {
+        throw std::runtime_error("nothing to pick starts with " + text.toStdString());
+    }
+    box.setCurrentIndex(index);
+    Q_EMIT box.activated(index);
+}
+
+void drop(QWidget& widget, const fs::path& path) {
+    QMimeData data;
+    data.setUrls({QUrl::fromLocalFile(toQt(path))});
+    QDragEnterEvent enter({50, 50}, Qt::CopyAction, &data, Qt::LeftButton, {});
+    QApplication::sendEvent(&widget, &enter);
+    QDropEvent dropped({50, 50}, Qt::CopyAction, &data, Qt::LeftButton, {});
+    QApplication::sendEvent(&widget, &dropped);
+}
+
 void openAndWait(Session& session, const Workspace& workspace) {
+    forgetChoices(workspace);
     session.setWorkspace(workspace);
     if (!QTest::qWaitFor([&] { return session.isLoaded(); }, patience)) {
         throw std::runtime_error("the workspace did not load");

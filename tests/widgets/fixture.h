@@ -4,11 +4,15 @@
 #include "harness/harness.h"
 
 #include <QAbstractButton>
+#include <QAction>
+#include <QComboBox>
 
 namespace crosscap::test {
 
 /// How long a test waits for background work on a busy machine, in milliseconds.
-inline constexpr int patience = 600'000;
+inline const int patience = qEnvironmentVariableIsSet("CROSSCAP_TEST_PATIENCE")
+                                ? qEnvironmentVariableIntValue("CROSSCAP_TEST_PATIENCE")
+                                : 600'000;
 
 /// The synthetic sample, made once for each process. Tests may add runs to it under names of their own.
 const Workspace& sampleWorkspace();
@@ -19,7 +23,16 @@ Settings quickSettings();
 /// The name of a finished LSML run of sampleWorkspace() with those settings, trained on first use.
 const std::string& trainedRun();
 
-/// Opens `workspace` and waits until its domains and runs have been read.
+/// So that no test sees what another chose in a workspace that they share.
+void forgetChoices(const Workspace& workspace);
+
+/// Throws if there is none of this text.
+QAction& action(const QWidget& parent, const QString& text);
+/// Chooses, as a user does, the entry that starts with `text`.
+void pick(QComboBox& box, const QString& text);
+void drop(QWidget& widget, const fs::path& path);
+
+/// Opens `workspace` with no choices, and waits until its domains and runs have been read.
 void openAndWait(Session& session, const Workspace& workspace);
 
 /// The child with this accessible name or, for a button, this text. Throws if there is none.

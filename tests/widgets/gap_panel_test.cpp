@@ -47,8 +47,14 @@ private:
     QTabWidget& tabs() const { return child<QTabWidget>(*panel_, "Pages of Gap"); }
     GapControls& controls() const { return *panel_->findChild<GapControls*>(); }
 
-    void open(const Workspace& workspace, int page) {
+    /// The options belong to the workspace, so they are chosen once it is open, before its domains are read.
+    void open(const Workspace& workspace, int page, const std::function<void()>& choose = [] {}) {
         tabs().setCurrentIndex(page);
+        const QObject opening;
+        connect(session_.get(), &Session::workspaceChanged, &opening, [&] {
+            child<QSpinBox>(*panel_, "Samples").setValue(samples);
+            choose();
+        });
         openAndWait(*session_, workspace);
     }
 
@@ -71,7 +77,6 @@ private Q_SLOTS:
         applyTheme(Theme::Light);
         session_ = std::make_unique<Session>();
         panel_ = std::make_unique<GapPanel>(*session_);
-        child<QSpinBox>(*panel_, "Samples").setValue(samples);
         panel_->resize(1340, 660);
         panel_->show();
     }
@@ -90,8 +95,8 @@ private Q_SLOTS:
     }
 
     void theMatrixHasTheNumbersOfItsCommand() {
-        child<QComboBox>(*panel_, "Kernel").setCurrentText("Multi-scale");
-        open(sampleWorkspace(), 0);
+        open(sampleWorkspace(), 0,
+             [&] { child<QComboBox>(*panel_, "Kernel").setCurrentText("Multi-scale"); });
         auto& heatMap = part<HeatMap>("MMD matrix");
         WAIT_FOR(heatMap.matrix(HeatMap::Upper) && heatMap.matrix(HeatMap::Lower));
         std::vector<std::string> arguments{"--json"};
@@ -104,7 +109,9 @@ private Q_SLOTS:
         VERIFY_CONTAINS(visibleText(*panel_), "unbiased, n = 50");
 
         const Scratch scratch;
-        heatMap.saveFigure(scratch / "matrix.svg", {600, 500});
+        heatMap.saveFigure(scratch / "matrix.svg", {{QSize(600, 500)}});
+        VERIFY_CONTAINS(readFile(scratch / "matrix.svg"), ">MMD²<");
+        VERIFY_CONTAINS(readFile(scratch / "matrix.svg"), "p ≤ 0.005");
         VERIFY_CONTAINS(readFile(scratch / "matrix.svg"), "Synthetic data");
         VERIFY_CONTAINS(readFile(scratch / "matrix.svg"), "Var 0.");
         writeNumbers(scratch / "matrix.npy", heatMap.numbers());
@@ -128,7 +135,7 @@ private Q_SLOTS:
         screenshot(*panel_, "gap-matrix");
 
         const Scratch scratch;
-        part<Plot>("Word cloud").saveFigure(scratch / "cloud.svg", {600, 400});
+        part<Plot>("Word cloud").saveFigure(scratch / "cloud.svg", {{QSize(600, 400)}});
         VERIFY_CONTAINS(readFile(scratch / "cloud.svg"), ">circle<");
         QTest::keyClick(&heatMap, Qt::Key_Up);
         QTest::keyClick(&heatMap, Qt::Key_Up);
@@ -212,8 +219,7 @@ private Q_SLOTS:
     }
 
     void aMapIsDrawnWhileItConvergesAndCanBeCancelled() {
-        child<QSpinBox>(*panel_, "Iterations").setValue(100'000);
-        open(sampleWorkspace(), 1);
+        open(sampleWorkspace(), 1, [&] { child<QSpinBox>(*panel_, "Iterations").setValue(100'000); });
         auto& visual = part<MapPlot>("Visual map");
         WAIT_FOR(visual.sample() != nullptr);
         const Matrix first = visual.map();

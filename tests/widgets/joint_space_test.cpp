@@ -76,11 +76,11 @@ private Q_SLOTS:
         show(session, panel);
         WAIT_FOR(visibleText(panel).find("30 sentences") != std::string::npos);
         child<QAbstractButton>(panel, "loose: Target").click();
-        QCOMPARE(child<QComboBox>(panel, "Method").currentText(), "pseudo-pairs");
+        QCOMPARE(child<QComboBox>(panel, "Method").currentData(), "pseudo-pairs");
         WAIT_FOR(visibleText(panel).find("this run uses no source") != std::string::npos);
         screenshot(panel, "splits-proposal");
         session.setDraftValue("method", "dcc");
-        VERIFY_CONTAINS(visibleText(panel), "pseudo-pairs suits what this target has best");
+        VERIFY_CONTAINS(visibleText(panel), "(pseudo-pairs) suits what this target has best");
     }
 
     void trainingShowsTheTargetFirstAndMarksTheStages() {

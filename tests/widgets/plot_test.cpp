@@ -23,7 +23,7 @@ private Q_SLOTS:
 
         const Scratch scratch;
         for (const char* name : {"a.png", "a.svg", "a.pdf"}) {
-            plot.saveFigure(scratch / name, {400, 250});
+            plot.saveFigure(scratch / name, {{QSize(400, 250)}});
         }
         const QImage picture(toQt(scratch / "a.png"));
         QCOMPARE(picture.size(), QSize(1200, 750));
@@ -32,7 +32,33 @@ private Q_SLOTS:
         VERIFY_CONTAINS(readFile(scratch / "a.svg"), "#ff0000");
         QVERIFY(readFile(scratch / "a.pdf").starts_with("%PDF"));
         QVERIFY(plot.grab().toImage().pixelColor(1, 1).lightness() < 80);
-        VERIFY_CONTAINS(inputErrorOf([&] { plot.saveFigure(scratch / "a.gif", {400, 250}); }), ".png");
+        VERIFY_CONTAINS(inputErrorOf([&] { plot.saveFigure(scratch / "a.gif", {{QSize(400, 250)}}); }),
+                        ".png");
+    }
+
+    void aFigureFitsAColumnWithTheChosenNames() {
+        Plot plot("Loss");
+        plot.addLine("lsml-coco-2", Qt::red)->setData({1, 2}, {4, 2});
+        plot.addLine("scratch", Qt::blue)->setData({1, 2}, {3, 2});
+        plot.setFootnote("Smoothed");
+        plot.placeLegendBelow();
+        plot.show();
+        plot.refresh();
+        action(*plot.exportButton(), "Export figure…").trigger();
+        auto& dialog = *plot.findChild<FigureDialog*>();
+        pick(child<QComboBox>(dialog, "Fit"), "One column");
+        child<QLineEdit>(dialog, "Name for lsml-coco-2").setText("Ours");
+        child<QLineEdit>(dialog, "Name for scratch").clear();
+        child<QCheckBox>(dialog, "Notes").click();
+        screenshot(dialog, "figure-dialog");
+
+        const Scratch scratch;
+        plot.saveFigure(scratch / "a.svg", dialog.choice());
+        const QString figure = toQt(readFile(scratch / "a.svg"));
+        QVERIFY(figure.contains("width=\"82.5") && figure.contains(">Ours<"));
+        QVERIFY(!figure.contains("lsml-coco") && !figure.contains("scratch") && !figure.contains("Smoothed"));
+        QCOMPARE(plot.graph(0)->name(), "lsml-coco-2");
+        QCOMPARE(plot.legend->itemCount(), 2);
     }
 
     void exportsItsNumbersAndKeepsTextAsText() {

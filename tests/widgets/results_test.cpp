@@ -1,7 +1,11 @@
 #include "harness/small_sample.h"
+#include "results/report_table.h"
 #include "results/results_panel.h"
 #include "results/setting_plot.h"
 #include "results/sweep_dialog.h"
+#include "results/trial_plot.h"
+#include "results/tuning_dialog.h"
+#include "training/training.h"
 #include "widgets/fixture.h"
 
 #include <QSignalSpy>
@@ -36,9 +40,62 @@ private Q_SLOTS:
         QCOMPARE(plot.graphCount(), 2);
         QCOMPARE(plot.graph(0)->name(), "birds, lsml, train.steps=300");
         QCOMPARE(plot.graph(0)->dataCount(), 2);
+
+        report.rows.push_back({.plan = {.target = "birds", .method = "xe"},
+                               .runs = {"plain"},
+                               .scores = {{ciderKey, {0.15}}},
+                               .label = "xe"});
+        plot.setReport(report, "lsml.margin", ciderKey);
+        QCOMPARE(plot.graph(1)->name(), "birds, xe");
+        QCOMPARE(plot.graph(1)->dataMainValue(1), 15.0);
+        plot.setReport(report, eachRow, ciderKey);
+        QCOMPARE(plot.graph(0)->dataCount(), 3);
     }
 
-    void aSweepGoesFromTheDialogToItsTable() {
+    void runsGetATableWithoutASweepAndASweepReusesThem() {
+        const Scratch scratch;
+        const Workspace workspace = smallWorkspace(scratch / "workspace");
+        for (const int seed : {1, 2}) {
+            train(workspace, "plain-" + std::to_string(seed),
+                  smallSettings({{"method", "xe"}, {"seed", seed}}), {});
+        }
+        train(workspace, "ours", smallSettings(), {});
+        Session session;
+        ResultsPanel panel(session, cliProgram());
+        panel.resize(1200, 680);
+        panel.show();
+        openAndWait(session, workspace);
+        WAIT_FOR(visibleText(panel).find("3 runs have not been scored") != std::string::npos);
+        child<QPushButton>(panel, "Score them").click();
+        auto& table = child<ReportTable>(panel, "Table of results");
+        WAIT_FOR(table.rowCount() == 2 && table.item(1, 2)->text() == "2");
+        QCOMPARE(table.item(1, 1)->text(), "xe");
+        QVERIFY(panel.findChild<SettingPlot*>()->isVisible());
+        screenshot(panel, "results-all-runs");
+
+        Q_EMIT table.horizontalHeader()->sectionClicked(2);
+        QCOMPARE(table.item(0, 1)->text(), "xe");
+        table.setCurrentCell(1, 1);
+        QTest::keyClick(&table, Qt::Key_Return);
+        QCOMPARE(session.currentRun()->run.name(), "ours");
+        action(table, "ROUGE-L").trigger();
+        action(table, "BLEU-1").trigger();
+        table.save(scratch / "main.tex");
+        const QString latex = toQt(readFile(scratch / "main.tex"));
+        QVERIFY(latex.contains("BLEU-1") && !latex.contains("ROUGE") && latex.contains("\\label{tab:main}"));
+        QVERIFY(latex.indexOf("& xe &") < latex.indexOf("& lsml &"));
+
+        session.setDraft(smallSettings(), "small settings");
+        child<QPushButton>(panel, "New sweep…").click();
+        auto& dialog = *panel.findChild<SweepDialog*>();
+        child<QCheckBox>(dialog, "Use the settings of the experiment in Splits").click();
+        child<QSpinBox>(dialog, "Seeds").setValue(2);
+        WAIT_FOR(visibleText(dialog).find("Runs: 2. Rows of the table: 1. 1 of the runs exist") !=
+                 std::string::npos);
+        QCOMPARE(dialog.sweep().runs.front().name, "ours");
+    }
+
+    void aSweepAndATuningGoFromTheirDialogsToTheirTables() {
         const Scratch scratch;
         Session session;
         ResultsPanel panel(session, cliProgram());
@@ -46,7 +103,7 @@ private Q_SLOTS:
         panel.show();
         openAndWait(session, smallWorkspace(scratch / "workspace"));
         session.setDraft(smallSettings(), "small settings");
-        WAIT_FOR(visibleText(panel).find("No sweep yet") != std::string::npos);
+        WAIT_FOR(visibleText(panel).find("No scores yet") != std::string::npos);
         child<QPushButton>(panel, "Design a sweep").click();
 
         auto& dialog = *panel.findChild<SweepDialog*>();
@@ -62,7 +119,7 @@ private Q_SLOTS:
         screenshot(dialog, "sweep-dialog");
         start.click();
 
-        auto& table = child<QTableWidget>(panel, "Results of the sweep");
+        auto& table = child<QTableWidget>(panel, "Table of results");
         WAIT_FOR(table.rowCount() == 2 && table.item(1, 2)->text() == "1" && session.runs().size() == 2);
         QCOMPARE(table.item(1, 1)->text(), "lsml, lsml.margin=0.8");
         const Report report = reportSweep(session.workspace(), openSweep(session.workspace(), "sweep-1"), {});
@@ -78,6 +135,25 @@ private Q_SLOTS:
             QCOMPARE(opened.size(), 1);
             QCOMPARE(session.currentRun()->run.name(), report.rows[row].runs.front());
         }
+
+        auto& tune = child<QPushButton>(panel, "New tuning…");
+        WAIT_FOR(tune.isEnabled());
+        tune.click();
+        auto& tuning = *panel.findChild<TuningDialog*>();
+        child<QSpinBox>(tuning, "Trials").setValue(3);
+        WAIT_FOR(visibleText(tuning).find("Trials of lsml: 3.") != std::string::npos);
+        screenshot(tuning, "tuning-dialog");
+        child<QPushButton>(tuning, "Start the tuning").click();
+        const auto& dots = *panel.findChild<TrialPlot*>();
+        WAIT_FOR(dots.isVisible() && dots.graph(0)->dataCount() == 3);
+        const TuningResult result =
+            readTuning(session.workspace(), openSweep(session.workspace(), "tuning-1"), {});
+        const Trial& best = result.trials.at(result.best.value());
+        QCOMPARE(table.item(static_cast<int>(result.best.value()), 1)->text(), "best");
+        QCOMPARE(dots.xAxis->label(), "lsml.margin");
+        QCOMPARE(dots.graph(2)->dataMainKey(0), std::get<double>(best.settings.at("lsml.margin")));
+        QCOMPARE(dots.graph(2)->dataMainValue(0), 100 * best.score.value());
+        screenshot(panel, "tuning");
     }
 };
 

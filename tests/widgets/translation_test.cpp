@@ -1,4 +1,5 @@
 #include "common/controls/settings_form.h"
+#include "common/text/choice_names.h"
 #include "common/text/core_text.h"
 #include "shell/language.h"
 #include "shell/main_window.h"
@@ -62,6 +63,10 @@ private Q_SLOTS:
         }
         for (const MethodInfo& method : methodInfos()) {
             QVERIFY2(translatedCoreText(method.summary) != toQt(method.summary), method.name.c_str());
+            QVERIFY2(methodTitle(method.name) != toQt(method.name), method.name.c_str());
+        }
+        for (const std::string& model : findSetting(allSettings(), "model").choices) {
+            QVERIFY2(!modelHelp(model).isEmpty(), model.c_str());
         }
     }
 

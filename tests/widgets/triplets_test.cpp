@@ -1,4 +1,5 @@
 #include "common/pictures/figure_export.h"
+#include "training/experiment.h"
 #include "triplets/preview_page.h"
 #include "triplets/triplet_figure.h"
 #include "triplets/triplets_panel.h"
@@ -78,6 +79,8 @@ private Q_SLOTS:
         panel.findChild<QTabWidget*>()->setCurrentIndex(1);
         QCOMPARE(panel.findChild<TripletView*>("probeTriplet")->triplet().step, 20);
         QCOMPARE(child<QTableWidget>(panel, "Where positives come from").rowCount(), 4);
+        VERIFY_CONTAINS(visibleText(panel),
+                        "Intra-domain: 0% of positives and 0% of negatives are from other");
         screenshot(panel, "triplets-probes");
     }
 
@@ -87,6 +90,7 @@ private Q_SLOTS:
         page.resize(1200, 640);
         page.show();
         openAndWait(session, sampleWorkspace());
+        session.setDraft(overlaid(session.draft(), {{"lsml.thresholds", "paper"}}), "the paper's rule");
         child<QPushButton>(page, "Preview the triplets").click();
         auto& plot = *page.findChild<ThresholdPlot*>();
         WAIT_FOR(plot.isVisible());
@@ -120,6 +124,15 @@ private Q_SLOTS:
         QTest::keyClick(&child<QComboBox>(page, "Guidance"), Qt::Key_S);
         QCOMPARE(lacking(), 100);
         QVERIFY(example.triplet().positive.domain.empty());
+
+        // A share of each source finds positives on any scale.
+        QTest::keyClick(&child<QComboBox>(page, "Thresholds"), Qt::Key_S);
+        QCOMPARE(lacking(), 0);
+        child<QDoubleSpinBox>(page, "Positives: the most similar").setValue(5);
+        screenshot(page, "triplets-preview-shares");
+        child<QPushButton>(page, "Use in the experiment").click();
+        const auto chosen = readOptions<LsmlOptions>(resolveExperiment(session.workspace(), session.draft()));
+        QVERIFY(chosen.rule == ThresholdRule::Quantiles && chosen.positiveShare == 0.05);
     }
 };
 

@@ -8,8 +8,11 @@
 #include "training/training_panel.h"
 #include "widgets/fixture.h"
 
+#include <QDirIterator>
 #include <QMessageBox>
 #include <QMimeData>
+#include <QTextBlock>
+#include <QTextBrowser>
 
 #include <random>
 
@@ -66,22 +69,16 @@ struct Workbench {
     DockArea& docks = *window.findChild<DockArea*>();
 };
 
-QAction& action(const QWidget& window, const QString& text) {
-    for (QAction* each : window.findChildren<QAction*>()) {
-        if (each->text().remove('&') == text) {
-            return *each;
-        }
-    }
-    throw std::runtime_error("no action is named " + text.toStdString());
-}
-
 } // namespace
 
 class WindowTest : public QObject {
     Q_OBJECT
 
 private Q_SLOTS:
-    void init() { preferences::setLayout({}); }
+    void init() {
+        preferences::setLayout({});
+        forgetChoices(sampleWorkspace());
+    }
 
     void goesFromChoosingASplitToReadingACaption() {
         Workbench bench;
@@ -241,22 +238,82 @@ private Q_SLOTS:
         QCOMPARE(logged().back().step, std::ssize(logged()));
     }
 
-    void asksBeforeItDropsTheQueue() {
-        Workbench bench;
-        bench.startLongRun("before-queue");
-        bench.session.requestTraining("dropped", tinySettings());
-        screenshot(bench.window, "training-queue");
-        QVERIFY(!bench.window.close());
-        bench.window.findChild<QMessageBox*>()->button(QMessageBox::Cancel)->click();
-        QTest::qWait(50);
-        QVERIFY(bench.queue.isWaiting("dropped") && !bench.queue.isStopping());
+    void theQueueComesBackAndWaitsToBeToldToGoOn() {
+        {
+            Workbench bench;
+            bench.startLongRun("before-queue");
+            bench.session.requestTraining("queued", tinySettings());
+            screenshot(bench.window, "training-queue");
+            bench.window.closeWorkspace();
+            bench.window.findChild<QMessageBox*>()->button(QMessageBox::Cancel)->click();
+            QTest::qWait(50);
+            QVERIFY(bench.queue.isWaiting("queued") && !bench.queue.isStopping());
 
-        bench.window.closeWorkspace();
-        bench.click("Stop Training");
+            bench.window.closeWorkspace();
+            bench.click("Stop Training");
+            WAIT_FOR(!bench.queue.isBusy());
+            QVERIFY(!bench.session.hasWorkspace());
+            QVERIFY(!Run::open(sampleWorkspace(), "before-queue").checkpointSteps().empty());
+        }
+        Workbench bench;
+        QVERIFY(!bench.queue.isBusy() && !fs::exists(sampleWorkspace().runsFolder() / "queued"));
+        QVERIFY(bench.queue.isWaiting("before-queue") && bench.queue.isWaiting("queued"));
+        bench.queue.remove("before-queue");
+        bench.click("Go on with the queue");
         WAIT_FOR(!bench.queue.isBusy());
-        QVERIFY(!bench.session.hasWorkspace());
-        QVERIFY(!Run::open(sampleWorkspace(), "before-queue").checkpointSteps().empty());
-        QVERIFY(!fs::exists(sampleWorkspace().runsFolder() / "dropped"));
+        QCOMPARE(Run::open(sampleWorkspace(), "queued").status().step, 4);
+        auto& log = child<LogPane>(bench.window, "Log");
+        WAIT_FOR(log.toPlainText().contains("queued: "));
+    }
+
+    void aNewWorkspaceGetsItsTypedName() {
+        const Scratch scratch;
+        MainWindow window;
+        window.show();
+        action(window, "New Workspace…").trigger();
+        child<QLineEdit>(window, "In the folder").setText(toQt(scratch.path()));
+        QTest::keyClicks(&child<QLineEdit>(*window.findChild<QDialog*>(), "Name"), "my study");
+        screenshot(*window.findChild<QDialog*>(), "new-workspace");
+        child<QPushButton>(window, "Create").click();
+        WAIT_FOR(window.session().isLoaded());
+        QVERIFY(fs::exists(scratch / "my study/crosscap.toml"));
+    }
+
+    void helpOpensTheManualAndEveryLinkOfItLeadsSomewhere() {
+        MainWindow window;
+        window.show();
+        action(window, "Manual").trigger();
+        auto& manual = child<QTextBrowser>(window, "Manual");
+        QVERIFY(manual.isVisible() && manual.toPlainText().contains("caption --pretrained"));
+        const auto fragmentsOf = [&](const QUrl& page) {
+            manual.setSource(page);
+            QList<QTextCharFormat> formats;
+            for (QTextBlock block = manual.document()->begin(); block.isValid(); block = block.next()) {
+                std::ranges::transform(block.textFormats(), std::back_inserter(formats),
+                                       &QTextLayout::FormatRange::format);
+            }
+            return formats;
+        };
+        int links = 0;
+        for (QDirIterator page(":/manual", {"*.md"}, QDir::Files, QDirIterator::Subdirectories);
+             page.hasNext();) {
+            const QUrl source("qrc" + page.next());
+            for (const QTextCharFormat& format : fragmentsOf(source)) {
+                const QUrl target = source.resolved(format.anchorHref());
+                if (format.anchorHref().isEmpty() || target.scheme() != "qrc" ||
+                    !target.path().contains("/docs/")) {
+                    continue;
+                }
+                ++links;
+                QVERIFY2(QFileInfo::exists(':' + target.path()), qPrintable(target.toString()));
+                const auto isNamed = [&](const QTextCharFormat& other) {
+                    return other.anchorNames().contains(target.fragment());
+                };
+                QVERIFY2(!target.hasFragment() || std::ranges::any_of(fragmentsOf(target), isNamed),
+                         qPrintable(source.toString() + ": " + target.toString()));
+            }
+        }
+        QVERIFY(links > 50);
     }
 
     void onlyPanelsInSightAreVisibleAndTheLayoutIsRemembered() {

@@ -5,12 +5,13 @@
 #include "captions/controls/dialogs.h"
 #include "captions/controls/scope_bar.h"
 #include "captions/controls/view_bar.h"
-#include "captions/example_export.h"
 #include "captions/table/caption_table.h"
 #include "captions/table/score_header.h"
 #include "captions/table/score_summary.h"
 #include "common/controls/actions.h"
+#include "common/controls/file_dialogs.h"
 #include "common/controls/run_chooser.h"
+#include "common/controls/server_dialog.h"
 #include "common/work/task_bar.h"
 #include "evaluation/evaluation_import.h"
 #include "inference/loose_images.h"
@@ -18,9 +19,7 @@
 
 #include <QBoxLayout>
 #include <QDropEvent>
-#include <QFileDialog>
 #include <QMenu>
-#include <QMimeData>
 
 namespace crosscap {
 
@@ -30,38 +29,12 @@ namespace {
 
 using Paths = std::vector<fs::path>;
 
-Paths localFiles(const QMimeData& data) {
-    Paths paths;
-    for (const QUrl& url : data.urls()) {
-        if (url.isLocalFile()) {
-            paths.emplace_back(url.toLocalFile().toStdString());
-        }
-    }
-    return paths;
-}
-
-/// Opens a file dialog without blocking.
-QFileDialog* askForFiles(Panel& panel, const QString& title, const QString& filters,
-                         QFileDialog::FileMode mode, std::function<void(const Paths&)> action) {
-    auto* dialog = new QFileDialog(&panel, title, {}, filters);
-    dialog->setAttribute(Qt::WA_DeleteOnClose);
-    dialog->setFileMode(mode);
-    dialog->setAcceptMode(mode == QFileDialog::AnyFile ? QFileDialog::AcceptSave : QFileDialog::AcceptOpen);
-    QObject::connect(&panel.session(), &Session::workspaceChanged, dialog, &QDialog::reject);
-    QObject::connect(dialog, &QFileDialog::filesSelected, &panel,
-                     [action = std::move(action)](const QStringList& names) {
-                         Paths paths;
-                         for (const QString& name : names) {
-                             paths.emplace_back(name.toStdString());
-                         }
-                         action(paths);
-                     });
-    QTimer::singleShot(0, dialog, qOverload<>(&QDialog::open));
-    return dialog;
-}
-
 bool hasCaptions(const RunInfo* run) {
-    return run != nullptr && (run->hasCheckpoint || run->status.state == RunState::Imported);
+    return run != nullptr && run->hasCaptions();
+}
+
+QString starHint() {
+    return CaptionsPanel::tr("Star some rows first: click the star under a picture, or press Space.");
 }
 
 } // namespace
@@ -72,7 +45,9 @@ CaptionsPanel::CaptionsPanel(Session& session)
       banner_(new Banner), add_(new QPushButton(tr("Add a column…"))),
       export_(new QPushButton(tr("Export starred…"))),
       oneReference_(new QAction(tr("Score against one reference at a time"), this)),
-      imageText_(new QAction(tr("Also score against the pictures (ImageText)"), this)) {
+      imageText_(new QAction(tr("Also score against the pictures (ImageText)"), this)),
+      chooser_(new RunChooser(session, RunChooser::Mode::Shown)), adaptation_(new AdaptationBar(session)),
+      critics_(new CriticPane(session)), columns_(session) {
     setAcceptDrops(true);
     banner_->setDismissable(true);
     stack_->addWidget(empty_);
@@ -80,18 +55,16 @@ CaptionsPanel::CaptionsPanel(Session& session)
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins(12, 10, 12, 10);
     layout->addLayout(toolBar());
-    auto* adaptation = new AdaptationBar(session);
-    auto* critics = new CriticPane(session);
-    layout->addWidget(adaptation);
+    layout->addWidget(adaptation_);
     layout->addWidget(viewBar_);
     layout->addWidget(banner_);
     layout->addWidget(new TaskBar(fileTask_));
     layout->addWidget(new TaskBar(boardTask_));
     layout->addWidget(stack_, 1);
-    layout->addWidget(critics);
-    connect(adaptation, &AdaptationBar::columnsRequested, this, &CaptionsPanel::setColumns);
-    connect(adaptation, &AdaptationBar::criticsToggled, critics, &QWidget::setVisible);
-    connect(adaptation, &AdaptationBar::problemFound, this,
+    layout->addWidget(critics_);
+    connect(adaptation_, &AdaptationBar::columnsRequested, &columns_, &ColumnList::add);
+    connect(adaptation_, &AdaptationBar::criticsToggled, critics_, &QWidget::setVisible);
+    connect(adaptation_, &AdaptationBar::problemFound, this,
             [this](const QString& text) { banner_->showMessage(Tone::Warning, text); });
     offerImageAction(tr("Show its captions"));
     connectSignals();
@@ -102,7 +75,7 @@ QLayout* CaptionsPanel::toolBar() {
     add_->setToolTip(tr("Put another run, checkpoint or decoder beside this one"));
     export_->setToolTip(tr("Save the starred rows as a figure or as one HTML page"));
     auto* row = new QHBoxLayout;
-    row->addWidget(new RunChooser(session()));
+    row->addWidget(chooser_);
     row->addWidget(add_);
     row->addSpacing(12);
     row->addWidget(scopeBar_);
@@ -115,14 +88,21 @@ QLayout* CaptionsPanel::toolBar() {
 QMenu* CaptionsPanel::moreMenu() {
     auto* menu = new QMenu(this);
     QAction* caption = menu->addAction(tr("Caption pictures…"), this, [this] {
-        askForFiles(*this, tr("Pictures to caption"), {}, QFileDialog::ExistingFiles,
+        askForPaths(session(), this, tr("Pictures to caption"), {}, QFileDialog::ExistingFiles,
                     [this](const Paths& paths) { captionFiles(paths); });
     });
     QAction* results = menu->addAction(tr("Import COCO results as a run…"), this, [this] {
-        askForFiles(*this, tr("COCO results file"), tr("JSON (*.json *.jsonl);;All files (*)"),
+        askForPaths(session(), this, tr("COCO results file"), tr("JSON (*.json *.jsonl);;All files (*)"),
                     QFileDialog::ExistingFile,
                     [this](const Paths& paths) { importResultsFile(paths.at(0)); });
     });
+    QAction* server = menu->addAction(tr("Add a server as a run…"), this, [this] {
+        auto* dialog = new ServerDialog(session(), {}, this);
+        connect(dialog, &ServerDialog::added, this, [this](const std::string& run) { addColumn({run}); });
+        dialog->open();
+    });
+    QAction* review =
+        menu->addAction(tr("Correct and save these captions"), this, &CaptionsPanel::sendToReview);
     menu->addSeparator();
     for (QAction* option : {oneReference_, imageText_}) {
         option->setCheckable(true);
@@ -130,9 +110,11 @@ QMenu* CaptionsPanel::moreMenu() {
         connect(option, &QAction::toggled, this, &CaptionsPanel::requestRefresh);
     }
     QAction* again = menu->addAction(tr("Caption and score again"), this, [this] { load(Reuse::Nothing); });
-    connect(menu, &QMenu::aboutToShow, this, [this, caption, results, again] {
+    connect(menu, &QMenu::aboutToShow, this, [this, caption, results, server, review, again] {
+        server->setEnabled(session().hasWorkspace());
+        review->setEnabled(model_.board() != nullptr && firstRun() != nullptr);
         results->setEnabled(!session().domains().empty());
-        caption->setEnabled(hasCaptions(session().currentRun()));
+        caption->setEnabled(hasCaptions(firstRun()));
         again->setEnabled(caption->isEnabled());
     });
     return menu;
@@ -142,6 +124,19 @@ void CaptionsPanel::connectSignals() {
     connect(&session(), &Session::workspaceChanged, this, &CaptionsPanel::adoptWorkspace);
     connect(&session(), &Session::runsChanged, this, &CaptionsPanel::requestRefresh);
     connect(&session(), &Session::currentRunChanged, this, &CaptionsPanel::requestRefresh);
+    connect(&columns_, &ColumnList::changed, this, &CaptionsPanel::requestRefresh);
+    connect(chooser_, &QComboBox::activated, this, [this] {
+        const std::string run = chooser_->runName();
+        columns_.replaceFirst(run);
+        session().setCurrentRun(run);
+    });
+    connect(&model_, &CaptionModel::marksChanged, this,
+            [this] { session().memory().keep("hidden_marks", model_.hiddenMarks()); });
+    connect(&model_, &CaptionModel::starToggled, this, [this] {
+        if (banner_->text() == starHint()) {
+            banner_->clear();
+        }
+    });
     connect(&session(), &Session::domainsChanged, this, [this] { requested_.reset(); });
     connect(&session(), &Session::imageSelected, this,
             [this](const ImageRef& image) { table_->reveal(image.domain + '/' + image.id); });
@@ -157,7 +152,7 @@ void CaptionsPanel::connectSignals() {
     connect(&boardTask_, &Task::cancelled, this, [this] {
         if (model_.board()) {
             requested_ = model_.board()->request;
-            columns_ = requested_->columns;
+            columns_.set(requested_->columns);
         } else {
             showMessage(tr("Captioning was cancelled"), {});
         }
@@ -171,18 +166,20 @@ void CaptionsPanel::connectSignals() {
     connect(header, &ScoreHeader::removalRequested, this, [this](std::size_t column) {
         std::vector<ColumnChoice> columns = model_.board()->request.columns;
         columns.erase(columns.begin() + static_cast<std::ptrdiff_t>(column));
-        setColumns(std::move(columns));
+        columns_.set(std::move(columns));
     });
 }
 
 void CaptionsPanel::adoptWorkspace() {
+    showBoard(nullptr);
     boardTask_.cancel();
     fileTask_.cancel();
     banner_->clear();
-    columns_.assign(1, {});
     requested_.reset();
     wanted_.reset();
-    showBoard(nullptr);
+    Marks hidden;
+    session().memory().recall("hidden_marks", [&](const Json& kept) { kept.get_to(hidden); });
+    model_.setHiddenMarks(hidden);
     viewBar_->clearFilters();
     model_.setStars({});
     try {
@@ -197,13 +194,17 @@ void CaptionsPanel::adoptWorkspace() {
 }
 
 void CaptionsPanel::refresh() {
-    const bool ready = hasCaptions(session().currentRun());
+    const bool ready = hasCaptions(firstRun());
+    const std::string first = firstRun() != nullptr ? firstRun()->run.name() : "";
+    chooser_->showRun(first);
+    adaptation_->showRun(first);
+    critics_->setRun(first);
     add_->setEnabled(ready);
     scopeBar_->setEnabled(ready);
     if (!ready) {
+        showBoard(nullptr);
         boardTask_.cancel();
         requested_.reset();
-        showBoard(nullptr);
         explainNothingToShow();
     } else if (request() != requested_) {
         load(Reuse::StoredScores);
@@ -214,30 +215,25 @@ void CaptionsPanel::explainNothingToShow() {
     if (explainMissingDomains(*empty_) || explainMissingRun(*empty_)) {
         return;
     }
-    const RunInfo& run = *session().currentRun();
+    const RunInfo& run = firstRun() != nullptr ? *firstRun() : *session().currentRun();
     empty_->setMessage(tr("%1 has no checkpoint yet").arg(toQt(run.run.name())),
                        run.status.state == RunState::Running ? tr("Its captions appear here once it has one.")
                                                              : tr("Train it further, or choose another run."),
                        tr("Go to Training"), [this] { session().showPanel("training"); });
 }
 
+const RunInfo* CaptionsPanel::firstRun() const {
+    return columns_.shown().empty() ? nullptr : session().findRun(columns_.shown().front().run);
+}
+
 BoardRequest CaptionsPanel::request() {
-    const Run& first = session().currentRun()->run;
-    if (columns_.front().run != first.name()) {
-        // A run that is already a column changes places with the first.
-        const auto shown = std::ranges::find(columns_, first.name(), &ColumnChoice::run);
-        if (shown == columns_.end()) {
-            columns_.front() = {first.name()};
-        } else {
-            std::swap(columns_.front(), *shown);
-        }
-    }
+    const Run& first = firstRun()->run;
     const auto target = first.settings().find("target");
     BoardRequest request{
         scopeBar_->scope(target == first.settings().end() ? "" : settingText(target->second))};
     request.scope.oneReference = oneReference_->isChecked();
     request.scope.imageText = imageText_->isChecked();
-    for (const ColumnChoice& column : columns_) {
+    for (const ColumnChoice& column : columns_.shown()) {
         if (const RunInfo* run = session().findRun(column.run)) {
             request.columns.push_back(column);
             request.states.push_back(run->status.state);
@@ -247,7 +243,7 @@ BoardRequest CaptionsPanel::request() {
 }
 
 void CaptionsPanel::load(Reuse reuse) {
-    if (!hasCaptions(session().currentRun())) {
+    if (!hasCaptions(firstRun())) {
         return;
     }
     requested_ = request();
@@ -306,7 +302,7 @@ void CaptionsPanel::revealImage(const ImageRef& image) {
 
 void CaptionsPanel::showWantedImage() {
     const std::optional<ImageRef> image = std::exchange(wanted_, {});
-    if (!image || !hasCaptions(session().currentRun())) {
+    if (!image || !hasCaptions(firstRun())) {
         return;
     }
     viewBar_->clearFilters();
@@ -318,18 +314,11 @@ void CaptionsPanel::showWantedImage() {
 }
 
 void CaptionsPanel::addColumn(const ColumnChoice& choice) {
-    columns_.push_back(choice);
-    requestRefresh();
-}
-
-void CaptionsPanel::setColumns(std::vector<ColumnChoice> columns) {
-    columns_ = std::move(columns);
-    session().setCurrentRun(columns_.front().run);
-    requestRefresh();
+    columns_.add({choice});
 }
 
 void CaptionsPanel::askForColumn(std::optional<std::size_t> replaced) {
-    const std::vector<ColumnChoice> shown = replaced ? model_.board()->request.columns : columns_;
+    const std::vector<ColumnChoice> shown = replaced ? model_.board()->request.columns : columns_.shown();
     ColumnChoice suggested = shown[replaced.value_or(0)];
     for (const RunInfo& info : session().runs()) {
         if (!replaced && hasCaptions(&info) &&
@@ -341,19 +330,19 @@ void CaptionsPanel::askForColumn(std::optional<std::size_t> replaced) {
     connect(dialog, &QDialog::accepted, this, [this, dialog, shown, replaced] {
         std::vector<ColumnChoice> columns = shown;
         (replaced ? columns[*replaced] : columns.emplace_back()) = dialog->choice();
-        setColumns(std::move(columns));
+        columns_.set(std::move(columns));
     });
     dialog->open();
 }
 
 void CaptionsPanel::captionFiles(const Paths& paths) {
-    if (!hasCaptions(session().currentRun())) {
-        banner_->showMessage(Tone::Warning, tr("Captioning a picture needs a trained run."));
+    if (!hasCaptions(firstRun())) {
+        session().showReview({paths});
         return;
     }
     fileTask_.start(
         tr("Reading the pictures"),
-        [paths](const Job&) { return std::make_shared<const Domain>(looseImages(paths)); },
+        [paths](const Job& job) { return std::make_shared<const Domain>(looseImages(paths, job)); },
         [this](const std::shared_ptr<const Domain>& pictures) {
             std::vector<DomainImage> images;
             images.reserve(pictures->items.size());
@@ -375,11 +364,7 @@ void CaptionsPanel::importResultsFile(const fs::path& file) {
     connect(dialog, &ImportResultsDialog::imported, this,
             [this](const std::string& run, const QString& warnings) {
                 banner_->showMessage(Tone::Warning, warnings);
-                if (hasCaptions(session().currentRun())) {
-                    addColumn({run});
-                } else {
-                    session().setCurrentRun(run);
-                }
+                addColumn({run});
                 session().refreshRuns();
             });
     dialog->open();
@@ -399,44 +384,65 @@ void CaptionsPanel::askForSpice(std::size_t column) {
                 load(Reuse::StoredScores);
             });
     };
-    askForFiles(*this, tr("The official scorer's SPICE output"), tr("JSON (*.json);;All files (*)"),
+    askForPaths(session(), this, tr("The official scorer's SPICE output"), tr("JSON (*.json);;All files (*)"),
                 QFileDialog::ExistingFile, import);
 }
 
 void CaptionsPanel::askForExport() {
     if (model_.starredRows().empty()) {
-        banner_->showMessage(Tone::Info,
-                             tr("Star some rows first: click the star under a picture, or press Space."));
+        banner_->showMessage(Tone::Info, starHint());
         return;
     }
-    QFileDialog* dialog = askForFiles(
-        *this, tr("Export the starred examples"), "PDF (*.pdf);;SVG (*.svg);;PNG (*.png);;HTML (*.html)",
-        QFileDialog::AnyFile, [this](const Paths& paths) { exportStarred(paths.at(0)); });
-    dialog->setDefaultSuffix("pdf");
-    dialog->selectFile("captions");
-    connect(dialog, &QFileDialog::filterSelected, dialog, [dialog](const QString& filter) {
-        dialog->setDefaultSuffix(filter.section(' ', 0, 0).toLower());
+    auto* dialog = new FigureDialog(this);
+    dialog->setAttribute(Qt::WA_DeleteOnClose);
+    offerExampleChoices(*dialog, *model_.board());
+    dialog->setPreview(
+        [examples = starredExamples()](const FigureChoice& choice) { return previewOf(examples, choice); });
+    connect(&session(), &Session::workspaceChanged, dialog, &QDialog::reject);
+    connect(dialog, &QDialog::accepted, this, [this, dialog] {
+        const FigureChoice choice = dialog->choice();
+        if (const QString file = askForSaveFile(this, tr("Export the starred examples"), "captions",
+                                                {"pdf", "svg", "png", "html"});
+            !file.isEmpty()) {
+            exportStarred(file.toStdString(), choice);
+        }
     });
+    dialog->open();
 }
 
-void CaptionsPanel::exportStarred(const fs::path& file) {
-    const Examples examples{model_.board(), model_.starredRows(), model_.view().key, font()};
-    if (!examples.rows.empty()) {
+Examples CaptionsPanel::starredExamples() const {
+    return {model_.board(), model_.starredRows(), model_.view().key, font(), model_.hiddenMarks()};
+}
+
+void CaptionsPanel::exportStarred(const fs::path& file, const FigureChoice& choice) {
+    if (const Examples examples = starredExamples(); !examples.rows.empty()) {
         fileTask_.start(
-            tr("Exporting"), [file, examples](const Job& job) { writeExamples(file, examples, job); },
+            tr("Exporting"),
+            [file, examples, choice](const Job& job) { writeExamples(file, examples, choice, job); },
             [this, file] { banner_->showMessage(Tone::Success, tr("Saved %1").arg(toQt(file))); });
     }
 }
 
+void CaptionsPanel::sendToReview() {
+    const Scope& scope = model_.board()->request.scope;
+    ReviewRequest request{.domain = scope.domain,
+                          .run =
+                              firstRun()->status.state == RunState::Imported ? "" : firstRun()->run.name()};
+    for (const DomainImage& image : scope.images) {
+        request.paths.push_back(image.item().file);
+    }
+    session().showReview(request);
+}
+
 void CaptionsPanel::dragEnterEvent(QDragEnterEvent* event) {
-    if (!session().domains().empty() && !localFiles(*event->mimeData()).empty()) {
+    if (session().hasWorkspace() && !localPaths(*event->mimeData()).empty()) {
         event->setDropAction(Qt::CopyAction); // after a move, the file manager would delete the file
         event->accept();
     }
 }
 
 void CaptionsPanel::dropEvent(QDropEvent* event) {
-    const Paths paths = localFiles(*event->mimeData());
+    const Paths paths = localPaths(*event->mimeData());
     event->setDropAction(Qt::CopyAction);
     event->accept();
     if (paths.size() == 1 && lowerAscii(paths.front().extension().string()).starts_with(".json")) {

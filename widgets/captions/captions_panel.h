@@ -1,5 +1,7 @@
 #pragma once
 
+#include "captions/board/column_list.h"
+#include "captions/example_export.h"
 #include "captions/table/caption_model.h"
 #include "common/controls/banner.h"
 #include "common/panel.h"
@@ -8,13 +10,17 @@
 
 namespace crosscap {
 
+class RunChooser;
+
 namespace captions {
+class AdaptationBar;
+class CriticPane;
 class CaptionTable;
 class ScopeBar;
 class ViewBar;
 } // namespace captions
 
-/// The captions of runs side by side, with their references and scores. Its first column is the current run.
+/// The captions of runs side by side, with their references and scores.
 class CaptionsPanel : public Panel {
     Q_OBJECT
 
@@ -27,7 +33,7 @@ public:
     /// Asks for a name and a domain, makes a run of a COCO results file, and shows it.
     void importResultsFile(const fs::path& file);
     /// The starred rows, as a figure or a page by the file's extension.
-    void exportStarred(const fs::path& file);
+    void exportStarred(const fs::path& file, const FigureChoice& choice);
 
 protected:
     void refresh() override;
@@ -42,6 +48,8 @@ private:
     void adoptWorkspace();
 
     void explainNothingToShow();
+    /// Of the first column; null if there is none.
+    const RunInfo* firstRun() const;
     captions::BoardRequest request();
     void load(captions::Reuse reuse);
     void showBoard(std::shared_ptr<const captions::Board> board);
@@ -50,9 +58,10 @@ private:
     void showWantedImage();
 
     void askForColumn(std::optional<std::size_t> replaced);
-    void setColumns(std::vector<captions::ColumnChoice> columns);
     void askForSpice(std::size_t column);
     void askForExport();
+    captions::Examples starredExamples() const;
+    void sendToReview();
 
     captions::CaptionModel model_;
     captions::ScopeBar* scopeBar_;
@@ -65,8 +74,11 @@ private:
     QPushButton* export_;
     QAction* oneReference_;
     QAction* imageText_;
+    RunChooser* chooser_;
+    captions::AdaptationBar* adaptation_;
+    captions::CriticPane* critics_;
 
-    std::vector<captions::ColumnChoice> columns_{1};
+    captions::ColumnList columns_;
     std::optional<captions::BoardRequest> requested_;
     std::optional<ImageRef> wanted_; ///< to be revealed once the board is there
     Task boardTask_;

@@ -21,6 +21,7 @@ struct Export {
 
 /// More would not fit the largest page that PDF allows.
 constexpr std::size_t mostFigureRows = 60;
+constexpr int textPixels = 13;
 
 /// Null if it cannot be read: the captions are still worth having.
 QImage pictureOf(const Item& item) {
@@ -41,14 +42,43 @@ QString footnote(const Board& board) {
     return scopeTitle(board) + ". " + (board.scoreKeys().empty() ? QString() : scaleText(board));
 }
 
+Marks hiddenIn(const Examples& examples, const FigureChoice& choice) {
+    Marks hidden = choice.marks ? examples.hidden : allMarks;
+    if (choice.references == 0) {
+        hidden.insert(Mark::Unknown);
+    }
+    return hidden;
+}
+
+MarkedRow chosenText(const Examples& examples, const FigureChoice& choice, std::size_t row) {
+    MarkedRow marks = markRow(*examples.board, row, hiddenIn(examples, choice));
+    marks.references.resize(std::min<std::size_t>(
+        marks.references.size(), choice.references.value_or(std::numeric_limits<int>::max())));
+    return marks;
+}
+
+bool showsReferences(const Examples& examples, const FigureChoice& choice) {
+    return std::ranges::any_of(examples.rows, [&](std::size_t row) {
+        return choice.references != 0 && !examples.board->rows[row].image.item().captions.empty();
+    });
+}
+
 /// A table of pictures and text, laid out once and then painted on any device.
 class Figure {
 public:
-    Figure(const Examples& examples, const Job& job) : font_(examples.font) {
+    Figure(const Examples& examples, const FigureChoice& choice, const Job& job)
+        : examples_(examples), choice_(choice), font_(examples.font),
+          width_(choice.paper.size.width() / choice.paper.scale) {
         const Board& board = *examples.board;
-        font_.setPixelSize(13);
+        font_.setPixelSize(textPixels);
         font_.setHintingPreference(QFont::PreferNoHinting);
-        width_ = leftOf(board.columns.size());
+        // In widths of a caption.
+        const double references = showsReferences(examples, choice) ? 1.4 : 0;
+        const double shares = references + static_cast<double>(board.columns.size());
+        pictureSize_ = QSizeF(1, 0.75) * std::min(200.0, 0.8 * width_ / (shares + 0.8));
+        const double share = (width_ - referencesLeft()) / shares;
+        referencesWidth_ = references * share - gap;
+        captionWidth_ = share - gap;
         addHeadings(board, examples.key);
         for (const std::size_t row : examples.rows) {
             job.advance(Export::tr("Reading the pictures").toStdString(), std::ssize(pictures_),
@@ -56,9 +86,10 @@ public:
             addRow(board, row, examples.key);
         }
         rule();
-        const MarkedText legend = legendLine(board);
-        bottom_ = add({&legend, 1}, {gap, bottom_}, width_ - 2 * gap, font_, colors_);
-        bottom_ = addNote(footnote(board), {gap, bottom_ + 4}, width_ - 2 * gap) + gap;
+        if (const MarkedText legend = legendLine(board, hiddenIn(examples, choice)); !legend.words.empty()) {
+            bottom_ = add({&legend, 1}, {gap, bottom_}, width_ - 2 * gap, font_, colors_) + 4;
+        }
+        bottom_ = addNote(footnote(board), {gap, bottom_}, width_ - 2 * gap);
     }
 
     QSize size() const { return {qRound(width_), qRound(bottom_)}; }
@@ -78,13 +109,11 @@ public:
 
 private:
     static constexpr double gap = 12;
-    static constexpr QSizeF pictureSize{160, 120};
-    static constexpr double referencesLeft = pictureSize.width() + 2 * gap;
-    static constexpr double referencesWidth = 340;
-    static constexpr double captionWidth = 240;
 
-    static double leftOf(std::size_t column) {
-        return referencesLeft + referencesWidth + gap + static_cast<double>(column) * (captionWidth + gap);
+    double referencesLeft() const { return pictureSize_.width() + 2 * gap; }
+    double leftOf(std::size_t column) const {
+        return referencesLeft() + referencesWidth_ + gap +
+               static_cast<double>(column) * (captionWidth_ + gap);
     }
 
     /// These return where their text ends.
@@ -95,6 +124,9 @@ private:
     }
 
     double addNote(const QString& note, const QPointF& origin, double width) {
+        if (!choice_.notes) {
+            return origin.y();
+        }
         QFont small = font_;
         small.setPixelSize(11);
         MarkColors muted = colors_;
@@ -116,12 +148,15 @@ private:
     }
 
     void addHeadings(const Board& board, const std::string& key) {
-        bottom_ = addHeading(Export::tr("References"), referencesLeft, referencesWidth);
+        if (referencesWidth_ > 0) {
+            bottom_ = addHeading(Export::tr("References"), referencesLeft(), referencesWidth_);
+        }
         for (std::size_t column = 0; column < board.columns.size(); ++column) {
-            double end = addHeading(board.columns[column].title, leftOf(column), captionWidth);
+            double end =
+                addHeading(choice_.nameOf(board.columns[column].title), leftOf(column), captionWidth_);
             for (const SummaryLine& line : summaryLines(board, column, key)) {
                 if (line.style != TextStyle::Muted) {
-                    end = addNote(line.text, {leftOf(column), end}, captionWidth);
+                    end = addNote(line.text, {leftOf(column), end}, captionWidth_);
                 }
             }
             bottom_ = std::max(bottom_, end);
@@ -132,21 +167,24 @@ private:
         rule();
         const double top = bottom_;
         const QImage picture = pictureOf(board.rows[row].image.item());
-        const QSizeF size =
-            picture.isNull() ? QSizeF(0, 0) : QSizeF(picture.size()).scaled(pictureSize, Qt::KeepAspectRatio);
-        pictures_.emplace_back(QRectF({gap + (pictureSize.width() - size.width()) / 2, top}, size), picture);
-        const MarkedRow marks = markRow(board, row);
+        const QSizeF size = picture.isNull()
+                                ? QSizeF(0, 0)
+                                : QSizeF(picture.size()).scaled(pictureSize_, Qt::KeepAspectRatio);
+        pictures_.emplace_back(QRectF({gap + (pictureSize_.width() - size.width()) / 2, top}, size), picture);
+        const MarkedRow marks = chosenText(examples_, choice_, row);
         bottom_ = std::max(top + size.height(),
-                           add(marks.references, {referencesLeft, top}, referencesWidth, font_, colors_));
+                           add(marks.references, {referencesLeft(), top}, referencesWidth_, font_, colors_));
         for (std::size_t column = 0; column < marks.captions.size(); ++column) {
             if (const std::optional<MarkedText>& caption = marks.captions[column]) {
-                const double end = add({&*caption, 1}, {leftOf(column), top}, captionWidth, font_, colors_);
+                const double end = add({&*caption, 1}, {leftOf(column), top}, captionWidth_, font_, colors_);
                 bottom_ = std::max(bottom_, addNote(imageScoreText(board, row, column, key),
-                                                    {leftOf(column), end + 4}, captionWidth));
+                                                    {leftOf(column), end + 4}, captionWidth_));
             }
         }
     }
 
+    const Examples& examples_;
+    const FigureChoice& choice_;
     QFont font_;
     MarkColors colors_{paperPalette()};
     std::vector<std::pair<QRectF, QImage>> pictures_;
@@ -154,6 +192,9 @@ private:
     std::vector<double> rules_;
     double width_ = 0;
     double bottom_ = 0;
+    QSizeF pictureSize_;
+    double referencesWidth_ = 0;
+    double captionWidth_ = 0;
 };
 
 QString element(const QString& tag, const QString& text, const QString& style = {}) {
@@ -187,7 +228,8 @@ QString markedHtml(const MarkedText& marked) {
     return html + marked.text.mid(done).toHtmlEscaped() + "</p>";
 }
 
-QString rowHtml(const Board& board, std::size_t row, const std::string& key) {
+QString rowHtml(const Examples& examples, const FigureChoice& choice, std::size_t row) {
+    const Board& board = *examples.board;
     const DomainImage& image = board.rows[row].image;
     QString html = "<tr><td>";
     if (const QImage picture = pictureOf(image.item()); !picture.isNull()) {
@@ -199,20 +241,22 @@ QString rowHtml(const Board& board, std::size_t row, const std::string& key) {
     }
     // Only the name: the folders of a dropped picture are nobody else's business.
     html += element("p", oneLine(fs::path(image.item().image).filename()), "note") + "</td><td>";
-    const MarkedRow marks = markRow(board, row);
+    const MarkedRow marks = chosenText(examples, choice, row);
     for (const MarkedText& reference : marks.references) {
         html += markedHtml(reference);
     }
     for (std::size_t column = 0; column < marks.captions.size(); ++column) {
         html += "</td><td>";
         if (const std::optional<MarkedText>& caption = marks.captions[column]) {
-            html += markedHtml(*caption) + element("p", imageScoreText(board, row, column, key), "note");
+            html += markedHtml(*caption) +
+                    (choice.notes ? element("p", imageScoreText(board, row, column, examples.key), "note")
+                                  : QString());
         }
     }
     return html + "</td></tr>\n";
 }
 
-QString pageOf(const Examples& examples, const Job& job) {
+QString pageOf(const Examples& examples, const FigureChoice& choice, const Job& job) {
     const Board& board = *examples.board;
     QString html = R"(<!DOCTYPE html>
 <html><head><meta charset="utf-8">
@@ -234,13 +278,14 @@ span { border-radius: 3px; text-underline-offset: 3px }
 .overruled { outline: 1.5px solid }
 </style>
 )";
-    html += element("title", scopeTitle(board)) + "</head><body>\n" + element("p", footnote(board)) +
-            "<div class=\"legend\">" + markedHtml(legendLine(board)) + "</div>\n<table><tr>" +
+    html += element("title", scopeTitle(board)) + "</head><body>\n" +
+            element("p", choice.notes ? footnote(board) : QString()) + "<div class=\"legend\">" +
+            markedHtml(legendLine(board, hiddenIn(examples, choice))) + "</div>\n<table><tr>" +
             element("th", Export::tr("Image")) + element("th", Export::tr("References"));
     for (std::size_t column = 0; column < board.columns.size(); ++column) {
-        html += "<th>" + element("p", board.columns[column].title);
+        html += "<th>" + element("p", choice.nameOf(board.columns[column].title));
         for (const SummaryLine& line : summaryLines(board, column, examples.key)) {
-            html += element("p", line.text, "note");
+            html += choice.notes ? element("p", line.text, "note") : QString();
         }
         html += "</th>";
     }
@@ -248,17 +293,48 @@ span { border-radius: 3px; text-underline-offset: 3px }
     std::int64_t done = 0;
     for (const std::size_t row : examples.rows) {
         job.advance(Export::tr("Reading the pictures").toStdString(), done++, std::ssize(examples.rows));
-        html += rowHtml(board, row, examples.key);
+        html += rowHtml(examples, choice, row);
     }
     return html + "</table></body></html>\n";
 }
 
 } // namespace
 
-void writeExamples(const fs::path& file, const Examples& examples, const Job& job) {
+void offerExampleChoices(FigureDialog& dialog, const Board& board) {
+    std::size_t mostReferences = 0;
+    for (const BoardRow& row : board.rows) {
+        mostReferences = std::max(mostReferences, row.image.item().captions.size());
+    }
+    QStringList titles;
+    std::ranges::transform(board.columns, std::back_inserter(titles), &BoardColumn::title);
+    constexpr double pointsInPixel = 72.0 / 96;
+    dialog.offerTextSize(textPixels * pointsInPixel);
+    dialog.offerReferences(static_cast<int>(mostReferences));
+    dialog.offerMarks();
+    dialog.offerNotes();
+    dialog.offerNames(Export::tr("Names of the columns"), titles);
+}
+
+QImage previewOf(Examples examples, const FigureChoice& choice) {
+    constexpr int pixelsForOne = 2;
+    examples.rows.resize(std::min<std::size_t>(examples.rows.size(), 2));
+    const Figure figure(examples, choice, {});
+    QImage image(figure.size() * choice.paper.scale * pixelsForOne, QImage::Format_RGB32);
+    image.setDevicePixelRatio(pixelsForOne);
+    image.fill(Qt::white);
+    QPainter painter(&image);
+    painter.setRenderHints(QPainter::Antialiasing | QPainter::SmoothPixmapTransform);
+    painter.scale(choice.paper.scale, choice.paper.scale);
+    figure.paint(painter);
+    painter.end();
+    return image;
+}
+
+void writeExamples(const fs::path& file, const Examples& examples, const FigureChoice& choice,
+                   const Job& job) {
     const std::string extension = lowerAscii(file.extension().string());
     if (extension == ".html" || extension == ".htm") {
-        writeFileAtomically(file, pageOf(examples, job).toStdString());
+        writeFileAtomically(file, pageOf(examples, choice, job).toStdString());
         return;
     }
     if (examples.rows.size() > mostFigureRows) {
@@ -266,8 +342,8 @@ void writeExamples(const fs::path& file, const Examples& examples, const Job& jo
                                    .arg(mostFigureRows)
                                    .toStdString());
     }
-    const Figure figure(examples, job);
-    writeFigure(file, figure.size(), [&](QPainter& painter) { figure.paint(painter); });
+    const Figure figure(examples, choice, job);
+    writeFigure(file, figure.size(), [&](QPainter& painter) { figure.paint(painter); }, choice.paper.scale);
 }
 
 } // namespace crosscap::captions

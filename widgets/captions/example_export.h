@@ -1,6 +1,7 @@
 #pragma once
 
-#include "captions/board/board.h"
+#include "captions/board/marks.h"
+#include "common/pictures/figure_dialog.h"
 
 #include <QFont>
 
@@ -12,10 +13,17 @@ struct Examples {
     std::vector<std::size_t> rows;
     std::string key; ///< the score under each caption
     QFont font;
+    Marks hidden;
 };
+
+void offerExampleChoices(FigureDialog& dialog, const Board& board);
+
+/// Of the first rows.
+QImage previewOf(Examples examples, const FigureChoice& choice);
 
 /// Writes a figure (.pdf, .svg, .png) or one self-contained page (.html). Reads the pictures, so it is for a
 /// worker thread. Throws InputError for any other extension.
-void writeExamples(const fs::path& file, const Examples& examples, const Job& job);
+void writeExamples(const fs::path& file, const Examples& examples, const FigureChoice& choice,
+                   const Job& job);
 
 } // namespace crosscap::captions

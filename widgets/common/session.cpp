@@ -1,8 +1,11 @@
 #include "common/session.h"
 
+#include "common/pictures/enlarged_picture.h"
 #include "common/style/colors.h"
+#include "support/settings_file.h"
+#include "sweeps/housekeeping.h"
 
-#include <QGuiApplication>
+#include <QApplication>
 #include <QMenu>
 
 #include <spdlog/spdlog.h>
@@ -41,8 +44,8 @@ std::vector<RunInfo> loadRuns(const Workspace& workspace, const Job& job) {
         job.throwIfStopped();
         try {
             const Run run = Run::open(workspace, name);
-            runs.push_back(
-                {run, run.status(), !run.checkpointSteps().empty(), fs::last_write_time(run.folder())});
+            runs.push_back({run, run.status(), !run.checkpointSteps().empty(),
+                            fs::last_write_time(run.folder()), readNote(workspace, Kept::Run, name)});
         } catch (const std::runtime_error& error) {
             // It may be in the middle of being created or deleted, and must not hide the others.
             spdlog::debug("{}", error.what());
@@ -53,7 +56,7 @@ std::vector<RunInfo> loadRuns(const Workspace& workspace, const Job& job) {
 
 bool sameState(const RunInfo& first, const RunInfo& second) {
     return first.run.name() == second.run.name() && first.status.state == second.status.state &&
-           first.hasCheckpoint == second.hasCheckpoint;
+           first.hasCheckpoint == second.hasCheckpoint && first.note == second.note;
 }
 
 } // namespace
@@ -78,6 +81,8 @@ QString runStateText(RunState state) {
         return Session::tr("Finished");
     case RunState::Imported:
         return Session::tr("Imported");
+    case RunState::Server:
+        return Session::tr("Server");
     }
     return {};
 }
@@ -90,6 +95,7 @@ public:
     void undo() override { redo(); }
     void redo() override {
         session_.draft_.swap(other_);
+        session_.memory_.keep("experiment", settingsToJson(session_.draft_));
         Q_EMIT session_.draftChanged();
     }
 
@@ -99,6 +105,8 @@ private:
 };
 
 Session::Session(QObject* parent) : QObject(parent) {
+    undoGroup_.addStack(&undoStack_);
+    undoStack_.setActive();
     runsTimer_.setSingleShot(true);
     runsTimer_.setInterval(runsIntervalMs);
     connect(&runsTimer_, &QTimer::timeout, this, &Session::refreshRuns);
@@ -126,6 +134,11 @@ void Session::setWorkspace(std::optional<Workspace> workspace) {
     selectedImages_.clear();
     undoStack_.clear();
     thumbnails_.clear();
+    runColors_.clear();
+    memory_.open(workspace_ ? workspace_->folder() : fs::path());
+    memory_.recall("experiment", [this](const Json& kept) { draft_ = settingsFromJson(kept); });
+    memory_.recall("run", [this](const Json& kept) { kept.get_to(currentRunName_); });
+    memory_.recall("colors", [this](const Json& kept) { kept.get_to(runColors_); });
     reloadDomains();
     refreshRuns();
     Q_EMIT workspaceChanged();
@@ -198,6 +211,7 @@ const RunInfo* Session::findRun(const std::string& name) const {
 void Session::setCurrentRun(const std::string& name) {
     if (name != currentRunName_) {
         currentRunName_ = name;
+        memory_.keep("run", name);
         Q_EMIT currentRunChanged();
     }
 }
@@ -215,14 +229,43 @@ void Session::refreshRuns() {
     }
 }
 
+void Session::followRenamedRun(const std::string& name, const std::string& newName) {
+    if (const auto color = runColors_.extract(name)) {
+        runColors_[newName] = color.mapped();
+        memory_.keep("colors", runColors_);
+    }
+    if (draft_.contains("from") && settingText(draft_.at("from")) == name) {
+        setDraftValue("from", newName);
+    }
+    Q_EMIT runRenamed(name, newName);
+    if (currentRunName_ == name) {
+        setCurrentRun(newName);
+    }
+    refreshRuns();
+}
+
+QColor Session::runColor(const std::string& name) {
+    if (!runColors_.contains(name)) {
+        std::erase_if(runColors_, [this](const auto& entry) { return findRun(entry.first) == nullptr; });
+        std::size_t place = 0;
+        while (std::ranges::count(runColors_ | std::views::values, place) > 0) {
+            ++place;
+        }
+        runColors_[name] = place;
+        memory_.keep("colors", runColors_);
+    }
+    return seriesColor(runColors_.at(name));
+}
+
 void Session::adoptRuns(std::vector<RunInfo> runs) {
     const auto step = [](const RunInfo& info) { return info.status.step; };
     const bool changed = !runsKnown_ || !std::ranges::equal(runs, runs_, sameState);
     const bool advanced = !std::ranges::equal(runs, runs_, {}, step, step);
     const std::optional<RunInfo> before = currentRun() ? std::optional(*currentRun()) : std::nullopt;
     runs_ = std::move(runs);
-    runsKnown_ = true;
-    if (!currentRun() && (before || currentRunName_.empty())) {
+    const bool isFirstLook = !std::exchange(runsKnown_, true);
+    const bool isAwaited = std::ranges::count(queuedRuns_, currentRunName_) > 0;
+    if (!currentRun() && (before || currentRunName_.empty() || (isFirstLook && !isAwaited))) {
         const auto newest = std::ranges::max_element(runs_, {}, &RunInfo::modified);
         currentRunName_ = newest == runs_.end() ? "" : newest->run.name();
     }
@@ -276,6 +319,17 @@ void Session::showPanel(const QString& panelId) {
     Q_EMIT panelRequested(panelId);
 }
 
+void Session::showCaptions(const std::string& run) {
+    setCurrentRun(run);
+    Q_EMIT captionsRequested(run);
+    showPanel("captions");
+}
+
+void Session::showReview(const ReviewRequest& request) {
+    showPanel("review");
+    Q_EMIT reviewRequested(request);
+}
+
 void Session::showImage(const QString& panelId, const ImageRef& image) {
     selectImage(image);
     showPanel(panelId);
@@ -283,6 +337,11 @@ void Session::showImage(const QString& panelId, const ImageRef& image) {
 }
 
 void Session::addImageActions(QMenu& menu, const ImageRef& image, const QWidget* from) {
+    if (const Item* shown = item(image); shown != nullptr && !shown->file.empty()) {
+        menu.addAction(tr("Enlarge"), this, [this, file = shown->file] {
+            showEnlarged(*this, file, QApplication::activeWindow());
+        });
+    }
     while (from != nullptr && !from->inherits("crosscap::Panel")) {
         from = from->parentWidget();
     }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "common/memory.h"
 #include "common/pictures/thumbnails.h"
 #include "common/text/text.h"
 #include "common/work/task.h"
@@ -7,6 +8,7 @@
 #include "workspace/workspace.h"
 
 #include <QColor>
+#include <QUndoGroup>
 #include <QUndoStack>
 
 #include <map>
@@ -33,6 +35,16 @@ struct RunInfo {
     RunStatus status;
     bool hasCheckpoint = false;
     fs::file_time_type modified; ///< of its folder
+    std::string note;
+
+    bool hasCaptions() const { return hasCheckpoint || needsNoCheckpoint(status.state); }
+};
+
+/// Pictures whose captions are to be corrected: files and folders, or else a domain.
+struct ReviewRequest {
+    std::vector<fs::path> paths;
+    std::string domain;
+    std::string run; ///< that is to caption them; empty to leave the choice as it is
 };
 
 /// "Finished", "Stopped" and so on.
@@ -56,6 +68,9 @@ public:
     const Workspace& workspace() const { return workspace_.value(); }
     /// Whether the domains and the list of runs have been read.
     bool isLoaded() const { return hasWorkspace() && !domainsTask_.isRunning() && runsKnown_; }
+
+    /// What the window was like when this workspace was last open.
+    Memory& memory() { return memory_; }
 
     // Its domains
 
@@ -90,6 +105,13 @@ public:
     void setCurrentRun(const std::string& name);
     /// Looks at the runs folder now, for after a change to it.
     void refreshRuns();
+    /// Call after renaming one, so that the panels follow.
+    void followRenamedRun(const std::string& name, const std::string& newName);
+    /// The same for as long as the run exists.
+    QColor runColor(const std::string& name);
+    /// The runs that this window trains or has waiting. The queue sets them.
+    const std::vector<std::string>& queuedRuns() const { return queuedRuns_; }
+    void setQueuedRuns(std::vector<std::string> names) { queuedRuns_ = std::move(names); }
 
     // The draft: the experiment being designed, as resolveExperiment's `chosen`
 
@@ -99,6 +121,8 @@ public:
     /// The same for one key. Without a value, the key goes back to its default.
     void setDraftValue(const std::string& key, const std::optional<SettingValue>& value);
     QUndoStack& undoStack() { return undoStack_; }
+    /// For the Edit menu. A panel with edits of its own makes its stack the active one while it is used.
+    QUndoGroup& undoGroup() { return undoGroup_; }
     /// Asks the Training panel to queue a run.
     void requestTraining(const std::string& name, const Settings& chosen);
 
@@ -110,9 +134,14 @@ public:
     const std::vector<ImageRef>& selectedImages() const { return selectedImages_; }
     void selectImages(std::vector<ImageRef> images);
     void showPanel(const QString& panelId);
+    /// Brings the Captions panel forward, with this run in its first column.
+    void showCaptions(const std::string& run);
+    /// Brings the Review panel forward, with these pictures.
+    void showReview(const ReviewRequest& request);
     /// Selects `image`, brings the panel forward, and calls its revealImage.
     void showImage(const QString& panelId, const ImageRef& image);
-    /// Adds an entry for each panel that can show an image, except the one that `from` is in.
+    /// Adds an entry that enlarges the image, and one for each panel that can show it but the one that `from`
+    /// is in.
     void addImageActions(QMenu& menu, const ImageRef& image, const QWidget* from = nullptr);
     /// Pops up a menu of just those entries.
     void showImageMenu(const ImageRef& image, QWidget* from, const QPoint& globalPosition);
@@ -131,11 +160,14 @@ Q_SIGNALS:
     void runsAdvanced();
     /// Another run is current, or the current one changed as for runsChanged.
     void currentRunChanged();
+    void runRenamed(const std::string& name, const std::string& newName);
     void draftChanged();
     void imageSelected(const crosscap::ImageRef& image);
     void selectedImagesChanged();
 
     void panelRequested(const QString& panelId);
+    void captionsRequested(const std::string& run);
+    void reviewRequested(const crosscap::ReviewRequest& request);
     void imageRequested(const QString& panelId, const crosscap::ImageRef& image);
     void trainingRequested(const std::string& name, const crosscap::Settings& chosen);
 
@@ -145,16 +177,20 @@ private:
     void adoptRuns(std::vector<RunInfo> runs);
 
     std::optional<Workspace> workspace_;
+    Memory memory_;
     std::vector<std::string> domainNames_;
     std::vector<std::shared_ptr<const Domain>> domains_;
     std::map<std::string, QString> domainErrors_;
     std::vector<RunInfo> runs_;
     bool runsKnown_ = false;
     std::string currentRunName_;
+    std::map<std::string, std::size_t> runColors_; ///< places among the series' colours
+    std::vector<std::string> queuedRuns_;
     Settings draft_;
     std::optional<ImageRef> selectedImage_;
     std::vector<ImageRef> selectedImages_;
     std::vector<std::pair<QString, QString>> imageActions_;
+    QUndoGroup undoGroup_;
     QUndoStack undoStack_;
     ThumbnailCache thumbnails_;
     Task domainsTask_;

@@ -2,6 +2,7 @@
 
 #include "features/features.h"
 #include "support/escaping.h"
+#include "support/settings_file.h"
 
 namespace crosscap {
 namespace {
@@ -71,11 +72,55 @@ GapControls::GapControls(Session& session)
     connect(method_, &QComboBox::currentIndexChanged, this, &GapControls::projectionChanged);
     connect(&session, &Session::domainsChanged, this, &GapControls::listDomains);
     connect(&session, &Session::workspaceChanged, this, [this] {
-        ticked_.clear();
         domains_.clear();
+        {
+            const QSignalBlocker blocker(this);
+            adopt(defaults_);
+            session_.memory().recall("gap", [this](const Json& kept) { adopt(kept); });
+        }
         Q_EMIT pointsChanged();
     });
+    for (const auto signal :
+         {&GapControls::pointsChanged, &GapControls::kernelChanged, &GapControls::projectionChanged}) {
+        connect(this, signal, this, [this] { session_.memory().keep("gap", choices()); });
+    }
+    defaults_ = choices();
     listDomains();
+}
+
+std::map<std::string, QSpinBox*> GapControls::counts() const {
+    return {{"samples", samples_},
+            {"permutations", permutations_},
+            {"perplexity", perplexity_},
+            {"iterations", iterations_},
+            {"seed", seed_}};
+}
+
+Json GapControls::choices() const {
+    Json chosen{{"domains", ticked_},
+                {"kernel", kernel_->currentIndex()},
+                {"map", method_->currentIndex()},
+                {"biased", biased_->isChecked()},
+                {"sigma", sigma_->value()},
+                {"encoders", settingsToJson(encoders_)}};
+    for (const auto& [key, box] : counts()) {
+        chosen[key] = box->value();
+    }
+    return chosen;
+}
+
+void GapControls::adopt(const Json& chosen) {
+    ticked_ = chosen.at("domains").get<std::map<std::string, bool>>();
+    kernel_->setCurrentIndex(std::clamp(chosen.at("kernel").get<int>(), 0, kernel_->count() - 1));
+    method_->setCurrentIndex(std::clamp(chosen.at("map").get<int>(), 0, method_->count() - 1));
+    biased_->setChecked(chosen.at("biased").get<bool>());
+    sigma_->setValue(chosen.at("sigma").get<double>());
+    for (const auto& [key, box] : counts()) {
+        box->setValue(chosen.at(key).get<int>());
+    }
+    encoders_ = settingsFromJson(chosen.at("encoders"));
+    imageEncoder_->setText(toQt(chosen.at("encoders").value("encoder.image", "")));
+    sentenceEncoder_->setEditText(toQt(chosen.at("encoders").value("encoder.sentence", "")));
 }
 
 QWidget* GapControls::moreOptions() {
@@ -202,7 +247,7 @@ QString GapControls::command() const {
         words << "--biased";
     }
     for (const auto& [key, value] : chosen.encoders) {
-        words << "--set" << toQt(key + '=' + std::get<std::string>(value));
+        words << "--set" << toQt(key + '=' + settingText(value));
     }
     std::ranges::transform(words, words.begin(),
                            [](const QString& word) { return toQt(shellWord(word.toStdString())); });

@@ -34,6 +34,10 @@ Q_SIGNALS:
 private:
     QWidget* moreOptions();
     void listDomains();
+    std::map<std::string, QSpinBox*> counts() const;
+    /// As the workspace remembers them.
+    Json choices() const;
+    void adopt(const Json& chosen);
 
     Session& session_;
     QToolButton* domainsButton_;
@@ -49,6 +53,7 @@ private:
     QLineEdit* imageEncoder_;
     QComboBox* sentenceEncoder_;
     Settings encoders_;
+    Json defaults_;
     std::map<std::string, bool> ticked_; ///< the user's own choices
     std::vector<std::shared_ptr<const Domain>> domains_;
 };

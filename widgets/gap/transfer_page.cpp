@@ -131,7 +131,7 @@ void TransferPage::assess() {
     if (info == nullptr || listedRun_.empty() || session().domains().empty()) {
         return;
     }
-    if (!info->hasCheckpoint && info->status.state != RunState::Imported) {
+    if (!info->hasCaptions()) {
         verdict_->setText(tr("This run has no checkpoint yet."));
         return;
     }

@@ -1,10 +1,10 @@
 #include "plots/plot.h"
 
+#include "common/controls/file_dialogs.h"
 #include "common/pictures/figure_export.h"
 #include "common/style/colors.h"
 #include "common/text/text.h"
 
-#include <QDialogButtonBox>
 #include <QRegularExpression>
 #include <QScopeGuard>
 
@@ -36,41 +36,6 @@ void styleAxis(QCPAxis& axis, const QPalette& colors, const QFont& font) {
     axis.setLabelFont(font);
     axis.grid()->setPen(QPen(blended(base, text, 0.08), 0));
     axis.grid()->setZeroLinePen(Qt::NoPen);
-}
-
-std::optional<QSize> askForSize(QWidget* parent, const QSize& suggestion) {
-    QDialog dialog(parent);
-    dialog.setWindowTitle(Plot::tr("Export figure"));
-    auto* form = new QFormLayout(&dialog);
-    const auto addSide = [&](const QString& label, int value) {
-        auto* box = new QSpinBox;
-        box->setRange(160, 3000);
-        box->setSuffix(Plot::tr(" px"));
-        box->setValue(value);
-        form->addRow(label, box);
-        return box;
-    };
-    const QSpinBox* width = addSide(Plot::tr("&Width"), suggestion.width());
-    const QSpinBox* height = addSide(Plot::tr("&Height"), suggestion.height());
-    QLabel* onPaper = plainLabel({}, TextStyle::Muted);
-    const auto describe = [=] {
-        constexpr double centimetresPerPixel = 2.54 / 96;
-        onPaper->setText(Plot::tr("%L1 × %L2 cm on paper; a PNG has 288 dpi.")
-                             .arg(width->value() * centimetresPerPixel, 0, 'f', 1)
-                             .arg(height->value() * centimetresPerPixel, 0, 'f', 1));
-    };
-    describe();
-    QObject::connect(width, &QSpinBox::valueChanged, onPaper, describe);
-    QObject::connect(height, &QSpinBox::valueChanged, onPaper, describe);
-    form->addRow(onPaper);
-    auto* buttons = new QDialogButtonBox(QDialogButtonBox::Ok | QDialogButtonBox::Cancel);
-    QObject::connect(buttons, &QDialogButtonBox::accepted, &dialog, &QDialog::accept);
-    QObject::connect(buttons, &QDialogButtonBox::rejected, &dialog, &QDialog::reject);
-    form->addRow(buttons);
-    if (dialog.exec() != QDialog::Accepted) {
-        return std::nullopt;
-    }
-    return QSize(width->value(), height->value());
 }
 
 } // namespace
@@ -256,27 +221,41 @@ QToolButton* Plot::exportButton() {
 }
 
 void Plot::addExportActions(QMenu& menu) {
-    menu.addAction(tr("&Copy as a picture"), this, [this] {
-        constexpr int scale = 2;
-        QImage image(size() * scale, QImage::Format_RGB32);
-        image.setDevicePixelRatio(scale);
-        paintFigure(image, size());
-        QApplication::clipboard()->setImage(image);
-    });
+    menu.addAction(tr("&Copy as a picture"), this,
+                   [this] { QApplication::clipboard()->setImage(pictureOf({{size()}})); });
     menu.addAction(tr("&Export figure…"), this, &Plot::askToSaveFigure);
     menu.addAction(tr("Export &numbers…"), this, &Plot::askToSaveNumbers);
 }
 
-void Plot::saveFigure(const fs::path& file, const QSize& size) {
-    writeFigureOnDevice(file, size, [&](QPaintDevice& device) { paintFigure(device, size); });
+void Plot::saveFigure(const fs::path& file, const FigureChoice& choice) {
+    writeFigureOnDevice(file, choice.paper.size, [&](QPaintDevice& device) { paintFigure(device, choice); });
 }
 
-void Plot::paintFigure(QPaintDevice& device, const QSize& size) {
+void Plot::paintFigure(QPaintDevice& device, const FigureChoice& choice) {
+    const QSize size = choice.paper.size / choice.paper.scale;
+    const std::vector<QCPAbstractPlottable*> curves = namedCurves();
+    QStringList ownNames;
+    std::ranges::transform(curves, std::back_inserter(ownNames), &QCPAbstractPlottable::name);
+    const bool renames =
+        std::ranges::any_of(ownNames, [&](const QString& name) { return choice.nameOf(name) != name; });
+    const auto nameCurves = [&](const std::function<QString(const QString&)>& nameOf) {
+        for (std::size_t index = 0; renames && index < curves.size(); ++index) {
+            curves[index]->removeFromLegend();
+            curves[index]->setName(nameOf(ownNames[static_cast<qsizetype>(index)]));
+        }
+        for (QCPAbstractPlottable* curve : curves) {
+            if (renames && !curve->name().isEmpty()) {
+                curve->addToLegend();
+            }
+        }
+    };
     exporting_ = true;
     useColors(paperColors());
+    nameCurves([&](const QString& name) { return choice.nameOf(name); });
     wrapLegend(size.width());
-    const auto restore = qScopeGuard([this] {
+    const auto restore = qScopeGuard([&] {
         exporting_ = false;
+        nameCurves(std::identity());
         useColors(palette());
         replot(rpQueuedRefresh);
     });
@@ -284,11 +263,12 @@ void Plot::paintFigure(QPaintDevice& device, const QSize& size) {
     painter.setMode(QCPPainter::pmVectorized);
     painter.setMode(QCPPainter::pmNonCosmetic);
     painter.setRenderHint(QPainter::SmoothPixmapTransform);
-    painter.fillRect(QRect({}, size), Qt::white);
+    painter.fillRect(QRect({}, choice.paper.size), Qt::white);
+    painter.scale(choice.paper.scale, choice.paper.scale);
     painter.setFont(font());
 
     QRect note(6, 0, size.width() - 12, 0);
-    if (!footnote_.isEmpty()) {
+    if (choice.notes && !footnote_.isEmpty()) {
         note.setHeight(painter.boundingRect(note, Qt::TextWordWrap, footnote_).height() + 4);
         note.moveBottom(size.height() - 1);
         painter.setPen(colors_.color(QPalette::PlaceholderText));
@@ -298,30 +278,53 @@ void Plot::paintFigure(QPaintDevice& device, const QSize& size) {
 }
 
 QString Plot::askForFile(const QString& title, const QStringList& formats) {
-    QFileDialog dialog(this, title);
-    dialog.setAcceptMode(QFileDialog::AcceptSave);
-    QStringList filters;
-    for (const QString& format : formats) {
-        filters << QStringLiteral("%1 (*.%2)").arg(format.toUpper(), format);
+    return askForSaveFile(this, title,
+                          accessibleName().toLower().replace(QRegularExpression("[\\s/.]+"), "-"), formats);
+}
+
+std::vector<QCPAbstractPlottable*> Plot::namedCurves() const {
+    std::vector<QCPAbstractPlottable*> curves;
+    for (QCPAbstractPlottable* curve : mPlottables) {
+        if (legend != nullptr && legend->hasItemWithPlottable(curve)) {
+            curves.push_back(curve);
+        }
     }
-    dialog.setNameFilters(filters);
-    dialog.setDefaultSuffix(formats.front());
-    dialog.selectFile(accessibleName().toLower().replace(QRegularExpression("[\\s/.]+"), "-"));
-    connect(&dialog, &QFileDialog::filterSelected, &dialog,
-            [&dialog](const QString& filter) { dialog.setDefaultSuffix(filter.left(3).toLower()); });
-    return dialog.exec() == QDialog::Accepted ? dialog.selectedFiles().front() : QString();
+    return curves;
+}
+
+QImage Plot::pictureOf(const FigureChoice& choice) {
+    constexpr int pixelsForOne = 2;
+    QImage image(choice.paper.size * pixelsForOne, QImage::Format_RGB32);
+    image.setDevicePixelRatio(pixelsForOne);
+    paintFigure(image, choice);
+    return image;
 }
 
 void Plot::askToSaveFigure() {
-    const std::optional<QSize> chosen = askForSize(this, size());
-    const QString file = chosen ? askForFile(tr("Export figure"), {"pdf", "svg", "png"}) : QString();
-    try {
-        if (!file.isEmpty()) {
-            saveFigure(file.toStdString(), *chosen);
-        }
-    } catch (const std::exception& error) {
-        showErrorDialog(this, tr("The figure was not saved"), QString::fromUtf8(error.what()));
+    // A live plot may go while its dialog is open, and takes the dialog along.
+    auto* dialog = new FigureDialog(this);
+    dialog->setAttribute(Qt::WA_DeleteOnClose);
+    dialog->offerHeight();
+    dialog->offerTextSize(font().pointSizeF());
+    if (!footnote_.isEmpty()) {
+        dialog->offerNotes();
     }
+    QStringList names;
+    std::ranges::transform(namedCurves(), std::back_inserter(names), &QCPAbstractPlottable::name);
+    dialog->offerNames(tr("Names of the curves; an empty one leaves the legend"), names);
+    dialog->setPreview([this](const FigureChoice& choice) { return pictureOf(choice); });
+    connect(dialog, &QDialog::accepted, this, [this, dialog] {
+        const FigureChoice choice = dialog->choice();
+        const QString file = askForFile(tr("Export figure"), {"pdf", "svg", "png"});
+        try {
+            if (!file.isEmpty()) {
+                saveFigure(file.toStdString(), choice);
+            }
+        } catch (const std::exception& error) {
+            showErrorDialog(this, tr("The figure was not saved"), QString::fromUtf8(error.what()));
+        }
+    });
+    dialog->open();
 }
 
 void Plot::askToSaveNumbers() {

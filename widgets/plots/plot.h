@@ -1,5 +1,6 @@
 #pragma once
 
+#include "common/pictures/figure_dialog.h"
 #include "plots/number_table.h"
 
 #include <qcustomplot.h>
@@ -36,7 +37,7 @@ public:
     virtual NumberTable numbers() const;
 
     /// PNG, PDF or SVG, on white whatever the theme. Throws as writeFigure does.
-    void saveFigure(const fs::path& file, const QSize& size);
+    void saveFigure(const fs::path& file, const FigureChoice& choice);
 
     /// A button with the same entries as the context menu, for a tool row.
     QToolButton* exportButton();
@@ -66,7 +67,9 @@ private:
     void useColors(const QPalette& colors);
     void wrapLegend(int width);
     void addExportActions(QMenu& menu);
-    void paintFigure(QPaintDevice& device, const QSize& size);
+    std::vector<QCPAbstractPlottable*> namedCurves() const;
+    void paintFigure(QPaintDevice& device, const FigureChoice& choice);
+    QImage pictureOf(const FigureChoice& choice);
     void askToSaveFigure();
     void askToSaveNumbers();
     QString askForFile(const QString& title, const QStringList& formats);

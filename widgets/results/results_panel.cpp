@@ -1,20 +1,26 @@
 #include "results/results_panel.h"
 
+#include "common/controls/actions.h"
 #include "common/controls/controls.h"
+#include "common/controls/file_dialogs.h"
+#include "common/controls/kept_actions.h"
 #include "common/pictures/figure_export.h"
-#include "common/style/colors.h"
 #include "common/text/core_text.h"
+#include "common/work/log_subject.h"
 #include "common/work/task_bar.h"
+#include "results/report_table.h"
 #include "results/setting_plot.h"
 #include "results/sweep_dialog.h"
+#include "results/trial_plot.h"
+#include "results/tuning_dialog.h"
+#include "support/hash.h"
 #include "support/process.h"
 #include "support/strings.h"
 #include "sweeps/launch.h"
-#include "sweeps/report_tables.h"
+#include "sweeps/run_table.h"
 #include "sweeps/slurm.h"
 
-#include <QFileDialog>
-#include <QHeaderView>
+#include <QBoxLayout>
 #include <QMenu>
 
 namespace crosscap {
@@ -35,20 +41,18 @@ void refill(QComboBox& box, const std::vector<std::string>& keys, const std::str
 ResultsPanel::ResultsPanel(Session& session, fs::path program)
     : Panel(session, "results", tr("Results")),
       program_(program.empty() ? siblingProgram("crosscap") : std::move(program)),
-      plot_(new SettingPlot(session)) {
-    table_->setAccessibleName(tr("Results of the sweep"));
-    table_->setEditTriggers(QAbstractItemView::NoEditTriggers);
-    table_->setSelectionBehavior(QAbstractItemView::SelectRows);
-    table_->verticalHeader()->hide();
-    table_->setShowGrid(false);
-    table_->setAlternatingRowColors(true);
-    table_->setToolTip(tr("Double-click a row, or press Enter, to open its runs."));
-    connect(table_, &QTableWidget::cellActivated, this, &ResultsPanel::openRuns);
+      plot_(new SettingPlot(session)), trialPlot_(new TrialPlot), table_(new ReportTable(session)),
+      kept_(new KeptActions(session, Kept::Sweep, this)) {
+    connect(table_, &ReportTable::rowActivated, this, &ResultsPanel::openRuns);
+    connect(table_, &ReportTable::choicesChanged, this, &ResultsPanel::remember);
     auto* content = new QWidget;
     auto* inside = new QVBoxLayout(content);
     inside->setContentsMargins({});
-    inside->addLayout(createToolRow());
-    inside->addWidget(title_);
+    auto* heading = new QHBoxLayout;
+    heading->addWidget(title_, 1);
+    heading->addWidget(columns_);
+    heading->addWidget(export_);
+    inside->addLayout(heading);
     inside->addWidget(table_, 3);
     QScrollArea* notes = verticalScrollArea(notes_);
     notes->setMinimumHeight(2 * fontMetrics().lineSpacing());
@@ -62,12 +66,21 @@ ResultsPanel::ResultsPanel(Session& session, fs::path program)
     layout->setContentsMargins(12, 10, 12, 10);
     layout->addWidget(new TaskBar(launching_));
     layout->addWidget(new TaskBar(reading_));
+    layout->addWidget(createTools());
     layout->addWidget(stack_, 1);
 
     connect(&session, &Session::workspaceChanged, this, [this] {
         reading_.cancel();
         launching_.cancel();
         name_.clear();
+        table_->adopt({});
+        this->session().memory().recall("results", [this](const Json& kept) {
+            name_ = kept.at("sweep");
+            table_->adopt(kept.at("table"));
+        });
+        shownState_.clear();
+        report_ = {};
+        tools_->hide();
         stack_->setCurrentWidget(empty_);
     });
     const auto readAnew = [this] {
@@ -75,6 +88,12 @@ ResultsPanel::ResultsPanel(Session& session, fs::path program)
         requestRefresh();
     };
     connect(&session, &Session::domainsChanged, this, readAnew);
+    connect(&session, &Session::runsChanged, this, [this] {
+        if (!reading_.isRunning()) {
+            requestRefresh();
+        }
+    });
+    connect(kept_, &KeptActions::changed, this, &ResultsPanel::showSweep);
     connect(&launching_, &Task::finished, this, readAnew);
     // Other processes write the runs, and scoring one changes nothing that the session watches.
     connect(&timer_, &QTimer::timeout, this, [this] {
@@ -85,28 +104,33 @@ ResultsPanel::ResultsPanel(Session& session, fs::path program)
     timer_.start(std::chrono::seconds(15));
 }
 
-QLayout* ResultsPanel::createToolRow() {
+QWidget* ResultsPanel::createTools() {
     sweeps_->setAccessibleName(tr("Sweep"));
     sweeps_->setSizeAdjustPolicy(QComboBox::AdjustToContents);
-    connect(sweeps_, &QComboBox::textActivated, this, [this](const QString& name) {
-        name_ = name.toStdString();
-        requestRefresh();
-    });
+    sweeps_->setMinimumWidth(80);
+    connect(sweeps_, &QComboBox::activated, this,
+            [this] { showSweep(sweeps_->currentData().toString().toStdString()); });
+    auto* menu = new QMenu(this);
+    menu->addActions(kept_->actions());
+    columns_->setMenu(table_->columnMenu());
     design_ = primaryButton(tr("New sweep…"));
-    auto* save = new QPushButton(tr("Export table…"));
-    connect(design_, &QPushButton::clicked, this, &ResultsPanel::designSweep);
-    connect(finish_, &QPushButton::clicked, this, [this] { launch(name_, std::nullopt); });
+    connect(design_, &QPushButton::clicked, this, [this] { design(new SweepDialog(session(), this)); });
+    connect(tune_, &QPushButton::clicked, this, [this] { design(new TuningDialog(session(), this)); });
+    connect(finish_, &QPushButton::clicked, this,
+            [this] { name_.empty() ? scoreTheRest() : launch(name_, std::nullopt); });
     connect(cancel_, &QPushButton::clicked, this, &ResultsPanel::cancelJobs);
-    connect(save, &QPushButton::clicked, this, &ResultsPanel::exportTable);
-    auto* row = new QHBoxLayout;
-    row->addWidget(plainLabel(tr("Sweep")));
+    connect(export_, &QPushButton::clicked, this, &ResultsPanel::exportTable);
+    auto* row = new QHBoxLayout(tools_);
+    row->setContentsMargins({});
     row->addWidget(sweeps_);
+    row->addWidget(menuButton(menu, tr("More for the sweep")));
     row->addWidget(finish_);
     row->addWidget(cancel_);
     row->addStretch();
-    row->addWidget(save);
+    row->addWidget(tune_);
     row->addWidget(design_);
-    return row;
+    tools_->hide();
+    return tools_;
 }
 
 QWidget* ResultsPanel::createPlot() {
@@ -119,119 +143,202 @@ QWidget* ResultsPanel::createPlot() {
         row->addWidget(plainLabel(box->accessibleName()));
         row->addWidget(box);
     }
+    connect(setting_, &QComboBox::activated, this,
+            [this] { shownSetting_ = setting_->currentData().toString().toStdString(); });
     row->addStretch();
-    row->addWidget(plot_->exportButton());
+    for (Plot* plot : std::initializer_list<Plot*>{plot_, trialPlot_}) {
+        plots_->addWidget(plot);
+        exportButtons_->addWidget(plot->exportButton());
+    }
+    exportButtons_->setSizePolicy(QSizePolicy::Fixed, QSizePolicy::Fixed);
+    connect(plots_, &QStackedWidget::currentChanged, exportButtons_, &QStackedWidget::setCurrentIndex);
+    row->addWidget(exportButtons_);
     auto* layout = new QVBoxLayout(plotArea_);
     layout->setContentsMargins({});
     layout->addLayout(row);
-    layout->addWidget(plot_, 1);
+    layout->addWidget(plots_, 1);
     return plotArea_;
 }
 
+ResultsPanel::Snapshot ResultsPanel::read(const Workspace& workspace, const std::string& name,
+                                          const std::string& shownState, const Job& job) {
+    Snapshot snapshot{sweepNames(workspace)};
+    if (std::ranges::count(snapshot.names, name) == 0) {
+        Digest state;
+        for (const std::string& run : runNames(workspace)) {
+            std::error_code gone;
+            const auto written = fs::last_write_time(workspace.runsFolder() / run / "status.json", gone);
+            const bool atWork = FileLock::isHeld(workspace.runsFolder() / run / "lock");
+            state.add(run)
+                .add(scoresStamp(workspace, run))
+                .add(atWork ? 0 : written.time_since_epoch().count());
+        }
+        snapshot.state = state.text();
+        if (snapshot.state != shownState) {
+            snapshot.report = reportRuns(workspace, job);
+        }
+        return snapshot;
+    }
+    snapshot.name = name;
+    const Sweep sweep = openSweep(workspace, name);
+    try {
+        snapshot.queued = isQueuedOnSlurm(sweep);
+    } catch (const InputError& error) {
+        // The workspace was copied from a cluster to a machine without Slurm.
+        spdlog::debug("{}", error.what());
+    }
+    const std::string note = readNote(workspace, Kept::Sweep, name);
+    snapshot.state = sweepStamp(workspace, sweep) + note;
+    if (snapshot.state != shownState) {
+        snapshot.report = reportSweep(workspace, sweep, job);
+        if (!note.empty()) {
+            snapshot.report->notes.insert(snapshot.report->notes.begin(), note);
+        }
+    }
+    return snapshot;
+}
+
 void ResultsPanel::refresh() {
-    if (explainMissingDomains(*empty_, 2)) {
+    if (explainMissingDomains(*empty_)) {
+        tools_->hide();
         stack_->setCurrentWidget(empty_);
         return;
     }
     reading_.start(
-        tr("Reading the sweep"),
+        tr("Reading the scores"),
         [workspace = session().workspace(), name = name_, shown = shownState_](const Job& job) {
-            Snapshot snapshot{sweepNames(workspace)};
-            std::string state;
-            if (!snapshot.names.empty()) {
-                snapshot.name = std::ranges::count(snapshot.names, name) > 0 ? name : snapshot.names.back();
-                const Sweep sweep = openSweep(workspace, snapshot.name);
-                try {
-                    snapshot.queued = isQueuedOnSlurm(sweep);
-                } catch (const InputError& error) {
-                    // The workspace was copied from a cluster to a machine without Slurm.
-                    spdlog::debug("{}", error.what());
-                }
-                state = sweepStamp(workspace, sweep);
-                if (state != shown) {
-                    snapshot.report = reportSweep(workspace, sweep, job);
-                }
-            }
-            return std::pair(std::move(snapshot), state);
+            return read(workspace, name, shown, job);
         },
-        [this](std::pair<Snapshot, std::string> read) {
-            shownState_ = read.second;
-            adopt(std::move(read.first));
-        });
+        [this](Snapshot snapshot) { adopt(std::move(snapshot)); });
+}
+
+void ResultsPanel::showSweep(const std::string& name) {
+    name_ = name;
+    remember();
+    requestRefresh();
+}
+
+void ResultsPanel::remember() {
+    session().memory().keep("results", {{"sweep", name_}, {"table", table_->choices()}});
 }
 
 void ResultsPanel::adopt(Snapshot snapshot) {
-    empty_->setMessage(tr("No sweep yet"),
-                       tr("A sweep trains and scores many runs, and gives a table with their means over "
-                          "seeds, as the papers do."),
-                       tr("Design a sweep"), [this] { designSweep(); });
-    stack_->setCurrentIndex(snapshot.names.empty() ? 0 : 1);
+    shownState_ = snapshot.state;
     name_ = snapshot.name;
-    if (sweeps_->count() != std::ssize(snapshot.names) || snapshot.report) {
+    kept_->setName(name_);
+    tools_->show();
+    if (sweeps_->count() != std::ssize(snapshot.names) + 1 || snapshot.report) {
         sweeps_->clear();
-        refill(*sweeps_, snapshot.names, name_);
+        snapshot.names.insert(snapshot.names.begin(), "");
+        refill(*sweeps_, snapshot.names, name_, [](const std::string& name) {
+            return name.empty() ? tr("All scored runs").toStdString() : name;
+        });
     }
     design_->setEnabled(!launching_.isRunning());
+    tune_->setEnabled(!launching_.isRunning());
     cancel_->setVisible(snapshot.queued);
     if (snapshot.report) {
         report_ = std::move(*snapshot.report);
-        showTable();
+        table_->setReport(report_);
+        title_->setText(name_.empty() ? tr("All scored runs") : translatedCoreText(report_.title));
+        notes_->setText(toQt(joined(report_.notes, "\n")));
+        offerPlots();
         showPlot();
     }
-    const bool incomplete = std::ranges::any_of(
-        report_.rows, [](const ReportRow& row) { return row.runs.size() < row.plan.runs.size(); });
+    const bool hasRows = report_.tuning || !report_.rows.empty();
+    stack_->setCurrentIndex(hasRows ? 1 : 0);
+    export_->setEnabled(hasRows);
+    columns_->setEnabled(hasRows);
+    if (report_.unscored.empty()) {
+        empty_->setMessage(
+            tr("No scores yet"),
+            tr("Every scored run gets a row here. A sweep trains and scores many at once, as the papers do."),
+            tr("Design a sweep"), [this] { design_->click(); });
+    } else {
+        empty_->setMessage(tr("No scores yet"),
+                           tr("%1 runs have not been scored on their targets.").arg(report_.unscored.size()),
+                           tr("Score them"), [this] { finish_->click(); });
+    }
+    const bool incomplete =
+        report_.tuning
+            ? std::ranges::count(report_.tuning->trials, TrialState::Waiting, &Trial::state) > 0
+            : !report_.unscored.empty() || std::ranges::any_of(report_.rows, [](const ReportRow& row) {
+                  return row.runs.size() < row.plan.runs.size();
+              });
+    finish_->setText(name_.empty() ? tr("Score the other runs") : tr("Run what is missing"));
     finish_->setVisible(incomplete && !snapshot.queued && !launching_.isRunning());
 }
 
-void ResultsPanel::showTable() {
-    const TextRows cells = reportCells(report_);
-    QStringList header;
-    std::ranges::transform(cells.front(), std::back_inserter(header), toQt);
-    table_->setColumnCount(static_cast<int>(header.size()));
-    table_->setRowCount(static_cast<int>(report_.rows.size()));
-    table_->setHorizontalHeaderLabels(header);
-    const auto alignmentOf = [](int column) {
-        return Qt::AlignVCenter | (column < 2 ? Qt::AlignLeft : Qt::AlignRight);
-    };
-    for (int column = 0; column < header.size(); ++column) {
-        table_->horizontalHeaderItem(column)->setTextAlignment(alignmentOf(column));
+void ResultsPanel::scoreTheRest() {
+    launching_.start(
+        tr("Captioning and scoring"),
+        [workspace = session().workspace(), names = report_.unscored](const Job& job) {
+            DataSurvey survey(workspace, job);
+            std::vector<std::string> failures;
+            for (const std::string& name : names) {
+                const LogSubject subject(name);
+                try {
+                    findOrEvaluate(survey, Run::open(workspace, name), {});
+                } catch (const Cancelled&) {
+                    throw;
+                } catch (const std::runtime_error& error) {
+                    failures.push_back(name + ": " + error.what());
+                }
+            }
+            if (!failures.empty()) {
+                throw InputError(joined(failures, "\n"));
+            }
+        },
+        [] {});
+    requestRefresh();
+}
+
+void ResultsPanel::offerPlots() {
+    if (const std::optional<TuningResult>& tuning = report_.tuning) {
+        refill(*score_, {tuning->shownTitle()}, "");
+        refill(*setting_, tuning->searchedKeys(), "");
+        return;
     }
     Scores scores;
-    for (int row = 0; row < table_->rowCount(); ++row) {
-        for (int column = 0; column < header.size(); ++column) {
-            auto* cell = new QTableWidgetItem(toQt(cells[row + 1][column]));
-            cell->setTextAlignment(alignmentOf(column));
-            table_->setItem(row, column, cell);
-        }
-        table_->item(row, 0)->setIcon(colorDot(session().domainColor(report_.rows[row].plan.target)));
-        for (const auto& [key, score] : report_.rows[row].scores) {
+    for (const ReportRow& row : report_.rows) {
+        for (const auto& [key, score] : row.scores) {
             scores[key] = score.mean;
         }
     }
-    table_->resizeColumnsToContents();
-    for (int column = 0; column < header.size(); ++column) {
-        table_->setColumnWidth(column, table_->columnWidth(column) + 4);
-    }
-    title_->setText(translatedCoreText(report_.title));
-    notes_->setText(toQt(joined(report_.notes, "\n")));
     refill(*score_, orderedKeys(scores), ciderKey, scoreTitle);
-    refill(*setting_, sweptSettings(report_), "");
+    std::vector<std::string> settings = sweptSettings(report_);
+    settings.insert(name_.empty() ? settings.begin() : settings.end(), eachRow);
+    setting_->clear();
+    refill(*setting_, settings, shownSetting_,
+           [](const std::string& key) { return key == eachRow ? tr("Each row").toStdString() : key; });
 }
 
 void ResultsPanel::showPlot() {
     plotArea_->setVisible(setting_->count() > 0);
-    plot_->setReport(report_, setting_->currentText().toStdString(),
+    if (report_.tuning) {
+        plots_->setCurrentWidget(trialPlot_);
+        trialPlot_->setFootnote(session().isSynthetic() ? tr("Synthetic data") : QString());
+        trialPlot_->setTuning(*report_.tuning, setting_->currentText().toStdString());
+        return;
+    }
+    plots_->setCurrentWidget(plot_);
+    plot_->setReport(report_, setting_->currentData().toString().toStdString(),
                      score_->currentData().toString().toStdString());
 }
 
 void ResultsPanel::openRuns(int row) {
-    std::vector<std::string> runs = report_.rows.at(row).plan.runs;
+    std::vector<std::string> runs =
+        report_.tuning ? std::vector{report_.tuning->trials.at(row).run} : report_.rows.at(row).plan.runs;
     std::erase_if(runs, [&](const std::string& name) { return session().findRun(name) == nullptr; });
     const auto open = [this](const std::string& name) {
-        session().setCurrentRun(name);
         const RunInfo* info = session().findRun(name);
-        session().showPanel(info != nullptr && info->status.state == RunState::Finished ? "captions"
-                                                                                        : "training");
+        if (info != nullptr &&
+            (info->status.state == RunState::Finished || needsNoCheckpoint(info->status.state))) {
+            session().showCaptions(name);
+        } else {
+            session().setCurrentRun(name);
+            session().showPanel("training");
+        }
     };
     if (runs.size() == 1) {
         open(runs.front());
@@ -246,8 +353,12 @@ void ResultsPanel::openRuns(int row) {
     }
 }
 
-void ResultsPanel::designSweep() {
-    auto* dialog = new SweepDialog(session(), this);
+void ResultsPanel::showEvent(QShowEvent* event) {
+    Panel::showEvent(event);
+    requestRefresh(); // another panel may have scored a run
+}
+
+void ResultsPanel::design(PlanDialog* dialog) {
     dialog->setAttribute(Qt::WA_DeleteOnClose);
     connect(dialog, &QDialog::accepted, this,
             [this, dialog] { launch(dialog->sweep().name, dialog->sweep()); });
@@ -263,7 +374,7 @@ void ResultsPanel::launch(const std::string& name, const std::optional<Sweep>& f
         showErrorDialog(this, tr("The sweep cannot be saved"), toQt(error.what()));
         return;
     }
-    name_ = name;
+    showSweep(name);
     launching_.start(
         tr("Running the sweep"),
         [workspace = session().workspace(), name, program = program_](const Job& job) {
@@ -277,7 +388,6 @@ void ResultsPanel::launch(const std::string& name, const std::optional<Sweep>& f
             }
         },
         [this] { session().refreshRuns(); });
-    requestRefresh();
 }
 
 void ResultsPanel::cancelJobs() {
@@ -290,23 +400,13 @@ void ResultsPanel::cancelJobs() {
 }
 
 void ResultsPanel::exportTable() {
-    QString filter;
-    fs::path file = QFileDialog::getSaveFileName(this, tr("Export table"), toQt(name_),
-                                                 "Markdown (*.md);;LaTeX (*.tex);;CSV (*.csv)", &filter)
-                        .toStdString();
-    if (file.empty()) {
-        return;
-    }
-    const std::map<std::string, std::string> texts{
-        {".md", markdownReport(report_)}, {".tex", latexReport(report_)}, {".csv", csvReport(report_)}};
+    const fs::path file = askForSaveFile(this, tr("Export table"), name_.empty() ? "results" : toQt(name_),
+                                         {"tex", "md", "csv"})
+                              .toStdString();
     try {
-        if (!texts.contains(file.extension())) {
-            file += filter.section('*', 1).chopped(1).toStdString();
-            if (fs::exists(file)) {
-                throw InputError(file, "exists. Choose it by its full name to replace it");
-            }
+        if (!file.empty()) {
+            table_->save(file);
         }
-        writeFileAtomically(file, texts.at(file.extension()));
     } catch (const std::exception& error) {
         showErrorDialog(this, tr("The table cannot be saved"), toQt(error.what()));
     }

@@ -5,13 +5,16 @@
 
 #include <QComboBox>
 #include <QStackedWidget>
-#include <QTableWidget>
 
 namespace crosscap {
 
+class KeptActions;
+class PlanDialog;
+class ReportTable;
 class SettingPlot;
+class TrialPlot;
 
-/// Starts sweeps, and shows their tables.
+/// Shows the table of all scored runs, or of a sweep or a tuning, and starts those.
 class ResultsPanel : public Panel {
     Q_OBJECT
 
@@ -21,28 +24,37 @@ public:
 
 protected:
     void refresh() override;
+    void showEvent(QShowEvent* event) override;
 
 private:
     struct Snapshot {
         std::vector<std::string> names;
         std::string name;
+        std::string state;            ///< changes whenever the report might
         bool queued = false;          ///< on Slurm
         std::optional<Report> report; ///< none if it is as before
     };
 
-    QLayout* createToolRow();
+    static Snapshot read(const Workspace& workspace, const std::string& name, const std::string& shownState,
+                         const Job& job);
+
+    QWidget* createTools();
     QWidget* createPlot();
-    void designSweep();
+    void design(PlanDialog* dialog);
     void launch(const std::string& name, const std::optional<Sweep>& fresh);
     void cancelJobs();
     void adopt(Snapshot snapshot);
-    void showTable();
+    void showSweep(const std::string& name);
+    void remember();
+    void scoreTheRest();
+    void offerPlots();
     void showPlot();
     void openRuns(int row);
     void exportTable();
 
     fs::path program_;
-    std::string name_; ///< of the sweep in view
+    std::string name_; ///< of the sweep in view; empty for all runs
+    std::string shownSetting_;
     std::string shownState_;
     Report report_;
     Task reading_;
@@ -50,17 +62,25 @@ private:
     QTimer timer_;
     QStackedWidget* stack_ = new QStackedWidget;
     EmptyState* empty_ = new EmptyState;
+    QWidget* tools_ = new QWidget;
+    QPushButton* export_ = new QPushButton(tr("Export table…"));
     QComboBox* sweeps_ = new QComboBox;
     QPushButton* design_ = nullptr;
+    QPushButton* tune_ = new QPushButton(tr("New tuning…"));
     QPushButton* finish_ = new QPushButton(tr("Run what is missing"));
     QPushButton* cancel_ = new QPushButton(tr("Cancel its Slurm jobs"));
     QLabel* title_ = new ElidedLabel({}, TextStyle::Heading);
-    QTableWidget* table_ = new QTableWidget;
+    QPushButton* columns_ = new QPushButton(tr("Columns"));
     QLabel* notes_ = paragraphLabel({}, TextStyle::Muted);
     QWidget* plotArea_ = new QWidget;
+    QStackedWidget* plots_ = new QStackedWidget;
+    QStackedWidget* exportButtons_ = new QStackedWidget; ///< of those plots
     QComboBox* setting_ = new QComboBox;
     QComboBox* score_ = new QComboBox;
     SettingPlot* plot_;
+    TrialPlot* trialPlot_;
+    ReportTable* table_;
+    KeptActions* kept_;
 };
 
 } // namespace crosscap

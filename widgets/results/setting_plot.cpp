@@ -17,8 +17,8 @@ std::map<std::string, std::string> sweptValues(const ReportRow& row) {
 
 /// What was trained and how it was decoded. Only rows that agree in this are comparable along a setting.
 std::vector<std::string> subjectOf(const ReportRow& row) {
-    return {row.plan.target + (row.oracle ? " (oracle)" : ""), markedLabel(row.plan.method, row.upperBound),
-            row.plan.model, row.plan.decoder};
+    return {row.plan.target + (row.scope.empty() ? "" : ", " + row.scope) + (row.oracle ? " (oracle)" : ""),
+            markedLabel(row.plan.method, row.upperBound), row.plan.model, row.plan.decoder};
 }
 
 /// All that sets a row apart but `setting`.
@@ -78,20 +78,33 @@ void SettingPlot::setReport(const Report& report, const std::string& setting, co
     std::map<QString, std::pair<std::string, std::vector<Point>>> lines; // each with its target
     std::vector<const ReportRow*> rows;
     for (const ReportRow& row : report.rows) {
-        if (sweptValues(row).contains(setting) && row.scores.contains(score)) {
+        if (row.scores.contains(score)) {
             rows.push_back(&row);
         }
     }
+    const bool byRow = setting == eachRow;
+    // Rows without the setting, such as a baseline, come last, and are drawn level across the others.
+    const auto others = std::ranges::stable_partition(
+        rows, [&](const ReportRow* row) { return byRow || sweptValues(*row).contains(setting); });
+    const std::vector<const ReportRow*> levels(others.begin(), others.end());
+    rows.erase(others.begin(), others.end());
     for (const ReportRow* row : rows) {
-        const std::map<std::string, std::string> values = sweptValues(*row);
+        const std::string value =
+            byRow ? markedLabel(row->label, row->upperBound) : sweptValues(*row).at(setting);
         // A value that is no number gets the next free place.
-        const QString text = toQt(values.at(setting));
-        const double x = parseReal(values.at(setting))
-                             .value_or(names->ticks().key(text, static_cast<double>(names->ticks().size())));
-        names->addTick(x, text);
-        auto& [target, points] = lines[lineName(*row, rows, setting)];
+        const double x =
+            (byRow ? std::nullopt : parseReal(value))
+                .value_or(names->ticks().key(toQt(value), static_cast<double>(names->ticks().size())));
+        names->addTick(x, toQt(value));
+        auto& [target, points] = lines[byRow ? toQt(subjectOf(*row).front()) : lineName(*row, rows, setting)];
         target = row->plan.target;
         points.push_back({x, row->scores.at(score)});
+    }
+    for (const ReportRow* row : rows.empty() ? rows : levels) {
+        lines[toQt(subjectOf(*row).front() + ", " + markedLabel(row->label, row->upperBound))] = {
+            row->plan.target,
+            {{names->ticks().firstKey(), row->scores.at(score)},
+             {names->ticks().lastKey(), row->scores.at(score)}}};
     }
     std::map<std::string, int> linesOfTarget;
     for (auto& [name, line] : lines) {
@@ -101,6 +114,7 @@ void SettingPlot::setReport(const Report& report, const std::string& setting, co
         QPen pen = graph->pen();
         pen.setStyle(static_cast<Qt::PenStyle>(Qt::SolidLine + linesOfTarget[target]++ % 5));
         graph->setPen(pen);
+        graph->setLineStyle(byRow ? QCPGraph::lsNone : QCPGraph::lsLine);
         graph->setScatterStyle(QCPScatterStyle(QCPScatterStyle::ssDisc, 7));
         auto* errors = new QCPErrorBars(xAxis, yAxis);
         errors->removeFromLegend();
@@ -114,7 +128,9 @@ void SettingPlot::setReport(const Report& report, const std::string& setting, co
         errors->setDataPlottable(graph);
     }
     xAxis->setTicker(names);
-    xAxis->setLabel(toQt(setting));
+    xAxis->setLabel(byRow ? QString() : toQt(setting));
+    constexpr int mostLevelNames = 4;
+    xAxis->setTickLabelRotation(byRow && names->ticks().size() > mostLevelNames ? 20 : 0);
     yAxis->setLabel(tr("%1 × 100").arg(toQt(scoreTitle(score))));
     setFootnote(session_.isSynthetic() ? tr("Synthetic data") : QString());
     resetView();
@@ -122,7 +138,7 @@ void SettingPlot::setReport(const Report& report, const std::string& setting, co
 
 void SettingPlot::fitView() {
     Plot::fitView();
-    xAxis->scaleRange(1.1);
+    xAxis->scaleRange(1.25);
 }
 
 } // namespace crosscap

@@ -6,6 +6,9 @@
 
 namespace crosscap {
 
+/// In place of a setting: a point for each row of the table.
+inline constexpr const char* eachRow = "row";
+
 /// The settings that take more than one value among scored rows of one target, method, model and decoder.
 /// "sources" stands for their number.
 std::vector<std::string> sweptSettings(const Report& report);

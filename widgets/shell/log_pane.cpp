@@ -1,5 +1,7 @@
 #include "shell/log_pane.h"
 
+#include "common/work/log_subject.h"
+
 #include <QFontDatabase>
 
 #include <spdlog/sinks/base_sink.h>
@@ -29,7 +31,13 @@ public:
 protected:
     void sink_it_(const spdlog::details::log_msg& message) override {
         spdlog::memory_buf_t text;
-        formatter_->format(message, text);
+        const std::string_view payload(message.payload.data(), message.payload.size());
+        const std::string& subject = LogSubject::current();
+        const bool namesIt = subject.empty() || payload.starts_with(subject + ':');
+        const std::string named = (namesIt ? "" : subject + ": ").append(payload);
+        spdlog::details::log_msg shown = message;
+        shown.payload = named;
+        formatter_->format(shown, text);
         lines_.push_back({QString::fromUtf8(text.data(), static_cast<qsizetype>(text.size())).trimmed(),
                           message.level >= spdlog::level::warn});
         if (std::ssize(lines_) > linesKept) {

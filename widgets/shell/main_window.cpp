@@ -1,10 +1,13 @@
 #include "shell/main_window.h"
 
 #include "common/controls/actions.h"
-#include "common/pictures/figure_export.h"
+#include "common/controls/file_dialogs.h"
 #include "common/work/task_bar.h"
+#include "inference/loose_images.h"
 #include "shell/dock_area.h"
 #include "shell/log_pane.h"
+#include "shell/manual_window.h"
+#include "shell/new_workspace_dialog.h"
 #include "shell/panels.h"
 #include "shell/preferences.h"
 #include "shell/start_page.h"
@@ -15,10 +18,8 @@
 #include <QActionGroup>
 #include <QApplication>
 #include <QCloseEvent>
-#include <QFileDialog>
 #include <QMenuBar>
 #include <QMessageBox>
-#include <QMimeData>
 #include <QScreen>
 #include <QStatusBar>
 
@@ -47,16 +48,6 @@ constexpr std::string_view workspaceFile = "crosscap.toml";
 bool holdsWorkspace(const fs::path& folder) {
     std::error_code unreadable;
     return fs::exists(folder / workspaceFile, unreadable);
-}
-
-std::vector<fs::path> localPaths(const QMimeData& dropped) {
-    std::vector<fs::path> paths;
-    for (const QUrl& url : dropped.urls()) {
-        if (url.isLocalFile()) {
-            paths.emplace_back(url.toLocalFile().toStdString());
-        }
-    }
-    return paths;
 }
 
 } // namespace
@@ -93,6 +84,13 @@ MainWindow::MainWindow() : stack_(new QStackedWidget) {
     docks_->restoreLayout(remembered.docks);
 
     connect(&session_, &Session::panelRequested, docks_, &DockArea::showPanel);
+    const auto rememberPanel = [this](const QString& id) {
+        session_.memory().keep("panel", id.section('.', 0, 0).toStdString());
+    };
+    connect(&session_, &Session::panelRequested, this, rememberPanel);
+    connect(
+        docks_, &QMainWindow::tabifiedDockWidgetActivated, this,
+        [rememberPanel](const QDockWidget* dock) { rememberPanel(dock->findChild<Panel*>()->objectName()); });
     connect(&session_, &Session::workspaceChanged, this, &MainWindow::showWorkspace);
     connect(&training_->queue(), &TrainingQueue::ended, this, [this] {
         if (shuttingDown_) {
@@ -126,6 +124,21 @@ void MainWindow::openSample() {
     });
 }
 
+void MainWindow::captionPictures(const std::vector<fs::path>& paths) {
+    const auto review = [this, paths] { session_.showReview({paths}); };
+    if (session_.hasWorkspace()) {
+        review();
+        return;
+    }
+    load(
+        tr("Opening the workspace"),
+        [folder = preferences::captionsFolder(), paths](const Job& /*job*/) {
+            checkHoldsPictures(paths);
+            return holdsWorkspace(folder) ? Workspace::open(folder) : Workspace::create(folder);
+        },
+        review);
+}
+
 void MainWindow::closeWorkspace() {
     leaveWorkspace([this] {
         loadTask_.cancel();
@@ -146,13 +159,9 @@ void MainWindow::closeEvent(QCloseEvent* event) {
         return;
     }
     event->ignore();
-    if (queue.waiting().empty()) {
-        shuttingDown_ = true;
-        queue.stopAll();
-        setEnabled(false);
-    } else {
-        leaveWorkspace([this] { shutDown(); });
-    }
+    shuttingDown_ = true;
+    queue.stopAll();
+    setEnabled(false);
 }
 
 void MainWindow::dragEnterEvent(QDragEnterEvent* event) {
@@ -169,19 +178,25 @@ void MainWindow::dropEvent(QDropEvent* event) {
 }
 
 void MainWindow::createFileMenu() {
-    const auto askForFolder = [this](const QString& title, void (MainWindow::*use)(const fs::path&)) {
-        return [this, title, use] {
-            if (const QString folder = QFileDialog::getExistingDirectory(this, title); !folder.isEmpty()) {
-                (this->*use)(folder.toStdString());
-            }
+    const auto askForFolder = [this](const QString& title,
+                                     std::function<void(const std::vector<fs::path>&)> use) {
+        return [this, title, use = std::move(use)] {
+            askForPaths(session_, this, title, {}, QFileDialog::Directory, use);
         };
     };
     QMenu* menu = menuBar()->addMenu(tr("&File"));
-    QAction* create =
-        menu->addAction(tr("&New Workspace…"), QKeySequence::New, this,
-                        askForFolder(tr("Choose a folder for the workspace"), &MainWindow::createWorkspace));
-    QAction* open = menu->addAction(tr("&Open Workspace…"), QKeySequence::Open, this,
-                                    askForFolder(tr("Open a workspace"), &MainWindow::openWorkspace));
+    QAction* caption = menu->addAction(
+        tr("Caption a &Folder…"), this,
+        askForFolder(tr("A folder of pictures"), [this](const auto& paths) { captionPictures(paths); }));
+    menu->addSeparator();
+    QAction* create = menu->addAction(tr("&New Workspace…"), QKeySequence::New, this, [this] {
+        auto* dialog = new NewWorkspaceDialog(this);
+        connect(dialog, &QDialog::accepted, this, [this, dialog] { createWorkspace(dialog->folder()); });
+        dialog->open();
+    });
+    QAction* open = menu->addAction(
+        tr("&Open Workspace…"), QKeySequence::Open, this,
+        askForFolder(tr("Open a workspace"), [this](const auto& paths) { openWorkspace(paths.at(0)); }));
     QMenu* recent = menu->addMenu(tr("Open &Recent"));
     QAction* sample = menu->addAction(tr("Open the &Sample"), this, &MainWindow::openSample);
     menu->addSeparator();
@@ -199,13 +214,13 @@ void MainWindow::createFileMenu() {
         }
         recent->setEnabled(!recent->isEmpty());
     });
-    start_ = new StartPage(sample, create, open);
+    start_ = new StartPage(caption, sample, create, open);
     connect(start_, &StartPage::recentChosen, this, openRecent);
 }
 
 void MainWindow::createPanelMenus() {
-    QAction* undo = session_.undoStack().createUndoAction(this, tr("&Undo"));
-    QAction* redo = session_.undoStack().createRedoAction(this, tr("&Redo"));
+    QAction* undo = session_.undoGroup().createUndoAction(this, tr("&Undo"));
+    QAction* redo = session_.undoGroup().createRedoAction(this, tr("&Redo"));
     undo->setShortcuts(QKeySequence::Undo);
     redo->setShortcuts(QKeySequence::Redo);
     menuBar()->addMenu(tr("&Edit"))->addActions({undo, redo});
@@ -249,6 +264,11 @@ void MainWindow::createViewMenu(const std::vector<Panel*>& panels, QAction* log)
 
 void MainWindow::createHelpMenu() {
     QMenu* menu = menuBar()->addMenu(tr("&Help"));
+    menu->addAction(tr("&Manual"), QKeySequence::HelpContents, this, [this] {
+        auto* manual = findChild<ManualWindow*>();
+        manual = manual != nullptr ? manual : new ManualWindow(this);
+        manual->showPageOn(session_.hasWorkspace() ? docks_->currentPanel() : QString());
+    });
     menu->addAction(tr("&About Crosscap"), this, [this] {
         QMessageBox::about(this, tr("About Crosscap"),
                            tr("Crosscap %1\n\nA workbench for image captioning across domains. It is free "
@@ -329,11 +349,15 @@ QAction* MainWindow::needingWorkspace(QAction* action) {
     return action;
 }
 
-void MainWindow::load(const QString& title, std::function<Workspace(const Job&)> work) {
-    leaveWorkspace([this, title, work = std::move(work)] {
-        loadTask_.start(title, work, [this](const Workspace& workspace) {
+void MainWindow::load(const QString& title, std::function<Workspace(const Job&)> work,
+                      std::function<void()> then) {
+    leaveWorkspace([this, title, work = std::move(work), then = std::move(then)] {
+        loadTask_.start(title, work, [this, then](const Workspace& workspace) {
             preferences::addRecentWorkspace(workspace.folder());
             session_.setWorkspace(workspace);
+            if (then) {
+                then();
+            }
         });
     });
 }
@@ -347,8 +371,8 @@ void MainWindow::leaveWorkspace(const std::function<void()>& action) {
     QString question = tr("%1 is training. It will save a checkpoint and stop, and can be resumed later.")
                            .arg(toQt(queue.active()));
     if (!queue.waiting().empty()) {
-        question +=
-            ' ' + tr("The runs that wait in the queue (%1) will not start.").arg(queue.waiting().size());
+        question += ' ' + tr("The runs that wait in the queue (%1) come back with this workspace.")
+                              .arg(queue.waiting().size());
     }
     confirm(this, tr("Stop training?"), question, tr("Stop Training"), action);
 }
@@ -357,7 +381,9 @@ void MainWindow::showWorkspace() {
     if (session_.hasWorkspace()) {
         setWindowTitle(tr("%1 — Crosscap").arg(toQt(session_.workspace().folder().filename())));
         stack_->setCurrentWidget(docks_);
-        docks_->showPanel("splits");
+        QString panel = "splits";
+        session_.memory().recall("panel", [&](const Json& kept) { panel = toQt(kept.get<std::string>()); });
+        docks_->showPanel(panel);
     } else {
         setWindowTitle(tr("Crosscap"));
         start_->setRecent(preferences::recentWorkspaces());
@@ -373,8 +399,7 @@ void MainWindow::openDropped(const std::vector<fs::path>& paths) {
     if (first.filename() == workspaceFile || holdsWorkspace(first)) {
         openWorkspace(first);
     } else if (!session_.hasWorkspace()) {
-        showErrorDialog(this, tr("No workspace is open"),
-                        tr("Data is added to a workspace. Create or open one, then drop it again."));
+        captionPictures(paths);
     } else if (first.extension() == ".toml") {
         splits_->experiment().openFile(first);
     } else {

@@ -30,6 +30,8 @@ public:
     /// Opens the one that is there, if there is one.
     void createWorkspace(const fs::path& folder);
     void openSample();
+    /// In the open workspace, or else in the user's own for that.
+    void captionPictures(const std::vector<fs::path>& paths);
     void closeWorkspace();
 
     /// Closes without a question, once any run has saved its checkpoint.
@@ -49,7 +51,8 @@ private:
     void createTrainingStatus();
     /// Enabled only while a workspace is open.
     QAction* needingWorkspace(QAction* action);
-    void load(const QString& title, std::function<Workspace(const Job&)> work);
+    void load(const QString& title, std::function<Workspace(const Job&)> work,
+              std::function<void()> then = {});
     void leaveWorkspace(const std::function<void()>& action);
     void showWorkspace();
     void openDropped(const std::vector<fs::path>& paths);

@@ -71,6 +71,11 @@ void setLayout(const Layout& layout) {
     settings.setValue("layout/docks", layout.docks);
 }
 
+fs::path captionsFolder() {
+    return (QStandardPaths::writableLocation(QStandardPaths::GenericDataLocation) + "/crosscap/captions")
+        .toStdString();
+}
+
 fs::path sampleFolder() {
     const QString data = QStandardPaths::writableLocation(QStandardPaths::GenericDataLocation);
     const QString chosen = qEnvironmentVariable("CROSSCAP_SAMPLE");

@@ -29,5 +29,7 @@ void setLayout(const Layout& layout);
 
 /// Where the sample is made: $CROSSCAP_SAMPLE, or else $XDG_DATA_HOME/crosscap/sample, as in run.sh.
 fs::path sampleFolder();
+/// The workspace for pictures that are captioned while none is open.
+fs::path captionsFolder();
 
 } // namespace crosscap::preferences

@@ -35,7 +35,7 @@ QIcon workbenchIcon() {
     return pixmap;
 }
 
-StartPage::StartPage(QAction* openSample, QAction* create, QAction* open)
+StartPage::StartPage(QAction* caption, QAction* openSample, QAction* create, QAction* open)
     : recentBox_(new QWidget), recent_(new QVBoxLayout) {
     auto* icon = new QLabel;
     icon->setPixmap(workbenchIcon().pixmap(64));
@@ -46,8 +46,9 @@ StartPage::StartPage(QAction* openSample, QAction* create, QAction* open)
     auto* titles = new QVBoxLayout;
     titles->setSpacing(2);
     titles->addWidget(name);
-    titles->addWidget(paragraphLabel(
-        tr("Train an image captioner on some domains, and see how it does on another."), TextStyle::Muted));
+    titles->addWidget(
+        paragraphLabel(tr("Caption pictures, correct the captions, and train captioners across domains."),
+                       TextStyle::Muted));
     auto* header = new QHBoxLayout;
     header->setSpacing(16);
     header->addWidget(icon);
@@ -56,10 +57,10 @@ StartPage::StartPage(QAction* openSample, QAction* create, QAction* open)
     auto* choices = new QHBoxLayout;
     choices->setSpacing(12);
     choices->addWidget(
-        choiceCard(tr("Try it"),
+        choiceCard(tr("Try training"),
                    tr("Five synthetic domains of drawn scenes, with an experiment ready to start. "
                       "Nothing is downloaded."),
-                   boundTo(openSample, primaryButton(tr("Open the sample")))),
+                   boundTo(openSample, new QPushButton(tr("Open the sample")))),
         1);
     choices->addWidget(
         choiceCard(tr("Bring your data"),
@@ -84,6 +85,11 @@ StartPage::StartPage(QAction* openSample, QAction* create, QAction* open)
     column->setSpacing(24);
     column->addStretch(2);
     column->addLayout(header);
+    column->addWidget(
+        choiceCard(tr("Caption your pictures"),
+                   tr("Drop a folder here. A pretrained model captions it on this machine, with no training, "
+                      "and you correct and save the captions. The first time it downloads 513 MB."),
+                   boundTo(caption, primaryButton(tr("Caption a folder…")))));
     column->addLayout(choices);
     column->addWidget(recentBox_);
     column->addStretch(3);

@@ -14,7 +14,7 @@ class StartPage : public QWidget {
     Q_OBJECT
 
 public:
-    StartPage(QAction* openSample, QAction* create, QAction* open);
+    StartPage(QAction* caption, QAction* openSample, QAction* create, QAction* open);
 
     void setRecent(const QStringList& folders);
 

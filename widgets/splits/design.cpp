@@ -14,14 +14,6 @@ bool has(const Names& names, const std::string& name) {
 
 } // namespace
 
-std::string freeName(const std::string& stem, const Names& taken) {
-    std::string name = stem;
-    for (int number = 2; has(taken, name); ++number) {
-        name = stem + '-' + std::to_string(number);
-    }
-    return name;
-}
-
 bool DataChoice::operator==(const DataChoice& other) const {
     const auto fields = [](const SplitOptions& options) {
         return std::tie(options.validationShare, options.testShare, options.seed, options.trainCap,

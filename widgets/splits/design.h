@@ -8,9 +8,6 @@ namespace crosscap {
 
 enum class Role { Source, Target, Unused };
 
-/// `stem`, or else the first of "stem-2", "stem-3" and so on that is not taken.
-std::string freeName(const std::string& stem, const std::vector<std::string>& taken);
-
 /// The images that an experiment uses.
 struct DataChoice {
     std::vector<std::shared_ptr<const Domain>> sources;

@@ -59,8 +59,8 @@ private:
 };
 
 DomainCard::DomainCard(Session& session, Design& design, std::string name, QWidget* parent)
-    : Card(parent), session_(session), design_(design), name_(std::move(name)), counts_(new ElidedLabel),
-      split_(new ElidedLabel({}, TextStyle::Muted)), words_(new ElidedLabel({}, TextStyle::Muted)),
+    : Card(parent), session_(session), design_(design), name_(std::move(name)), counts_(paragraphLabel()),
+      split_(paragraphLabel({}, TextStyle::Muted)), words_(paragraphLabel({}, TextStyle::Muted)),
       lengths_(new LengthChart(session.domainColor(name_))), reportButton_(new QToolButton) {
     setAccessibleName(toQt(name_));
     auto* facts = new QWidget;

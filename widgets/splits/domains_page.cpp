@@ -8,7 +8,7 @@
 namespace crosscap {
 namespace {
 
-constexpr int cardWidth = 300;
+constexpr int cardWidth = 340;
 
 QDoubleSpinBox* shareBox(const QString& name) {
     auto* box = new QDoubleSpinBox;
@@ -135,7 +135,9 @@ void DomainsPage::createCards() {
 }
 
 void DomainsPage::arrangeCards() {
-    const int columns = std::max(1, width() / (cardWidth + grid_->spacing()));
+    // A few cards share the width, though one alone does not take it all.
+    const int columns =
+        std::clamp(width() / (cardWidth + grid_->spacing()), 1, std::max(2, static_cast<int>(cards_.size())));
     if (columns == std::exchange(columns_, columns)) {
         return;
     }

@@ -2,12 +2,16 @@
 
 #include "common/controls/actions.h"
 #include "common/pictures/figure_export.h"
+#include "common/text/choice_names.h"
 #include "common/text/command_text.h"
 #include "common/text/core_text.h"
-#include "methods/adaptation/options.h"
 #include "splits/download_note.h"
+#include "splits/experiment_summary.h"
+#include "support/free_name.h"
 #include "support/settings_file.h"
+#include "tensors/devices.h"
 
+#include <QAbstractItemView>
 #include <QApplication>
 #include <QBoxLayout>
 #include <QClipboard>
@@ -21,49 +25,33 @@
 namespace crosscap {
 namespace {
 
-std::size_t captionCount(const Domain& domain, const std::vector<std::size_t>& images) {
-    std::size_t count = 0;
-    for (const std::size_t image : images) {
-        count += domain.items[image].captions.size();
+/// This machine's, and `chosen` even if it is another's.
+std::vector<std::string> devicesBeside(const std::string& chosen) {
+    static const int gpus = gpuCount();
+    std::vector<std::string> devices{"cpu"};
+    for (int gpu = 0; gpu < gpus; ++gpu) {
+        devices.push_back(gpus == 1 ? "cuda" : "cuda:" + std::to_string(gpu));
     }
-    return count;
+    if (std::ranges::count(devices, chosen) == 0) {
+        devices.push_back(chosen);
+    }
+    return devices;
+}
+
+void addOption(QComboBox& box, const QString& title, const std::string& code, const QString& help) {
+    box.addItem(title, toQt(code));
+    box.setItemData(box.count() - 1, plainToolTip(help), Qt::ToolTipRole);
+    box.view()->setMinimumWidth(box.view()->sizeHintForColumn(0) + box.fontMetrics().height());
 }
 
 } // namespace
-
-/// Of the training splits, unless it says otherwise.
-struct ExperimentForm::Tally {
-    std::size_t sourceImages = 0;
-    std::size_t sourceCaptions = 0;
-    std::size_t targetImages = 0;
-    std::size_t targetCaptions = 0;
-    std::size_t targetSentences = 0; ///< those without an image
-    std::size_t targetTestImages = 0;
-
-    static Tally of(const DataChoice& data) {
-        Tally tally;
-        for (const auto& source : data.sources) {
-            const DomainSplit split = splitDomain(*source, data.split);
-            tally.sourceImages += split.train.size();
-            tally.sourceCaptions += captionCount(*source, split.train);
-        }
-        if (data.target) {
-            const DomainSplit split = splitDomain(*data.target, data.split);
-            tally.targetImages = split.train.size();
-            tally.targetCaptions = captionCount(*data.target, split.train);
-            tally.targetSentences = data.target->sentences.size();
-            tally.targetTestImages = split.test.size();
-        }
-        return tally;
-    }
-};
 
 ExperimentForm::ExperimentForm(Session& session, Design& design, SettingsForm& settings,
                                std::vector<MethodInfo> methods)
     : session_(session), design_(design), settings_(settings), methods_(std::move(methods)),
       protocol_(new QComboBox), seed_(new QSpinBox), from_(new QComboBox),
-      methodSummary_(paragraphLabel({}, TextStyle::Muted)), sources_(paragraphLabel()),
-      target_(paragraphLabel()), name_(new QLineEdit), problem_(new Banner) {
+      methodSummary_(paragraphLabel({}, TextStyle::Muted)),
+      modelSummary_(paragraphLabel({}, TextStyle::Muted)), name_(new QLineEdit), problem_(new Banner) {
     createActions();
     auto* menu = new QMenu(this);
     menu->addActions(actions());
@@ -76,12 +64,7 @@ ExperimentForm::ExperimentForm(Session& session, Design& design, SettingsForm& s
     column->setContentsMargins({});
     column->setSpacing(3);
     column->addLayout(createFields());
-    for (const auto& [title, text] :
-         {std::pair{tr("The sources give"), sources_}, {tr("The target gives"), target_}}) {
-        column->addSpacing(9);
-        column->addWidget(plainLabel(title, TextStyle::Heading));
-        column->addWidget(text);
-    }
+    column->addWidget(new ExperimentSummary(session, design));
     column->addStretch();
 
     name_->setAccessibleName(tr("Run name"));
@@ -142,8 +125,9 @@ QLayout* ExperimentForm::createFields() {
     };
     const auto addChoice = [&](const QString& label, const std::string& key) {
         QComboBox* box = choices_[key] = new QComboBox;
-        connect(box, &QComboBox::textActivated, this,
-                [this, key](const QString& text) { session_.setDraftValue(key, text.toStdString()); });
+        connect(box, &QComboBox::activated, this, [this, key, box] {
+            session_.setDraftValue(key, box->currentData().toString().toStdString());
+        });
         addRow(label, box);
     };
 
@@ -161,7 +145,9 @@ QLayout* ExperimentForm::createFields() {
     addChoice(tr("Method"), "method");
     fields_->addRow(methodSummary_);
     addChoice(tr("Model"), "model");
+    fields_->addRow(modelSummary_);
     addChoice(tr("Preset"), "preset");
+    addChoice(tr("Device"), "device");
 
     seed_->setRange(0, 1'000'000'000);
     seed_->setKeyboardTracking(false);
@@ -204,9 +190,6 @@ void ExperimentForm::showDesign() {
     }
     showChoices();
     showReadiness();
-    tallyTask_.start(
-        tr("Counting"), [data = design_.data()](const Job& /*job*/) { return Tally::of(data); },
-        [this](const Tally& tally) { showTally(tally); });
 }
 
 void ExperimentForm::showChoices() {
@@ -217,19 +200,21 @@ void ExperimentForm::showChoices() {
         const auto spec = std::ranges::find(design_.specs(), key, &SettingSpec::key);
         box->setEnabled(spec != design_.specs().end());
         if (key != "method" && spec != design_.specs().end()) {
-            for (const std::string& choice : spec->choices) {
-                box->addItem(toQt(choice));
+            const std::string value =
+                settingText(design_.values().contains(key) ? design_.values().at(key) : spec->defaultValue);
+            for (const std::string& choice : key == "device" ? devicesBeside(value) : spec->choices) {
+                addOption(*box, key == "model" ? modelTitle(choice) : toQt(choice), choice,
+                          key == "model" ? modelHelp(choice) : QString());
             }
             box->setToolTip(plainToolTip(translatedCoreText(spec->help)));
-            box->setCurrentText(toQt(key == "model" ? options.model : options.preset));
+            box->setCurrentIndex(box->findData(toQt(value)));
         }
     }
+    modelSummary_->setText(choices_.at("model")->isEnabled() ? modelHelp(options.model) : QString());
     QComboBox* method = choices_.at("method");
     for (const MethodInfo& info : methods_) {
         if (info.protocol == protocol()) {
-            method->addItem(toQt(info.name));
-            method->setItemData(method->count() - 1, plainToolTip(translatedCoreText(info.summary)),
-                                Qt::ToolTipRole);
+            addOption(*method, methodTitle(info.name), info.name, translatedCoreText(info.summary));
         }
         if (info.name == methodName()) {
             method->setCurrentIndex(method->count() - 1);
@@ -241,7 +226,7 @@ void ExperimentForm::showChoices() {
         methodSummary_->setText(methodSummary_->text() + ' ' +
                                 (best == methodName()
                                      ? tr("It suits what this target has best.")
-                                     : tr("%1 suits what this target has best.").arg(toQt(best))));
+                                     : tr("%1 suits what this target has best.").arg(methodTitle(best))));
     }
     const QSignalBlocker blocker(seed_);
     seed_->setValue(static_cast<int>(options.seed));
@@ -258,51 +243,6 @@ void ExperimentForm::showChoices() {
         from_->setCurrentIndex(1);
     }
     fields_->setRowVisible(from_, from_->count() > 1);
-}
-
-void ExperimentForm::showTally(const Tally& tally) {
-    const DataChoice& data = design_.data();
-    QStringList names;
-    for (const auto& source : data.sources) {
-        names << toQt(source->name);
-    }
-    sources_->setText(names.isEmpty()
-                          ? tr("None is marked.")
-                          : tr("%1 training images with %2 captions, from %3.")
-                                .arg(countText(tally.sourceImages), countText(tally.sourceCaptions),
-                                     QLocale().createSeparatedList(names)));
-    if (!design_.usesSources()) {
-        sources_->setText(tr("Nothing: this run uses no source."));
-    }
-    if (!data.target) {
-        target_->setText(tr("None is marked."));
-        return;
-    }
-    const QString name = toQt(data.target->name);
-    QString text;
-    switch (protocol()) {
-    case Protocol::Generalization:
-        text = tr("Nothing: no image or word of %1 is used to train or to choose a checkpoint.").arg(name);
-        break;
-    case Protocol::Adaptation:
-        text = isTextOnly(design_.values())
-                   ? tr("%1 sentences of %2, and no picture.")
-                         .arg(countText(tally.targetCaptions + tally.targetSentences), name)
-                   : tr("%1 training images and %2 sentences of %3, shuffled, with no pairing between them.")
-                         .arg(countText(tally.targetImages),
-                              countText(tally.targetCaptions + tally.targetSentences), name);
-        break;
-    case Protocol::UpperBound:
-        if (const std::int64_t pairs = readOptions<FinetuneOptions>(design_.values()).pairs; pairs > 0) {
-            text = tr("%1 training images of %2, with one caption each.").arg(countText(pairs), name);
-            break;
-        }
-        text = tr("%1 training images of %3 with their %2 captions. The result is an upper bound.")
-                   .arg(countText(tally.targetImages), countText(tally.targetCaptions), name);
-        break;
-    }
-    target_->setText(text + ' ' +
-                     tr("Its %1 test images are kept for scoring.").arg(countText(tally.targetTestImages)));
 }
 
 void ExperimentForm::showReadiness() {
@@ -338,6 +278,7 @@ Protocol ExperimentForm::protocol() const {
 
 std::string ExperimentForm::freeRunName(const Settings& chosen) const {
     std::vector<std::string> taken = requested_;
+    std::ranges::copy(session_.queuedRuns(), std::back_inserter(taken));
     for (const RunInfo& info : session_.runs()) {
         taken.push_back(info.run.name());
     }

@@ -23,13 +23,10 @@ public:
     void openFile(const fs::path& file);
 
 private:
-    struct Tally;
-
     QLayout* createFields();
     void createActions();
     void showDesign();
     void showChoices();
-    void showTally(const Tally& tally);
     void showReadiness();
     void chooseProtocol(Protocol protocol);
     std::string methodName() const;
@@ -55,14 +52,12 @@ private:
     QSpinBox* seed_;
     QComboBox* from_;
     QLabel* methodSummary_;
-    QLabel* sources_;
-    QLabel* target_;
+    QLabel* modelSummary_;
     QLineEdit* name_;
     Banner* problem_;
     QAction* start_ = nullptr;
     QAction* startAll_ = nullptr;
     QAction* copy_ = nullptr;
-    Task tallyTask_;
 };
 
 } // namespace crosscap

@@ -72,6 +72,7 @@ ImagesPage::ImagesPage(Session& session, Design& design)
     search_->setAccessibleName(tr("Search images"));
     search_->setPlaceholderText(tr("Search captions, classes and file names"));
     search_->setClearButtonEnabled(true);
+    grid_->setSelectionMode(QAbstractItemView::ExtendedSelection);
     stack_->addWidget(grid_);
     stack_->addWidget(empty_);
 
@@ -116,6 +117,8 @@ ImagesPage::ImagesPage(Session& session, Design& design)
     connect(part_, &QComboBox::currentIndexChanged, this, &ImagesPage::requestRefresh);
     connect(&session, &Session::domainsChanged, this, &ImagesPage::listDomains);
     connect(&session, &Session::imageSelected, this, &ImagesPage::showSelection);
+    connect(grid_->selectionModel(), &QItemSelectionModel::selectionChanged, this,
+            &ImagesPage::showSelection);
     connect(&design, &Design::changed, this, [this] {
         showSelection();
         if (part_->currentIndex() > 0) {
@@ -192,9 +195,9 @@ void ImagesPage::showMatches(const std::vector<SearchMatch>& matches) {
 QWidget* ImagesPage::createDetails() {
     picture_->setFixedHeight(170);
     connect(excluded_, &QCheckBox::clicked, this, [this](bool excluded) {
-        if (const auto image = session().selectedImage()) {
-            design_.setExcluded({exclusionName(*image)}, excluded);
-        }
+        std::vector<std::string> names;
+        std::ranges::transform(chosenImages(), std::back_inserter(names), exclusionName);
+        design_.setExcluded(names, excluded);
     });
     links_->setSpacing(4);
     auto* captionColumn = new QVBoxLayout(captions_);
@@ -245,6 +248,32 @@ void ImagesPage::showImages(std::vector<GridImage> images, ImageGrid::Captioner 
     }
 }
 
+std::vector<ImageRef> ImagesPage::chosenImages() const {
+    std::vector<ImageRef> images;
+    for (const QItemSelectionRange& range : grid_->selectionModel()->selection()) {
+        for (int row = range.top(); row <= range.bottom(); ++row) {
+            images.push_back(grid_->images()[row].ref());
+        }
+    }
+    const std::optional<ImageRef>& current = session().selectedImage();
+    return images.size() <= 1 && current ? std::vector{*current} : images;
+}
+
+QString ImagesPage::splitOf(const ImageRef& image) const {
+    const Domain& domain = *session().domain(image.domain);
+    SplitOptions options = design_.data().split;
+    options.excluded.clear();
+    const DomainSplit parts = splitDomain(domain, options);
+    const auto holdsIt = [index =
+                              indexOfItem(domain, image.id).value()](const std::vector<std::size_t>& part) {
+        return std::ranges::binary_search(part, index);
+    };
+    return holdsIt(parts.train)  ? tr("Train")
+           : holdsIt(parts.val)  ? tr("Validation")
+           : holdsIt(parts.test) ? tr("Test")
+                                 : tr("In no split");
+}
+
 void ImagesPage::showSelection() {
     while (QLayoutItem* link = links_->takeAt(0)) {
         link->widget()->hide();
@@ -263,7 +292,7 @@ void ImagesPage::showSelection() {
     picture_->setImage(*image);
     name_->setText(toQt(item->image));
     name_->setToolTip(plainToolTip(toQt(item->file)));
-    origin_->setText(session().domainTitle(image->domain) +
+    origin_->setText(session().domainTitle(image->domain) + QStringLiteral(" · ") + splitOf(*image) +
                      (item->label.empty() ? QString() : QStringLiteral(" · ") + toQt(item->label)));
     qDeleteAll(captions_->findChildren<QLabel*>());
     const auto addCaption = [this](QLabel* label) {
@@ -276,10 +305,22 @@ void ImagesPage::showSelection() {
     if (item->captions.empty()) {
         addCaption(paragraphLabel(tr("It has no captions."), TextStyle::Muted));
     }
-    excluded_->setChecked(std::ranges::count(design_.data().split.excluded, exclusionName(*image)) > 0);
+    const std::vector<ImageRef> chosen = chosenImages();
+    const std::set<std::string> excluded(design_.data().split.excluded.begin(),
+                                         design_.data().split.excluded.end());
+    excluded_->setChecked(std::ranges::all_of(
+        chosen, [&](const ImageRef& one) { return excluded.contains(exclusionName(one)); }));
+    excluded_->setText(chosen.size() > 1 ? tr("Exclude these %1 images").arg(countText(std::ssize(chosen)))
+                                         : tr("Exclude from the experiment"));
 
     auto* holder = new QWidget;
     auto* menu = new QMenu(holder);
+    if (chosen.size() > 1) {
+        menu->addAction(tr("Show their captions"), this, [this] {
+            session().selectImages(chosenImages());
+            session().showPanel("captions.selection");
+        });
+    }
     if (!item->file.empty()) {
         menu->addAction(tr("Find pictures like it"), this, [this, example = *item] { findLike(example); });
     }

@@ -37,6 +37,9 @@ private:
     void showMatches(const std::vector<SearchMatch>& matches);
     void findLike(const Item& item);
     bool searchesPictures() const { return mode_->currentIndex() == 1; }
+    /// Those that are selected in the grid if there are several, and else the session's.
+    std::vector<ImageRef> chosenImages() const;
+    QString splitOf(const ImageRef& image) const;
     void showSelection();
 
     Design& design_;

@@ -16,14 +16,15 @@ SplitsPanel::SplitsPanel(Session& session)
       settings_(new SettingsForm),
       experiment_(new ExperimentForm(session, *design_, *settings_, methodInfos())) {
     addPages();
-    experiment_->setFixedWidth(300);
+    experiment_->setMinimumWidth(300);
+    experiment_->setMaximumWidth(400);
     tabs_->setMinimumWidth(340); // so that the panel fits half of a small screen
     auto* content = new QWidget;
     auto* row = new QHBoxLayout(content);
     row->setContentsMargins({});
     row->setSpacing(12);
-    row->addWidget(tabs_, 1);
-    row->addWidget(experiment_);
+    row->addWidget(tabs_, 3);
+    row->addWidget(experiment_, 1);
     stack_->addWidget(empty_);
     stack_->addWidget(content);
     auto* layout = new QVBoxLayout(this);

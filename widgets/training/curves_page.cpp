@@ -50,9 +50,12 @@ std::pair<std::ptrdiff_t, std::string> placeOf(const std::string& group, bool ad
 }
 
 QString groupTitle(const std::string& group, bool adapting) {
-    for (const auto& [name, title] : knownGroups(adapting)) {
-        if (name == group) {
-            return title;
+    // A run that adapts may be compared with one that does not.
+    for (const bool kind : {adapting, true}) {
+        for (const auto& [name, title] : knownGroups(kind)) {
+            if (name == group) {
+                return title;
+            }
         }
     }
     const QString words = toQt(group).replace('_', ' ');
@@ -80,7 +83,7 @@ QString metricTitle(const Session& session, const std::string& metric) {
     return isMean(metric) ? CurvesPage::tr("mean") : toQt(metric).replace('_', ' ');
 }
 
-std::vector<CurvePlot::Line> linesOf(const Session& session, const CurveRequest& request, CurveGroup group) {
+std::vector<CurvePlot::Line> linesOf(Session& session, const CurveRequest& request, CurveGroup group) {
     std::vector<CurvePlot::Line> lines;
     std::size_t nextColor = session.domains().size(); // the ones before are the domains'
     for (Curve& curve : group.curves) {
@@ -91,7 +94,7 @@ std::vector<CurvePlot::Line> linesOf(const Session& session, const CurveRequest&
             if (cohort.size() > 1) {
                 line.name = CurvesPage::tr("%1 (%2 seeds)").arg(line.name, countText(std::ssize(cohort)));
             }
-            line.color = seriesColor(curve.cohort);
+            line.color = session.runColor(cohort.front().name());
         } else {
             line.name = metricTitle(session, curve.metric);
             if (const std::string domain = domainOf(session, curve.metric); !domain.empty()) {

@@ -23,6 +23,9 @@ QString designText(const Session& session, const Settings& settings) {
         return settings.contains(key) ? toQt(settingText(settings.at(key))) : QString();
     };
     const QString target = session.domainTitle(text("target").toStdString());
+    if (settings.contains("server.url")) {
+        return RunHeader::tr("%1 at %2").arg(text("server.model"), text("server.url"));
+    }
     if (!settings.contains("method")) {
         return RunHeader::tr("Another tool's captions of %1").arg(target);
     }
@@ -43,7 +46,7 @@ QString designText(const Session& session, const Settings& settings) {
 RunHeader::RunHeader(Session& session, TrainingQueue& queue)
     : session_(session), queue_(queue), name_(new ElidedLabel({}, TextStyle::Title)),
       design_(new ElidedLabel({}, TextStyle::Muted)), state_(new ElidedLabel), bar_(new QProgressBar),
-      note_(new Banner) {
+      note_(new Banner), usersNote_(paragraphLabel()), kept_(new KeptActions(session, Kept::Run, this)) {
     createActions();
     state_->setAccessibleName(tr("State of the run"));
     bar_->setAccessibleName(tr("Progress of the run"));
@@ -64,6 +67,7 @@ RunHeader::RunHeader(Session& session, TrainingQueue& queue)
     layout->setContentsMargins({});
     layout->setSpacing(6);
     layout->addLayout(top);
+    layout->addWidget(usersNote_);
     layout->addLayout(progress);
     layout->addWidget(note_);
 
@@ -78,6 +82,9 @@ RunHeader::RunHeader(Session& session, TrainingQueue& queue)
     addButton(captions_, new QPushButton(tr("Read the captions")));
     auto* menu = new QMenu(this);
     menu->addActions({clone_, copy_, folder_});
+    menu->addSeparator();
+    menu->addActions(kept_->actions());
+    addActions(kept_->actions());
     top->addWidget(menuButton(menu, tr("More for the run")));
 
     for (const auto signal :
@@ -111,7 +118,8 @@ void RunHeader::createActions() {
         }
     });
     stop_ = add(tr("&Stop and Keep a Checkpoint"), tr("Ctrl+."), [this] { queue_.stop(); });
-    captions_ = add(tr("Read the C&aptions"), {}, [this] { session_.showPanel("captions"); });
+    captions_ = add(tr("Read the C&aptions"), {},
+                    [this] { session_.showCaptions(session_.currentRun()->run.name()); });
     clone_ = add(tr("Clone and &Edit"), tr("Ctrl+D"), [this] {
         session_.setDraft(chosenSettings(), tr("cloning %1").arg(name_->text()));
         session_.showPanel("splits");
@@ -136,6 +144,8 @@ void RunHeader::showRun() {
     // A run that is not running stands at its checkpoint, whatever a killed process logged after it.
     progress.step = status.state == RunState::Running ? std::max(progress.step, status.step) : status.step;
     name_->setText(toQt(run->run.name()));
+    usersNote_->setText(toQt(run->note));
+    usersNote_->setVisible(!run->note.empty());
     design_->setText(designText(session_, run->run.settings()));
     design_->setToolTip(plainToolTip(design_->text()));
     state_->setText(progressText(*run, progress));
@@ -157,21 +167,22 @@ void RunHeader::enableActions(const RunInfo* run) {
     const bool interrupted =
         exists && !isOurs(*run) && !queue_.isWaiting(run->run.name()) &&
         (run->status.state == RunState::Stopped || run->status.state == RunState::Failed);
-    const bool imported = exists && run->status.state == RunState::Imported;
+    const bool imported = exists && needsNoCheckpoint(run->status.state);
     pause_->setEnabled(active && !queue_.isPaused());
     resume_->setEnabled(interrupted || (active && queue_.isPaused()));
     stop_->setEnabled(active);
-    captions_->setEnabled(imported || (exists && run->hasCheckpoint));
+    captions_->setEnabled(exists && run->hasCaptions());
     clone_->setEnabled(exists && !imported);
     copy_->setEnabled(exists && !imported);
     folder_->setEnabled(exists);
+    kept_->setName(exists ? run->run.name() : "");
 }
 
 QString RunHeader::progressText(const RunInfo& run, const RunProgress& progress) const {
     const RunStatus& status = run.status;
     const bool running = status.state == RunState::Running;
     QStringList parts{runStateText(status.state)};
-    if (status.state == RunState::Imported) {
+    if (needsNoCheckpoint(status.state)) {
         return parts.front();
     }
     if (isOurs(run) && queue_.isStopping()) {

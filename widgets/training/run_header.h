@@ -1,6 +1,7 @@
 #pragma once
 
 #include "common/controls/banner.h"
+#include "common/controls/kept_actions.h"
 #include "training/run_logs.h"
 #include "training/training_queue.h"
 
@@ -38,6 +39,8 @@ private:
     QLabel* state_;
     QProgressBar* bar_;
     Banner* note_;
+    QLabel* usersNote_;
+    KeptActions* kept_;
     QAction* pause_ = nullptr;
     QAction* resume_ = nullptr;
     QAction* stop_ = nullptr;

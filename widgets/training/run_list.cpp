@@ -1,5 +1,7 @@
 #include "training/run_list.h"
 
+#include "common/controls/controls.h"
+
 #include <QBoxLayout>
 #include <QHeaderView>
 #include <QPushButton>
@@ -22,6 +24,7 @@ RunList::RunList(Session& session, TrainingQueue& queue)
     connect(search_, &QLineEdit::textChanged, this, &RunList::showRuns);
     runs_->setAccessibleName(tr("Runs"));
     runs_->setColumnCount(2);
+    setContextMenuPolicy(Qt::ActionsContextMenu);
     runs_->setHeaderHidden(true);
     runs_->setRootIsDecorated(false);
     runs_->setUniformRowHeights(true);
@@ -40,6 +43,7 @@ RunList::RunList(Session& session, TrainingQueue& queue)
         } else {
             ticked_.erase(item->text(0).toStdString());
         }
+        session_.memory().keep("ticked", ticked_);
         Q_EMIT ticksChanged();
     });
 
@@ -55,6 +59,11 @@ RunList::RunList(Session& session, TrainingQueue& queue)
     queueLayout->setContentsMargins(0, 4, 0, 0);
     queueLayout->addWidget(plainLabel(tr("Waiting"), TextStyle::Heading));
     queueLayout->addWidget(waiting_);
+    auto* release = primaryButton(tr("Go on with the queue"));
+    connect(release, &QPushButton::clicked, &queue, &TrainingQueue::release);
+    connect(&queue, &TrainingQueue::changed, release,
+            [&queue, release] { release->setVisible(queue.isHeld()); });
+    queueLayout->addWidget(release);
     queueLayout->addWidget(remove);
 
     auto* header = new QHBoxLayout;
@@ -69,8 +78,16 @@ RunList::RunList(Session& session, TrainingQueue& queue)
 
     connect(&session, &Session::workspaceChanged, this, [this] {
         ticked_.clear();
+        session_.memory().recall("ticked", [this](const Json& kept) { kept.get_to(ticked_); });
         search_->clear();
     });
+    connect(&session, &Session::runRenamed, this,
+            [this](const std::string& name, const std::string& newName) {
+                if (ticked_.erase(name) > 0) {
+                    ticked_.insert(newName);
+                    session_.memory().keep("ticked", ticked_);
+                }
+            });
     for (const auto signal : {&Session::runsChanged, &Session::runsAdvanced, &Session::currentRunChanged}) {
         connect(&session, signal, this, &RunList::showRuns);
     }
@@ -100,7 +117,7 @@ void RunList::showRuns() {
         QTreeWidgetItem* item =
             row < runs_->topLevelItemCount() ? runs_->topLevelItem(row) : new QTreeWidgetItem(runs_);
         item->setText(0, toQt(info.run.name()));
-        item->setToolTip(0, plainToolTip(item->text(0)));
+        item->setToolTip(0, plainToolTip((item->text(0) + '\n' + toQt(info.note)).trimmed()));
         item->setCheckState(0, ticked_.contains(info.run.name()) ? Qt::Checked : Qt::Unchecked);
         item->setText(1, stateText(info));
         item->setTextAlignment(1, Qt::AlignRight | Qt::AlignVCenter);

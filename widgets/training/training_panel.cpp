@@ -26,6 +26,7 @@ TrainingPanel::TrainingPanel(Session& session)
       list_(new RunList(session, queue_)), header_(new RunHeader(session, queue_)),
       curves_(new CurvesPage(session, logs_)), samples_(new SamplesPage(session)), stack_(new QStackedWidget),
       empty_(new EmptyState), preparation_(new QWidget), failure_(new Banner) {
+    list_->addActions(header_->actions());
     createLayout();
     followQueue();
     poll_.setSingleShot(true);

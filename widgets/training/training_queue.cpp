@@ -1,5 +1,7 @@
 #include "training/training_queue.h"
 
+#include "common/work/log_subject.h"
+#include "support/settings_file.h"
 #include "training/training.h"
 
 #include <algorithm>
@@ -8,7 +10,9 @@
 namespace crosscap {
 
 TrainingQueue::TrainingQueue(Session& session, QObject* parent) : QObject(parent), session_(session) {
-    connect(&session, &Session::workspaceChanged, this, &TrainingQueue::stopAll);
+    connect(this, &TrainingQueue::changed, this, &TrainingQueue::tellSession);
+    connect(&session, &Session::workspaceChanged, this, &TrainingQueue::recall);
+    connect(&session, &Session::runRenamed, this, &TrainingQueue::followRenamedRun);
     connect(&session, &Session::trainingRequested, this,
             [this](const std::string& name, const Settings& chosen) { add({name, chosen}); });
     connect(&task_, &Task::cancelled, this, &TrainingQueue::conclude);
@@ -27,12 +31,77 @@ void TrainingQueue::add(Entry entry) {
     if (!isBusy()) {
         startNext({});
     }
+    remember();
+}
+
+bool TrainingQueue::isHeld() const {
+    return std::ranges::any_of(waiting_, &Entry::held);
+}
+
+void TrainingQueue::release() {
+    for (Entry& entry : waiting_) {
+        entry.held = false;
+    }
+    if (!isBusy()) {
+        startNext({});
+    }
+    remember();
+}
+
+std::vector<TrainingQueue::Entry> TrainingQueue::entries() const {
+    std::vector<Entry> all(waiting_.begin(), waiting_.end());
+    if (kept_) {
+        all.insert(all.begin(), *kept_);
+    }
+    return all;
+}
+
+void TrainingQueue::remember() {
+    Json list = Json::array();
+    for (const Entry& entry : entries()) {
+        list.push_back(
+            {{"name", entry.name}, {"settings", entry.chosen ? settingsToJson(*entry.chosen) : Json()}});
+    }
+    session_.memory().keep("queue", std::move(list));
     Q_EMIT changed();
+}
+
+void TrainingQueue::recall() {
+    stopAll();
+    session_.memory().recall("queue", [this](const Json& list) {
+        for (const Json& stored : list) {
+            const std::string name = stored.at("name");
+            const bool hasBegun = fs::exists(session_.workspace().runsFolder() / name);
+            // A lone run that was stopped has its own button to resume it.
+            if (hasBegun && list.size() > 1 &&
+                Run::open(session_.workspace(), name).status().state != RunState::Finished) {
+                waiting_.push_back({name, std::nullopt, true});
+            } else if (!hasBegun && !stored.at("settings").is_null()) {
+                waiting_.push_back({name, settingsFromJson(stored.at("settings")), true});
+            }
+        }
+    });
+    Q_EMIT changed();
+}
+
+void TrainingQueue::tellSession() {
+    std::vector<std::string> names;
+    std::ranges::transform(entries(), std::back_inserter(names), &Entry::name);
+    session_.setQueuedRuns(std::move(names));
+}
+
+void TrainingQueue::followRenamedRun(const std::string& name, const std::string& newName) {
+    for (Entry& entry : waiting_) {
+        if (entry.chosen && entry.chosen->contains("from") && settingText(entry.chosen->at("from")) == name) {
+            entry.chosen->at("from") = newName;
+        }
+    }
+    remember();
 }
 
 void TrainingQueue::remove(const std::string& name) {
     std::erase_if(waiting_, [&](const Entry& entry) { return entry.name == name; });
-    Q_EMIT changed();
+    remember();
 }
 
 bool TrainingQueue::isWaiting(const std::string& name) const {
@@ -54,20 +123,24 @@ void TrainingQueue::stop() {
 
 void TrainingQueue::stopAll() {
     waiting_.clear();
+    kept_.reset();
     stop();
 }
 
 void TrainingQueue::startNext(const std::string& previous) {
-    if (waiting_.empty()) {
+    const auto next = std::ranges::find(waiting_, false, &Entry::held);
+    if (next == waiting_.end()) {
         return;
     }
-    Entry entry = std::move(waiting_.front());
-    waiting_.pop_front();
+    Entry entry = std::move(*next);
+    waiting_.erase(next);
+    kept_ = entry;
     active_ = entry.name;
     paused_ = std::make_shared<std::atomic<bool>>(false);
     task_.start(
         tr("Training %1").arg(toQt(active_)),
         [workspace = session_.workspace(), entry = std::move(entry), paused = paused_](const Job& job) {
+            const LogSubject subject(entry.name);
             if (entry.chosen) {
                 train(workspace, entry.name, *entry.chosen, job, paused.get());
             } else {
@@ -81,10 +154,15 @@ void TrainingQueue::startNext(const std::string& previous) {
 void TrainingQueue::conclude() {
     const std::string name = std::exchange(active_, {});
     stopping_ = false;
+    const bool wasKept = std::exchange(kept_, {}).has_value();
     startNext(name);
     Q_EMIT ended(name);
     session_.refreshRuns();
-    Q_EMIT changed();
+    if (wasKept) {
+        remember();
+    } else {
+        Q_EMIT changed();
+    }
 }
 
 } // namespace crosscap

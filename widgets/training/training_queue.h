@@ -17,12 +17,15 @@ public:
     struct Entry {
         std::string name;
         std::optional<Settings> chosen; ///< none to resume the run
+        bool held = false;              ///< it came back with the workspace, and waits for release()
     };
     /// Refuses, through `failed`, a name that is already active or waiting.
     void add(Entry entry);
     void remove(const std::string& name);
     const std::deque<Entry>& waiting() const { return waiting_; }
     bool isWaiting(const std::string& name) const;
+    bool isHeld() const;
+    void release();
 
     bool isBusy() const { return !active_.empty(); }
     /// The run that is training, or whose features are being prepared. Empty for none.
@@ -34,7 +37,7 @@ public:
     bool isStopping() const { return stopping_; }
     /// The active run saves a checkpoint, and the next one starts.
     void stop();
-    /// The same, but none is next.
+    /// The same, but none is next. The workspace still remembers them all.
     void stopAll();
 
 Q_SIGNALS:
@@ -48,10 +51,17 @@ Q_SIGNALS:
 private:
     void startNext(const std::string& previous);
     void conclude();
+    /// The active one, then those that wait.
+    std::vector<Entry> entries() const;
+    void remember();
+    void recall();
+    void tellSession();
+    void followRenamedRun(const std::string& name, const std::string& newName);
 
     Session& session_;
     std::deque<Entry> waiting_;
     std::string active_;
+    std::optional<Entry> kept_; ///< the active one, unless its workspace is being left
     std::shared_ptr<std::atomic<bool>> paused_;
     bool stopping_ = false;
     Task task_;

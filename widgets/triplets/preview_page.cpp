@@ -12,6 +12,28 @@ namespace {
 
 constexpr std::size_t histogramBins = 200;
 
+QWidget* rowOf(std::initializer_list<QWidget*> widgets) {
+    auto* holder = new QWidget;
+    auto* row = new QHBoxLayout(holder);
+    row->setContentsMargins({});
+    for (QWidget* widget : widgets) {
+        row->addWidget(widget);
+    }
+    row->addStretch();
+    return holder;
+}
+
+void showQuietly(QDoubleSpinBox& box, double low, double value, double high) {
+    const QSignalBlocker quiet(box);
+    box.setRange(low, high);
+    box.setValue(value);
+}
+
+template <class Enum>
+std::string choiceName(const std::string& key, Enum value) {
+    return findSetting(allSettings(), key).choices.at(static_cast<std::size_t>(value));
+}
+
 Settings samplingSettings(Settings settings) {
     std::erase_if(settings, [](const auto& entry) {
         const std::string& key = entry.first;
@@ -43,12 +65,27 @@ PreviewPage::PreviewPage(Session& session, QWidget* parent)
 QLayout* PreviewPage::createThresholdRow() {
     guidance_->setObjectName("previewGuidance");
     guidance_->setAccessibleName(tr("Guidance"));
-    guidance_->addItems(
-        {tr("Image guidance"), tr("Sentence guidance"), tr("Word guidance"), tr("Words and sentence")});
     connect(guidance_, &QComboBox::activated, this, [this](int index) {
         options_.guidance = static_cast<Guidance>(index);
         showGuidance();
     });
+    rule_->setAccessibleName(tr("Thresholds"));
+    rule_->addItems({tr("Fixed thresholds (the paper's)"), tr("Shares of each source (ours)")});
+    connect(rule_, &QComboBox::activated, this, [this](int index) {
+        options_.rule = static_cast<ThresholdRule>(index);
+        showGuidance();
+    });
+    ruleFields_->addWidget(createFixedFields());
+    ruleFields_->addWidget(createShareFields());
+    ruleFields_->setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Fixed);
+    auto* row = new QHBoxLayout;
+    row->addWidget(guidance_);
+    row->addWidget(rule_);
+    row->addWidget(ruleFields_, 1);
+    return row;
+}
+
+QWidget* PreviewPage::createFixedFields() {
     negativeLow_->setAccessibleName(tr("Least similarity of a negative"));
     negativeHigh_->setAccessibleName(tr("Upper end of the negative band"));
     positive_->setAccessibleName(tr("Least similarity of a positive"));
@@ -61,15 +98,24 @@ QLayout* PreviewPage::createThresholdRow() {
             setThresholds({positive_->value(), negativeLow_->value(), negativeHigh_->value()});
         });
     }
+    return rowOf({plainLabel(tr("Negatives from")), negativeLow_, plainLabel(tr("to")), negativeHigh_,
+                  plainLabel(tr("Positives from")), positive_});
+}
 
-    auto* row = new QHBoxLayout;
-    for (QWidget* widget : std::initializer_list<QWidget*>{guidance_, plainLabel(tr("Negatives from")),
-                                                           negativeLow_, plainLabel(tr("to")), negativeHigh_,
-                                                           plainLabel(tr("Positives from")), positive_}) {
-        row->addWidget(widget);
+QWidget* PreviewPage::createShareFields() {
+    negativeShare_->setAccessibleName(tr("Negatives: the least similar"));
+    positiveShare_->setAccessibleName(tr("Positives: the most similar"));
+    for (const auto& [box, share] :
+         {std::pair(negativeShare_, &options_.negativeShare), {positiveShare_, &options_.positiveShare}}) {
+        box->setSuffix("%");
+        box->setKeyboardTracking(false);
+        connect(box, &QDoubleSpinBox::valueChanged, this, [this, share = share](double percent) {
+            *share = percent / 100;
+            showGuidance();
+        });
     }
-    row->addStretch();
-    return row;
+    return rowOf({plainLabel(negativeShare_->accessibleName()), negativeShare_,
+                  plainLabel(positiveShare_->accessibleName()), positiveShare_});
 }
 
 QLayout* PreviewPage::createAnchorRow() {
@@ -160,7 +206,8 @@ void PreviewPage::followDraft() {
         chosen["method"] = "lsml";
         const Settings resolved = resolveExperiment(session_.workspace(), chosen);
         options_ = readOptions<LsmlOptions>(resolved);
-        if (std::exchange(basis_, samplingSettings(resolved)) != samplingSettings(resolved)) {
+        const bool stale = std::exchange(basis_, samplingSettings(resolved)) != samplingSettings(resolved);
+        if (stale || (preview_ && !preview_->offers(options_.guidance))) {
             offerToCompute({});
         } else if (preview_) {
             showGuidance();
@@ -183,6 +230,16 @@ void PreviewPage::compute() {
 
 void PreviewPage::adopt(std::shared_ptr<const TripletPreview> preview) {
     preview_ = std::move(preview);
+    if (!preview_->offers(options_.guidance)) { // the draft has changed meanwhile
+        offerToCompute({});
+        return;
+    }
+    guidance_->clear();
+    guidance_->addItems(
+        {tr("Image guidance"), tr("Sentence guidance"), tr("Word guidance"), tr("Words and sentence")});
+    if (preview_->offers(Guidance::Joint)) {
+        guidance_->addItem(tr("Joint guidance (ours)"));
+    }
     anchor_->clear();
     for (std::size_t index = 0; index < preview_->anchors(); ++index) {
         const TripletMember& sample = preview_->samples()[index];
@@ -194,21 +251,26 @@ void PreviewPage::adopt(std::shared_ptr<const TripletPreview> preview) {
 }
 
 void PreviewPage::showGuidance() {
+    if (options_.guidance == Guidance::Joint) {
+        options_.rule = ThresholdRule::Quantiles;
+    }
     guidance_->setCurrentIndex(static_cast<int>(options_.guidance));
+    rule_->setEnabled(options_.guidance != Guidance::Joint);
+    rule_->setCurrentIndex(static_cast<int>(options_.rule));
+    ruleFields_->setCurrentIndex(rule_->currentIndex());
+    showQuietly(*positiveShare_, 0.01, 100 * options_.positiveShare,
+                std::min(50.0, 100 * (1 - options_.negativeShare)));
+    showQuietly(*negativeShare_, 0.01, 100 * options_.negativeShare, 100 * (1 - options_.positiveShare));
+    plot_->showBands(options_.rule == ThresholdRule::Paper);
     plot_->setHistogram(preview_->histogram(options_, histogramBins));
     setThresholds(Thresholds(options_.thresholds()));
 }
 
 void PreviewPage::setThresholds(const Thresholds& thresholds) {
     (options_.guidance == Guidance::Image ? options_.imageThresholds : options_.textThresholds) = thresholds;
-    const auto show = [](QDoubleSpinBox* box, double low, double value, double high) {
-        const QSignalBlocker quiet(box);
-        box->setRange(low, high);
-        box->setValue(value);
-    };
-    show(negativeLow_, 0, thresholds.negativeLow, thresholds.negativeHigh - 0.001);
-    show(negativeHigh_, thresholds.negativeLow + 0.001, thresholds.negativeHigh, thresholds.positive);
-    show(positive_, thresholds.negativeHigh, thresholds.positive, 1);
+    showQuietly(*negativeLow_, 0, thresholds.negativeLow, thresholds.negativeHigh - 0.001);
+    showQuietly(*negativeHigh_, thresholds.negativeLow + 0.001, thresholds.negativeHigh, thresholds.positive);
+    showQuietly(*positive_, thresholds.negativeHigh, thresholds.positive, 1);
     plot_->setThresholds(thresholds);
     showLacking();
     showExamples();
@@ -248,11 +310,16 @@ void PreviewPage::writeToDraft() {
     const std::string prefix = options_.guidance == Guidance::Image ? "lsml.image_" : "lsml.";
     Settings draft = session_.draft();
     draft["method"] = "lsml";
-    draft["lsml.guidance"] =
-        findSetting(allSettings(), "lsml.guidance").choices.at(static_cast<std::size_t>(options_.guidance));
-    draft[prefix + "positive"] = options_.thresholds().positive;
-    draft[prefix + "negative_low"] = options_.thresholds().negativeLow;
-    draft[prefix + "negative_high"] = options_.thresholds().negativeHigh;
+    draft["lsml.guidance"] = choiceName("lsml.guidance", options_.guidance);
+    draft["lsml.thresholds"] = choiceName("lsml.thresholds", options_.rule);
+    if (options_.rule == ThresholdRule::Quantiles) {
+        draft["lsml.positive_share"] = options_.positiveShare;
+        draft["lsml.negative_share"] = options_.negativeShare;
+    } else {
+        draft[prefix + "positive"] = options_.thresholds().positive;
+        draft[prefix + "negative_low"] = options_.thresholds().negativeLow;
+        draft[prefix + "negative_high"] = options_.thresholds().negativeHigh;
+    }
     session_.setDraft(draft, tr("the thresholds of the preview"));
 }
 

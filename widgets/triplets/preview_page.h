@@ -22,6 +22,8 @@ public:
 private:
     QWidget* createContent();
     QLayout* createThresholdRow();
+    QWidget* createFixedFields();
+    QWidget* createShareFields();
     QLayout* createAnchorRow();
 
     /// Reads the draft. A change to anything but guidance and thresholds makes the samples stale.
@@ -46,6 +48,10 @@ private:
     EmptyState* empty_ = new EmptyState;
     ThresholdPlot* plot_ = new ThresholdPlot;
     QComboBox* guidance_ = new QComboBox;
+    QComboBox* rule_ = new QComboBox;
+    QStackedWidget* ruleFields_ = new QStackedWidget; ///< for each ThresholdRule
+    QDoubleSpinBox* positiveShare_ = new QDoubleSpinBox;
+    QDoubleSpinBox* negativeShare_ = new QDoubleSpinBox;
     QDoubleSpinBox* negativeLow_ = new QDoubleSpinBox;
     QDoubleSpinBox* negativeHigh_ = new QDoubleSpinBox;
     QDoubleSpinBox* positive_ = new QDoubleSpinBox;

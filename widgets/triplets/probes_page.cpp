@@ -39,6 +39,7 @@ ProbesPage::ProbesPage(Session& session, QWidget* parent)
         paragraphLabel(tr("Each row: one domain's anchors, and the domains of their inter-domain positives."),
                        TextStyle::Muted));
     matrix->addWidget(supply_, 1);
+    matrix->addWidget(crossing_);
     auto* top = new QHBoxLayout;
     top->addWidget(plot_, 3);
     top->addLayout(matrix, 2);
@@ -83,6 +84,7 @@ void ProbesPage::setRecord(const TripletRecord& record, const LsmlOptions& optio
     }
     plot_->setFootnote(session_.isSynthetic() ? tr("Synthetic data") : QString());
     showSupply(record);
+    showCrossing(record);
     showProbe();
 }
 
@@ -114,6 +116,18 @@ void ProbesPage::showSupply(const TripletRecord& record) {
                              static_cast<int>(names.indexOf(toQt(supplier))), cell);
         }
     }
+}
+
+void ProbesPage::showCrossing(const TripletRecord& record) {
+    QStringList lines;
+    for (const auto& [kind, crossing] : crossingOf(record.triplets)) {
+        lines.push_back(
+            tr("%1: %2% of positives and %3% of negatives are from other domains, in %4 recorded triplets.")
+                .arg(TripletText::kindName(kind), QString::number(100 * crossing.positives, 'f', 0),
+                     QString::number(100 * crossing.negatives, 'f', 0),
+                     countText(static_cast<std::int64_t>(crossing.triplets))));
+    }
+    crossing_->setText(lines.join('\n'));
 }
 
 void ProbesPage::showProbe() {

@@ -20,6 +20,7 @@ public:
 
 private:
     void showSupply(const TripletRecord& record);
+    void showCrossing(const TripletRecord& record);
     void showProbe();
 
     Session& session_;
@@ -32,6 +33,7 @@ private:
     QSlider* record_ = new QSlider(Qt::Horizontal);
     QLabel* step_ = plainLabel();
     QTableWidget* supply_ = new QTableWidget;
+    QLabel* crossing_ = paragraphLabel({});
     TripletView* view_;
 };
 

@@ -16,7 +16,7 @@ ThresholdPlot::ThresholdPlot(QWidget* parent)
     // The band of negatives is often narrower than its name.
     addLabel(tr("← Negatives"), negativeColor, *negatives_->topRight);
     addLabel(tr("Positives"), positiveColor, *positives_->topLeft);
-    xAxis->setLabel(tr("Similarity (drag the edges of the bands)"));
+    showBands(true);
     yAxis->setLabel(tr("% of pairs"));
     // Positives are rare, and would not show on a linear scale.
     yAxis->setScaleType(QCPAxis::stLogarithmic);
@@ -71,6 +71,13 @@ void ThresholdPlot::setThresholds(const Thresholds& thresholds) {
     refresh();
 }
 
+void ThresholdPlot::showBands(bool shown) {
+    for (int index = 0; index < itemCount(); ++index) {
+        item(index)->setVisible(shown);
+    }
+    xAxis->setLabel(shown ? tr("Similarity (drag the edges of the bands)") : tr("Similarity"));
+}
+
 void ThresholdPlot::fitView() {
     if (held_ == nullptr) {
         xAxis->setRange(-0.01, std::min(std::max(highest_, thresholds_.positive + 0.1), 1.0) + 0.01);
@@ -90,7 +97,7 @@ ThresholdPlot::Handle ThresholdPlot::handleAt(double pixel) const {
             nearest = handle;
         }
     }
-    return nearest;
+    return positives_->visible() ? nearest : nullptr;
 }
 
 void ThresholdPlot::mousePressEvent(QMouseEvent* event) {

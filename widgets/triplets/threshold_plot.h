@@ -15,6 +15,8 @@ public:
     /// The share of pairs in each equal part of [0, 1].
     void setHistogram(const std::vector<double>& shares);
     void setThresholds(const Thresholds& thresholds);
+    /// Where thresholds differ from anchor to anchor, there are no bands.
+    void showBands(bool shown);
 
 Q_SIGNALS:
     /// While the user drags. They are always in the order that LSML accepts.

@@ -77,6 +77,8 @@ QString TripletText::reason(const Triplet& triplet, Role role, const LsmlOptions
     switch (options.guidance) {
     case Guidance::Image:
         return tr("Image cosine %1").arg(number(member.cosine));
+    case Guidance::Joint:
+        return tr("Image and caption cosine %1").arg(number(member.cosine));
     case Guidance::Word:
         return iou;
     case Guidance::Sentence:

@@ -1,8 +1,12 @@
 // Drives the real window and prints one JSON object of times. workbench.py calls it.
-//   workbench_speed watch WORKSPACE RUN EXPERIMENT.toml | browse WORKSPACE | pan WORKSPACE
+//   workbench_speed watch WORKSPACE RUN EXPERIMENT.toml | browse WORKSPACE | pan WORKSPACE |
+//                   review WORKSPACE FOLDER
 #include "common/pictures/image_grid.h"
 #include "common/style/theme.h"
 #include "gap/maps/map_plot.h"
+#include "review/find_bar.h"
+#include "review/review_list.h"
+#include "review/review_panel.h"
 #include "shell/main_window.h"
 #include "support/json.h"
 #include "support/random.h"
@@ -11,6 +15,7 @@
 #include "training/training_panel.h"
 
 #include <QElapsedTimer>
+#include <QPlainTextEdit>
 #include <QScrollBar>
 
 #include <iostream>
@@ -100,6 +105,50 @@ Json browse(const fs::path& workspace) {
     return result;
 }
 
+Json review(const fs::path& workspace, const fs::path& folder) {
+    MainWindow window;
+    open(window, workspace);
+    auto& panel = *window.findChild<ReviewPanel*>();
+    auto& list = *panel.findChild<ReviewList*>();
+    const auto& finder = *panel.findChild<FindBar*>();
+    const ReviewModel& model = panel.model();
+    window.captionPictures({folder});
+    Json result{{"opening", waitUntil([&] { return model.rowCount() > 0 && !finder.isBusy(); }).json()}};
+    const int all = model.rowCount();
+    result["pictures"] = all;
+
+    QScrollBar& bar = *list.verticalScrollBar();
+    result["scrolling"] = timeFrames(list, [&](int frame) { bar.setValue(frame * 3 * bar.singleStep()); });
+    result["jumping"] =
+        timeFrames(list, [&](int frame) { bar.setValue(bar.maximum() / frameCount * frame); });
+    auto& text = *panel.findChild<QPlainTextEdit*>();
+    const auto press = [&](Qt::Key key, const QString& typed) {
+        QKeyEvent event(QEvent::KeyPress, key, {}, typed);
+        QApplication::sendEvent(&text, &event);
+    };
+    result["correcting"] = timeFrames(text, [&](int) {
+        press(Qt::Key_X, "x");
+        press(Qt::Key_Return, {});
+    });
+    if (model.review()->reviewedCount() < frameCount) {
+        throw std::logic_error("the corrections were not made");
+    }
+    const QList<QLineEdit*> fields = finder.findChildren<QLineEdit*>();
+    fields.front()->setText("things");
+    fields.back()->setText("objects");
+    for (QPushButton* button : finder.findChildren<QPushButton*>()) {
+        if (button->text() == "Replace in all shown") {
+            button->click();
+        }
+    }
+    result["replacing"] = waitUntil([&] {
+                              return std::cmp_equal(model.review()->reviewedCount(), all) && !finder.isBusy();
+                          }).json();
+    fields.front()->setText(model.index(all - 1).data().toString());
+    result["searching"] = waitUntil([&] { return model.rowCount() < all; }).json();
+    return result;
+}
+
 Json pan(const fs::path& workspace) {
     constexpr std::size_t points = 100'000;
     Session session;
@@ -143,11 +192,13 @@ int main(int argc, char** argv) {
     const std::vector<std::string> words(argv + 1, argv + argc);
     if (words.size() == 4 && words[0] == "watch") {
         std::cout << watch(words[1], words[2], words[3]) << '\n';
+    } else if (words.size() == 3 && words[0] == "review") {
+        std::cout << review(words[1], words[2]) << '\n';
     } else if (words.size() == 2 && (words[0] == "browse" || words[0] == "pan")) {
         std::cout << (words[0] == "pan" ? pan(words[1]) : browse(words[1])) << '\n';
     } else {
         std::cerr << "usage: workbench_speed watch WORKSPACE RUN EXPERIMENT.toml | browse WORKSPACE | pan "
-                     "WORKSPACE\n";
+                     "WORKSPACE | review WORKSPACE FOLDER\n";
         return 2;
     }
     Task::waitForAll();

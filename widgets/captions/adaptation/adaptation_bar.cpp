@@ -31,22 +31,21 @@ AdaptationBar::AdaptationBar(Session& session)
     connect(decoders_, &QPushButton::clicked, this, &AdaptationBar::compareDecoders);
     connect(critics_, &QPushButton::toggled, this, &AdaptationBar::criticsToggled);
     connect(pairs_, &QPushButton::clicked, this,
-            [this] { (new PairsDialog(session_, session_.currentRun()->run, this))->show(); });
+            [this] { (new PairsDialog(session_, session_.findRun(run_)->run, this))->show(); });
     connect(&task_, &Task::failed, this, &AdaptationBar::problemFound);
-    connect(&session, &Session::currentRunChanged, this, &AdaptationBar::showRun);
     connect(&session, &Session::workspaceChanged, &task_, &Task::cancel);
-    // Once it is in its panel, since showing it now would open a window.
     hide();
-    QTimer::singleShot(0, this, &AdaptationBar::showRun);
 }
 
-void AdaptationBar::showRun() {
-    const RunInfo* info = session_.currentRun();
+void AdaptationBar::showRun(const std::string& run) {
+    if (std::exchange(run_, run) != run) {
+        task_.cancel();
+    }
+    const RunInfo* info = session_.findRun(run_);
     const bool adapted = info != nullptr && info->hasCheckpoint &&
                          protocolOf(info->run) != Protocol::Generalization &&
                          trainsCaptioner(info->run.settings());
     const bool withCritics = adapted && hasCritics(info->run);
-    task_.cancel();
     setVisible(adapted);
     decoders_->setVisible(withCritics);
     critics_->setVisible(withCritics);
@@ -55,12 +54,12 @@ void AdaptationBar::showRun() {
 }
 
 void AdaptationBar::compareWithBefore() {
-    const Run run = session_.currentRun()->run;
+    const Run run = session_.findRun(run_)->run;
     task_.start(
         tr("Finding the earlier captioner"), [run](const Job&) { return beforeAdaptation(run); },
         [this, name = run.name()](const std::optional<EarlierCaptioner>& before) {
             if (before && session_.findRun(before->run) != nullptr) {
-                Q_EMIT columnsRequested({{name}, {before->run, before->step}});
+                Q_EMIT columnsRequested({{before->run, before->step}});
             } else {
                 Q_EMIT problemFound(
                     tr("No captioner is kept from before %1 saw its target. Train the method xe on the "
@@ -73,7 +72,9 @@ void AdaptationBar::compareWithBefore() {
 void AdaptationBar::compareDecoders() {
     std::vector<ColumnChoice> columns;
     for (const std::string decoder : {"greedy", "beam", "planning"}) {
-        columns.push_back({session_.currentRun()->run.name(), {}, {{"decode.decoder", decoder}}});
+        const bool isOwn =
+            decoder == settingText(session_.findRun(run_)->run.settings().at("decode.decoder"));
+        columns.push_back({run_, {}, isOwn ? Settings() : Settings{{"decode.decoder", decoder}}});
     }
     Q_EMIT columnsRequested(columns);
 }

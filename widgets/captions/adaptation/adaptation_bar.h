@@ -14,17 +14,20 @@ class AdaptationBar : public QWidget {
 public:
     explicit AdaptationBar(Session& session);
 
+    void showRun(const std::string& run);
+
 Q_SIGNALS:
+    /// Beside those that are there.
     void columnsRequested(const std::vector<crosscap::captions::ColumnChoice>& columns);
     void criticsToggled(bool shown);
     void problemFound(const QString& text);
 
 private:
-    void showRun();
     void compareWithBefore();
     void compareDecoders();
 
     Session& session_;
+    std::string run_;
     QPushButton* before_;
     QPushButton* decoders_;
     QPushButton* critics_;

@@ -125,7 +125,6 @@ CriticPane::CriticPane(Session& session)
     connect(sentence_, &QLineEdit::textChanged, &typingTimer_, qOverload<>(&QTimer::start));
     connect(&typingTimer_, &QTimer::timeout, this, &CriticPane::ask);
     connect(&session, &Session::imageSelected, this, &CriticPane::ask);
-    connect(&session, &Session::currentRunChanged, this, &CriticPane::forgetModel);
     connect(&session, &Session::workspaceChanged, this, &CriticPane::forgetModel);
     connect(&task_, &Task::failed, this, [this](const QString& message) { showOpinion({}, message); });
     hide();
@@ -136,6 +135,12 @@ void CriticPane::showEvent(QShowEvent* event) {
     ask();
 }
 
+void CriticPane::setRun(const std::string& run) {
+    if (std::exchange(run_, run) != run) {
+        forgetModel();
+    }
+}
+
 void CriticPane::forgetModel() {
     model_ = std::make_shared<Model>();
     ask();
@@ -143,7 +148,7 @@ void CriticPane::forgetModel() {
 
 void CriticPane::ask() {
     task_.cancel();
-    const RunInfo* info = session_.currentRun();
+    const RunInfo* info = session_.findRun(run_);
     const std::optional<ImageRef>& image = session_.selectedImage();
     const std::shared_ptr<const Domain> domain = image ? session_.domain(image->domain) : nullptr;
     const std::optional<std::size_t> index = domain ? indexOfItem(*domain, image->id) : std::nullopt;

@@ -8,13 +8,14 @@
 
 namespace crosscap::captions {
 
-/// The current run's critics on the selected image, with its caption or with any sentence that is typed.
+/// A run's critics on the selected image, with its caption or with any sentence that is typed.
 class CriticPane : public Card {
     Q_OBJECT
 
 public:
     explicit CriticPane(Session& session);
 
+    void setRun(const std::string& run);
     /// What it shows; nothing while the critics have not answered.
     const std::optional<CriticOpinion>& opinion() const { return opinion_; }
 
@@ -30,6 +31,7 @@ private:
     void showOpinion(std::optional<CriticOpinion> opinion, const QString& status = {});
 
     Session& session_;
+    std::string run_;
     PictureView* picture_;
     QLineEdit* sentence_;
     QLabel* status_;
@@ -37,7 +39,7 @@ private:
     Bars* domain_;
     Bars* multimodal_;
     std::optional<CriticOpinion> opinion_;
-    std::shared_ptr<Model> model_; ///< of the current run; only the task's works use it
+    std::shared_ptr<Model> model_; ///< of that run; only the task's works use it
     QTimer typingTimer_;
     Task task_;
 };

@@ -1,6 +1,8 @@
 #include "captions/board/board.h"
 
 #include "common/session.h"
+#include "common/work/log_subject.h"
+#include "hub/http.h"
 
 #include <QCoreApplication>
 
@@ -195,6 +197,7 @@ std::shared_ptr<const Board> loadBoard(const Workspace& workspace, const BoardRe
     for (std::size_t index = 0; index < request.columns.size(); ++index) {
         const ColumnChoice& choice = request.columns[index];
         BoardColumn& column = board->columns.emplace_back(BoardColumn{choice, titleOf(choice)});
+        const LogSubject subject(choice.run);
         try {
             column.evaluation = reuse == Reuse::Nothing ? nullptr : knownEvaluation(previous, request, index);
             if (!column.evaluation) {
@@ -206,6 +209,8 @@ std::shared_ptr<const Board> loadBoard(const Workspace& workspace, const BoardRe
                 addLead(column, board->columns.front(), job);
             }
         } catch (const InputError& error) {
+            column.error = QString::fromUtf8(error.what());
+        } catch (const hub::NetworkError& error) {
             column.error = QString::fromUtf8(error.what());
         }
     }

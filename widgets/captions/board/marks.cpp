@@ -51,29 +51,57 @@ MarkedText markCaption(const GeneratedCaption& caption, const std::vector<Tokens
     return marked;
 }
 
+/// Only the words that no other column shares, or with several columns nearly all would be marked.
+void markDifferences(const Board& board, std::size_t row, std::size_t column, MarkedText& marked) {
+    const Tokens own = tokenize(board.caption(row, column)->text);
+    std::vector<std::size_t> lackedBy(marked.words.size());
+    std::size_t others = 0;
+    for (std::size_t other = 0; other < board.columns.size(); ++other) {
+        if (const GeneratedCaption* caption = board.caption(row, other);
+            caption != nullptr && other != column) {
+            ++others;
+            // In the columns' order, so that both get the same alignment.
+            const Tokens theirs = tokenize(caption->text);
+            for (const std::size_t word : column < other ? differingWords(own, theirs).inFirst
+                                                         : differingWords(theirs, own).inSecond) {
+                ++lackedBy[word];
+            }
+        }
+    }
+    for (std::size_t word = 0; word < marked.words.size(); ++word) {
+        marked.words[word].differs = others > 0 && lackedBy[word] == others;
+    }
+}
+
+void hideMarks(MarkedText& marked, const Marks& hidden) {
+    for (MarkedWord& word : marked.words) {
+        word.confidence = hidden.contains(Mark::Unsure) ? std::nullopt : word.confidence;
+        word.differs = word.differs && !hidden.contains(Mark::Differs);
+        word.unsupported = word.unsupported && !hidden.contains(Mark::Unsupported);
+        word.unknownTo = hidden.contains(Mark::Unknown) ? QStringList() : word.unknownTo;
+        word.decider = hidden.contains(Mark::Critics) ? Decider::Captioner : word.decider;
+    }
+}
+
 } // namespace
 
-MarkedRow markRow(const Board& board, std::size_t row) {
+MarkedRow markRow(const Board& board, std::size_t row, const Marks& hidden) {
     MarkedRow marked;
     std::vector<Tokens> references;
     for (const std::string& reference : board.rows[row].image.item().captions) {
         marked.references.push_back(
             markReference(board, reference, references.emplace_back(tokenize(reference))));
     }
-    const GeneratedCaption* first = board.caption(row, 0);
     for (std::size_t column = 0; column < board.columns.size(); ++column) {
-        const GeneratedCaption* caption = board.caption(row, column);
-        marked.captions.push_back(caption ? std::optional(markCaption(*caption, references)) : std::nullopt);
-        if (column > 0 && first != nullptr && caption != nullptr) {
-            const WordDifferences differences =
-                differingWords(tokenize(first->text), tokenize(caption->text));
-            for (const std::size_t word : differences.inFirst) {
-                marked.captions.front()->words[word].differs = true;
-            }
-            for (const std::size_t word : differences.inSecond) {
-                marked.captions.back()->words[word].differs = true;
-            }
+        std::optional<MarkedText>& text = marked.captions.emplace_back();
+        if (const GeneratedCaption* caption = board.caption(row, column)) {
+            text = markCaption(*caption, references);
+            markDifferences(board, row, column, *text);
+            hideMarks(*text, hidden);
         }
+    }
+    for (MarkedText& reference : marked.references) {
+        hideMarks(reference, hidden);
     }
     return marked;
 }

@@ -4,6 +4,8 @@
 
 #include <QStringList>
 
+#include <set>
+
 namespace crosscap::captions {
 
 /// One token of a caption.
@@ -11,7 +13,7 @@ struct MarkedWord {
     int start = 0; ///< in MarkedText::text
     int length = 0;
     std::optional<float> confidence; ///< the probability that the model gave it
-    bool differs = false;            ///< from the first column; in that one, from any other
+    bool differs = false;            ///< from every other column
     bool unsupported = false;        ///< a noun, verb, adjective or number that no reference has in any form
     QStringList unknownTo;           ///< of a reference: the columns whose models cannot say it
     Decider decider = Decider::Captioner;
@@ -27,7 +29,12 @@ struct MarkedRow {
     std::vector<std::optional<MarkedText>> captions; ///< one for each column
 };
 
-MarkedRow markRow(const Board& board, std::size_t row);
+enum class Mark { Unsure, Differs, Unsupported, Unknown, Critics };
+using Marks = std::set<Mark>;
+
+inline const Marks allMarks{Mark::Unsure, Mark::Differs, Mark::Unsupported, Mark::Unknown, Mark::Critics};
+
+MarkedRow markRow(const Board& board, std::size_t row, const Marks& hidden = {});
 
 /// Users' text on one line, and fit for XML.
 QString oneLine(const std::string& text);

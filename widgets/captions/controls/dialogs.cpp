@@ -17,7 +17,7 @@ QDialogButtonBox* buttonsOf(QDialog& dialog, Session& session, const QString& ve
     dialog.setAttribute(Qt::WA_DeleteOnClose);
     QObject::connect(&session, &Session::workspaceChanged, &dialog, &QDialog::reject);
     auto* buttons = new QDialogButtonBox(QDialogButtonBox::Cancel);
-    buttons->addButton(verb, QDialogButtonBox::AcceptRole)->setDefault(true);
+    buttons->addButton(primaryButton(verb), QDialogButtonBox::AcceptRole);
     QObject::connect(buttons, &QDialogButtonBox::accepted, &dialog, &QDialog::accept);
     QObject::connect(buttons, &QDialogButtonBox::rejected, &dialog, &QDialog::reject);
     return buttons;
@@ -42,7 +42,7 @@ ColumnDialog::ColumnDialog(Session& session, ColumnChoice choice, QWidget* paren
     run_->setAccessibleName(tr("Run of the column"));
     step_->setAccessibleName(tr("Checkpoint"));
     for (const RunInfo& info : session.runs()) {
-        if (info.hasCheckpoint || info.status.state == RunState::Imported) {
+        if (info.hasCaptions()) {
             run_->addItem(toQt(info.run.name()));
         }
     }

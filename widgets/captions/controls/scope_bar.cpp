@@ -29,12 +29,24 @@ ScopeBar::ScopeBar(Session& session) : session_(session), images_(new QComboBox)
     connect(this, &ScopeBar::changed, this, [this] { split_->setEnabled(kind() == Scope::Kind::Split); });
     connect(images_, &QComboBox::currentIndexChanged, this, &ScopeBar::changed);
     connect(split_, &QComboBox::currentIndexChanged, this, &ScopeBar::changed);
-    connect(&session, &Session::domainsChanged, this, &ScopeBar::fill);
-    connect(&session, &Session::selectedImagesChanged, this, [this] {
+    for (const QComboBox* box : {images_, split_}) {
+        connect(box, &QComboBox::currentIndexChanged, this, &ScopeBar::remember);
+    }
+    connect(&session, &Session::domainsChanged, this, [this] {
         fill();
-        choose(Scope::Kind::Selection);
+        if (session_.hasWorkspace() && !session_.domainsTask().isRunning() && !recalled_) {
+            session_.memory().recall("scope", [this](const Json& kept) { recall(kept); });
+            recalled_ = true;
+        }
+    });
+    connect(&session, &Session::selectedImagesChanged, this, &ScopeBar::fill);
+    connect(&session, &Session::panelRequested, this, [this](const QString& id) {
+        if (id == "captions.selection") {
+            choose(Scope::Kind::Selection);
+        }
     });
     connect(&session, &Session::workspaceChanged, this, [this] {
+        recalled_ = false;
         picked_.clear();
         split_->setCurrentIndex(0);
         images_->setCurrentIndex(0);
@@ -63,6 +75,43 @@ void ScopeBar::pick(const std::vector<DomainImage>& images) {
     }
     fill();
     choose(Scope::Kind::Picked);
+    remember();
+}
+
+void ScopeBar::remember() {
+    if (!recalled_) {
+        return;
+    }
+    Json picked = Json::array();
+    for (const DomainImage& image : picked_) {
+        const ImageRef ref{image.domain->name, image.item().id};
+        picked.push_back(session_.item(ref) != nullptr ? Json{{"domain", ref.domain}, {"id", ref.id}}
+                                                       : Json{{"file", image.item().file.string()}});
+    }
+    session_.memory().keep("scope", {{"domain", images_->currentData(domainRole).toString().toStdString()},
+                                     {"split", split_->currentIndex()},
+                                     {"shows_picked", kind() == Scope::Kind::Picked},
+                                     {"picked", std::move(picked)}});
+}
+
+void ScopeBar::recall(const Json& kept) {
+    const auto loose = std::make_shared<Domain>(Domain{.name = "pictures"});
+    for (const Json& image : kept.at("picked")) {
+        const std::shared_ptr<const Domain> domain = session_.domain(image.value("domain", ""));
+        if (const std::string file = image.value("file", ""); !file.empty()) {
+            picked_.push_back({loose, loose->items.size()});
+            loose->items.push_back({.id = file, .image = file, .file = file});
+        } else if (const auto index = domain ? indexOfItem(*domain, image.at("id")) : std::nullopt) {
+            picked_.push_back({domain, *index});
+        }
+    }
+    fill();
+    images_->setCurrentIndex(
+        std::max(0, images_->findData(toQt(kept.at("domain").get<std::string>()), domainRole)));
+    split_->setCurrentIndex(std::clamp(kept.at("split").get<int>(), 0, split_->count() - 1));
+    if (kept.at("shows_picked").get<bool>()) {
+        choose(Scope::Kind::Picked);
+    }
 }
 
 Scope::Kind ScopeBar::kind() const {
@@ -101,8 +150,7 @@ void ScopeBar::fill() {
             add(session_.domainTitle(domain->name), Scope::Kind::Split, domain->name);
         }
         if (!session_.selectedImages().empty()) {
-            add(tr("Selection from the map (%1)").arg(session_.selectedImages().size()),
-                Scope::Kind::Selection);
+            add(tr("Selected images (%1)").arg(session_.selectedImages().size()), Scope::Kind::Selection);
         }
         if (!picked_.empty()) {
             add(tr("Picked pictures (%1)").arg(picked_.size()), Scope::Kind::Picked);

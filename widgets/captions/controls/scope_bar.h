@@ -28,11 +28,14 @@ private:
     std::vector<DomainImage> selection() const;
     void fill();
     void choose(Scope::Kind kind);
+    void remember();
+    void recall(const Json& kept);
 
     Session& session_;
     QComboBox* images_;
     QComboBox* split_;
     std::vector<DomainImage> picked_;
+    bool recalled_ = false; ///< which has to wait for the domains
 };
 
 } // namespace crosscap::captions

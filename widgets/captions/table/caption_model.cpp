@@ -85,14 +85,21 @@ const MarkedRow& CaptionModel::marks(int row) const {
         if (marks_.size() >= mostKept) {
             marks_.clear();
         }
-        marks_.emplace(rows_[row], markRow(*board_, rows_[row]));
+        marks_.emplace(rows_[row], markRow(*board_, rows_[row], hidden_));
     }
     return marks_.at(rows_[row]);
+}
+
+void CaptionModel::setHiddenMarks(Marks hidden) {
+    hidden_ = std::move(hidden);
+    marks_.clear();
+    Q_EMIT marksChanged();
 }
 
 void CaptionModel::toggleStar(int row) {
     stars_.toggle(image(row).key());
     Q_EMIT dataChanged(index(row, pictureColumn), index(row, pictureColumn));
+    Q_EMIT starToggled();
     try {
         stars_.save();
     } catch (const std::runtime_error& error) {

@@ -43,6 +43,8 @@ public:
     std::optional<int> rowOf(const std::string& key) const;
     /// Valid until the next call.
     const MarkedRow& marks(int row) const;
+    const Marks& hiddenMarks() const { return hidden_; }
+    void setHiddenMarks(Marks hidden);
 
     void setStars(Stars stars) { stars_ = std::move(stars); }
     bool isStarred(int row) const { return stars_.contains(image(row).key()); }
@@ -56,6 +58,8 @@ public:
     QVariant headerData(int section, Qt::Orientation orientation, int role) const override;
 
 Q_SIGNALS:
+    void marksChanged();
+    void starToggled();
     void starsNotSaved(const QString& cause);
 
 private:
@@ -65,6 +69,7 @@ private:
     std::shared_ptr<const Board> board_;
     RowView view_;
     Stars stars_;
+    Marks hidden_;
     std::vector<std::size_t> rows_;
     mutable std::unordered_map<std::size_t, MarkedRow> marks_;
 };

@@ -2,6 +2,7 @@
 
 #include "captions/table/score_header.h"
 #include "captions/table/word_popup.h"
+#include "common/pictures/enlarged_picture.h"
 #include "common/style/colors.h"
 
 #include <QApplication>
@@ -77,6 +78,15 @@ CaptionTable::CaptionTable(Session& session, CaptionModel& model)
     connect(&model, &CaptionModel::modelReset, this, [this] {
         focusWord({});
         fitColumns();
+    });
+    connect(&model, &CaptionModel::marksChanged, this, [this] {
+        fitTimer_.start();
+        viewport()->update();
+    });
+    connect(this, &QAbstractItemView::activated, this, [this](const QModelIndex& cell) {
+        if (cell.column() == CaptionModel::pictureColumn) {
+            showEnlarged(session_, model_.image(cell.row()).item().file, this);
+        }
     });
     connect(&session.thumbnails(), &ThumbnailCache::ready, viewport(), qOverload<>(&QWidget::update));
 }

@@ -6,34 +6,66 @@
 #include "common/style/colors.h"
 
 #include <QBoxLayout>
+#include <QCheckBox>
 #include <QMenu>
+#include <QStyleOptionButton>
 
 namespace crosscap::captions {
 namespace {
 
-/// The marks with their meanings, wrapped like a sentence.
-class LegendView : public QWidget {
+/// A mark's meaning, marked with it, beside a box that switches it.
+class MarkSwitch : public QCheckBox {
 public:
-    explicit LegendView(const Board& board) : legend_(legendLine(board)) {
-        QSizePolicy policy(QSizePolicy::Preferred, QSizePolicy::Preferred);
-        policy.setHeightForWidth(true);
-        setSizePolicy(policy);
-        setAccessibleName(legend_.text);
+    explicit MarkSwitch(MarkedText sample) : sample_(std::move(sample)) {
+        setText(sample_.text.trimmed());
+        setAccessibleName(text().replace(QChar::Nbsp, ' '));
     }
 
-    int heightForWidth(int width) const override { return qRound(block(width).height()) + 2; }
+    QSize sizeHint() const override { return QCheckBox::sizeHint() + QSize(12, 0); } // bold text is wider
 
 protected:
     void paintEvent(QPaintEvent* /*event*/) override {
+        QStyleOptionButton option;
+        initStyleOption(&option);
+        const QRect label = style()->subElementRect(QStyle::SE_CheckBoxContents, &option, this);
+        option.text.clear();
         QPainter painter(this);
-        block(width()).paint(painter, {2, 0});
+        style()->drawControl(QStyle::CE_CheckBox, &option, &painter, this);
+        constexpr double unwrapped = 10'000;
+        TextBlock({&sample_, 1}, font(), unwrapped, MarkColors(palette()))
+            .paint(painter, QPointF(label.left() + 2, (height() - fontMetrics().height()) / 2.0));
     }
 
 private:
-    TextBlock block(int width) const { return {{&legend_, 1}, font(), width - 4.0, MarkColors(palette())}; }
-
-    MarkedText legend_;
+    MarkedText sample_;
 };
+
+QLayout* legendOf(const Board& board, CaptionModel& model) {
+    auto* grid = new QGridLayout;
+    grid->setVerticalSpacing(0);
+    grid->setColumnStretch(2, 1);
+    for (const Mark mark : allMarks) {
+        Marks others = allMarks;
+        others.erase(mark);
+        MarkedText sample = legendLine(board, others);
+        if (sample.words.empty()) {
+            continue;
+        }
+        auto* box = new MarkSwitch(std::move(sample));
+        box->setChecked(!model.hiddenMarks().contains(mark));
+        QObject::connect(box, &QCheckBox::toggled, &model, [&model, mark](bool shown) {
+            Marks hidden = model.hiddenMarks();
+            hidden.erase(mark);
+            if (!shown) {
+                hidden.insert(mark);
+            }
+            model.setHiddenMarks(std::move(hidden));
+        });
+        const int place = static_cast<int>(mark);
+        grid->addWidget(box, place / 2, place % 2, 1, mark == Mark::Critics ? 3 : 1);
+    }
+    return grid;
+}
 
 /// Takes its colour as it paints, so it follows the theme.
 class TonedLabel : public QLabel {
@@ -136,7 +168,7 @@ QWidget* ScoreHeader::imagesCard() {
         layout->addWidget(paragraphLabel(scaleText(*board_), TextStyle::Muted));
     }
     layout->addStretch();
-    layout->addWidget(new LegendView(*board_));
+    layout->addLayout(legendOf(*board_, model_));
     return card;
 }
 

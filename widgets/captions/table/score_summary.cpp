@@ -34,7 +34,7 @@ QString intervalText(const Difference& difference) {
 }
 
 QString pText(const Difference& difference) {
-    return QString::number(difference.p, 'f', 3);
+    return (difference.pIsBound() ? QStringLiteral("≤ ") : QString()) + QString::number(difference.p, 'f', 3);
 }
 
 QString controlText(const std::optional<Control>& control, const std::string& key) {
@@ -101,7 +101,8 @@ QString otherScores(const Evaluation& evaluation, const std::string& shown) {
 
 SummaryLine leadLine(const Board& board, const BoardColumn& column, const Difference& lead) {
     const QString text =
-        Summary::tr("Lead %1 (%2), p = %3").arg(leadText(lead.value), intervalText(lead), pText(lead));
+        Summary::tr("Lead %1 (%2), p %3")
+            .arg(leadText(lead.value), intervalText(lead), (lead.pIsBound() ? "" : "= ") + pText(lead));
     const QString detail = Summary::tr("Its lead over the first column, %1, by a paired bootstrap.")
                                .arg(board.columns.front().title) +
                            '\n' + linesOf(column.lead->notes);
@@ -184,10 +185,11 @@ QString sourceText(const BoardColumn& column) {
     if (column.evaluation->step && column.evaluation->decoder.empty()) {
         return Summary::tr("Retrieved sentences");
     }
-    return column.evaluation->step ? Summary::tr("Step %1, %2 decoder")
-                                         .arg(*column.evaluation->step)
-                                         .arg(toQt(column.evaluation->decoder))
-                                   : Summary::tr("Imported captions");
+    return column.evaluation->step                 ? Summary::tr("Step %1, %2 decoder")
+                                                         .arg(*column.evaluation->step)
+                                                         .arg(toQt(column.evaluation->decoder))
+           : column.evaluation->pretrained.empty() ? Summary::tr("Imported captions")
+                                                   : Summary::tr("A server's captions");
 }
 
 std::vector<SummaryLine> summaryLines(const Board& board, std::size_t column, const std::string& key) {

@@ -33,10 +33,10 @@ MarkColors::MarkColors(const QPalette& palette)
       differs(toneColor(Tone::Info, palette)), unsupported(toneColor(Tone::Error, palette)) {}
 
 QColor MarkColors::shade(float confidence) const {
-    // Squared, since most words of a real caption have a probability near one half.
-    const float unsure = 1 - std::clamp(confidence, 0.0F, 1.0F);
+    // Most words of a real caption have a probability near one half, which is no news.
+    constexpr float sureEnough = 0.3F;
     QColor color = doubt;
-    color.setAlphaF(unsure * unsure);
+    color.setAlphaF(std::clamp(1 - confidence / sureEnough, 0.0F, 1.0F));
     return color;
 }
 
@@ -47,23 +47,26 @@ QPalette paperPalette() {
     return palette;
 }
 
-MarkedText legendLine(const Board& board) {
+MarkedText legendLine(const Board& board, const Marks& hidden) {
     MarkedText legend;
-    const auto add = [&](QString meaning, MarkedWord marks) {
+    const auto add = [&](Mark mark, QString meaning, MarkedWord marks) {
+        if (hidden.contains(mark)) {
+            return;
+        }
         marks.start = static_cast<int>(legend.text.size());
         marks.length = static_cast<int>(meaning.size());
         legend.text += meaning.replace(' ', QChar::Nbsp) + "    ";
         legend.words.push_back(std::move(marks));
     };
-    add(Legend::tr("unsure"), {.confidence = 0.1F});
-    add(Legend::tr("differs"), {.differs = true});
-    add(Legend::tr("in no reference"), {.unsupported = true});
-    add(Legend::tr("outside the vocabulary"), {.unknownTo = QStringList(QString())});
+    add(Mark::Unsure, Legend::tr("unsure"), {.confidence = 0.05F});
+    add(Mark::Differs, Legend::tr("differs"), {.differs = true});
+    add(Mark::Unsupported, Legend::tr("in no reference"), {.unsupported = true});
+    add(Mark::Unknown, Legend::tr("outside the vocabulary"), {.unknownTo = QStringList(QString())});
     if (std::ranges::any_of(board.columns, [](const BoardColumn& column) {
             return column.evaluation && column.evaluation->decoder == "planning";
         })) {
-        add(Legend::tr("critics agreed"), {.decider = Decider::CriticsAgreed});
-        add(Legend::tr("critics overruled"), {.decider = Decider::CriticsOverruled});
+        add(Mark::Critics, Legend::tr("critics agreed"), {.decider = Decider::CriticsAgreed});
+        add(Mark::Critics, Legend::tr("critics overruled"), {.decider = Decider::CriticsOverruled});
     }
     return legend;
 }

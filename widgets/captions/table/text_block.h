@@ -28,7 +28,7 @@ struct MarkColors {
 QPalette paperPalette();
 
 /// The meaning of each mark that `board` can have, marked with it.
-MarkedText legendLine(const Board& board);
+MarkedText legendLine(const Board& board, const Marks& hidden);
 
 struct WordPlace {
     std::size_t paragraph = 0;

@@ -16,7 +16,7 @@ constexpr int widestHint = 330;
 
 RunChooser::RunChooser(Session& session, Mode mode, QWidget* parent)
     : QComboBox(parent), session_(session), mode_(mode) {
-    setAccessibleName(mode == Mode::CurrentRun ? tr("Run") : tr("Other run"));
+    setAccessibleName(mode == Mode::OtherRun ? tr("Other run") : tr("Run"));
     setPlaceholderText(tr("No run"));
     setSizeAdjustPolicy(AdjustToMinimumContentsLengthWithIcon);
     setMinimumContentsLength(10);
@@ -30,6 +30,11 @@ RunChooser::RunChooser(Session& session, Mode mode, QWidget* parent)
         }
     });
     fill();
+}
+
+void RunChooser::showRun(const std::string& name) {
+    shown_ = name;
+    setCurrentIndex(findData(toQt(name)));
 }
 
 QSize RunChooser::sizeHint() const {
@@ -74,7 +79,7 @@ void RunChooser::fill() {
         if (mode_ == Mode::OtherRun) {
             setCurrentIndex(std::max(0, findData(toQt(before))));
         } else {
-            const RunInfo* current = session_.currentRun();
+            const RunInfo* current = mode_ == Mode::Shown ? session_.findRun(shown_) : session_.currentRun();
             setCurrentIndex(current != nullptr ? findData(toQt(current->run.name())) : -1);
         }
     }

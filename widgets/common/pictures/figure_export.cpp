@@ -1,11 +1,12 @@
 #include "common/pictures/figure_export.h"
 
+#include "common/controls/file_dialogs.h"
+#include "common/pictures/figure_dialog.h"
 #include "support/error.h"
 #include "support/strings.h"
 
 #include <QBuffer>
 #include <QCoreApplication>
-#include <QFileDialog>
 #include <QMessageBox>
 #include <QPdfWriter>
 #include <QSvgGenerator>
@@ -29,8 +30,13 @@ void paintOn(QPaintDevice& device, const QSize& size, const FigurePainter& paint
 
 } // namespace
 
-void writeFigure(const fs::path& file, const QSize& size, const FigurePainter& paint) {
-    writeFigureOnDevice(file, size, [&](QPaintDevice& device) { paintOn(device, size, paint); });
+void writeFigure(const fs::path& file, const QSize& size, const FigurePainter& paint, double scale) {
+    writeFigureOnDevice(file, size * scale, [&](QPaintDevice& device) {
+        paintOn(device, size * scale, [&](QPainter& painter) {
+            painter.scale(scale, scale);
+            paint(painter);
+        });
+    });
 }
 
 void writeFigureOnDevice(const fs::path& file, const QSize& size,
@@ -68,18 +74,16 @@ void writeFigureOnDevice(const fs::path& file, const QSize& size,
 }
 
 void exportFigure(QWidget* parent, const QString& name, const QSize& size, const FigurePainter& paint) {
-    QFileDialog dialog(parent, FigureExport::tr("Export figure"));
-    dialog.setAcceptMode(QFileDialog::AcceptSave);
-    dialog.setNameFilters({"PDF (*.pdf)", "SVG (*.svg)", "PNG (*.png)"});
-    dialog.setDefaultSuffix("pdf");
-    dialog.selectFile(name);
-    QObject::connect(&dialog, &QFileDialog::filterSelected, &dialog,
-                     [&dialog](const QString& filter) { dialog.setDefaultSuffix(filter.left(3).toLower()); });
-    if (dialog.exec() != QDialog::Accepted) {
+    FigureDialog choice(parent);
+    if (choice.exec() != QDialog::Accepted) {
         return;
     }
+    const QString file = askForSaveFile(parent, choice.windowTitle(), name, {"pdf", "svg", "png"});
     try {
-        writeFigure(dialog.selectedFiles().front().toStdString(), size, paint);
+        if (!file.isEmpty()) {
+            writeFigure(file.toStdString(), size, paint,
+                        static_cast<double>(choice.paper().size.width()) / size.width());
+        }
     } catch (const std::exception& error) {
         showErrorDialog(parent, FigureExport::tr("The figure was not saved"),
                         QString::fromUtf8(error.what()));

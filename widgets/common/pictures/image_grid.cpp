@@ -1,12 +1,12 @@
 #include "common/pictures/image_grid.h"
 
+#include "common/pictures/enlarged_picture.h"
 #include "common/style/colors.h"
 
 #include <QContextMenuEvent>
 #include <QPainter>
 #include <QScrollBar>
 #include <QStyledItemDelegate>
-#include <QTextLayout>
 
 #include <algorithm>
 
@@ -17,24 +17,6 @@ constexpr int padding = 6;
 
 int pictureHeight(int width) {
     return width * 3 / 4;
-}
-
-/// Wraps `text` into `box`, and ends the last line with an ellipsis if there is more.
-void drawWrapped(QPainter& painter, const QRect& box, const QString& text, int lines) {
-    const QFontMetrics metrics = painter.fontMetrics();
-    QTextLayout layout(text, painter.font());
-    layout.beginLayout();
-    for (int number = 0; number < lines; ++number) {
-        QTextLine line = layout.createLine();
-        if (!line.isValid()) {
-            break;
-        }
-        line.setLineWidth(box.width());
-        const QString part = text.mid(line.textStart(), number + 1 < lines ? line.textLength() : -1);
-        painter.drawText(box.left(), box.top() + number * metrics.height() + metrics.ascent(),
-                         metrics.elidedText(part.simplified(), Qt::ElideRight, box.width()));
-    }
-    layout.endLayout();
 }
 
 } // namespace
@@ -121,6 +103,9 @@ ImageGrid::ImageGrid(Session& session, QWidget* parent)
     setItemDelegate(new Delegate(this));
     setModel(model_);
     fitCells();
+    connect(this, &QAbstractItemView::doubleClicked, this, [this](const QModelIndex& index) {
+        showEnlarged(session_, images()[index.row()].item().file, this);
+    });
     connect(&session.thumbnails(), &ThumbnailCache::ready, viewport(), qOverload<>(&QWidget::update));
 }
 
@@ -145,7 +130,10 @@ bool ImageGrid::reveal(const ImageRef& image) {
     if (found == images().end()) {
         return false;
     }
-    setCurrentIndex(model_->index(static_cast<int>(found - images().begin())));
+    if (const QModelIndex index = model_->index(static_cast<int>(found - images().begin()));
+        index != currentIndex()) {
+        selectionModel()->setCurrentIndex(index, QItemSelectionModel::ClearAndSelect);
+    }
     scrollTo(currentIndex());
     return true;
 }

@@ -1,5 +1,7 @@
 #include "common/pictures/picture_view.h"
 
+#include "common/pictures/enlarged_picture.h"
+
 #include <QMouseEvent>
 #include <QPainter>
 
@@ -35,17 +37,22 @@ void PictureView::setCropped(bool cropped) {
     update();
 }
 
+fs::path PictureView::shownFile() const {
+    const Item* item = image_ ? session_.item(*image_) : nullptr;
+    return item != nullptr ? item->file : file_.value_or(fs::path());
+}
+
+void PictureView::mouseDoubleClickEvent(QMouseEvent* /*event*/) {
+    showEnlarged(session_, shownFile(), this);
+}
+
 void PictureView::paintEvent(QPaintEvent* /*event*/) {
     if (!image_ && !file_) {
         return;
     }
-    fs::path file = file_.value_or(fs::path());
-    if (const Item* item = image_ ? session_.item(*image_) : nullptr) {
-        file = item->file;
-    }
     QPainter painter(this);
     const Qt::AspectRatioMode mode = cropped_ ? Qt::KeepAspectRatioByExpanding : Qt::KeepAspectRatio;
-    paintOverlay(painter, session_.thumbnails().paint(painter, rect(), file, mode));
+    paintOverlay(painter, session_.thumbnails().paint(painter, rect(), shownFile(), mode));
 }
 
 void PictureView::mousePressEvent(QMouseEvent* event) {

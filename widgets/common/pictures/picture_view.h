@@ -6,7 +6,7 @@
 
 namespace crosscap {
 
-/// One picture, as large as fits. Subclass it to paint over the picture.
+/// One picture, as large as fits; a double click enlarges it. Subclass it to paint over the picture.
 class PictureView : public QWidget {
     Q_OBJECT
 
@@ -33,9 +33,12 @@ protected:
 
     void paintEvent(QPaintEvent* event) override;
     void mousePressEvent(QMouseEvent* event) override;
+    void mouseDoubleClickEvent(QMouseEvent* event) override;
     void contextMenuEvent(QContextMenuEvent* event) override;
 
 private:
+    fs::path shownFile() const;
+
     Session& session_;
     std::optional<ImageRef> image_;
     std::optional<fs::path> file_;

@@ -3,6 +3,7 @@
 #include <QCoreApplication>
 #include <QLocale>
 #include <QPainter>
+#include <QTextLayout>
 
 #include <cmath>
 
@@ -34,6 +35,9 @@ QString durationText(double seconds) {
     const long long whole = std::llround(seconds);
     if (whole < 60) {
         return QCoreApplication::translate("Duration", "%1 s").arg(whole);
+    }
+    if (whole < 3600 && whole % 60 == 0) {
+        return QCoreApplication::translate("Duration", "%1 min").arg(whole / 60);
     }
     if (whole < 3600) {
         return QCoreApplication::translate("Duration", "%1 min %2 s").arg(whole / 60).arg(whole % 60);
@@ -76,6 +80,23 @@ void ElidedLabel::paintEvent(QPaintEvent* /*event*/) {
     painter.setPen(palette().color(foregroundRole()));
     painter.drawText(contentsRect(), static_cast<int>(alignment()),
                      fontMetrics().elidedText(text().simplified(), Qt::ElideRight, contentsRect().width()));
+}
+
+void drawWrapped(QPainter& painter, const QRect& box, const QString& text, int lines) {
+    const QFontMetrics metrics = painter.fontMetrics();
+    QTextLayout layout(text, painter.font());
+    layout.beginLayout();
+    for (int number = 0; number < lines; ++number) {
+        QTextLine line = layout.createLine();
+        if (!line.isValid()) {
+            break;
+        }
+        line.setLineWidth(box.width());
+        const QString part = text.mid(line.textStart(), number + 1 < lines ? line.textLength() : -1);
+        painter.drawText(box.left(), box.top() + number * metrics.height() + metrics.ascent(),
+                         metrics.elidedText(part.simplified(), Qt::ElideRight, box.width()));
+    }
+    layout.endLayout();
 }
 
 } // namespace crosscap

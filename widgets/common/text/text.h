@@ -26,6 +26,9 @@ QString plainToolTip(const QString& text);
 /// For buttons, tabs and menus, which would take "&" for a shortcut.
 QString plainButtonText(QString text);
 
+/// Wraps `text` into `box`, and ends the last line with an ellipsis if there is more.
+void drawWrapped(QPainter& painter, const QRect& box, const QString& text, int lines);
+
 enum class TextStyle {
     Body,
     Muted,   ///< hints and secondary facts

@@ -7,6 +7,7 @@
 namespace crosscap {
 namespace {
 
+const QString measureName = QStringLiteral("MMD²");
 constexpr double heatMapMargin = 10;
 constexpr double scaleLines = 3.4; ///< the height of a colour scale, in lines of text
 
@@ -14,6 +15,21 @@ QString numberText(double value) {
     const double size = std::abs(value);
     const bool plain = size < 10 && (size >= 5e-4 || size == 0);
     return QLocale().toString(value, plain ? 'f' : 'g', 3);
+}
+
+QString pText(const MmdCell& value, int digits) {
+    return (value.pIsBound ? QStringLiteral("p ≤ %L1") : QStringLiteral("p = %L1"))
+        .arg(value.p, 0, 'g', digits);
+}
+
+/// A long name gets more lines, and is cut short only if the box has no room for those.
+void drawName(QPainter& painter, const QRectF& box, Qt::Alignment alignment, const QString& name) {
+    QTextOption option(alignment);
+    option.setWrapMode(QTextOption::WrapAtWordBoundaryOrAnywhere);
+    const bool fits = painter.boundingRect(box, name, option).height() <= box.height() + 1;
+    painter.drawText(
+        box, fits ? name : painter.fontMetrics().elidedText(name, Qt::ElideMiddle, qFloor(box.width())),
+        option);
 }
 
 } // namespace
@@ -45,7 +61,7 @@ QString HeatMap::describe(const MmdCell& value) {
         parts << tr("95% interval %L1 to %L2").arg(value.low, 0, 'g', 4).arg(value.high, 0, 'g', 4);
     }
     if (!std::isnan(value.p)) {
-        parts << tr("p = %L1").arg(value.p, 0, 'g', 2);
+        parts << pText(value, 2);
     }
     return parts.join(" · ");
 }
@@ -92,12 +108,16 @@ QRectF HeatMap::gridRect() const {
     const QFontMetricsF metrics(font());
     const QRectF area =
         QRectF(viewport()).adjusted(heatMapMargin, heatMapMargin, -heatMapMargin, -heatMapMargin);
-    double labelWidth = 0;
+    double labelWidth = metrics.horizontalAdvance(measureName) + heatMapMargin;
     for (const std::string& name : domainNames()) {
         labelWidth = std::max(labelWidth, metrics.horizontalAdvance(toQt(name)) + heatMapMargin);
     }
-    QRectF grid = area.adjusted(std::min(labelWidth, area.width() / 4), metrics.height() + 4, 0,
-                                -scaleLines * metrics.height() - heatMapMargin);
+    const double left = std::min(labelWidth, area.width() / 3);
+    // Names that are wider than their columns stand upright.
+    const double columnWidth = (area.width() - left) / std::max<double>(1, domainNames().size());
+    const double top = labelWidth - heatMapMargin + 2 > columnWidth ? std::min(labelWidth, area.height() / 3)
+                                                                    : metrics.height() + 4;
+    QRectF grid = area.adjusted(left, top, 0, -scaleLines * metrics.height() - heatMapMargin);
     grid.setHeight(std::min(grid.height(), grid.width()));
     return grid;
 }
@@ -148,7 +168,7 @@ void HeatMap::paintCell(QPainter& painter, const QRectF& box, const MmdCell& val
         details << QStringLiteral("± ") + numberText((value.high - value.low) / 2);
     }
     if (!std::isnan(value.p)) {
-        details << tr("p = %L1").arg(value.p, 0, 'g', value.p < 0.01 ? 1 : 2);
+        details << pText(value, value.p < 0.01 ? 1 : 2);
     }
     details.removeIf([&](const QString& text) { return small.horizontalAdvance(text) > box.width() - 2; });
     while (!details.isEmpty() && metrics.height() + details.size() * small.height() > box.height() - 4) {
@@ -204,14 +224,26 @@ void HeatMap::paint(QPainter& painter, const QRectF& area) {
     const QRectF first = cellRect({0, 0});
     const double line = QFontMetricsF(font()).height();
     const std::array ranges{scaleOf(Upper), scaleOf(Lower)};
+    painter.setPen(mutedInk());
+    drawElided(painter, {area.left(), grid.top() - line - 4, grid.left() - area.left() - 6, line},
+               Qt::AlignRight, names.empty() ? QString() : measureName);
     for (std::size_t row = 0; row < names.size(); ++row) {
         const QRectF diagonal = first.translated(row * first.width(), row * first.height());
         painter.setFont(font());
         painter.setPen(ink());
-        drawElided(painter, {area.left(), diagonal.top(), grid.left() - area.left() - 6, diagonal.height()},
-                   Qt::AlignRight, toQt(names[row]));
-        drawElided(painter, {diagonal.left(), grid.top() - line - 4, diagonal.width() - 2, line},
-                   Qt::AlignHCenter, toQt(names[row]));
+        drawName(painter, {area.left(), diagonal.top(), grid.left() - area.left() - 6, diagonal.height()},
+                 Qt::AlignRight | Qt::AlignVCenter, toQt(names[row]));
+        if (const double room = grid.top() - area.top() - 4; room > line + heatMapMargin + 1) {
+            painter.save();
+            painter.translate(diagonal.left(), grid.top() - 4);
+            painter.rotate(-90);
+            drawName(painter, {0, 0, room, diagonal.width()}, Qt::AlignLeft | Qt::AlignVCenter,
+                     toQt(names[row]));
+            painter.restore();
+        } else {
+            drawName(painter, {diagonal.left(), grid.top() - line - 4, diagonal.width(), line},
+                     Qt::AlignCenter, toQt(names[row]));
+        }
         painter.setPen(Qt::NoPen);
         painter.setBrush(session_.domainColor(names[row]));
         painter.drawEllipse(diagonal.center(), 5, 5);

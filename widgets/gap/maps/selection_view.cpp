@@ -31,6 +31,10 @@ SelectionView::SelectionView(Session& session)
     form->addWidget(parent_, 0, 0, 1, 2);
     form->addWidget(name_, 1, 0);
     form->addWidget(save, 1, 1);
+    auto* captions = new QPushButton(tr("Show their captions"));
+    connect(captions, &QPushButton::clicked, &session,
+            [&session] { session.showPanel("captions.selection"); });
+    form->addWidget(captions, 2, 0, 1, 2);
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins({});
     layout->addWidget(heading_);

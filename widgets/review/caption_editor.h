@@ -1,0 +1,50 @@
+#pragma once
+
+#include "common/pictures/picture_view.h"
+#include "review/review_model.h"
+
+#include <QBoxLayout>
+#include <QPlainTextEdit>
+
+namespace crosscap {
+
+/// One entry's picture, as large as fits, over its caption and the other texts that it could have. Every
+/// keystroke is a change of the model. It leaves Enter, the page keys and Undo to its parent.
+class CaptionEditor : public QWidget {
+    Q_OBJECT
+
+public:
+    CaptionEditor(Session& session, ReviewModel& model);
+
+    void showEntry(std::optional<std::size_t> entry);
+    /// Decodes a picture at the size that it will be shown in.
+    void prepare(const fs::path& file);
+    /// Accepts the candidate at that place, from 0, if there is one.
+    void take(std::size_t place);
+
+Q_SIGNALS:
+    void acceptRequested();
+
+private:
+    void showCaption();
+    void showCandidates();
+    void storeTyping();
+
+    Session& session_;
+    ReviewModel& model_;
+    PictureView* picture_;
+    QLabel* name_;
+    QLabel* origin_;
+    QPlainTextEdit* text_;
+    QVBoxLayout* candidates_ = new QVBoxLayout;
+    std::optional<std::size_t> entry_;
+    std::vector<Candidate> shownCandidates_;
+    // How the entry was before the typing began, which has the number `visit_`.
+    ListedCaption start_;
+    std::optional<Correction> startCorrection_;
+    int visit_ = 0;
+    int startVisit_ = 0;
+    bool typing_ = false;
+};
+
+} // namespace crosscap

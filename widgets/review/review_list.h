@@ -1,0 +1,34 @@
+#pragma once
+
+#include "common/session.h"
+#include "review/review_model.h"
+
+#include <QTableView>
+
+namespace crosscap {
+
+/// A row for each entry of a ReviewModel. Its rows have one height, so their number costs nothing.
+class ReviewList : public QTableView {
+    Q_OBJECT
+
+public:
+    ReviewList(Session& session, ReviewModel& model);
+
+    std::optional<std::size_t> currentEntry() const;
+    std::vector<std::size_t> selectedEntries() const;
+    /// Makes it the only selected one, if there is such a row.
+    void goToRow(int row);
+
+Q_SIGNALS:
+    void currentEntryChanged();
+
+protected:
+    void currentChanged(const QModelIndex& current, const QModelIndex& previous) override;
+
+private:
+    class Delegate;
+
+    ReviewModel& model_;
+};
+
+} // namespace crosscap

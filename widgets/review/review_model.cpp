@@ -1,0 +1,166 @@
+#include "review/review_model.h"
+
+#include "common/text/text.h"
+
+namespace crosscap {
+
+class ReviewModel::Change : public QUndoCommand {
+public:
+    Change(ReviewModel& model, CorrectionChanges other, const QString& description, int visit)
+        : QUndoCommand(description), model_(model), other_(std::move(other)), visit_(visit) {}
+
+    int id() const override { return visit_ > 0 ? visit_ : -1; }
+    /// What this one holds is what was there before both.
+    bool mergeWith(const QUndoCommand* later) override { return !later->isObsolete(); }
+
+    void undo() override { redo(); }
+    void redo() override {
+        model_.finishChange();
+        swapped_ = 0;
+        model_.unfinished_ = this;
+        swapSome(captionsPerTurn);
+        setObsolete(other_.empty());
+        if (std::exchange(wasDone_, true) && other_.size() == 1) {
+            Q_EMIT model_.revisited(other_.front().first);
+        }
+    }
+
+    /// After a failure it is the change of only those that were saved.
+    void swapSome(std::size_t most) {
+        const auto some = std::span(other_).subspan(swapped_, std::min(most, other_.size() - swapped_));
+        QString failure;
+        try {
+            std::ranges::move(model_.review_->correct({some.begin(), some.end()}), some.begin());
+            swapped_ += some.size();
+        } catch (const std::runtime_error& error) {
+            failure = QString::fromUtf8(error.what());
+            other_.resize(swapped_);
+        }
+        if (swapped_ == other_.size()) {
+            model_.unfinished_ = nullptr;
+        } else {
+            model_.nextTurn_.start();
+        }
+        Q_EMIT model_.savingFailed(failure);
+        if (failure.isEmpty()) {
+            model_.announce();
+        }
+    }
+
+private:
+    ReviewModel& model_;
+    CorrectionChanges other_;
+    std::size_t swapped_ = 0;
+    int visit_;
+    bool wasDone_ = false;
+};
+
+ReviewModel::ReviewModel() {
+    nextTurn_.setSingleShot(true);
+    connect(&nextTurn_, &QTimer::timeout, this, [this] {
+        if (unfinished_ != nullptr) {
+            unfinished_->swapSome(captionsPerTurn);
+        }
+    });
+}
+
+void ReviewModel::finishChange() {
+    if (unfinished_ != nullptr) {
+        unfinished_->swapSome(review_->size());
+    }
+}
+
+CaptionList ReviewModel::list() {
+    finishChange();
+    return review_->list();
+}
+
+void ReviewModel::setReview(std::shared_ptr<Review> review) {
+    finishChange();
+    beginResetModel();
+    undoStack_.clear();
+    review_ = std::move(review);
+    entries_ = firstIndices(review_ ? review_->size() : 0);
+    measures_.clear();
+    endResetModel();
+}
+
+void ReviewModel::showEntries(std::vector<std::size_t> entries, std::vector<std::optional<float>> measures) {
+    beginResetModel();
+    entries_ = std::move(entries);
+    measures_ = std::move(measures);
+    endResetModel();
+}
+
+std::optional<int> ReviewModel::rowOf(std::size_t entry) const {
+    const auto found = std::ranges::find(entries_, entry);
+    return found == entries_.end() ? std::nullopt : std::optional(static_cast<int>(found - entries_.begin()));
+}
+
+void ReviewModel::correct(CorrectionChanges changes, const QString& description, int visit) {
+    finishChange();
+    std::erase_if(changes,
+                  [this](const auto& change) { return review_->correction(change.first) == change.second; });
+    if (!changes.empty()) {
+        undoStack_.push(new Change(*this, std::move(changes), description, visit));
+    }
+}
+
+void ReviewModel::accept(const std::vector<std::size_t>& entries) {
+    finishChange();
+    CorrectionChanges changes;
+    for (const std::size_t entry : entries) {
+        if (ListedCaption caption = review_->caption(entry); !caption.isReviewed() && !caption.text.empty()) {
+            changes.emplace_back(
+                entry, Correction{std::move(caption.text), Origin::Accepted, std::move(caption.writer)});
+        }
+    }
+    correct(std::move(changes), tr("accepting"));
+}
+
+void ReviewModel::takeDrafts(const ReviewColumn& column, const DraftBatch& batch) {
+    const std::vector<ReviewColumn>& columns = review_->file().columns;
+    if (columns.empty() || columns.front().identity != column.identity ||
+        columns.front().title != column.title) {
+        review_->lead(column);
+    }
+    review_->takeDrafts(batch);
+    announce();
+}
+
+void ReviewModel::announce() {
+    if (!entries_.empty()) {
+        Q_EMIT dataChanged(index(0), index(rowCount() - 1));
+    }
+    Q_EMIT captionsChanged();
+}
+
+int ReviewModel::rowCount(const QModelIndex& parent) const {
+    return parent.isValid() ? 0 : static_cast<int>(entries_.size());
+}
+
+QVariant ReviewModel::data(const QModelIndex& index, int role) const {
+    if (!index.isValid() || (role != Qt::DisplayRole && role != Qt::AccessibleDescriptionRole)) {
+        return {};
+    }
+    const std::size_t entry = entries_[index.row()];
+    const ListedCaption caption = review_->caption(entry);
+    return role == Qt::DisplayRole ? toQt(caption.text)
+                                   : toQt(review_->item(entry).id) + ", " + originText(caption);
+}
+
+QString originText(const ListedCaption& caption) {
+    switch (caption.origin) {
+    case Origin::Data:
+        return caption.text.empty() ? ReviewModel::tr("No caption") : ReviewModel::tr("From the data");
+    case Origin::Model:
+        return ReviewModel::tr("By a model");
+    case Origin::Edited:
+        return ReviewModel::tr("Edited");
+    case Origin::Accepted:
+        return ReviewModel::tr("Accepted");
+    }
+    return {};
+}
+
+} // namespace crosscap
