@@ -96,6 +96,15 @@ std::string urlEncoded(std::string_view text) {
     return encoded.get();
 }
 
+std::string urlDecoded(std::string_view text) {
+    const std::unique_ptr<char, decltype(&curl_free)> decoded(
+        curl_easy_unescape(nullptr, std::string(text).c_str(), 0, nullptr), curl_free);
+    if (!decoded) {
+        throw std::bad_alloc();
+    }
+    return decoded.get();
+}
+
 bool sameOrigin(const std::string& url, const std::string& other) {
     const std::string origin = originOf(url);
     return !origin.empty() && origin == originOf(other);

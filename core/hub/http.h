@@ -44,6 +44,7 @@ HttpResponse httpExchange(const HttpRequest& request, const Job& job);
 
 /// As one part of an address.
 std::string urlEncoded(std::string_view text);
+std::string urlDecoded(std::string_view text);
 
 /// Whether scheme, host and port are all the same.
 bool sameOrigin(const std::string& url, const std::string& other);

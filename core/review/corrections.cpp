@@ -39,6 +39,11 @@ std::string storedName(const std::string& id) {
     return isAscii || parseJson(toJsonText(id)) == id ? id : hub::urlEncoded(id);
 }
 
+std::string idOfStoredName(const std::string& name) {
+    const std::string decoded = hub::urlDecoded(name);
+    return storedName(decoded) == name ? decoded : name;
+}
+
 std::vector<StoredCorrection> CorrectionLog::read() const {
     std::error_code absent;
     const std::uintmax_t bytes = fs::file_size(file_, absent);

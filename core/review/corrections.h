@@ -23,6 +23,8 @@ struct StoredCorrection {
 
 /// An id that is not UTF-8 is escaped, since JSON cannot hold it.
 std::string storedName(const std::string& id);
+/// The id of which this is the storedName.
+std::string idOfStoredName(const std::string& name);
 
 /// The corrections.jsonl of a review. Several processes may add to it.
 class CorrectionLog {

@@ -40,13 +40,12 @@ Domain reviewedPictures(const std::string& name, const ReviewFile& file, const J
 
 Review::Review(const Workspace& workspace, const std::string& name, const Job& job)
     : workspace_(workspace), name_(name), file_(readReviewFile(workspace, name)),
-      log_(reviewFolder(workspace, name)),
       pictures_(file_.domain.empty() ? std::make_shared<const Domain>(reviewedPictures(name, file_, job))
-                                     : workspace.domain(file_.domain, job)) {
-    const std::vector<StoredCorrection> corrections = log_.read();
-    for (std::size_t item = 0; item < pictures_->items.size(); ++item) {
-        addEntries(item, std::ranges::equal_range(corrections, storedName(pictures_->items[item].id), {},
-                                                  &StoredCorrection::image));
+                                     : workspace.domain(file_.domain, job)),
+      logs_(workspace, name, file_, pictures_) {
+    const std::vector<std::vector<StoredCorrection>> corrections = logs_.read();
+    for (std::size_t item = 0; item < corrections.size(); ++item) {
+        addEntries(item, corrections[item]);
     }
     const std::vector<std::size_t> all = firstIndices(pictures_->items.size());
     for (const ReviewColumn& column : file_.columns) {
@@ -139,14 +138,16 @@ std::vector<Candidate> Review::candidates(std::size_t entry) const {
 }
 
 CorrectionChanges Review::correct(const CorrectionChanges& changes) {
-    std::vector<StoredCorrection> stored;
+    std::vector<SharedLogs::Change> stored;
     stored.reserve(changes.size());
     for (const auto& [index, correction] : changes) {
         const Entry& entry = entries_[index];
-        stored.push_back({storedName(item(index).id), entry.slot, std::string(entry.given),
-                          entry.pictureBytes, correction});
+        stored.emplace_back(entry.item, StoredCorrection{.slot = entry.slot,
+                                                         .was = std::string(entry.given),
+                                                         .pictureBytes = entry.pictureBytes,
+                                                         .correction = correction});
     }
-    log_.add(stored);
+    logs_.add(std::move(stored));
     CorrectionChanges back;
     for (const auto& [index, correction] : changes) {
         reviewed_ -= entries_[index].correction ? 1 : 0;

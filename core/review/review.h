@@ -1,8 +1,7 @@
 #pragma once
 
 #include "inference/drafts.h"
-#include "review/corrections.h"
-#include "review/review_file.h"
+#include "review/shared_logs.h"
 
 namespace crosscap {
 
@@ -64,8 +63,8 @@ private:
     Workspace workspace_;
     std::string name_;
     ReviewFile file_;
-    CorrectionLog log_;
     std::shared_ptr<const Domain> pictures_;
+    SharedLogs logs_;
     std::vector<Entry> entries_;
     std::vector<Drafts> drafts_; ///< of each column
     std::size_t reviewed_ = 0;

@@ -1,6 +1,5 @@
 #include "review/review_file.h"
 
-#include "hub/http.h"
 #include "inference/loose_images.h"
 #include "review/corrections.h"
 #include "support/free_name.h"
@@ -21,19 +20,6 @@ bool liesIn(const fs::path& path, const fs::path& folder) {
     return !relative.empty() && *relative.begin() != "..";
 }
 
-/// By name. One that is damaged must not keep the others from being found.
-std::map<std::string, ReviewFile> soundReviews(const Workspace& workspace) {
-    std::map<std::string, ReviewFile> reviews;
-    for (const std::string& name : reviewNames(workspace)) {
-        try {
-            reviews[name] = readReviewFile(workspace, name);
-        } catch (const InputError& error) {
-            spdlog::warn("{}", error.what());
-        }
-    }
-    return reviews;
-}
-
 std::string freeReviewName(const Workspace& workspace, std::string stem) {
     std::ranges::replace_if(stem, [](unsigned char byte) { return byte < ' ' || byte == ','; }, '-');
     stem = trimmed(std::string_view(stem).substr(std::min(stem.find_first_not_of(". "), stem.size())));
@@ -43,39 +29,42 @@ std::string freeReviewName(const Workspace& workspace, std::string stem) {
 
 bool hasMovedTo(const Workspace& workspace, const std::string& name, const ReviewFile& review,
                 const fs::path& folder) {
-    if (review.pictures.filename() != folder.filename() || fs::exists(review.pictures)) {
+    if (!review.domain.empty() || review.pictures.filename() != folder.filename() ||
+        fs::exists(review.pictures)) {
         return false;
     }
     const std::vector<StoredCorrection> corrections = CorrectionLog(reviewFolder(workspace, name)).read();
     const auto found = std::ranges::count_if(corrections, [&](const StoredCorrection& one) {
         std::error_code absent;
-        return fs::file_size(folder / one.image, absent) == one.pictureBytes;
+        return fs::file_size(folder / idOfStoredName(one.image), absent) == one.pictureBytes;
     });
     return 2 * found >= std::ssize(corrections);
 }
 
-/// What was corrected in the reviews of folders inside `folder`, as a review of `folder` names it.
-std::vector<StoredCorrection> correctionsInside(const Workspace& workspace,
-                                                const std::map<std::string, ReviewFile>& reviews,
-                                                const fs::path& folder) {
-    std::map<fs::path, std::string> inner;
-    for (const auto& [name, review] : reviews) {
-        if (review.domain.empty() && liesIn(review.pictures, folder)) {
-            inner[review.pictures] = name;
+/// Tells the review whose folder has become `folder`, if there is one, and those of its subfolders.
+void followMove(const Workspace& workspace, std::map<std::string, ReviewFile>& reviews,
+                const fs::path& folder) {
+    const auto isAtFolder = [&](const auto& known) { return known.second.pictures == folder; };
+    if (std::ranges::any_of(reviews, isAtFolder)) {
+        return;
+    }
+    const auto moved = std::ranges::find_if(
+        reviews, [&](const auto& known) { return hasMovedTo(workspace, known.first, known.second, folder); });
+    if (moved == reviews.end()) {
+        return;
+    }
+    const fs::path former = moved->second.pictures;
+    for (auto& [name, review] : reviews) {
+        if (!liesIn(review.pictures, former)) {
+            continue;
+        }
+        const fs::path place =
+            review.pictures == former ? folder : folder / review.pictures.lexically_relative(former);
+        if (hasMovedTo(workspace, name, review, place)) {
+            review.pictures = place;
+            writeReviewFile(workspace, name, review);
         }
     }
-    std::vector<StoredCorrection> all;
-    // The deepest comes last and wins, as it does when its folder is given.
-    for (const auto& [pictures, name] : inner) {
-        const std::string prefix = (pictures.lexically_relative(folder) / "").string();
-        for (StoredCorrection& one : CorrectionLog(reviewFolder(workspace, name)).read()) {
-            const bool isEscaped =
-                one.image.find('%') != std::string::npos && !fs::exists(pictures / one.image);
-            one.image = isEscaped ? hub::urlEncoded(prefix) + one.image : storedName(prefix + one.image);
-            all.push_back(std::move(one));
-        }
-    }
-    return all;
 }
 
 } // namespace
@@ -120,6 +109,18 @@ ReviewFile readReviewFile(const Workspace& workspace, const std::string& name) {
         }
         return review;
     });
+}
+
+std::map<std::string, ReviewFile> soundReviews(const Workspace& workspace) {
+    std::map<std::string, ReviewFile> reviews;
+    for (const std::string& name : reviewNames(workspace)) {
+        try {
+            reviews[name] = readReviewFile(workspace, name);
+        } catch (const InputError& error) {
+            spdlog::warn("{}", error.what());
+        }
+    }
+    return reviews;
 }
 
 void writeReviewFile(const Workspace& workspace, const std::string& name, const ReviewFile& file) {
@@ -168,16 +169,13 @@ std::string reviewOfPictures(const Workspace& workspace, std::vector<fs::path> p
     }
     std::string name;
     ReviewFile review{.pictures = folder};
-    const std::map<std::string, ReviewFile> reviews = soundReviews(workspace);
+    std::map<std::string, ReviewFile> reviews = soundReviews(workspace);
+    followMove(workspace, reviews, folder);
     for (const auto& [other, known] : reviews) {
         const bool holdsThem = known.domain.empty() && liesIn(folder, known.pictures);
         if (holdsThem && (name.empty() || liesIn(known.pictures, review.pictures))) {
             name = other;
             review = known;
-        } else if (name.empty() && known.domain.empty() && hasMovedTo(workspace, other, known, folder)) {
-            name = other;
-            review = known;
-            review.pictures = folder;
         }
     }
     if (name.empty() || !review.only.empty()) {
@@ -192,9 +190,6 @@ std::string reviewOfPictures(const Workspace& workspace, std::vector<fs::path> p
     }
     if (name.empty()) {
         name = freeReviewName(workspace, folder.filename());
-        if (const auto taken = correctionsInside(workspace, reviews, folder); !taken.empty()) {
-            CorrectionLog(reviewFolder(workspace, name)).add(taken);
-        }
     }
     writeReviewFile(workspace, name, review);
     return name;

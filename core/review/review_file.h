@@ -23,13 +23,15 @@ fs::path reviewFolder(const Workspace& workspace, const std::string& name);
 std::vector<std::string> reviewNames(const Workspace& workspace);
 /// Throws InputError, with the nearest name, if there is no such review.
 ReviewFile readReviewFile(const Workspace& workspace, const std::string& name);
+/// By name. One that is damaged is left out, so that it does not keep the others from being found.
+std::map<std::string, ReviewFile> soundReviews(const Workspace& workspace);
 void writeReviewFile(const Workspace& workspace, const std::string& name, const ReviewFile& file);
 
 // These give the name of the review that has these pictures, and make one if there is none.
 
 std::string reviewOfDomain(const Workspace& workspace, const std::string& domain);
 /// A review whose folder has gone takes a folder of the same name for it, if that has its corrected pictures.
-/// A new one starts with the corrections that were made in folders inside its own.
+/// The reviews of its subfolders follow it.
 std::string reviewOfPictures(const Workspace& workspace, std::vector<fs::path> paths);
 
 } // namespace crosscap

@@ -111,10 +111,7 @@ void followRenamedRun(Sweep sweep, const std::string& name, const std::string& n
 }
 
 void followInReviews(const Workspace& workspace, const std::string& name, const std::string& newName) {
-    const auto open = [](const Workspace& place, const std::string& review) {
-        return std::pair(review, readReviewFile(place, review));
-    };
-    for (auto& [review, file] : openEach(workspace, reviewNames(workspace), open)) {
+    for (auto& [review, file] : soundReviews(workspace)) {
         for (ReviewColumn& column : file.columns) {
             if (column.choice.run == name) {
                 column.choice.run = newName;

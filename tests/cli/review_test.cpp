@@ -83,7 +83,7 @@ private Q_SLOTS:
         QCOMPARE(textsIn(open(pictures_)), "ALL|others|ONE|TWO|||");
     }
 
-    void aFolderStartsWithTheCorrectionsOfItsSubfolders() {
+    void foldersInOneAnotherShareTheirCorrections() {
         for (const char* file : {"all/a/deep/100%.png", "all/a/1.png", "all/b/caf\xe9.png", "all/c.png"}) {
             study_->scratch.write(file, readFile(pictures_ / "0.png"));
         }
@@ -94,7 +94,30 @@ private Q_SLOTS:
         open(all / "b").correct({{0, Correction{"a café"}}});
         open(pictures_).correct({{0, Correction{"elsewhere"}}});
         QCOMPARE(textsIn(open(all)), "one|deeper|a café|");
-        fs::remove_all(all); // Qt cannot
+
+        open(all / "a").correct({{0, Correction{"later"}}});
+        open(all).correct({{1, std::nullopt}, {2, Correction{"from above"}}, {3, Correction{"top"}}});
+        QCOMPARE(textsIn(open(all)), "later||from above|top");
+        QCOMPARE(textsIn(open(all / "a/deep")), "");
+        QCOMPARE(textsIn(open(all / "b")), "from above");
+
+        const fs::path moved = pictures_ / "all";
+        fs::rename(all, moved);
+        QCOMPARE(textsIn(open(moved)), "later||from above|top");
+        QCOMPARE(textsIn(open(pictures_)), "elsewhere||||later||from above|top");
+        fs::remove_all(moved); // Qt cannot
+    }
+
+    void aFolderThatMovesIntoAnotherKeepsTheCorrectionsOfBoth() {
+        for (const char* file : {"zoo/1.png", "zoo/2.png"}) {
+            study_->scratch.write(file, readFile(pictures_ / "0.png"));
+        }
+        open(study_->scratch / "zoo").correct({{0, Correction{"before"}}});
+        fs::rename(study_->scratch / "zoo", pictures_ / "zoo");
+        open(pictures_).correct({{5, Correction{"after"}}});
+        QCOMPARE(textsIn(open(pictures_ / "zoo")), "before|after");
+        open(pictures_ / "zoo").correct({{1, std::nullopt}});
+        QCOMPARE(textsIn(open(pictures_)), "||||before|");
     }
 
     void aNameThatIsNoTextKeepsItsCorrection() {

@@ -164,15 +164,10 @@ void ReviewPanel::listSources() {
         return;
     }
     const Review* shown = model_.review();
-    for (const std::string& name : reviewNames(session().workspace())) {
-        try {
-            if (const ReviewFile file = readReviewFile(session().workspace(), name); file.domain.empty()) {
-                sources_->addItem(style()->standardIcon(QStyle::SP_DirIcon), toQt(name), toQt(name));
-                sources_->setItemData(sources_->count() - 1, plainToolTip(toQt(file.pictures)),
-                                      Qt::ToolTipRole);
-            }
-        } catch (const InputError& error) {
-            spdlog::warn("{}", error.what());
+    for (const auto& [name, file] : soundReviews(session().workspace())) {
+        if (file.domain.empty()) {
+            sources_->addItem(style()->standardIcon(QStyle::SP_DirIcon), toQt(name), toQt(name));
+            sources_->setItemData(sources_->count() - 1, plainToolTip(toQt(file.pictures)), Qt::ToolTipRole);
         }
     }
     sources_->setCurrentIndex(shown != nullptr ? sources_->findData(toQt(shown->name())) : -1);
