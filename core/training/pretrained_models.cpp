@@ -1,6 +1,7 @@
 #include "training/pretrained_models.h"
 
 #include "arrays/safetensors.h"
+#include "features/joint_space.h"
 #include "methods/adaptation/options.h"
 #include "methods/lsml/options.h"
 #include "models/language/options.h"
@@ -71,16 +72,19 @@ PretrainedModels pretrainedModelsOf(const Workspace& workspace, const Run& run) 
     }
 }
 
-std::vector<std::string> modelsNeededBy(const Settings& settings) {
-    std::vector<std::string> names{encoderOptions(settings).image, backboneOf(settings)};
-    if (usesSentenceModel(settings)) {
-        names.push_back(encoderOptions(settings).sentence);
-    }
-    names.erase(std::ranges::unique(names).begin(), names.end());
-    std::erase_if(names, [](const std::string& name) {
+NeededModels modelsNeededBy(const Settings& settings) {
+    const EncoderOptions encoders = encoderOptions(settings);
+    const bool readsOnlyJointVectors = retrieves(settings) || projects(settings);
+    NeededModels needed{{readsOnlyJointVectors ? "" : encoders.image, backboneOf(settings),
+                         usesSentenceModel(settings) ? encoders.sentence : ""}};
+    std::erase_if(needed.names, [](const std::string& name) {
         return name.empty() || name == builtinImageEncoder || name == builtinSentenceEncoder;
     });
-    return names;
+    if (readsOnlyJointVectors || storesTargetSentences(settings) || guidesJointly(settings) ||
+        readOptions<PrefixOptions>(settings).retrieved > 0) {
+        needed.jointSpaceOf = encoders.image;
+    }
+    return needed;
 }
 
 void fetchLanguageModel(const Workspace& workspace, const std::string& model, const Job& job) {
@@ -93,8 +97,12 @@ void fetchLanguageModel(const Workspace& workspace, const std::string& model, co
     }
 }
 
-std::vector<Download> pendingDownloads(const Workspace& workspace, const std::vector<std::string>& names,
+std::vector<Download> pendingDownloads(const Workspace& workspace, const NeededModels& needed,
                                        const Job& job) {
+    std::set<std::string> names(needed.names.begin(), needed.names.end());
+    if (needed.jointSpaceOf) {
+        names.insert(jointEncoderOf({.image = *needed.jointSpaceOf}, workspace.folder(), job));
+    }
     std::vector<Download> downloads;
     for (const std::string& name : names) {
         hub::ModelFiles files(name, workspace.folder(), job);

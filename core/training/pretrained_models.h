@@ -17,16 +17,26 @@ struct PretrainedModels {
 /// With those of the runs that it started from. None for imported captions, of which nothing is known.
 PretrainedModels pretrainedModelsOf(const Workspace& workspace, const Run& run);
 
-/// By hub name or folder, for settings that have a value for all that applies.
-std::vector<std::string> modelsNeededBy(const Settings& settings);
+/// By hub name or folder.
+struct NeededModels {
+    std::vector<std::string> names;
+    /// If a joint space is needed too, the `encoder.image` that it follows from. That takes a look at the
+    /// model.
+    std::optional<std::string> jointSpaceOf;
+
+    bool operator==(const NeededModels&) const = default;
+};
+
+/// For settings that have a value for all that applies.
+NeededModels modelsNeededBy(const Settings& settings);
 
 struct Download {
     std::string model;
     std::int64_t bytes = 0; ///< of its weights
 };
 
-/// Those of the named models that are not on this machine yet. Asks the hub, and throws as a download would.
-std::vector<Download> pendingDownloads(const Workspace& workspace, const std::vector<std::string>& names,
+/// Those of the models that are not on this machine yet. Asks the hub, and throws as a download would.
+std::vector<Download> pendingDownloads(const Workspace& workspace, const NeededModels& needed,
                                        const Job& job);
 
 /// Downloads the language model that this captioner has in this workspace, if it has one.

@@ -88,6 +88,7 @@ void Design::setExcluded(const Names& images, bool excluded) {
 void Design::update() {
     chosen_.clear();
     values_.clear();
+    resolved_.clear();
     specs_.clear();
     options_ = {};
     data_ = {};
@@ -161,8 +162,8 @@ QString Design::findProblem() {
             return tr("%1 cannot be read. Locate its data, or mark it as unused.").arg(toQt(name));
         }
     }
-    usesSources_ =
-        !readOptions<ExperimentOptions>(resolveExperiment(session_.workspace(), chosen_)).sources.empty();
+    resolved_ = resolveExperiment(session_.workspace(), chosen_);
+    usesSources_ = !readOptions<ExperimentOptions>(resolved_).sources.empty();
     // With none marked, such a method would take them all.
     return usesSources_ && options_.sources.empty() ? noSource : QString();
 }

@@ -28,6 +28,8 @@ public:
     const Settings& chosen() const { return chosen_; }
     /// A value for every setting that applies, even while there is a problem.
     const Settings& values() const { return values_; }
+    /// Those that a run would have, with "auto" settled; values() while there is a problem.
+    const Settings& resolved() const { return resolved_.empty() ? values_ : resolved_; }
     const std::vector<SettingSpec>& specs() const { return specs_; }
     /// With every source named.
     const ExperimentOptions& options() const { return options_; }
@@ -58,6 +60,7 @@ private:
     Session& session_;
     Settings chosen_;
     Settings values_;
+    Settings resolved_;
     std::vector<SettingSpec> specs_;
     ExperimentOptions options_;
     DataChoice data_;

@@ -1,7 +1,5 @@
 #include "splits/download_note.h"
 
-#include "training/pretrained_models.h"
-
 #include <QLocale>
 
 namespace crosscap {
@@ -13,7 +11,7 @@ DownloadNote::DownloadNote(Session& session, Design& design) : session_(session)
     connect(&design, &Design::changed, this, &DownloadNote::refresh);
     connect(&session, &Session::runsChanged, this, [this] {
         if (!isHidden() && !task_.isRunning()) { // a run may have fetched them
-            asked_.clear();
+            asked_ = {};
             refresh();
         }
     });
@@ -21,21 +19,20 @@ DownloadNote::DownloadNote(Session& session, Design& design) : session_(session)
 }
 
 void DownloadNote::refresh() {
-    std::vector<std::string> needed =
-        session_.hasWorkspace() ? modelsNeededBy(design_.values()) : std::vector<std::string>();
+    NeededModels needed = session_.hasWorkspace() ? modelsNeededBy(design_.resolved()) : NeededModels();
     if (needed == asked_) {
         return;
     }
     asked_ = std::move(needed);
-    if (asked_.empty()) {
+    if (asked_ == NeededModels()) {
         task_.cancel();
         hide();
         return;
     }
-    const auto ask = [workspace = session_.workspace(), names = asked_](const Job& job) {
+    const auto ask = [workspace = session_.workspace(), models = asked_](const Job& job) {
         QStringList sizes;
         try {
-            for (const auto& [model, bytes] : pendingDownloads(workspace, names, job)) {
+            for (const auto& [model, bytes] : pendingDownloads(workspace, models, job)) {
                 sizes << tr("%1 (%2)").arg(toQt(model),
                                            QLocale().formattedDataSize(bytes, 0, QLocale::DataSizeSIFormat));
             }

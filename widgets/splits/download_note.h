@@ -2,6 +2,7 @@
 
 #include "common/work/task.h"
 #include "splits/design.h"
+#include "training/pretrained_models.h"
 
 #include <QLabel>
 
@@ -19,7 +20,7 @@ private:
 
     Session& session_;
     Design& design_;
-    std::vector<std::string> asked_; ///< the models that the text is about
+    NeededModels asked_; ///< the models that the text is about
     Task task_;
 };
 

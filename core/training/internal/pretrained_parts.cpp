@@ -12,13 +12,15 @@
 #include <fmt/core.h>
 
 namespace crosscap {
-namespace {
 
 bool guidesJointly(const Settings& settings) {
     return readOptions<LsmlOptions>(settings).guidance == Guidance::Joint;
 }
 
-} // namespace
+bool storesTargetSentences(const Settings& settings) {
+    return projects(settings) ||
+           (usesPseudoPairs(settings) && readOptions<PseudoPairOptions>(settings).isJoint());
+}
 
 PretrainedParts::PretrainedParts(const Workspace& workspace, Settings settings, const Job& job)
     : cacheFolder_(workspace.cacheFolder()), settings_(std::move(settings)) {
@@ -65,8 +67,7 @@ void PretrainedParts::makeStore(DataSurvey& survey, const RunSplits& splits) {
 }
 
 void PretrainedParts::makeTargetStore(DataSurvey& survey, const RunSplits& splits) {
-    if (projects(settings_) ||
-        (usesPseudoPairs(settings_) && readOptions<PseudoPairOptions>(settings_).isJoint())) {
+    if (storesTargetSentences(settings_)) {
         targetStore_ = std::make_shared<SentenceStore>(
             StoreGuard::ofTarget(survey, settings_, splits, space(survey.job())));
     }

@@ -9,6 +9,11 @@ inline fs::path sentenceStoreOf(const fs::path& runFolder) {
     return runFolder / "sentences.safetensors";
 }
 
+/// Whether LSML compares samples in the joint space.
+bool guidesJointly(const Settings& settings);
+/// Whether the run embeds its target's sentences there.
+bool storesTargetSentences(const Settings& settings);
+
 /// What a run needs of pretrained models besides its checkpoint and its image features: a language model,
 /// stored sentences, and joint vectors. For one thread at a time.
 class PretrainedParts {

@@ -297,6 +297,24 @@ private Q_SLOTS:
         fetchLanguageModel(offline, "prefix", {});
         QVERIFY(pendingDownloads(workspace_, modelsNeededBy(settings), {}).empty());
     }
+
+    void anEncoderWithoutTextAlsoNeedsTheJointModel() {
+        const MockHub hub({}); // it has no such model, so the error names the one that was looked up
+        isolateHubClient(scratch_ / "empty home", hub.url());
+        const auto lookUp = [&](Settings chosen, const std::string& encoder) {
+            chosen["encoder.image"] = encoder;
+            const NeededModels needed = modelsNeededBy(resolveExperiment(workspace_, smallSettings(chosen)));
+            return inputErrorOf([&] { pendingDownloads(workspace_, needed, {}); });
+        };
+        for (const Settings& chosen : std::vector<Settings>{{{"method", "retrieval"}},
+                                                            {{"method", "pseudo-pairs"}},
+                                                            {{"method", "lsml"}, {"lsml.guidance", "joint"}},
+                                                            {{"model", "prefix"}, {"prefix.retrieved", 2}}}) {
+            VERIFY_CONTAINS(lookUp(chosen, tinyModel("resnet-basic")), usualImageEncoder);
+            QCOMPARE(lookUp(chosen, tinyModel("siglip")), "");
+        }
+        QCOMPARE(lookUp({{"method", "xe"}}, tinyModel("resnet-basic")), "");
+    }
 };
 
 CROSSCAP_TEST(PretrainedRunsTest)
