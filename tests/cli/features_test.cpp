@@ -46,6 +46,7 @@ private Q_SLOTS:
         QTest::newRow("key") << "--set=encoder.gird=2" << "encoder.grid";
         QTest::newRow("device") << "--device=abacus" << "cpu, cuda";
         QTest::newRow("model") << "--preset=paper" << "resnet-101";
+        QTest::newRow("language model") << "--model=prefix" << "distilgpt2";
     }
 
     void explainsBadInput() {

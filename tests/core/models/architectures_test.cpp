@@ -74,6 +74,19 @@ private Q_SLOTS:
         VERIFY_NEAR(largestDifference(scores, expected), 0, 0.1);
     }
 
+    void aoaDropsWhatItsGatesReadOnlyInTraining() {
+        const auto effectOfTraining = [](double rate) {
+            const auto model =
+                toyModel("aoa", vocabulary, 1, Precision::Fp32,
+                         {{"aoa.gate_dropout", rate}, {"aoa.encoder_dropout", 0.0}, {"aoa.dropout", 0.0}});
+            Random random(1);
+            return largestDifference(model->encode(toyImages(2), {&random}).regions,
+                                     model->encode(toyImages(2), {}).regions);
+        };
+        VERIFY_NEAR(effectOfTraining(0), 0, 1e-6);
+        QVERIFY(effectOfTraining(0.5) > 0.01);
+    }
+
     void m2ReadsEveryEncoderLayer() {
         const auto model = toyModel("m2", vocabulary);
         const CaptionBatch batch(captions, torch::kCPU);
