@@ -92,12 +92,12 @@
         <translation>微调</translation>
     </message>
     <message>
-        <source>Nearest source sentence</source>
+        <source>Nearest source text</source>
         <translatorcomment>model-translated</translatorcomment>
         <translation>最近的源域句子</translation>
     </message>
     <message>
-        <source>Nearest target sentence</source>
+        <source>Nearest text</source>
         <translatorcomment>model-translated</translatorcomment>
         <translation>最近的目标域句子</translation>
     </message>
@@ -107,7 +107,7 @@
         <translation>预训练模型，不作改动</translation>
     </message>
     <message>
-        <source>Target sentences as prompts</source>
+        <source>Target prompts</source>
         <translatorcomment>model-translated</translatorcomment>
         <translation>以目标域句子为提示</translation>
     </message>
@@ -137,7 +137,7 @@
         <translation>带记忆槽的 Transformer，读取编码器的每一层。</translation>
     </message>
     <message>
-        <source>Prefix for a language model</source>
+        <source>Language model</source>
         <translatorcomment>model-translated</translatorcomment>
         <translation>语言模型的前缀</translation>
     </message>

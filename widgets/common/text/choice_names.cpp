@@ -29,10 +29,10 @@ public:
                 {"text-only", tr("Sentences alone")},
                 {"dcc", tr("Compositional captioner")},
                 {"finetune", tr("Fine-tuning")},
-                {"retrieval", tr("Nearest source sentence")},
-                {"target-retrieval", tr("Nearest target sentence")},
+                {"retrieval", tr("Nearest source text")},
+                {"target-retrieval", tr("Nearest text")},
                 {"zero-shot", tr("Pretrained, as it is")},
-                {"swap-store", tr("Target sentences as prompts")}};
+                {"swap-store", tr("Target prompts")}};
     }
 
     struct Model {
@@ -41,18 +41,18 @@ public:
     };
 
     static std::map<std::string, Model> ofModels() {
-        return {{"transformer", {"Transformer", tr("Small, quick, and trained from scratch.")}},
-                {"lstm", {"LSTM", tr("A recurrent decoder that reads one vector of the picture.")}},
-                {"updown", {"Up-Down", tr("Two recurrent layers that attend to the picture's regions.")}},
-                {"aoa", {"AoANet", tr("Attention on attention, with a recurrent decoder.")}},
-                {"m2",
-                 {"Meshed-Memory", tr("A Transformer with memory slots, which reads every encoder layer.")}},
-                {"prefix",
-                 {tr("Prefix for a language model"),
-                  tr("A pretrained GPT-2 or Llama writes, with case and punctuation.")}},
-                {"vlm",
-                 {tr("Vision-language model"),
-                  tr("A pretrained SmolVLM: the best with few pairs, and the slowest.")}}};
+        return {
+            {"transformer", {"Transformer", tr("Small, quick, and trained from scratch.")}},
+            {"lstm", {"LSTM", tr("A recurrent decoder that reads one vector of the picture.")}},
+            {"updown", {"Up-Down", tr("Two recurrent layers that attend to the picture's regions.")}},
+            {"aoa", {"AoANet", tr("Attention on attention, with a recurrent decoder.")}},
+            {"m2",
+             {"Meshed-Memory", tr("A Transformer with memory slots, which reads every encoder layer.")}},
+            {"prefix",
+             {tr("Language model"), tr("A pretrained GPT-2 or Llama writes, with case and punctuation.")}},
+            {"vlm",
+             {tr("Vision-language model"),
+              tr("A pretrained SmolVLM: the best with few pairs, and the slowest.")}}};
     }
 };
 
