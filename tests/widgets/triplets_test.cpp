@@ -84,6 +84,26 @@ private Q_SLOTS:
         screenshot(panel, "triplets-probes");
     }
 
+    void readingAgainKeepsTheTripletsInView() {
+        Session session;
+        openAndWait(session, sampleWorkspace());
+        session.setCurrentRun(trainedRun());
+        WAIT_FOR(session.currentRun() != nullptr);
+        TripletsPanel panel(session);
+        panel.show();
+        // This refreshes at once, and what is read arrives only through the event loop.
+        const Triplet first = readTriplets(session.currentRun()->run).triplets.at(0);
+        const auto reveal = [&] { session.showImage("triplets", {first.anchor.domain, first.anchor.image}); };
+        reveal();
+        QVERIFY(visibleText(panel).find("no triplets") == std::string::npos);
+        const auto& list = child<QTreeWidget>(panel, "Triplets");
+        WAIT_FOR(list.isVisible());
+
+        Q_EMIT session.domainsChanged();
+        reveal();
+        QVERIFY(list.isVisible());
+    }
+
     void draggingAThresholdUpdatesThePreviewAndTheExperiment() {
         Session session;
         PreviewPage page(session);

@@ -8,6 +8,8 @@
 
 #include <QBoxLayout>
 
+#include <ranges>
+
 namespace crosscap {
 
 TripletsPanel::TripletsPanel(Session& session)
@@ -31,9 +33,16 @@ TripletsPanel::TripletsPanel(Session& session)
     connect(&session, &Session::currentRunChanged, this, &TripletsPanel::requestRefresh);
     connect(&session, &Session::runsAdvanced, this, &TripletsPanel::requestRefresh);
     connect(&session, &Session::domainsChanged, this, [this] {
-        shownFile_.clear();
+        shownBytes_.reset();
         requestRefresh();
     });
+    for (const auto signal : {&Task::started, &Task::finished}) {
+        connect(&task_, signal, this, [this] {
+            for (EmptyState* empty : runTabs_ | std::views::values) {
+                explainEmpty(*empty);
+            }
+        });
+    }
 }
 
 void TripletsPanel::addRunTab(QWidget* page, const QString& title) {
@@ -45,6 +54,10 @@ void TripletsPanel::addRunTab(QWidget* page, const QString& title) {
 
 void TripletsPanel::explainEmpty(EmptyState& state) {
     if (explainMissingDomains(state)) {
+        return;
+    }
+    if (task_.isRunning()) {
+        state.setMessage(task_.title(), {});
         return;
     }
     const RunInfo* info = session().currentRun();

@@ -33,7 +33,7 @@ private:
     std::vector<std::pair<QStackedWidget*, EmptyState*>> runTabs_;
     Task task_;
     fs::path shownFile_;
-    std::uintmax_t shownBytes_ = 0;
+    std::optional<std::uintmax_t> shownBytes_; ///< nothing if the file is to be read again
 };
 
 } // namespace crosscap
