@@ -91,8 +91,8 @@ private Q_SLOTS:
         WAIT_FOR(session.currentRun() != nullptr);
         TripletsPanel panel(session);
         panel.show();
-        // This refreshes at once, and what is read arrives only through the event loop.
         const Triplet first = readTriplets(session.currentRun()->run).triplets.at(0);
+        // This refreshes at once, and what is read arrives only through the event loop.
         const auto reveal = [&] { session.showImage("triplets", {first.anchor.domain, first.anchor.image}); };
         reveal();
         QVERIFY(visibleText(panel).find("no triplets") == std::string::npos);

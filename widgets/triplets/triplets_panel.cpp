@@ -8,8 +8,6 @@
 
 #include <QBoxLayout>
 
-#include <ranges>
-
 namespace crosscap {
 
 TripletsPanel::TripletsPanel(Session& session)
@@ -37,11 +35,7 @@ TripletsPanel::TripletsPanel(Session& session)
         requestRefresh();
     });
     for (const auto signal : {&Task::started, &Task::finished}) {
-        connect(&task_, signal, this, [this] {
-            for (EmptyState* empty : runTabs_ | std::views::values) {
-                explainEmpty(*empty);
-            }
-        });
+        connect(&task_, signal, this, &TripletsPanel::updateRunTabs);
     }
 }
 
@@ -71,10 +65,10 @@ void TripletsPanel::explainEmpty(EmptyState& state) {
         tr("Open the preview"), [this] { tabs_->setCurrentIndex(tabs_->count() - 1); });
 }
 
-void TripletsPanel::showPages(bool shown) {
+void TripletsPanel::updateRunTabs() {
     for (const auto& [stack, empty] : runTabs_) {
         explainEmpty(*empty);
-        stack->setCurrentIndex(shown ? 1 : 0);
+        stack->setCurrentIndex(hasTriplets_ ? 1 : 0);
     }
 }
 
@@ -88,7 +82,8 @@ void TripletsPanel::refresh() {
     }
     if (file != shownFile_ || missing) {
         task_.cancel();
-        showPages(false);
+        hasTriplets_ = false;
+        updateRunTabs();
     }
     shownFile_ = file;
     shownBytes_ = bytes;
@@ -105,7 +100,8 @@ void TripletsPanel::refresh() {
             const auto& [record, options] = read;
             sampled_->setTriplets(record.triplets, options);
             probes_->setRecord(record, options);
-            showPages(!record.triplets.empty() || !record.probes.empty());
+            hasTriplets_ = !record.triplets.empty() || !record.probes.empty();
+            updateRunTabs();
         });
 }
 

@@ -24,7 +24,7 @@ protected:
 private:
     /// `page` as a tab that gives way to an explanation while the run has no triplets.
     void addRunTab(QWidget* page, const QString& title);
-    void showPages(bool shown);
+    void updateRunTabs();
     void explainEmpty(EmptyState& state);
 
     QTabWidget* tabs_ = new QTabWidget;
@@ -32,6 +32,7 @@ private:
     ProbesPage* probes_;
     std::vector<std::pair<QStackedWidget*, EmptyState*>> runTabs_;
     Task task_;
+    bool hasTriplets_ = false;
     fs::path shownFile_;
     std::optional<std::uintmax_t> shownBytes_; ///< nothing if the file is to be read again
 };
