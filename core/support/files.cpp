@@ -15,6 +15,7 @@
 #include <random>
 #include <system_error>
 #include <thread>
+#include <tuple>
 #include <utility>
 
 namespace crosscap {
@@ -49,6 +50,11 @@ std::pair<Descriptor, std::size_t> openRegularFile(const fs::path& file) {
         throw InputError(file, S_ISDIR(status.st_mode) ? "is a folder, not a file" : "is not a regular file");
     }
     return {std::move(descriptor), static_cast<std::size_t>(status.st_size)};
+}
+
+/// The one path by which a file without a name can be given one.
+std::string procPathOf(const Descriptor& descriptor) {
+    return fmt::format("/proc/self/fd/{}", descriptor.number());
 }
 
 struct flock wholeFileLock() {
@@ -87,6 +93,18 @@ void writeFileAtomically(const fs::path& file, std::string_view bytes) {
     output.commit();
 }
 
+fs::path savingPlace(fs::path file) {
+    constexpr int mostLinks = 40;
+    std::error_code absent;
+    for (int links = 0; links < mostLinks && fs::is_symlink(file, absent); ++links) {
+        file = file.parent_path() / fs::read_symlink(file);
+    }
+    if (::access(file.c_str(), W_OK) != 0 && errno != ENOENT) {
+        throwCannotWrite(file);
+    }
+    return file;
+}
+
 void appendToFile(const fs::path& file, std::string_view bytes) {
     openForWriting(file, O_WRONLY | O_APPEND, file).write(bytes, file);
 }
@@ -97,6 +115,12 @@ fs::path userCacheFolder() {
     }
     const std::string home = environmentVariable("HOME");
     return (home.empty() ? fs::temp_directory_path() : fs::path(home) / ".cache") / "crosscap";
+}
+
+fs::path userConfigFolder() {
+    const std::string config = environmentVariable("XDG_CONFIG_HOME");
+    return (config.empty() ? fs::path(environmentVariable("HOME")) / ".config" : fs::path(config)) /
+           "crosscap";
 }
 
 void checkName(std::string_view kind, const std::string& name) {
@@ -149,10 +173,22 @@ void Descriptor::write(std::string_view bytes, const fs::path& file) const {
 AtomicFile::AtomicFile(fs::path file)
     : file_(std::move(file)),
       temporary_(file_.parent_path() / fmt::format(".{}-{:08x}.partial", ::getpid(), std::random_device()())),
-      descriptor_(openForWriting(temporary_, O_WRONLY | O_EXCL, file_)) {}
+      descriptor_(::open((file_.parent_path() / ".").c_str(), O_TMPFILE | O_WRONLY | O_CLOEXEC, 0666)) {
+    if (descriptor_.number() < 0 || ::access(procPathOf(descriptor_).c_str(), F_OK) != 0) {
+        descriptor_ = openForWriting(temporary_, O_WRONLY | O_EXCL, file_);
+        isNamed_ = true;
+    }
+    if (struct stat old{}; ::lstat(file_.c_str(), &old) == 0 && S_ISREG(old.st_mode)) {
+        // Only root can give a file away, and some file systems have no modes.
+        if (::fchown(descriptor_.number(), old.st_uid, old.st_gid) != 0) {
+            std::ignore = ::fchown(descriptor_.number(), -1, old.st_gid);
+        }
+        ::fchmod(descriptor_.number(), old.st_mode & ACCESSPERMS);
+    }
+}
 
 AtomicFile::~AtomicFile() {
-    if (!temporary_.empty()) {
+    if (isNamed_) {
         ::unlink(temporary_.c_str());
     }
 }
@@ -162,10 +198,21 @@ void AtomicFile::write(std::string_view bytes) {
 }
 
 void AtomicFile::commit() {
-    if (::fdatasync(descriptor_.number()) != 0 || ::rename(temporary_.c_str(), file_.c_str()) != 0) {
+    const auto linkAs = [this](const fs::path& name) {
+        return ::linkat(AT_FDCWD, procPathOf(descriptor_).c_str(), AT_FDCWD, name.c_str(),
+                        AT_SYMLINK_FOLLOW) == 0;
+    };
+    if (::fdatasync(descriptor_.number()) != 0) {
         throwCannotWrite(file_);
     }
-    temporary_.clear();
+    if (!isNamed_ && linkAs(file_)) {
+        return;
+    }
+    isNamed_ = isNamed_ || linkAs(temporary_);
+    if (!isNamed_ || ::rename(temporary_.c_str(), file_.c_str()) != 0) {
+        throwCannotWrite(file_);
+    }
+    isNamed_ = false;
 }
 
 MappedFile::MappedFile(const fs::path& file) {
@@ -212,6 +259,18 @@ FileLock FileLock::await(const fs::path& file, std::string_view task, const Job&
         }
         job.advance(task, 0, 0);
         std::this_thread::sleep_for(std::chrono::milliseconds(20));
+    }
+}
+
+FileLock FileLock::awaitReplaceable(const fs::path& file, const Job& job) {
+    for (;;) {
+        FileLock lock = await(file, "Waiting for another process that saves there", job);
+        struct stat locked{};
+        struct stat named{};
+        if (::fstat(lock.descriptor_.number(), &locked) == 0 && ::stat(file.c_str(), &named) == 0 &&
+            locked.st_ino == named.st_ino) {
+            return lock;
+        }
     }
 }
 

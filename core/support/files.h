@@ -20,8 +20,16 @@ std::string readFile(const fs::path& file, std::uintmax_t maxBytes = defaultFile
 /// Readers see the old file or the new one, never a part. Creates missing folders.
 void writeFileAtomically(const fs::path& file, std::string_view bytes);
 
+/// Where a file that the user named is written: a link stays, and its target changes. Crosscap's own files
+/// do not go through this, since a workspace from elsewhere could link them to anything. Throws InputError if
+/// the file is write-protected.
+fs::path savingPlace(fs::path file);
+
 /// `$XDG_CACHE_HOME/crosscap`, for what all workspaces share. It may not exist yet.
 fs::path userCacheFolder();
+
+/// `$XDG_CONFIG_HOME/crosscap`. It may not exist yet.
+fs::path userConfigFolder();
 
 /// Throws InputError unless `name` can be one file name. `kind` ("run", "domain") goes into the message.
 void checkName(std::string_view kind, const std::string& name);
@@ -48,7 +56,8 @@ private:
     int number_;
 };
 
-/// A file written in pieces under a temporary name. It appears on commit(), and otherwise leaves nothing.
+/// A file written in pieces. It appears on commit(), with the owner and mode of the one that it replaces.
+/// Until then it has no name, where the file system allows that, so even a kill leaves nothing.
 class AtomicFile {
 public:
     explicit AtomicFile(fs::path file);
@@ -62,6 +71,7 @@ public:
 private:
     fs::path file_;
     fs::path temporary_;
+    bool isNamed_ = false; ///< whether `temporary_` exists
     Descriptor descriptor_;
 };
 
@@ -90,6 +100,10 @@ public:
 
     /// Waits for another thread or process to let go, reporting `task` meanwhile.
     static FileLock await(const fs::path& file, std::string_view task, const Job& job);
+
+    /// The same for a file that its holder replaces, so that no second file is needed. It is created empty
+    /// if it is absent.
+    static FileLock awaitReplaceable(const fs::path& file, const Job& job);
 
     /// Asks without taking the lock, so a watcher never gets in a writer's way.
     static bool isHeld(const fs::path& file);

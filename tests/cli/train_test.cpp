@@ -26,11 +26,15 @@ class TrainTest : public QObject {
         return readFile(run.weightsFile(run.status().totalSteps));
     }
 
-    bool isWriting(const std::string& name) const {
-        std::error_code missing;
-        for (const auto& entry :
-             fs::directory_iterator(workspace_.runsFolder() / name / "checkpoints", missing)) {
-            if (entry.path().extension() == ".partial") {
+    /// A file that is being written has no name yet, so only its descriptor shows it.
+    bool isWriting(pid_t id, const std::string& name) const {
+        const fs::path checkpoints = fs::weakly_canonical(workspace_.runsFolder() / name / "checkpoints");
+        std::error_code gone;
+        for (fs::directory_iterator open(fmt::format("/proc/{}/fd", id), gone), end; !gone && open != end;
+             open.increment(gone)) {
+            std::error_code closed;
+            const fs::path file = fs::read_symlink(*open, closed);
+            if (file.parent_path() == checkpoints && file.extension() != ".safetensors") {
                 return true;
             }
         }
@@ -41,10 +45,10 @@ class TrainTest : public QObject {
     bool freezeDuringWrite(BackgroundCli& process, const std::string& name) const {
         const auto id = static_cast<pid_t>(process.processId());
         while (!process.waitForFinished(0)) {
-            if (isWriting(name) && Run::open(workspace_, name).checkpointSteps().size() >= 2) {
+            if (isWriting(id, name) && Run::open(workspace_, name).checkpointSteps().size() >= 2) {
                 kill(id, SIGSTOP);
                 std::this_thread::sleep_for(std::chrono::milliseconds(100));
-                if (isWriting(name)) {
+                if (isWriting(id, name)) {
                     return true;
                 }
                 kill(id, SIGCONT);
@@ -113,7 +117,9 @@ private Q_SLOTS:
         QVERIFY2(resumed.status == 0, resumed.err.c_str());
         QVERIFY(resumed.json().at("resumed_from") >= 2 && resumed.json().at("resumed_from") < 30);
         QVERIFY(weightsOf(killed) == weightsOf(name));
-        QVERIFY(!isWriting(killed));
+        for (const auto& entry : fs::directory_iterator(workspace_.runsFolder() / killed / "checkpoints")) {
+            QCOMPARE(entry.path().extension().string(), ".safetensors");
+        }
         QCOMPARE(EventReader(Run::open(workspace_, killed).eventsFile()).readNew().events.size(), 30U);
     }
 

@@ -2,6 +2,7 @@
 #include "support/files.h"
 #include "support/hash.h"
 #include "support/large_files.h"
+#include "support/rollback.h"
 #include "support/text_file.h"
 
 using namespace crosscap;
@@ -17,6 +18,40 @@ private Q_SLOTS:
         const fs::path file = scratch.write("kept", "old");
         AtomicFile(file).write("half of the new");
         QCOMPARE(readFile(file), "old");
+        QCOMPARE(std::distance(fs::directory_iterator(scratch.path()), {}), 1);
+    }
+
+    void aFileHasNoNameUntilItIsWhole() {
+        const Scratch scratch;
+        AtomicFile file(scratch / "new");
+        file.write("half");
+        QVERIFY(fs::is_empty(scratch.path()));
+        file.commit();
+        QCOMPARE(readFile(scratch / "new"), "half");
+    }
+
+    void aSavedFileKeepsItsModeAndItsLink() {
+        const Scratch scratch;
+        const fs::perms own = fs::perms::owner_read | fs::perms::owner_write;
+        fs::permissions(scratch.write("deep/real", "old"), own);
+        fs::create_symlink("deep/real", scratch / "link");
+        writeFileAtomically(savingPlace(scratch / "link"), "new");
+        QVERIFY(fs::is_symlink(scratch / "link") && fs::status(scratch / "link").permissions() == own);
+        QCOMPARE(readFile(scratch / "deep/real"), "new");
+    }
+
+    void aChangeThatFailsIsTakenBack() {
+        const Scratch scratch;
+        scratch.write("kept", "old");
+        {
+            Rollback rollback;
+            for (const char* name : {"kept", "new"}) {
+                rollback.keep(scratch / name);
+                writeFileAtomically(scratch / name, "changed");
+            }
+            rollback.rename(scratch / "kept", scratch / "moved");
+        }
+        QCOMPARE(readFile(scratch / "kept"), "old");
         QCOMPARE(std::distance(fs::directory_iterator(scratch.path()), {}), 1);
     }
 
