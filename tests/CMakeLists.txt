@@ -55,6 +55,14 @@ endforeach()
 crosscap_tests(fuzz/replay PRECOMPILED test LINK test_main fuzzed_parsers)
 crosscap_tests(cli PRECOMPILED test LINK test_main crosscap_core)
 add_dependencies(test_cli crosscap)
+add_test(NAME packages/search_path COMMAND "${CMAKE_COMMAND}" "-Dbuild=${PROJECT_BINARY_DIR}"
+    -P "${CMAKE_CURRENT_SOURCE_DIR}/packages/search_path.cmake")
+
+add_library(mock_cuda_driver SHARED harness/mock_cuda_driver.cpp)
+set_target_properties(mock_cuda_driver PROPERTIES OUTPUT_NAME cuda SOVERSION 1
+    LIBRARY_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}/mock_cuda")
+target_compile_definitions(test_core_tensors PRIVATE "CROSSCAP_MOCK_CUDA=\"$<TARGET_FILE:mock_cuda_driver>\"")
+add_dependencies(test_core_tensors mock_cuda_driver)
 
 if(CROSSCAP_WORKBENCH)
     include(widgets/Tests.cmake)

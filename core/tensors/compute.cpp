@@ -6,6 +6,7 @@
 #include "tensors/devices.h"
 
 #include <ATen/Parallel.h>
+#include <dlfcn.h>
 #include <fmt/core.h>
 #include <malloc.h>
 #include <torch/cuda.h>
@@ -51,6 +52,24 @@ void prepareProcess() {
 
 } // namespace
 
+bool gpuHasBf16(int index) {
+    // From the driver, since LibTorch's own answer needs CUDA's headers to compile.
+    static void* const driver = ::dlopen("libcuda.so.1", RTLD_LAZY);
+    if (driver == nullptr) {
+        return false;
+    }
+    const auto start = reinterpret_cast<int (*)(unsigned)>(::dlsym(driver, "cuInit"));
+    const auto deviceAt = reinterpret_cast<int (*)(int*, int)>(::dlsym(driver, "cuDeviceGet"));
+    const auto attributeOf =
+        reinterpret_cast<int (*)(int*, int, int)>(::dlsym(driver, "cuDeviceGetAttribute"));
+    constexpr int majorCapability = 75; // CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR
+    constexpr int ampere = 8;
+    int device = 0;
+    int major = 0;
+    return start(0) == 0 && deviceAt(&device, index) == 0 &&
+           attributeOf(&major, majorCapability, device) == 0 && major >= ampere;
+}
+
 bool processorHasBf16() {
 #if defined(__x86_64__)
     return __builtin_cpu_supports("avx512bf16") && at::hasMKLDNN();
@@ -92,7 +111,8 @@ Compute resolveCompute(const ComputeOptions& options) {
         throw InputError(
             "precision is int8, which needs the device cpu, with AVX2. Use --set precision=auto");
     }
-    return {device, device.is_cuda() || processorHasBf16() ? torch::kBFloat16 : torch::kFloat32, int8};
+    const bool hasBf16 = device.is_cuda() ? gpuHasBf16(device.index()) : processorHasBf16();
+    return {device, hasBf16 ? torch::kBFloat16 : torch::kFloat32, int8};
 }
 
 } // namespace crosscap

@@ -53,5 +53,7 @@ if(LibTorch_FOUND AND NOT TARGET LibTorch::LibTorch)
     list(JOIN first "," first)
     target_link_options(LibTorch::LibTorch INTERFACE -fopenmp
         "LINKER:--push-state,--no-as-needed,${first},--pop-state"
-        "LINKER:-rpath,${LIBTORCH_ROOT}/lib" "LINKER:--allow-shlib-undefined")
+        "LINKER:--allow-shlib-undefined")
+    # Not as an option of the linker, which installing would leave in the programs.
+    list(APPEND CMAKE_BUILD_RPATH "${LIBTORCH_ROOT}/lib")
 endif()

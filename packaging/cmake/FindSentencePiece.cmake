@@ -22,10 +22,6 @@ if(SentencePiece_FOUND AND NOT TARGET SentencePiece::SentencePiece)
     add_library(SentencePiece::SentencePiece INTERFACE IMPORTED GLOBAL)
     target_include_directories(SentencePiece::SentencePiece INTERFACE "${headers}")
     # As options, like LibTorch: of a library in that prefix, CMake would warn that its zlib hides the system's.
-    cmake_path(GET SentencePiece_LIBRARY PARENT_PATH folder)
     target_link_options(SentencePiece::SentencePiece INTERFACE
         "LINKER:--push-state,--no-as-needed,${SentencePiece_LIBRARY},--pop-state")
-    if(ofConda)
-        target_link_options(SentencePiece::SentencePiece INTERFACE "LINKER:-rpath,${folder}")
-    endif()
 endif()

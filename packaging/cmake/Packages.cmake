@@ -9,7 +9,7 @@ if(CROSSCAP_WORKBENCH)
     install(FILES resources/icons/crosscap.svg DESTINATION share/icons/hicolor/scalable/apps)
 endif()
 set_target_properties(${programs} PROPERTIES INSTALL_RPATH "$ORIGIN/../lib/crosscap")
-install(TARGETS ${programs} RUNTIME DESTINATION bin)
+install(TARGETS ${programs} RUNTIME DESTINATION bin COMPONENT programs)
 install(FILES README.md CHANGELOG.md LICENSE packaging/THIRD-PARTY.md DESTINATION share/doc/crosscap)
 install(DIRECTORY docs DESTINATION share/doc/crosscap)
 

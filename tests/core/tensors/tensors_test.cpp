@@ -1,5 +1,9 @@
 #include "harness/toy_model.h"
+#include "support/failure_text.h"
 #include "tensors/adam.h"
+#include "tensors/devices.h"
+
+#include <dlfcn.h>
 
 using namespace crosscap;
 using namespace crosscap::test;
@@ -67,6 +71,30 @@ private Q_SLOTS:
     void aMissingDeviceIsRefused() {
         VERIFY_CONTAINS(inputErrorOf([] { resolveCompute({.device = "cuda:99"}); }), "cuda:99");
         VERIFY_CONTAINS(inputErrorOf([] { resolveCompute({.device = "gpu"}); }), "cpu, cuda or cuda:N");
+    }
+
+    void bf16IsTakenOnlyWhereAGpuHasIt() {
+        if (::dlopen("libcuda.so.1", RTLD_LAZY | RTLD_NOLOAD) != nullptr) {
+            QSKIP("the real driver is loaded");
+        }
+        QVERIFY(::dlopen(CROSSCAP_MOCK_CUDA, RTLD_LAZY) != nullptr);
+        QCOMPARE((std::vector{gpuHasBf16(0), gpuHasBf16(1), gpuHasBf16(2), gpuHasBf16(3)}),
+                 (std::vector{false, true, true, false}));
+    }
+
+    void failuresComeWithoutAStackTrace() {
+        const auto failureOf = [](const auto& work) {
+            try {
+                work();
+            } catch (const std::exception& error) {
+                return failureText(error);
+            }
+            return std::string();
+        };
+        QVERIFY(failureOf([] { torch::empty({1LL << 58}); }).starts_with("there is not enough memory"));
+        const std::string mismatch = failureOf([] { torch::zeros({2, 3}).mm(torch::zeros({2, 3})); });
+        VERIFY_CONTAINS(mismatch, "cannot be multiplied");
+        QCOMPARE(mismatch.find('\n'), std::string::npos);
     }
 };
 

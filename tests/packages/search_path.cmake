@@ -1,0 +1,15 @@
+# A folder of the builder's in an installed program's search path would be loaded from wherever else it exists.
+set(prefix "${build}/tests/installed")
+execute_process(COMMAND "${CMAKE_COMMAND}" --install "${build}" --component programs --prefix "${prefix}"
+    OUTPUT_QUIET COMMAND_ERROR_IS_FATAL ANY)
+file(GLOB programs "${prefix}/bin/*")
+set(searched)
+foreach(program IN LISTS programs)
+    file(READ_ELF "${program}" RUNPATH runPath RPATH oldStylePath)
+    list(APPEND searched ${runPath} ${oldStylePath})
+endforeach()
+file(REMOVE_RECURSE "${prefix}")
+list(REMOVE_DUPLICATES searched)
+if(NOT searched STREQUAL "$ORIGIN/../lib/crosscap")
+    message(FATAL_ERROR "The installed programs look for libraries in ${searched}")
+endif()
