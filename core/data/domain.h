@@ -21,7 +21,9 @@ struct Item {
     std::vector<std::string> captions; ///< as written; none for an unpaired image
     std::optional<Split> split;        ///< as the data set gives it
     std::string label;                 ///< its class, where the data set has classes
-    std::string number;                ///< Karpathy's imgid, which other tools' results may call it by
+    /// What other tools' results may call it by: Karpathy's imgid, or its id in a file that numbers anew.
+    std::string number;
+    std::string group; ///< such as its patient; a drawn split keeps a group's images together
 };
 
 /// A data set as it was read. Training and the panels share one copy, and refer to items by index.

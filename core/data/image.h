@@ -8,7 +8,7 @@
 
 namespace crosscap {
 
-/// 8-bit RGB, upright, rows without padding.
+/// 8-bit sRGB, upright, rows without padding.
 struct Image {
     int width = 0;
     int height = 0;
@@ -28,6 +28,16 @@ Image readThumbnail(const fs::path& file, int side);
 /// Throws what readImage would for a file that is no picture, is too large or was cut short. For a sound
 /// JPEG, PNG or GIF it reads only the two ends.
 void checkImage(const fs::path& file);
+
+/// By their header alone.
+bool isPicture(std::string_view bytes);
+
+/// Whether it has a colour profile, further bands or more than 8 bits, so that readImage must do more than
+/// decode it. Reads only the header.
+bool needsConverting(const fs::path& file);
+
+/// The decoder's version and abilities, for `doctor`.
+std::string codecVersions();
 
 /// HEIC, HEIF or AVIF.
 bool isHeifName(std::string_view name);

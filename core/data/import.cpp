@@ -3,7 +3,6 @@
 #include "data/containers/stored_bytes.h"
 #include "data/image.h"
 #include "data/paths.h"
-#include "data/pictures/header.h"
 #include "data/reading/listing.h"
 #include "data/reading/split_choices.h"
 #include "data/recipes/part_reader.h"
@@ -16,6 +15,7 @@
 
 #include <algorithm>
 #include <atomic>
+#include <map>
 #include <ranges>
 
 namespace crosscap {
@@ -42,9 +42,13 @@ DataSource checked(DataSource source) {
     return source;
 }
 
+bool isOfFirstEdition(const Recipe& recipe) {
+    return std::ranges::all_of(recipe, [](const RecipePart& part) { return part.edition == 1; });
+}
+
 /// Checks the images with these ids, or all without `only`. Returns the ids of those that it dropped.
-std::vector<std::string> dropDamaged(std::vector<Paired>& items, const Ids* only, Findings& findings,
-                                     const Job& job) {
+std::vector<std::string> dropDamaged(std::vector<Paired>& items, const Ids* only, const Recipe& recipe,
+                                     Findings& findings, const Job& job) {
     std::vector<std::string> faults(items.size());
     std::atomic<std::int64_t> done = 0;
     parallelFor(items.size(), [&](std::size_t index) {
@@ -55,6 +59,10 @@ std::vector<std::string> dropDamaged(std::vector<Paired>& items, const Ids* only
         job.advance("Checking images", done++, std::ssize(items));
         try {
             checkImage(one.file);
+            if (only != nullptr && isOfFirstEdition(recipe) && extensionOf(one.file).starts_with(".tif")) {
+                throw InputError(one.file,
+                                 "could not be read when the domain was added; `add --replace` takes it in");
+            }
         } catch (const InputError& error) {
             const std::string_view message = error.what();
             faults[index] = message.starts_with(one.file)
@@ -164,6 +172,28 @@ void noteUnspacedText(const Domain& domain, Findings& findings) {
     }
 }
 
+void checkGroups(const Domain& domain, const DataSource& source, Findings& findings) {
+    std::map<std::string_view, std::set<std::optional<Split>>> splitsOfGroups;
+    for (const Item& item : domain.items) {
+        splitsOfGroups[item.group].insert(item.split);
+    }
+    if (splitsOfGroups.erase("") > 0 && !splitsOfGroups.empty()) {
+        findings.note(
+            fmt::format("Some images have no '{}'; each is a group of its own.", source.groupColumn));
+    }
+    if (splitsOfGroups.empty()) {
+        throw InputError(source.path,
+                         fmt::format("has no column '{}' that groups its images", source.groupColumn));
+    }
+    if (const auto parted =
+            std::ranges::count_if(splitsOfGroups, [](const auto& group) { return group.second.size() > 1; });
+        parted > 0) {
+        findings.note(fmt::format(
+            "The data set's own split parts {} groups of '{}'; --split seeded keeps them together.", parted,
+            source.groupColumn));
+    }
+}
+
 void checkSomethingIsLeft(const Contents& found, const Pairing& pairing, const DataSource& source) {
     if (pairing.items.empty() && pairing.sentences.empty()) {
         throw InputError(source.path,
@@ -198,6 +228,7 @@ std::function<bool(const std::string&)> exceptionsOf(const Recipe& recipe, const
 
 NameIndex listPictures(const Recipe& recipe, const DataSource& source, const Job& job) {
     Listing listing;
+    listing.skipsSystemFolders = !isOfFirstEdition(recipe);
     if (!source.images.empty()) {
         listing.addAll(source.images, job);
     }
@@ -263,7 +294,7 @@ Import readBy(Recipe recipe, const DataSource& source, Contents found, const Spl
     std::erase_if(pairing.items, [isExcepted = exceptionsOf(recipe, source)](const Paired& one) {
         return isExcepted(one.file);
     });
-    result.damagedImages = dropDamaged(pairing.items, imagesToCheck, findings, job);
+    result.damagedImages = dropDamaged(pairing.items, imagesToCheck, recipe, findings, job);
     checkSomethingIsLeft(found, pairing, source);
     for (const RecipePart& classes : partsGiving(recipe, Gives::Classes)) {
         readClasses(classes, pairing, source);
@@ -283,7 +314,8 @@ Import readBy(Recipe recipe, const DataSource& source, Contents found, const Spl
         recipe[part].files.clear();
     }
     std::erase_if(recipe, [](const RecipePart& part) {
-        return (part.files.empty() && part.except.empty()) || part.gives == Gives::Split;
+        const bool statesEdition = part.gives == Gives::Pictures && part.edition > 1;
+        return (part.files.empty() && part.except.empty() && !statesEdition) || part.gives == Gives::Split;
     });
     report.recipe = std::move(recipe);
     applySplit(std::move(choices), source, result, findings);
@@ -293,6 +325,9 @@ Import readBy(Recipe recipe, const DataSource& source, Contents found, const Spl
             "None of the image files was found. To train on these captions, give the folder of images.");
     }
     noteUnspacedText(result.domain, findings);
+    if (!source.groupColumn.empty()) {
+        checkGroups(result.domain, source, findings);
+    }
     report.annotationFiles = std::move(pairing.annotationFiles);
     report.imageFolder = pairing.imageFolder;
     report.warnings = result.domain.warnings = sentencesFor(findings);
@@ -312,6 +347,11 @@ Import proposeAndRead(const DataSource& given, Rules rules, const Ids* imagesToC
         job);
 }
 
+bool isJpegWithoutEnd(const fs::path& file) {
+    const StoredBytes stored(file);
+    return stored.bytes().starts_with("\xFF\xD8") && !stored.bytes().ends_with("\xFF\xD9");
+}
+
 /// The pictures that release 0.1 could not read. They stay out of its domains, so that its runs resume.
 std::vector<std::string> unreadByRelease(const Import& data, const Ids& damaged, const DataSource& source) {
     std::set<std::string> names;
@@ -319,8 +359,7 @@ std::vector<std::string> unreadByRelease(const Import& data, const Ids& damaged,
     for (const Item& item : data.domain.items) {
         if (isHeifName(item.file.native())) {
             names.insert(extensionOf(item.file.native()));
-        } else if (damaged.contains(item.id) && !item.file.empty() &&
-                   !readPictureHeader(StoredBytes(item.file).bytes(), item.file).reachesItsEnd) {
+        } else if (damaged.contains(item.id) && !item.file.empty() && isJpegWithoutEnd(item.file)) {
             names.insert(recipeName(item.file, source));
         } else {
             anyWasRead = true;

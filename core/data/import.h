@@ -23,6 +23,8 @@ struct DataSource {
     bool keepFlagged = false;  ///< keep VizWiz's precanned and rejected captions
     std::string encoding;      ///< of text files without a byte order mark; empty for UTF-8
     bool merge = false;        ///< read a folder's several data sets as one
+    std::string groupColumn;   ///< gives Item::group
+    bool holdsResults = false; ///< a model's captions, which may have the true ones beside them
 
     bool operator==(const DataSource&) const = default;
 };

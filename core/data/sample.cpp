@@ -1,11 +1,12 @@
 #include "data/sample.h"
 
+#include "data/pictures/jpeg_writer.h"
 #include "support/hash.h"
 #include "support/json.h"
 #include "support/random.h"
 
 #include <fmt/format.h>
-#include <opencv2/imgcodecs.hpp>
+#include <opencv2/core.hpp>
 
 #include <algorithm>
 #include <array>
@@ -168,12 +169,11 @@ std::string jpegOf(const Scene& scene, const Style& style, Random& random) {
                 pixel = withFigure(pixel, figure, style, cv::Point2d(x, y));
             }
             pixel += Rgb::all(random.uniform(-style.grain, style.grain));
-            picture(y, x) = Rgb(pixel[2], pixel[1], pixel[0]);
+            picture(y, x) = pixel;
         }
     }
-    std::vector<std::uint8_t> bytes;
-    cv::imencode(".jpg", picture, bytes, {cv::IMWRITE_JPEG_QUALITY, 90});
-    return {bytes.begin(), bytes.end()};
+    constexpr int quality = 90;
+    return encodeJpeg({side, side, {picture.datastart, picture.dataend}}, quality);
 }
 
 Json sentencesOf(const Scene& scene, const Style& style) {

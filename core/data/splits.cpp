@@ -9,9 +9,10 @@
 namespace crosscap {
 namespace {
 
-/// An image's place in [0, 1). It depends on no other image, so adding or losing one moves no other.
+/// An image's place in [0, 1), which its group shares. It depends on no other image, so adding or losing one
+/// moves no other.
 double placeOf(const Item& item, std::uint64_t seed) {
-    return static_cast<double>(hash64(item.id, seed) >> 11U) * 0x1p-53;
+    return static_cast<double>(hash64(item.group.empty() ? item.id : item.group, seed) >> 11U) * 0x1p-53;
 }
 
 /// Takes from `pool` the images whose `place` is below `share`: at least one, if one is still left to train
@@ -22,9 +23,11 @@ std::vector<std::size_t> draw(std::vector<std::size_t>& pool, double share, cons
     if (share <= 0 || pool.size() < 2) {
         return drawn;
     }
-    const auto [first, last] = std::ranges::minmax(pool, {}, place);
-    const auto isDrawn = [&, first = first, last = last](std::size_t index) {
-        return index == first || (index != last && place(index) < share);
+    const double first = place(std::ranges::min(pool, {}, place));
+    const double last = place(std::ranges::max(pool, {}, place));
+    const auto isDrawn = [&](std::size_t index) {
+        const double own = place(index);
+        return own != last && (own == first || own < share);
     };
     std::ranges::copy_if(pool, std::back_inserter(drawn), isDrawn);
     std::erase_if(pool, isDrawn);
@@ -60,7 +63,8 @@ DomainSplit splitDomain(const Domain& domain, const SplitOptions& options) {
     }
 
     if (options.trainCap > 0 && std::cmp_greater(split.train.size(), options.trainCap)) {
-        std::ranges::nth_element(split.train, split.train.begin() + options.trainCap, {}, place);
+        std::ranges::nth_element(split.train, split.train.begin() + options.trainCap, {},
+                                 [&](std::size_t index) { return std::pair(place(index), index); });
         split.train.resize(options.trainCap);
         std::ranges::sort(split.train);
     }

@@ -35,7 +35,8 @@ struct DomainSplit {
     std::vector<std::size_t> test;
 };
 
-/// The data set's own split where it has one; else one that depends on the seed and the image ids alone.
+/// The data set's own split where it has one; else one that depends on the seed and the image ids, or their
+/// groups, alone.
 DomainSplit splitDomain(const Domain& domain, const SplitOptions& options);
 
 } // namespace crosscap

@@ -1,6 +1,7 @@
 #include "features/fingerprints.h"
 
 #include "data/containers/stored_bytes.h"
+#include "data/image.h"
 #include "support/hash.h"
 #include "support/large_files.h"
 #include "support/parallel.h"
@@ -13,6 +14,8 @@ namespace crosscap::cache {
 namespace {
 
 constexpr std::size_t filesPerSave = 4096;
+/// Raise it when profiles, bands or deep values are converted in another way.
+constexpr std::uint64_t conversionVersion = 1;
 
 /// keyOf() its bytes.
 Key keyOfStored(const fs::path& path) {
@@ -79,6 +82,34 @@ Fingerprints fingerprints(const std::vector<fs::path>& files, const fs::path& ca
         });
         remember(memory, part, stamps, result.keys, job);
     }
+    return result;
+}
+
+Fingerprints pictureFingerprints(const std::vector<fs::path>& files, const fs::path& cacheFolder,
+                                 const Job& job) {
+    Fingerprints result = fingerprints(files, cacheFolder, job);
+    RecordStore memory(cacheFolder / "features", "pictures", {{"conversion", conversionVersion}});
+    const Records known = memory.read(result.keys);
+    Keys shown = result.keys;
+    std::vector<std::size_t> unknown;
+    for (std::size_t position = 0; position < files.size(); ++position) {
+        if (!known.views[position].empty()) {
+            shown[position] = valuesOf<Key>(known.views[position]).front();
+        } else if (shown[position]) {
+            unknown.push_back(position);
+        }
+    }
+    parallelFor(unknown.size(), [&](std::size_t index) {
+        job.throwIfStopped();
+        Key& key = *shown[unknown[index]];
+        try {
+            key.high += needsConverting(files[unknown[index]]) ? conversionVersion : 0;
+        } catch (const InputError& reportedOnDecoding) {
+            spdlog::debug("{}", reportedOnDecoding.what());
+        }
+    });
+    remember(memory, unknown, result.keys, shown, job);
+    result.keys = std::move(shown);
     return result;
 }
 

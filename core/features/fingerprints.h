@@ -14,6 +14,11 @@ struct Fingerprints {
 /// Reads only the files that changed since `cacheFolder` last saw them; the others cost one stat each.
 Fingerprints fingerprints(const std::vector<fs::path>& files, const fs::path& cacheFolder, const Job& job);
 
+/// The keys of what the pictures show. One that needsConverting has another than its file, since earlier
+/// releases cached features of its unconverted values.
+Fingerprints pictureFingerprints(const std::vector<fs::path>& files, const fs::path& cacheFolder,
+                                 const Job& job);
+
 /// One digest of the content of all `files`, in order. Throws InputError if one cannot be read.
 std::string contentDigest(const std::vector<fs::path>& files, const fs::path& cacheFolder, const Job& job);
 

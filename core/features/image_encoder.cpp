@@ -1,6 +1,7 @@
 #include "features/encoders.h"
 #include "features/fingerprints.h"
 #include "pretrained/families.h"
+#include "support/hash.h"
 
 #include <ATen/Parallel.h>
 #include <fmt/core.h>
@@ -93,9 +94,12 @@ FeatureLayout ImageEncoder::layout() const {
 
 RecordStore ImageEncoder::storeOf(Kind kind) const {
     const bool joint = kind == Kind::Joint;
+    Json maker{{"encoder", joint ? space_ : layout().identity}, {"decoder", decoderVersion}};
+    if (!model_.nestedProcessor.empty()) {
+        maker["processor"] = digest(model_.nestedProcessor);
+    }
     return {cacheFolder_ / "features", model_.family + (joint ? "-joint" : ""),
-            withPrecision({{"encoder", joint ? space_ : layout().identity}, {"decoder", decoderVersion}},
-                          compute_)};
+            withPrecision(maker, compute_)};
 }
 
 std::shared_ptr<const ImageFeatures> ImageEncoder::features(const Domain& domain, const ItemChoice& wanted,
@@ -123,7 +127,7 @@ Records ImageEncoder::complete(Kind kind, const Domain& domain, const std::vecto
                                Failures& failures, const Job& job) {
     std::vector<fs::path> files(items.size());
     std::ranges::transform(items, files.begin(), [&](std::size_t item) { return domain.items[item].file; });
-    const Fingerprints found = fingerprints(files, cacheFolder_, job);
+    const Fingerprints found = pictureFingerprints(files, cacheFolder_, job);
     for (const auto& [place, cause] : found.failures) {
         failures[items[place]] =
             files[place].empty() ? domain.items[items[place]].image + ": has no image file" : cause;

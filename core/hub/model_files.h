@@ -17,6 +17,8 @@ public:
 
     const std::string& name() const { return name_; }
 
+    bool isFolder() const { return !hub_; }
+
     /// Nothing only if the model is known to lack the file: going on without one that it has would change its
     /// output. Throws NetworkError if that cannot be asked, and InputError if asking is forbidden.
     std::optional<fs::path> find(const std::string& file);

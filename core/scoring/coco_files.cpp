@@ -54,22 +54,32 @@ const Json* idField(const Json& record) {
     return record.is_object() ? findField(record, {"image_id", "imageid", "image", "file_name"}) : nullptr;
 }
 
-Annotations readScoredFile(const DataSource& source) {
+Annotations readScoredFile(const DataSource& source, std::vector<std::string>& warnings) {
     const NameIndex noPictures;
-    const std::vector<Proposal> proposals =
-        proposeFile(source.path, {source, noPictures, Rules::Current, true, true});
+    const Evidence evidence{source, noPictures, Rules::Current, true, true};
+    std::vector<Proposal> proposals = proposeFile(source.path, evidence);
+    if (std::optional<Proposal> lines =
+            proposals.empty() ? proposeLines(source.path, evidence) : std::nullopt) {
+        proposals.push_back(std::move(*lines));
+    }
     if (proposals.empty() || proposals.front().part.captions.empty()) {
         throw InputError(
             source.path,
             R"(holds no captions, as a COCO results file such as [{"image_id": 1, "caption": "a cat"}] does)");
     }
-    if (proposals.size() > 1 || proposals.front().part.image.empty()) {
-        throw InputError(source.path, proposals.size() > 1
-                                          ? "has captions on several sheets"
-                                          : R"(names no images: it needs an "image_id" or an image column)");
+    if (proposals.size() > 1) {
+        throw InputError(source.path, "has captions on several sheets");
+    }
+    if (proposals.front().part.image.empty()) {
+        throw InputError(source.path,
+                         fmt::format(R"(names no images: it needs an "image_id", or give --{}image-column)",
+                                     source.holdsResults ? "results-" : ""));
     }
     RecipePart part = proposals.front().part;
     part.name = formatName(proposals.front().format);
+    if (source.holdsResults) {
+        std::ranges::copy(proposals.front().notes, std::back_inserter(warnings));
+    }
     return readPart(part, source.path, source, {.forScores = true});
 }
 
@@ -138,7 +148,7 @@ std::string imageIdOf(const Json& record, const fs::path& file, const std::strin
 }
 
 std::vector<CaptionRecord> readReferences(const DataSource& source, std::vector<std::string>& warnings) {
-    Annotations file = readScoredFile(source);
+    Annotations file = readScoredFile(source, warnings);
     for (const auto& [reason, names] : file.findings.skipped) {
         if (reason == "precanned captions" || reason == "rejected captions") {
             warnings.push_back(
@@ -169,7 +179,8 @@ std::vector<CaptionRecord> readReferences(const DataSource& source, std::vector<
     return records;
 }
 
-std::vector<CaptionRecord> readResults(const DataSource& source, std::vector<std::string>& warnings) {
+std::vector<CaptionRecord> readResults(DataSource source, std::vector<std::string>& warnings) {
+    source.holdsResults = true;
     const fs::path& file = source.path;
     std::vector<CaptionRecord> results = readReferences(source, warnings);
     std::vector<std::string> repeated;

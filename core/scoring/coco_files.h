@@ -32,7 +32,7 @@ std::string imageIdOf(const Json& record, const fs::path& file, const std::strin
 std::vector<CaptionRecord> readReferences(const DataSource& source, std::vector<std::string>& warnings);
 
 /// The same, with exactly one caption for each image: a repeated id is an InputError.
-std::vector<CaptionRecord> readResults(const DataSource& source, std::vector<std::string>& warnings);
+std::vector<CaptionRecord> readResults(DataSource source, std::vector<std::string>& warnings);
 
 /// "3 images (17, 42, 99)", with the first few of many.
 std::string describeImages(const std::vector<std::string>& ids);

@@ -1,6 +1,7 @@
 """Writes tests/fixtures/containers with pyarrow, openpyxl, XlsxWriter, Pillow and Python's own archive modules."""
 
 import io
+import json
 import tarfile
 import zipfile
 from pathlib import Path
@@ -53,6 +54,35 @@ def write_workbooks() -> None:
     ):
         for name in source.namelist():
             bomb.writestr(name, source.read(name) + (b" " * 20_000_000 if "sheet1" in name else b""))
+
+
+def write_escapes() -> None:
+    book = openpyxl.Workbook()
+    for row in [("image", "caption"), ("a.jpg", "A dog._x000D__x000A_It runs._x0009_Fast, at _x005F_x0041_.")]:
+        book.worksheets[0].append(row)
+    book.save(FOLDER / "escapes.xlsx")
+
+
+def write_hugging_face() -> None:
+    """A split that is a ClassLabel, and rows with lists of pictures, as `datasets` stores them."""
+    rows = [
+        {"images": [{"bytes": picture(n), "path": f"{n}.png"} for n in reds], "text": f"Case {case}.", "split": part}
+        for case, (reds, part) in enumerate([((1, 2), 1), ((), 1), ((3,), 0), ((4, 5, 6), 1)])
+    ]
+    features = {"split": {"names": ["test", "train"], "_type": "ClassLabel"}}
+    about = {"huggingface": json.dumps({"info": {"features": features}})}
+    table = pa.Table.from_pylist(rows).replace_schema_metadata(about)
+    pq.write_table(table, FOLDER / "lists.parquet", row_group_size=3)
+
+
+def write_dotted_shard() -> None:
+    members = {"0.left.png": picture(0), "0.mask.png": picture(9), "1.left.png": picture(1)}
+    members |= {f"{n}.en.txt": f"Picture {n} of two.".encode() for n in range(2)}
+    with tarfile.open(FOLDER / "dotted.tar", "w") as shard:
+        for name, content in members.items():
+            member = tarfile.TarInfo(name)
+            member.size = len(content)
+            shard.addfile(member, io.BytesIO(content))
 
 
 def write_parquet() -> None:
@@ -109,6 +139,9 @@ def write_pictures() -> None:
 if __name__ == "__main__":
     FOLDER.mkdir(parents=True, exist_ok=True)
     write_workbooks()
+    write_escapes()
     write_parquet()
+    write_hugging_face()
     write_shard()
+    write_dotted_shard()
     write_pictures()

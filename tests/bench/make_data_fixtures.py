@@ -1,11 +1,12 @@
-"""Writes tests/fixtures/data with NumPy, h5py, Pillow and safetensors, so the readers are tested on others' files."""
+"""Writes tests/fixtures/data with NumPy, h5py, Pillow, tifffile and safetensors: files that others wrote."""
 
 from pathlib import Path
 
 import h5py
 import numpy as np
+import tifffile
 from numpy.typing import NDArray
-from PIL import Image
+from PIL import Image, ImageCms
 from safetensors.numpy import save_file
 
 FOLDER = Path(__file__).resolve().parents[1] / "fixtures" / "data"
@@ -46,6 +47,47 @@ def write_pictures() -> None:
     frames[0].save(FOLDER / "moving.gif", save_all=True, append_images=frames[1:])
 
 
+def write_measurements() -> None:
+    """The quadrants as satellites and scanners store them."""
+    upright = quadrants(64, 32)
+    upright.save(FOLDER / "plain.bmp")
+    share = np.asarray(upright) / 255
+    dim = np.full((32, 64, 1), 0.4)
+
+    def write(name: str, values: NDArray[np.float64], kind: str, **options: object) -> None:
+        tifffile.imwrite(FOLDER / name, values.astype(kind), compression="zlib", metadata=None, **options)
+
+    write("big.tiff", 255 * share, "u1", bigtiff=True)
+    write("infrared.tiff", 255 * np.dstack([share, dim]), "u1", photometric="rgb", extrasamples=[0])
+    clear = np.dstack([share, np.ones((32, 64))])
+    clear[16:, 32:] = 0
+    write("alpha.tiff", 65535 * clear, "u2", photometric="rgb", extrasamples=[2])
+    bands = np.dstack([500 + 1000 * share, 60000 * dim, dim])
+    write("bands.tiff", bands, "u2", photometric="minisblack", planarconfig="contig")
+    planes = bands.transpose(2, 0, 1)
+    write("planes.tiff", planes, "u2", photometric="minisblack", planarconfig="separate")
+    write("tiled-planes.tiff", 255 * share.transpose(2, 0, 1), "u1", photometric="rgb", tile=(16, 16))
+    write("tiled-bands.tiff", planes, "u2", photometric="minisblack", planarconfig="separate", tile=(16, 16))
+    write("signed.tiff", 1400 * share - 1000, "i2", photometric="rgb")
+    heights = 120 + 900 * share
+    heights[0, :2] = [[np.nan], [-3.4e38]]
+    write("float.tiff", heights, "f4", photometric="rgb")
+    heights[:6] = -9999
+    write("no-data.tiff", heights, "f4", photometric="rgb", extratags=[(42113, "s", 0, "-9999", False)])
+
+
+def write_profiles() -> None:
+    srgb = ImageCms.ImageCmsProfile(ImageCms.createProfile("sRGB")).tobytes()
+    quadrants(64, 32).save(FOLDER / "srgb.jpg", quality=95, icc_profile=srgb)
+    # A profile whose red is sRGB's blue, and whose blue is its red.
+    red, blue = srgb.index(b"rXYZ"), srgb.index(b"bXYZ")
+    swapped = bytearray(srgb)
+    swapped[red : red + 4], swapped[blue : blue + 4] = b"bXYZ", b"rXYZ"
+    stored = Image.fromarray(np.asarray(quadrants(64, 32))[..., ::-1])
+    stored.save(FOLDER / "profile.jpg", quality=95, icc_profile=bytes(swapped))
+    stored.save(FOLDER / "profile.png", icc_profile=bytes(swapped))
+
+
 def regions(count: int) -> NDArray[np.float32]:
     """1, 2, 3, ... in rows of four."""
     return np.arange(1, 4 * count + 1, dtype=np.float32).reshape(count, 4)
@@ -74,4 +116,6 @@ def write_arrays() -> None:
 if __name__ == "__main__":
     FOLDER.mkdir(parents=True, exist_ok=True)
     write_pictures()
+    write_measurements()
+    write_profiles()
     write_arrays()

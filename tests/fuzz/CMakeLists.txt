@@ -1,6 +1,6 @@
 add_library(fuzzed_parsers STATIC parsers.cpp)
 find_package(LibArchive REQUIRED)
-target_link_libraries(fuzzed_parsers PUBLIC crosscap_data crosscap_scoring PRIVATE LibArchive::LibArchive)
+target_link_libraries(fuzzed_parsers PUBLIC crosscap_data crosscap_scoring PRIVATE LibArchive::LibArchive crosscap_opencv)
 target_include_directories(fuzzed_parsers PUBLIC "${PROJECT_SOURCE_DIR}/tests")
 target_compile_definitions(fuzzed_parsers PRIVATE "CROSSCAP_SOURCE_FOLDER=\"${PROJECT_SOURCE_DIR}\"")
 

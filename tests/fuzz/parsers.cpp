@@ -4,8 +4,7 @@
 #include "arrays/safetensors.h"
 #include "data/containers/archive.h"
 #include "data/import.h"
-#include "data/pictures/gif.h"
-#include "data/pictures/header.h"
+#include "data/pictures/display.h"
 #include "data/regions.h"
 #include "scoring/coco_files.h"
 #include "text/subwords/byte_pairs.h"
@@ -101,11 +100,10 @@ void parseSafetensors(std::string_view bytes, const fs::path& scratch) {
 }
 
 void parsePicture(std::string_view bytes, const fs::path& /*scratch*/) {
-    constexpr std::uint64_t quickPixels = 1 << 16;
-    const PictureHeader header = readPictureHeader(bytes, "picture");
-    require(header.width * header.height <= mostPixels, "a picture is within the limit");
-    if (header.format == PictureFormat::Gif && header.width * header.height <= quickPixels) {
-        require(!decodeGif(bytes, 3, "picture").empty(), "an animation has a frame");
+    constexpr int quickSide = 256;
+    if (const PictureFile picture(bytes, "picture"); picture.longerSide() <= quickSide) {
+        const Image image = displayed(picture.decode(picture.frames() - 1, 1));
+        require(std::ssize(image.pixels) == 3L * image.width * image.height, "a picture has all its pixels");
     }
 }
 

@@ -42,7 +42,7 @@ RowOpener tokenRows(std::shared_ptr<const std::string> text);
 RowOpener alignedRows(std::vector<std::string> texts, const fs::path& file);
 
 /// The sheets of an Excel workbook, by name and in order.
-std::vector<std::pair<std::string, RowOpener>> xlsxSheets(const fs::path& file);
+std::vector<std::pair<std::string, RowOpener>> xlsxSheets(const fs::path& file, bool keepsEscapes = false);
 
 /// Drops the empty cells at the end of `row`, and returns whether any is left.
 bool trimRow(Cells& row);

@@ -9,6 +9,7 @@
 
 #include <algorithm>
 #include <list>
+#include <map>
 #include <mutex>
 
 namespace crosscap {
@@ -104,20 +105,51 @@ struct Page {
     std::size_t bytes = 0;
 };
 
+int pictureColumn(const parquet::FileMetaData& metadata, const fs::path& file, const std::string& name) {
+    const int column = metadata.schema()->ColumnIndex(name);
+    if (column < 0 || !holdsBytes(*metadata.schema()->Column(column))) {
+        throw InputError(file, fmt::format("has no column '{}' of pictures", name));
+    }
+    return column;
+}
+
+/// Hugging Face stores a ClassLabel as a number, and its names in the file's metadata. By column.
+std::map<std::string, Json> classLabelsOf(const parquet::FileMetaData& metadata) {
+    const auto& pairs = metadata.key_value_metadata();
+    const Json about = tryParseJson(pairs ? pairs->Get("huggingface").ValueOr("") : "").value_or(Json());
+    const Json::json_pointer place("/info/features");
+    const Json features = about.contains(place) ? about.at(place) : Json::object();
+    std::map<std::string, Json> labels;
+    for (const auto& [column, feature] : features.items()) {
+        if (feature.contains("names") && feature.at("names").is_array()) {
+            labels[column] = feature.at("names");
+        }
+    }
+    return labels;
+}
+
+Json withLabelsNamed(Json record, const std::map<std::string, Json>& labels) {
+    for (const auto& [column, names] : labels) {
+        if (const auto cell = record.find(column); cell != record.end() && cell->is_number_integer()) {
+            const auto number = cell->get<std::size_t>();
+            *cell = number < names.size() ? names[number] : Json(); // -1 is no label
+        }
+    }
+    return record;
+}
+
 Page readPage(parquet::ParquetFileReader& reader, const fs::path& file, const std::string& name,
               std::int64_t row) {
     const std::shared_ptr<parquet::FileMetaData> metadata = reader.metadata();
-    const int column = metadata->schema()->ColumnIndex(name);
-    if (column < 0 || !holdsBytes(*metadata->schema()->Column(column)) ||
-        metadata->schema()->Column(column)->max_repetition_level() > 0) {
-        throw InputError(file, fmt::format("has no column '{}' of pictures", name));
-    }
+    const int column = pictureColumn(*metadata, file, name);
     const parquet::ColumnDescriptor* descriptor = metadata->schema()->Column(column);
     Page page;
     int group = 0;
-    for (; group < metadata->num_row_groups() && page.firstRow + metadata->RowGroup(group)->num_rows() <= row;
-         ++group) {
-        page.firstRow += metadata->RowGroup(group)->num_rows();
+    const auto cellsIn = [&](int number) {
+        return metadata->RowGroup(number)->ColumnChunk(column)->num_values();
+    };
+    for (; group < metadata->num_row_groups() && page.firstRow + cellsIn(group) <= row; ++group) {
+        page.firstRow += cellsIn(group);
     }
     std::int64_t rows = 0;
     std::unique_ptr<parquet::PageReader> pages = reader.RowGroup(group)->GetColumnPageReader(column);
@@ -134,8 +166,9 @@ Page readPage(parquet::ParquetFileReader& reader, const fs::path& file, const st
     }
     std::vector<std::int16_t> levels(rows);
     std::vector<parquet::ByteArray> values(rows);
+    std::vector<std::int16_t> repetitions(rows);
     std::int64_t filled = 0;
-    levels.resize(cells->ReadBatch(rows, levels.data(), nullptr, values.data(), &filled));
+    levels.resize(cells->ReadBatch(rows, levels.data(), repetitions.data(), values.data(), &filled));
     const std::size_t limit = unpackedLimit(file);
     auto value = values.begin();
     for (const std::int16_t level : levels) {
@@ -184,12 +217,15 @@ std::string parquetLines(const fs::path& file) {
         const auto reader = valueOf(
             parquet::arrow::FileReader::Make(arrow::default_memory_pool(), std::move(opened), properties));
         const auto batches = valueOf(reader->GetRecordBatchReader(groups, columns));
+        const std::map<std::string, Json> labels = classLabelsOf(*metadata);
         std::string lines;
         while (const std::shared_ptr<arrow::RecordBatch> batch = valueOf(batches->Next())) {
             PARQUET_THROW_NOT_OK(batch->ValidateFull());
             const std::shared_ptr<arrow::StructArray> rows = valueOf(batch->ToStructArray());
             for (std::int64_t row = 0; row < batch->num_rows(); ++row) {
-                lines += cellOf(*rows, row).dump(-1, ' ', false, Json::error_handler_t::replace) + '\n';
+                lines += withLabelsNamed(cellOf(*rows, row), labels)
+                             .dump(-1, ' ', false, Json::error_handler_t::replace) +
+                         '\n';
                 if (lines.size() > limit) {
                     throw tooLarge(file);
                 }
@@ -204,11 +240,47 @@ std::vector<std::string> parquetByteColumns(const fs::path& file) {
         const parquet::SchemaDescriptor* schema = opened->metadata()->schema();
         std::vector<std::string> paths;
         for (int column = 0; column < schema->num_columns(); ++column) {
-            if (holdsBytes(*schema->Column(column)) && schema->Column(column)->max_repetition_level() == 0) {
+            if (holdsBytes(*schema->Column(column))) {
                 paths.push_back(schema->Column(column)->path()->ToDotString());
             }
         }
         return paths;
+    });
+}
+
+std::vector<std::vector<std::int64_t>> parquetCellsByRow(const fs::path& file, const std::string& column) {
+    return withParquet(file, [&](const std::unique_ptr<parquet::ParquetFileReader>& opened) {
+        const std::shared_ptr<parquet::FileMetaData> metadata = opened->metadata();
+        const int place = pictureColumn(*metadata, file, column);
+        const parquet::ColumnDescriptor* descriptor = metadata->schema()->Column(place);
+        std::vector<std::vector<std::int64_t>> rows;
+        std::int64_t cell = 0;
+        if (descriptor->max_repetition_level() == 0) {
+            for (; cell < std::min(metadata->num_rows(), mostRows); ++cell) {
+                rows.push_back({cell});
+            }
+            return rows;
+        }
+        for (int group = 0; group < metadata->num_row_groups(); ++group) {
+            const auto cells =
+                std::static_pointer_cast<parquet::ByteArrayReader>(opened->RowGroup(group)->Column(place));
+            std::int16_t level = 0;
+            std::int16_t repetition = 0;
+            parquet::ByteArray value;
+            for (std::int64_t filled = 0; cells->ReadBatch(1, &level, &repetition, &value, &filled) > 0;
+                 ++cell) {
+                if (cell >= mostRows) {
+                    throw tooLarge(file);
+                }
+                if (repetition == 0 || rows.empty()) {
+                    rows.emplace_back();
+                }
+                if (filled > 0) {
+                    rows.back().push_back(cell);
+                }
+            }
+        }
+        return rows;
     });
 }
 

@@ -10,8 +10,11 @@ namespace crosscap {
 /// damaged file, and for one that unpacks to far more than its size.
 std::string parquetLines(const fs::path& file);
 
-/// The dotted paths of the columns that hold one run of bytes a row, such as "image.bytes".
+/// The dotted paths of the columns that hold bytes, such as "image.bytes".
 std::vector<std::string> parquetByteColumns(const fs::path& file);
+
+/// The numbers of each row's cells in such a column. Unless it holds lists, that is the row's own number.
+std::vector<std::vector<std::int64_t>> parquetCellsByRow(const fs::path& file, const std::string& column);
 
 /// One cell of such a column; empty if it is null. Only its page is read, and the latest pages are kept.
 std::shared_ptr<const std::string> parquetBytes(const fs::path& file, const std::string& column,

@@ -7,7 +7,7 @@
 namespace crosscap {
 
 /// The bytes of a file, of a shard's member ("a.tar/0001.jpg") or of a Parquet file's cell
-/// ("a.parquet/image.bytes/17", for row 17 from 0). Each is read where it lies.
+/// ("a.parquet/image.bytes/17", for cell 17 from 0). Each is read where it lies.
 class StoredBytes {
 public:
     explicit StoredBytes(const fs::path& path);

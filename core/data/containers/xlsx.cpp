@@ -6,6 +6,8 @@
 #include <fmt/core.h>
 #include <pugixml.hpp>
 
+#include <charconv>
+
 namespace crosscap {
 namespace {
 
@@ -25,18 +27,33 @@ std::string richText(const pugi::xml_node& node) {
     for (const pugi::xml_node& run : node.children()) {
         text += isElement(run, "r") ? childNamed(run, "t").text().get() : "";
     }
-    constexpr std::string_view carriageReturn = "_x000D_";
-    for (std::size_t at = text.find(carriageReturn); at != std::string::npos;
-         at = text.find(carriageReturn, at)) {
-        text.erase(at, carriageReturn.size());
-    }
     return text;
+}
+
+/// Excel writes a control character as _x000A_, and an underscore before such text as _x005F_. Carriage
+/// returns are dropped, even if the others are kept as they are written.
+std::string unescaped(std::string_view text, bool keepsEscapes) {
+    constexpr std::size_t length = 7;
+    std::string plain;
+    for (std::size_t at = text.find("_x"); at != std::string_view::npos && at + length <= text.size();
+         at = text.find("_x")) {
+        const char* const end = &text[at + length - 1];
+        std::uint32_t code = 0;
+        const bool isEscape = std::from_chars(&text[at + 2], end, code, 16).ptr == end && *end == '_' &&
+                              (code < ' ' || code == '_') && (!keepsEscapes || code == '\r');
+        plain += text.substr(0, isEscape ? at : at + 2);
+        if (isEscape && code != '\r') {
+            plain += static_cast<char>(code);
+        }
+        text.remove_prefix(at + (isEscape ? length : 2));
+    }
+    return plain.append(text);
 }
 
 class Workbook {
 public:
-    explicit Workbook(const fs::path& file)
-        : file_(file), parts_(unzip(file, [](std::string_view name) {
+    Workbook(const fs::path& file, bool keepsEscapes)
+        : file_(file), keepsEscapes_(keepsEscapes), parts_(unzip(file, [](std::string_view name) {
               return name.ends_with(".xml") || name.ends_with(".rels");
           })) {
         for (const pugi::xml_node& item :
@@ -67,7 +84,7 @@ public:
                 column = 26 * column + (*letter - 'A' + 1);
             }
             column = column == 0 ? cells.size() + 1 : column;
-            std::string text = textOf(cell);
+            std::string text = unescaped(textOf(cell), keepsEscapes_);
             if (column > mostFields && !text.empty()) {
                 throw InputError(file_, fmt::format("has more than {} columns", mostFields));
             }
@@ -96,6 +113,7 @@ private:
     }
 
     fs::path file_;
+    bool keepsEscapes_;
     std::map<std::string, std::string> parts_;
     std::size_t mostText_ = unzippedLimit(file_);
     std::map<std::string, pugi::xml_document> documents_;
@@ -127,8 +145,8 @@ private:
 
 } // namespace
 
-std::vector<std::pair<std::string, RowOpener>> xlsxSheets(const fs::path& file) {
-    const auto book = std::make_shared<Workbook>(file);
+std::vector<std::pair<std::string, RowOpener>> xlsxSheets(const fs::path& file, bool keepsEscapes) {
+    const auto book = std::make_shared<Workbook>(file, keepsEscapes);
     const pugi::xml_node relations = book->root("xl/_rels/workbook.xml.rels");
     std::vector<std::pair<std::string, RowOpener>> sheets;
     for (const pugi::xml_node& sheet : childNamed(book->root("xl/workbook.xml"), "sheets").children()) {

@@ -18,7 +18,7 @@ const Names featureNames{"feat", "features", "feats", "image_features", "x", "at
 const Names idNames{"ids", "image_ids", "image_id", "img_ids", "names", "filenames", "file_names"};
 const Names countNames{"num_boxes", "num_regions"};
 
-/// [width], [regions, width], or a square grid with its width first or last.
+/// [width], [regions, width], or a grid with its width first or last.
 Matrix asRegions(FloatArray array, const fs::path& file) {
     if (array.values.empty() || array.values.size() > mostValuesPerImage) {
         throw InputError(file, fmt::format("has {} values for one image, and not 1 to {}",
@@ -28,7 +28,7 @@ Matrix asRegions(FloatArray array, const fs::path& file) {
     if (shape.size() == 4 && shape.front() == 1) {
         shape.erase(shape.begin());
     }
-    const bool widthFirst = shape.size() == 3 && shape[1] == shape[2] && shape[0] > shape[1];
+    const bool widthFirst = shape.size() == 3 && shape[0] > std::max(shape[1], shape[2]);
     Matrix regions;
     regions.columns = shape.empty() ? 1 : widthFirst ? shape.front() : shape.back();
     regions.rows = array.values.size() / regions.columns;

@@ -1,16 +1,24 @@
 #include "data/pictures/jpeg_writer.h"
 
-#include <opencv2/imgcodecs.hpp>
-#include <opencv2/imgproc.hpp>
+#include "data/pictures/picture_file.h"
+
+#include <vips/vips8>
 
 namespace crosscap {
 
-std::string encodeJpeg(const Image& image) {
-    cv::Mat bgr;
-    cv::cvtColor(cv::Mat(image.pixels).reshape(3, image.height), bgr, cv::COLOR_RGB2BGR);
-    std::vector<std::uint8_t> bytes;
-    cv::imencode(".jpg", bgr, bytes, {cv::IMWRITE_JPEG_QUALITY, 92});
-    return {bytes.begin(), bytes.end()};
+std::string encodeJpeg(const Image& image, int quality) {
+    using vips::VImage;
+    startVips();
+    VipsBlob* blob =
+        VImage::new_from_memory(const_cast<std::uint8_t*>(image.pixels.data()), image.pixels.size(),
+                                image.width, image.height, 3, VIPS_FORMAT_UCHAR)
+            .jpegsave_buffer(VImage::option()
+                                 ->set("Q", quality)
+                                 ->set("strip", true)
+                                 ->set("subsample_mode", VIPS_FOREIGN_SUBSAMPLE_ON));
+    std::string bytes(static_cast<const char*>(VIPS_AREA(blob)->data), VIPS_AREA(blob)->length);
+    vips_area_unref(VIPS_AREA(blob));
+    return bytes;
 }
 
 } // namespace crosscap

@@ -21,7 +21,7 @@ namespace {
 
 using Known = std::unordered_map<std::uint64_t, Signature>;
 
-constexpr int formatVersion = 2;
+constexpr int formatVersion = 3;
 static_assert(std::has_unique_object_representations_v<Signature>, "signatures are stored as they are");
 
 Signature pictureSignature(const fs::path& file) {

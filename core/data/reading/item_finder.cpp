@@ -3,6 +3,7 @@
 #include "support/strings.h"
 
 #include <algorithm>
+#include <map>
 
 namespace crosscap {
 namespace {
@@ -43,8 +44,43 @@ std::optional<std::size_t> ItemFinder::find(std::string_view name) const {
     return byEnding == endings_.end() ? std::nullopt : byEnding->second;
 }
 
+std::vector<std::optional<std::size_t>> ItemFinder::findInOneSplit(const std::vector<std::string>& numbers,
+                                                                   std::vector<std::string>& warnings) const {
+    std::map<std::optional<Split>, std::unordered_multimap<std::string, std::size_t>> bySplit;
+    for (std::size_t place = 0; place < images_.size(); ++place) {
+        bySplit[images_[place].split].emplace(images_[place].number, place);
+    }
+    std::erase_if(bySplit, [&](const auto& split) {
+        return !std::ranges::all_of(numbers,
+                                    [&](const std::string& number) { return split.second.contains(number); });
+    });
+    if (bySplit.size() > 1) {
+        std::erase_if(bySplit, [&](const auto& split) { return split.second.size() != numbers.size(); });
+    }
+    if (bySplit.size() != 1 || !bySplit.begin()->first ||
+        std::ranges::any_of(
+            numbers, [&](const std::string& number) { return bySplit.begin()->second.count(number) > 1; })) {
+        throw InputError(
+            "the data set's files each number their images anew, and the results have ids that both "
+            "files use. Give file names in their place, or add the one caption file as a domain");
+    }
+    const auto& [split, places] = *bySplit.begin();
+    warnings.push_back(
+        "The data set's files each number their images anew. The ids were taken as those of its " +
+        splitWord(*split) + " split.");
+    std::vector<std::optional<std::size_t>> found(numbers.size());
+    std::ranges::transform(numbers, found.begin(),
+                           [&in = places](const std::string& number) { return in.find(number)->second; });
+    return found;
+}
+
 std::vector<std::optional<std::size_t>> ItemFinder::findAll(const std::vector<std::string>& ids,
                                                             std::vector<std::string>& warnings) const {
+    const auto isNumber = [&](const std::string& id) { return numbers_.contains(id); };
+    if (std::ranges::all_of(ids, isNumber) &&
+        std::ranges::any_of(ids, [&](const std::string& id) { return !numbers_.at(id); })) {
+        return findInOneSplit(ids, warnings);
+    }
     std::vector<std::optional<std::size_t>> byName;
     std::vector<std::optional<std::size_t>> byNumber;
     for (const std::string& id : ids) {
@@ -53,8 +89,9 @@ std::vector<std::optional<std::size_t>> ItemFinder::findAll(const std::vector<st
     }
     const auto merit = [&](const std::vector<std::optional<std::size_t>>& found) {
         return std::pair(std::ranges::count_if(found, [](const auto& place) { return place.has_value(); }),
-                         std::ranges::count_if(
-                             found, [&](const auto& place) { return place && images_[*place].isTested; }));
+                         std::ranges::count_if(found, [&](const auto& place) {
+                             return place && images_[*place].split == Split::Test;
+                         }));
     };
     const bool takesNumbers = merit(byNumber).first > 0 && merit(byNumber) >= merit(byName);
     if (byName != byNumber && merit(byName).first == std::ssize(ids) &&

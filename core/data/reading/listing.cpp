@@ -78,7 +78,7 @@ std::vector<fs::path> Listing::add(const fs::path& folder, int levels, const Job
     const bool isWorkspace = std::ranges::binary_search(files, (folder / "crosscap.toml").string());
     std::erase_if(folders, [&](const fs::path& inner) {
         const std::string name = inner.filename().string();
-        return name.starts_with('.') || name == "__MACOSX" ||
+        return name.starts_with('.') || name == "__MACOSX" || (skipsSystemFolders && isSystemFolder(name)) ||
                (isWorkspace && (name == "cache" || name == "runs"));
     });
     for (std::string& file : files) {
@@ -98,6 +98,31 @@ void Listing::addAll(const fs::path& folder, const Job& job) {
     if (const std::vector<fs::path> deeper = add(folder, deepestFolder, job); !deeper.empty()) {
         throw InputError(deeper.front(), fmt::format("lies more than {} folders deep", deepestFolder));
     }
+}
+
+bool isSystemFolder(std::string_view name) {
+    static const std::set<std::string> known{"@eadir",
+                                             "#recycle",
+                                             "#snapshot",
+                                             "@sharebin",
+                                             "@synoresource", // Synology
+                                             "@recycle",
+                                             "@recently-snapshot",
+                                             "@__thumb",
+                                             "@transcode", // QNAP
+                                             "~snapshot",
+                                             "@recycle.bin",
+                                             "#recycle.bin",
+                                             "lost+found", // other servers
+                                             "$recycle.bin",
+                                             "recycler",
+                                             "system volume information", // Windows
+                                             "__macosx",
+                                             "network trash folder",
+                                             "temporary items"}; // macOS
+    const std::string lower = lowerAscii(name);
+    return name.starts_with('.') || known.contains(lower) ||
+           lower.ends_with(".lrdata"); // Lightroom's previews
 }
 
 bool isAnnotationFolder(const fs::path& folder) {

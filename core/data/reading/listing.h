@@ -14,6 +14,8 @@ inline constexpr int deepestFolder = 32;
 /// Files by kind, as absolute paths. A folder's files are in order of name, whatever the file system's order.
 class Listing {
 public:
+    bool skipsSystemFolders = true; ///< else only hidden ones, as a recipe of edition 1 does
+
     std::vector<std::string> images;
     std::vector<std::string> texts;  ///< whatever may hold captions or a split
     std::vector<std::string> arrays; ///< NumPy and HDF5
@@ -33,6 +35,9 @@ private:
 
     std::set<fs::path> visited_;
 };
+
+/// Whether a system or a file server keeps such a folder for itself, for thumbnails or deleted files.
+bool isSystemFolder(std::string_view name);
 
 /// Whether a folder is named as those are that hold annotations and sit beside the images.
 bool isAnnotationFolder(const fs::path& folder);

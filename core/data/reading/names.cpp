@@ -185,6 +185,11 @@ std::optional<Split> splitInName(std::string_view name) {
     return found.size() == 1 ? std::optional(*found.begin()) : std::nullopt;
 }
 
+std::optional<Split> splitOfFileName(const fs::path& file) {
+    const std::optional<Split> named = splitInName(file.filename().string());
+    return named ? named : splitInName(file.parent_path().filename().string());
+}
+
 std::string foldedName(std::string_view name) {
     return lowerNormalised(name, utf8proc_NFC);
 }

@@ -48,6 +48,9 @@ std::string splitWord(Split split);
 /// The one split that a file or folder is named after: "captions_val2017.json", "Flickr_8k.devImages.txt".
 std::optional<Split> splitInName(std::string_view name);
 
+/// That of a file's own name, or else of its folder's.
+std::optional<Split> splitOfFileName(const fs::path& file);
+
 /// Finds paths by names that other files give them. Those may differ in leading folders, case, Unicode
 /// normal form and extension, and COCO's may be an id or the name from another year's release.
 class NameIndex {

@@ -1,6 +1,7 @@
 #include "data/reading/pairing.h"
 
 #include "data/image.h"
+#include "data/reading/namesakes.h"
 #include "data/regions.h"
 #include "support/parallel.h"
 
@@ -15,45 +16,9 @@ namespace {
 constexpr std::string_view uncaptioned = "images without captions";
 
 std::optional<Split> splitOf(const Annotations& file) {
-    const std::optional<Split> named = splitInName(file.file.filename().string());
-    const std::optional<Split> split =
-        named ? named : splitInName(file.file.parent_path().filename().string());
+    const std::optional<Split> split = splitOfFileName(file.file);
     // VizWiz keeps its test captions private.
     return file.format == Format::VizWiz && split == Split::Val ? Split::Test : split;
-}
-
-/// Judged by size and a sample, since this may run for every image of a data set on each opening.
-bool areCopies(const std::string& first, const std::string& second) {
-    try {
-        const MappedFile one(first);
-        const MappedFile other(second);
-        const std::size_t size = one.bytes().size();
-        const std::size_t start = size / 2 - std::min<std::size_t>(size / 2, 4096);
-        return size == other.bytes().size() &&
-               one.bytes().substr(start, 8192) == other.bytes().substr(start, 8192);
-    } catch (const InputError&) {
-        return false;
-    }
-}
-
-/// Chooses among files of one name, where there is a reason to.
-void narrowDown(std::vector<std::string>& files, std::optional<Split> split) {
-    const auto avoid = [&](const auto& test) {
-        if (!std::ranges::all_of(files, test)) {
-            std::erase_if(files, test);
-        }
-    };
-    avoid([](std::string_view file) { // CUB-200 has segmentations/CLASS/NAME.png
-        const std::string_view folder = folderOf(file);
-        return mentionsAny(folder.substr(folderOf(folderOf(folder)).size()), {"segment", "masks", "thumb"});
-    });
-    avoid(isHeifName); // a phone exports a JPEG beside each
-    avoid([&](std::string_view file) { return split && splitInName(baseName(folderOf(file))) != split; });
-    // Kaggle's Flickr30k holds every image twice.
-    if (std::all_of(files.begin() + 1, files.end(),
-                    [&](const std::string& file) { return areCopies(files[0], file); })) {
-        files.resize(1);
-    }
 }
 
 /// The image files that an entry may mean: one if all is well.
@@ -236,7 +201,13 @@ std::string_view stemOf(std::string_view path) {
 /// The format's own id, or the file's stem; and a longer name only for those that would share one.
 void assignIds(Pairing& pairing) {
     std::vector<Paired>& items = pairing.items;
+    std::unordered_set<std::string> ownIds;
+    const bool idsRestart = std::ranges::any_of(
+        items, [&](const Paired& one) { return !one.item.id.empty() && !ownIds.insert(one.item.id).second; });
     for (Paired& one : items) {
+        if (idsRestart && one.item.number.empty()) {
+            one.item.number = one.item.id;
+        }
         if (one.item.id.empty()) {
             one.item.id = stemOf(one.path);
         }

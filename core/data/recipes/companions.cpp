@@ -4,6 +4,7 @@
 #include "data/containers/json_records.h"
 #include "data/image.h"
 #include "data/reading/listing.h"
+#include "data/reading/sidecar_rule.h"
 #include "data/recipes/part_reader.h"
 #include "support/strings.h"
 #include "support/text_file.h"
@@ -17,16 +18,9 @@
 namespace crosscap {
 namespace {
 
-bool isPlainText(std::string_view path) {
-    const std::string extension = extensionOf(path);
-    return extension == ".txt" || extension == ".caption";
-}
-
 bool liesInClassFolder(std::string_view path, std::string_view textFolder) {
     return baseName(folderOf(folderOf(path))) == textFolder && extensionOf(path) == ".txt";
 }
-
-constexpr std::uintmax_t sampledBytes = 1U << 20U;
 
 /// Those that are named after a picture, and those among them whose picture is missing.
 PathList extractNamedFiles(PathList& texts, const NameIndex& images, PathList& json) {
@@ -36,7 +30,7 @@ PathList extractNamedFiles(PathList& texts, const NameIndex& images, PathList& j
                !images.find(std::string_view(path).substr(0, path.size() - extension.size())).indices.empty();
     });
     json = extract(named, [](const std::string& path) { return extensionOf(path) == ".json"; });
-    std::erase_if(named, std::not_fn(isPlainText));
+    std::erase_if(named, std::not_fn(isSidecarName));
 
     // A text file without an image counts as an image's captions if its folder has such files, or many texts.
     constexpr std::size_t crowd = 20;
@@ -45,29 +39,17 @@ PathList extractNamedFiles(PathList& texts, const NameIndex& images, PathList& j
         weight[std::string(folderOf(path))] = crowd;
     }
     for (const std::string& path : texts) {
-        weight[std::string(folderOf(path))] += isPlainText(path) ? 1 : 0;
+        weight[std::string(folderOf(path))] += isSidecarName(path) ? 1 : 0;
     }
     const PathList orphans = extract(texts, [&](const std::string& path) {
         const bool isIndex =
             (isNamedForCaptions(path) || mentionsAny(baseName(path), {"classes", "images"})) &&
             baseName(path).find_first_of("0123456789") == std::string_view::npos;
-        return isPlainText(path) && !isIndex && weight.find(folderOf(path))->second >= crowd;
+        return isSidecarName(path) && !isIndex && weight.find(folderOf(path))->second >= crowd;
     });
     named.insert(named.end(), orphans.begin(), orphans.end());
     std::ranges::sort(named);
     return named;
-}
-
-/// Whether a language model's answer, with headings and lists, fills the file.
-bool isMarkdown(const std::string& file, const std::string& encoding) {
-    if (fs::file_size(file) > sampledBytes) {
-        return false;
-    }
-    const std::string text = readTextFile(file, encoding);
-    return std::ranges::any_of(splitAt(text, '\n'), [](std::string_view line) {
-        return line.starts_with("# ") || line.starts_with("## ") || line.starts_with("### ") ||
-               line.starts_with("**");
-    });
 }
 
 Proposal sidecarsIn(const PathList& files, const Evidence& evidence, const Job& job) {
@@ -90,6 +72,7 @@ Proposal sidecarsIn(const PathList& files, const Evidence& evidence, const Job& 
          .extensions = {extensions.begin(), extensions.end()},
          .label = byClass ? "@folder" : ""}};
     Listing all;
+    all.skipsSystemFolders = evidence.rules == Rules::Current;
     all.addAll(root, job);
     for (const std::string& other : all.texts) {
         if (extensions.contains(extensionOf(other)) && !std::ranges::binary_search(files, other)) {
@@ -100,29 +83,45 @@ Proposal sidecarsIn(const PathList& files, const Evidence& evidence, const Job& 
 }
 
 Proposal plainSidecars(PathList files, const Evidence& evidence, const Job& job) {
-    std::vector<std::string> notes;
     if (evidence.rules == Rules::Release) {
         return sidecarsIn(files, evidence, job);
     }
-    const auto hasSentenceFile = [&](const std::string& file) {
-        return extensionOf(file) == ".txt" &&
-               std::ranges::binary_search(files, file.substr(0, file.rfind('.')) + ".caption");
-    };
-    if (std::ranges::any_of(files, hasSentenceFile)) {
-        std::erase_if(files, [](const std::string& file) { return extensionOf(file) == ".txt"; });
-        notes.emplace_back(
+    const SidecarStyle style = chooseSidecars(files, evidence.source.encoding);
+    Proposal sidecars = sidecarsIn(files, evidence, job);
+    sidecars.part.wholeFile = style.wholeFile;
+    if (style.txtHoldsTags) {
+        sidecars.notes.emplace_back(
             "The .caption files were read, and not the .txt files beside them, which usually hold tags.");
     }
-    Proposal sidecars = sidecarsIn(files, evidence, job);
-    const auto first = std::span(files).first(std::min(files.size(), sampledRecords));
-    if (2 * std::ranges::count_if(
-                first, [&](const std::string& file) { return isMarkdown(file, sidecars.part.encoding); }) >
-        std::ssize(first)) {
-        sidecars.part.wholeFile = true;
-        notes.emplace_back("The text files are Markdown, so each was read as one caption.");
+    if (style.wholeFile) {
+        sidecars.notes.emplace_back("The text files are Markdown, so each was read as one caption.");
     }
-    sidecars.notes = std::move(notes);
     return sidecars;
+}
+
+/// The endings, such as ".txt" or ".en.txt", of the members that may hold a picture's captions, the likeliest
+/// first. Each comes with its member's name.
+std::vector<std::pair<std::string, std::string>> textsBeside(const TarFile& shard,
+                                                             const std::string& picture) {
+    const std::string key = sampleKey(picture);
+    std::vector<std::pair<std::string, std::string>> texts;
+    for (const std::string extension : {".caption", ".txt", ".json"}) {
+        for (const std::string& stem : {picture.substr(0, picture.rfind('.')), key}) {
+            if (shard.members().contains(stem + extension)) {
+                texts.emplace_back(extension, stem + extension);
+            }
+        }
+        const auto first = std::ssize(texts);
+        for (auto member = shard.members().lower_bound(key + '.');
+             member != shard.members().end() && member->first.starts_with(key + '.'); ++member) {
+            if (member->first.ends_with(extension)) {
+                texts.emplace_back(member->first.substr(key.size()), member->first);
+            }
+        }
+        std::stable_partition(texts.begin() + first, texts.end(),
+                              [](const auto& text) { return mentionsAny(text.first, {"caption"}); });
+    }
+    return texts;
 }
 
 std::vector<std::string> captionFieldsOf(std::string bytes, const fs::path& file, const Evidence& evidence) {
@@ -138,7 +137,7 @@ struct LineFile {
 };
 
 std::optional<LineFile> lineFile(const std::string& path, const Evidence& evidence) {
-    if (!fs::is_regular_file(path) || fs::file_size(path) > 256 * sampledBytes || !isTextFile(path)) {
+    if (!fs::is_regular_file(path) || fs::file_size(path) > 256 * largestSidecar || !isTextFile(path)) {
         return std::nullopt;
     }
     const std::string text = readTextFile(path, evidence.source.encoding);
@@ -176,7 +175,7 @@ std::vector<Proposal> proposeSidecars(PathList& texts, const Evidence& evidence,
     if (proposals.empty() && !plain.empty()) {
         proposals.push_back(plainSidecars(std::move(plain), evidence, job));
     } else if (proposals.empty() && !json.empty() && evidence.rules == Rules::Current &&
-               fs::file_size(json.front()) <= sampledBytes) {
+               fs::file_size(json.front()) <= largestSidecar) {
         if (auto fields = captionFieldsOf(readFile(json.front()), json.front(), evidence); !fields.empty()) {
             proposals.push_back(sidecarsIn(json, evidence, job));
             proposals.back().part.captions = std::move(fields);
@@ -190,11 +189,10 @@ std::optional<Proposal> proposeShard(const fs::path& file, const Evidence& evide
     const auto& members = shard->members();
     for (const std::string& name : members | std::views::keys | std::views::filter(hasImageExtension) |
                                        std::views::take(sampledRecords)) {
-        for (const char* extension : {".caption", ".txt", ".json"}) {
-            const auto text = members.find(name.substr(0, name.rfind('.')) + extension);
-            const bool isJson = std::string_view(extension) == ".json";
-            if (text == members.end() || text->second.size() > sampledBytes ||
-                (!isJson && !evidence.source.captionColumn.empty())) {
+        for (const auto& [extension, member] : textsBeside(*shard, name)) {
+            const auto text = members.find(member);
+            const bool isJson = extension.ends_with(".json");
+            if (text->second.size() > largestSidecar || (!isJson && !evidence.source.captionColumn.empty())) {
                 continue;
             }
             RecipePart part{.container = Container::Shard,

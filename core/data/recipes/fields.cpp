@@ -24,6 +24,24 @@ const Tiers captionNames{{"caption", "captions", "text", "texts", "sentence", "s
 const Tiers splitColumnNames{{"split", "subset", "partition", "set"}};
 const Tiers labelNames{{"class", "classname", "category", "label", "species"}};
 
+const Tiers resultNames{{"prediction", "predictions", "pred", "predicted", "generated", "generation",
+                         "hypothesis", "hyp", "candidate", "generatedcaption", "generatedtext", "gencaption",
+                         "predictedcaption", "predcaption", "modelcaption", "modeloutput", "output",
+                         "response"}};
+
+/// Whether a field of a results file is named as one that no model wrote.
+bool accompaniesResults(std::string_view field) {
+    const std::string name = fieldFamily(field);
+    return name.starts_with("gt") || name.starts_with("ref") || name.ends_with("gt") || name == "writer" ||
+           name == "model" ||
+           mentionsAny(name,
+                       {"reference", "truth", "true", "gold", "human", "prompt", "question", "instruction"});
+}
+
+std::string flagFor(std::string_view column, const DataSource& source) {
+    return fmt::format("--{}{}-column", source.holdsResults ? "results-" : "", column);
+}
+
 class FieldChooser {
 public:
     FieldChooser(const FieldSample& sample, const Evidence& evidence)
@@ -72,7 +90,12 @@ public:
         if (!evidence_.source.captionColumn.empty()) {
             return requestedCaptions();
         }
-        const Fields prose = without(without(without(prose_, images), labels_), repeatedProse());
+        const Fields groups =
+            evidence_.source.groupColumn.empty() ? Fields() : sample_.where([&](std::size_t field) {
+                return nameKey(sample_.name(field)) == nameKey(evidence_.source.groupColumn);
+            });
+        const Fields prose =
+            without(without(without(without(prose_, images), labels_), groups), repeatedProse());
         Fields candidates = without(without(without(filled_, images), pictures_), repeatedProse());
         candidates = evidence_.forScores ? without(sample_.where([](std::size_t) { return true; }), images)
                                          : without(candidates, numbers_);
@@ -83,6 +106,9 @@ public:
                               fieldFamily(sample_.name(chosen.front())) == "prompt";
         if (guessed || (isPrompt && !prose.empty())) {
             chosen = prose;
+        }
+        if (evidence_.source.holdsResults) {
+            chosen = results(chosen, prose, candidates);
         }
         std::set<std::pair<std::string_view, std::string>> families;
         for (const std::size_t field : chosen) {
@@ -98,7 +124,7 @@ public:
                                                                    return std::ranges::count(filled_, field) >
                                                                           0;
                                                                }),
-                                            "--caption-column"));
+                                            flagFor("caption", evidence_.source)));
         }
         if (!chosen.empty() && !unnamed && (guessed || !without(without(prose_, chosen), labels_).empty())) {
             notes.push_back(
@@ -108,6 +134,15 @@ public:
     }
 
 private:
+    /// Beside a model's captions, the column called "caption" often holds the true ones. So any other prose
+    /// is its rival, unless a name settles it.
+    Fields results(const Fields& usual, const Fields& prose, const Fields& candidates) const {
+        Fields rivals = without(prose, usual);
+        rivals.insert(rivals.begin(), usual.begin(), usual.end());
+        std::erase_if(rivals, [&](std::size_t field) { return accompaniesResults(sample_.name(field)); });
+        return preferring(sample_.named(resultNames, candidates), preferring(rivals, usual));
+    }
+
     Fields requestedCaptions() const {
         Fields chosen;
         for (const std::string_view name : splitAt(evidence_.source.captionColumn, ',')) {
@@ -211,7 +246,7 @@ bool isKnownColumn(std::string_view name, const DataSource& source) {
             return true;
         }
     }
-    const std::string asked = source.imageColumn + ',' + source.captionColumn;
+    const std::string asked = source.imageColumn + ',' + source.captionColumn + ',' + source.groupColumn;
     return !family.empty() && std::ranges::count(splitAt(asked, ','), nameKey(name), nameKey) > 0;
 }
 
@@ -260,7 +295,7 @@ std::optional<Proposal> chooseFields(Records& records, Proposal draft, const Evi
             fmt::format("'{}' could each name the images, so name the image column", sample.namesOf(images)),
             sample.readings(
                 FieldSample::among(images, [&](std::size_t field) { return !sample.values(field).empty(); }),
-                "--image-column"));
+                flagFor("image", evidence.source)));
     }
     if (without(images, captions) != images) {
         sample.refuse(fmt::format("'{}' cannot hold both images and captions", sample.namesOf(images)));
@@ -281,6 +316,9 @@ std::optional<Proposal> chooseFields(Records& records, Proposal draft, const Evi
         evidence.rules == Rules::Current && captions.size() == 1 && sample.holdsLists(captions.front());
     part.split = splits.empty() ? "" : sample.name(splits.front());
     part.label = chooser.labels().empty() ? "" : sample.name(chooser.labels().front());
+    if (!evidence.source.groupColumn.empty() && !captions.empty()) {
+        part.group = sample.name(sample.requested(evidence.source.groupColumn).front());
+    }
     part.restIsCaption =
         part.container == Container::Delimited && captions == Fields{sample.names().size() - 1};
     draft.givesSplit = !splits.empty();

@@ -53,6 +53,14 @@ bool mostLines(std::string_view text, const Test& test) {
     return balance > 0;
 }
 
+Proposal asTokens(Proposal draft) {
+    draft.format = Format::FlickrTokens;
+    draft.part.container = Container::Tokens;
+    draft.part.image = "1";
+    draft.part.captions = {"2"};
+    return draft;
+}
+
 /// Lines of "NAME#0" or a picture's name, white space and a caption.
 std::optional<Proposal> proposeTokens(std::string_view text, Proposal draft) {
     bool hasProse = false;
@@ -72,11 +80,34 @@ std::optional<Proposal> proposeTokens(std::string_view text, Proposal draft) {
         draft.sampledImages.emplace_back(name);
         return caption.find('\t') == std::string_view::npos;
     });
-    draft.format = Format::FlickrTokens;
-    draft.part.container = Container::Tokens;
-    draft.part.image = "1";
-    draft.part.captions = {"2"};
-    return fits && hasProse ? std::optional(std::move(draft)) : std::nullopt;
+    return fits && hasProse ? std::optional(asTokens(std::move(draft))) : std::nullopt;
+}
+
+/// The same with ids that have no extension. Many a data set's index has that shape, so this is tried only on
+/// what would else be taken for sentences.
+std::optional<Proposal> proposeBareIds(std::string_view text, Proposal draft, const Evidence& evidence) {
+    const bool fits = mostLines(text, [&](std::string_view line) {
+        line = trimmed(line);
+        const std::size_t gap =
+            std::min(line.find(line.find('\t') == std::string_view::npos ? ' ' : '\t'), line.size());
+        const std::string_view name = trimmed(line.substr(0, gap));
+        const bool isListNumber = name.ends_with('.') || name.ends_with(')') ||
+                                  (parseInteger(name) && evidence.pictures.size() > 0);
+        const bool looksLikeId = !isListNumber && name.find(' ') == std::string_view::npos &&
+                                 name.find_first_of("0123456789") != std::string_view::npos;
+        if (!looksLikeProse(trimmed(line.substr(gap))) || (!looksLikeId && !evidence.isPicture(name))) {
+            return false;
+        }
+        draft.sampledImages.emplace_back(name);
+        return true;
+    });
+    // Sentences that begin with "a" do not all name the picture a.jpg.
+    if (!fits || std::ranges::all_of(draft.sampledImages,
+                                     [](const std::string& name) { return lowerAscii(name) == "a"; })) {
+        return std::nullopt;
+    }
+    draft.part.bareIds = true;
+    return asTokens(std::move(draft));
 }
 
 std::vector<Proposal> proposeWorkbook(const fs::path& file, const Evidence& evidence) {
@@ -85,7 +116,8 @@ std::vector<Proposal> proposeWorkbook(const fs::path& file, const Evidence& evid
     for (const auto& [name, rows] : sheets) {
         const Evidence ofSheet{evidence.source, evidence.pictures, evidence.rules,
                                evidence.required && sheets.size() == 1, evidence.forScores};
-        std::optional<Proposal> sheet = proposeSheet(rows, {.file = file, .part = {.sheet = name}}, ofSheet);
+        std::optional<Proposal> sheet =
+            proposeSheet(rows, {.file = file, .part = {.edition = currentEdition, .sheet = name}}, ofSheet);
         if (sheet && sheet->part.split.empty() && splitCalled(name) && sheets.size() > 1) {
             sheet->part.splitIs = name;
             sheet->givesSplit = true;
@@ -159,17 +191,24 @@ std::vector<Proposal> proposeFile(const fs::path& file, const Evidence& evidence
     return proposal ? std::vector{std::move(*proposal)} : std::vector<Proposal>();
 }
 
-std::optional<Proposal> proposeSentences(const fs::path& file, const Evidence& evidence) {
+std::optional<Proposal> proposeLines(const fs::path& file, const Evidence& evidence) {
     if (!isTextFile(file) || extensionOf(file.string()).starts_with(".json") ||
         extensionOf(file.string()) == ".tar") {
         return std::nullopt;
     }
     const std::string encoding = encodingFor(file, evidence);
+    const std::string text = readTextFile(file, encoding);
+    if (std::optional<Proposal> paired =
+            evidence.rules == Rules::Current
+                ? proposeBareIds(text, {.file = file, .part = {.encoding = encoding}}, evidence)
+                : std::nullopt) {
+        return paired;
+    }
     const auto isProseLine = [](std::string_view line) {
         return looksLikeProse(withSpacesMended(trimmed(line))) &&
                !mentionsAny(line, {".jpg", ".jpeg", ".png", ".gif", "{", "</"});
     };
-    if (!mostLines(readTextFile(file, encoding), isProseLine)) {
+    if (!mostLines(text, isProseLine)) {
         return std::nullopt;
     }
     return Proposal{

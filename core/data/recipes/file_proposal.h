@@ -36,9 +36,10 @@ struct Proposal {
 // Each of these gives nothing for a file that holds neither captions nor a split, and throws InputError for
 // one that is broken or ambiguous.
 
-/// By content. A workbook gives one for each sheet. Plain lines are left to proposeSentences.
+/// By content. A workbook gives one for each sheet. Plain lines are left to proposeLines.
 std::vector<Proposal> proposeFile(const fs::path& file, const Evidence& evidence);
-std::optional<Proposal> proposeSentences(const fs::path& file, const Evidence& evidence);
+/// Sentences, or captions that each follow a bare id.
+std::optional<Proposal> proposeLines(const fs::path& file, const Evidence& evidence);
 
 /// `draft` has the file and its encoding.
 std::optional<Proposal> proposeJson(const std::shared_ptr<JsonFile>& json, Proposal draft,

@@ -196,7 +196,14 @@ std::optional<Proposal> captionsByImageLayout(const JsonProbe& probe) {
                    ? one.first.find_first_of("0123456789") != std::string_view::npos
                    : probe.evidence.isPicture(one.first);
     };
-    const auto isFieldName = [&](const auto& one) { return isKnownColumn(one.first, probe.evidence.source); };
+    // "image1" and "image2" are pictures where no other member stands beside them.
+    const bool areNumbered = std::ranges::all_of(members, [](const auto& one) {
+        return one.first.find_last_of("0123456789") + 1 == one.first.size() &&
+               !mentionsAny(one.first, {"caption", "text", "sentence"});
+    });
+    const auto isFieldName = [&](const auto& one) {
+        return !areNumbered && isKnownColumn(one.first, probe.evidence.source);
+    };
     const bool byId = probe.evidence.forScores
                           ? std::ranges::none_of(members, isFieldName)
                           : probe.evidence.rules == Rules::Current && mostOf(members, isId) &&
@@ -213,7 +220,12 @@ std::optional<Proposal> captionsByImageLayout(const JsonProbe& probe) {
     // A record with a picture of its own is no caption of its key.
     const bool namesPictures =
         !byFileName && !probe.sample(keyed, "file_name|image|image_path|img|file|path").empty();
-    if (captions.empty() || namesPictures || !probe.evidence.source.captionColumn.empty()) {
+    // A record of results may hold the true captions too.
+    const bool hasRivals = probe.evidence.source.holdsResults &&
+                           std::ranges::count_if(probe.open(keyed)->fields(), [](const std::string& field) {
+                               return !field.starts_with('@');
+                           }) > 1;
+    if (captions.empty() || namesPictures || hasRivals || !probe.evidence.source.captionColumn.empty()) {
         return probe.choose("", JsonShape::Keyed, false);
     }
     const auto isWord = [](const std::string& text) { return !looksLikeProse(text); };

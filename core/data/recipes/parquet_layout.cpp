@@ -1,6 +1,6 @@
 // Parquet files, which may hold the pictures themselves.
 #include "data/containers/parquet.h"
-#include "data/pictures/header.h"
+#include "data/image.h"
 #include "data/recipes/file_proposal.h"
 #include "data/recipes/part_reader.h"
 #include "support/hash.h"
@@ -8,45 +8,32 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <ranges>
 
 namespace crosscap {
 namespace {
 
-std::int64_t countRows(Records& records) {
-    std::int64_t rows = 0;
-    Findings unused;
-    records.read({}, [&](const Row&, std::size_t) { return ++rows > 0; }, unused);
-    return rows;
-}
-
-bool holdsPictures(const fs::path& file, const std::string& column, std::int64_t rows) {
-    for (std::int64_t row = 0; row < std::min<std::int64_t>(rows, sampledRecords); ++row) {
-        const std::shared_ptr<const std::string> bytes = parquetBytes(file, column, row);
-        try {
-            readPictureHeader(*bytes, file);
-            return true;
-        } catch (const InputError&) {
-            continue; // a later row may be sound
-        }
-    }
-    return false;
+bool holdsPictures(const fs::path& file, const std::string& column) {
+    const std::vector<std::vector<std::int64_t>> rows = parquetCellsByRow(file, column);
+    return std::ranges::any_of(
+        rows | std::views::take(sampledRecords) | std::views::join,
+        [&](std::int64_t cell) { return isPicture(*parquetBytes(file, column, cell)); });
 }
 
 /// As where a picture has a row for each of its captions.
-bool repeatsPictures(const fs::path& file, const std::string& column, std::int64_t rows) {
+bool repeatsPictures(const fs::path& file, const std::string& column) {
+    const std::vector<std::vector<std::int64_t>> rows = parquetCellsByRow(file, column);
     std::unordered_set<std::uint64_t> seen;
-    for (std::int64_t row = 0; row < rows; ++row) {
-        const std::shared_ptr<const std::string> bytes = parquetBytes(file, column, row);
-        if (!bytes->empty() && !seen.insert(hash64(*bytes)).second) {
-            return true;
-        }
-    }
-    return false;
+    return std::ranges::any_of(rows | std::views::join, [&](std::int64_t cell) {
+        const std::shared_ptr<const std::string> bytes = parquetBytes(file, column, cell);
+        return !bytes->empty() && !seen.insert(hash64(*bytes)).second;
+    });
 }
 
-/// "image" for Hugging Face's "image.bytes".
+/// "image" for Hugging Face's "image.bytes" and "image.list.element.bytes".
 std::string shownName(const std::string& column) {
-    return column.ends_with(".bytes") ? column.substr(0, column.rfind('.')) : column;
+    const std::string name = column.substr(0, column.find(".list."));
+    return name.ends_with(".bytes") ? name.substr(0, name.rfind('.')) : name;
 }
 
 } // namespace
@@ -54,14 +41,18 @@ std::string shownName(const std::string& column) {
 std::optional<Proposal> proposeParquet(const fs::path& file, const Evidence& evidence) {
     Proposal draft{file, Format::Parquet, {.container = Container::Parquet}};
     const std::unique_ptr<Records> records = openRecords(draft.part, file, evidence.source);
-    const std::int64_t rows = countRows(*records);
     std::vector<std::string> columns = parquetByteColumns(file);
-    std::erase_if(columns, [&](const std::string& column) { return !holdsPictures(file, column, rows); });
+    std::erase_if(columns, [&](const std::string& column) { return !holdsPictures(file, column); });
     DataSource source = evidence.source;
     if (const auto asked = std::ranges::find(columns, source.imageColumn, shownName);
         asked != columns.end()) {
         columns = {*asked};
         source.imageColumn.clear();
+    }
+    // Beside a column of single pictures, a list holds their masks or crops.
+    const auto isList = [](const std::string& column) { return column.find(".list.") != std::string::npos; };
+    if (!std::ranges::all_of(columns, isList)) {
+        std::erase_if(columns, isList);
     }
     if (columns.size() > 1) {
         std::vector<std::string> names = records->fields();
@@ -74,7 +65,7 @@ std::optional<Proposal> proposeParquet(const fs::path& file, const Evidence& evi
     }
     if (!columns.empty()) {
         draft.part.embedded = columns.front();
-        draft.part.joinCopies = repeatsPictures(file, columns.front(), rows);
+        draft.part.joinCopies = repeatsPictures(file, columns.front());
         const std::string ownName = shownName(columns.front()) + ".path";
         Findings unused;
         records->read(

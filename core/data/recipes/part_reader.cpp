@@ -30,7 +30,7 @@ public:
     /// COCO's images, whose ids the records then give.
     void readImageList(Records& images) {
         images.read(
-            {"id", "file_name|coco_url|url|id"},
+            {"id", part_.group, "file_name|coco_url|url|id"},
             [&](const Row& row, std::size_t number) {
                 const std::string id(firstValue(row.front()));
                 if (id.empty()) {
@@ -42,6 +42,7 @@ public:
                                               ? result_.newEntry(firstValue(row.back()))
                                               : result_.entryFor(firstValue(row.back()));
                 result_.entries[entry].item.id = id;
+                result_.entries[entry].item.group = firstValue(row[1]);
                 if (const auto known = listed_.try_emplace(id, entry).first; known->second != entry) {
                     throw InputError(
                         result_.file,
@@ -58,8 +59,11 @@ public:
         unit_ = !part_.imageList.empty()                ? "annotation"
                 : part_.container == Container::Parquet ? "row"
                                                         : records.unit();
-        std::vector<std::string> fields{part_.image,  part_.folder, part_.id,
-                                        part_.number, part_.split,  part_.label};
+        if (!part_.embedded.empty()) {
+            cellsByRow_ = parquetCellsByRow(result_.file, part_.embedded);
+        }
+        std::vector<std::string> fields{part_.image, part_.folder, part_.id,   part_.number,
+                                        part_.split, part_.label,  part_.group};
         fields.insert(fields.end(), part_.captions.begin(), part_.captions.end());
         fields.insert(fields.end(), part_.skipIf.begin(), part_.skipIf.end());
         records.read(
@@ -72,7 +76,7 @@ public:
     }
 
 private:
-    enum Field : std::size_t { Image, Folder, Id, Number, SplitName, Label, FirstCaption };
+    enum Field : std::size_t { Image, Folder, Id, Number, SplitName, Label, Group, FirstCaption };
 
     std::span<const Values> captionsIn(const Row& row) const {
         return std::span(row).subspan(FirstCaption, part_.captions.size());
@@ -80,7 +84,7 @@ private:
 
     void add(const Row& row, std::size_t number) {
         if (!part_.embedded.empty()) {
-            fill(embeddedEntry(row, number), row, number);
+            addEmbedded(row, number);
             return;
         }
         if (part_.image.empty()) {
@@ -117,14 +121,23 @@ private:
              number);
     }
 
-    /// Rows are told apart by their place or their picture, since many may have one name, or none.
-    std::size_t embeddedEntry(const Row& row, std::size_t number) {
-        const auto index = static_cast<std::int64_t>(number) - 1;
+    void addEmbedded(const Row& row, std::size_t number) {
+        const std::vector<std::int64_t>& cells = cellsByRow_.at(number - 1);
+        if (cells.empty()) {
+            result_.findings.skip("rows that name no image", result_.place(number, unit_));
+        }
+        const bool namesEach = cells.size() == 1 ? !row[Image].empty() : row[Image].size() == cells.size();
+        for (std::size_t place = 0; place < cells.size(); ++place) {
+            fill(embeddedEntry(cells[place], namesEach ? trimmed(row[Image][place]) : ""), row, number);
+        }
+    }
+
+    /// Cells are told apart by their place or their picture, since many may have one name, or none.
+    std::size_t embeddedEntry(std::int64_t index, std::string_view name) {
         const std::uint64_t key =
-            part_.joinCopies ? hash64(*parquetBytes(result_.file, part_.embedded, index)) : number;
+            part_.joinCopies ? hash64(*parquetBytes(result_.file, part_.embedded, index)) : index;
         const auto [known, added] = embedded_.try_emplace(key, result_.entries.size());
         if (added) {
-            const std::string_view name = firstValue(row[Image]);
             const std::string image =
                 name.empty() ? fmt::format("{}-{}", result_.file.stem().string(), index) : std::string(name);
             result_.entries.push_back(
@@ -140,7 +153,7 @@ private:
             item.id = fs::path(withoutUploadHash(item.image)).stem();
         }
         for (const auto& [field, text] :
-             {std::pair{Id, &item.id}, {Number, &item.number}, {Label, &item.label}}) {
+             {std::pair{Id, &item.id}, {Number, &item.number}, {Label, &item.label}, {Group, &item.group}}) {
             if (!row[field].empty()) {
                 *text = firstValue(row[field]);
             }
@@ -187,11 +200,12 @@ private:
     std::string_view unit_;
     std::unordered_map<std::string, std::size_t> listed_;
     std::unordered_map<std::uint64_t, std::size_t> embedded_;
+    std::vector<std::vector<std::int64_t>> cellsByRow_;
 };
 
 RowOpener rowsOf(const RecipePart& part, const fs::path& file, const DataSource& source) {
     if (part.container == Container::Xlsx) {
-        for (const auto& [name, rows] : xlsxSheets(file)) {
+        for (const auto& [name, rows] : xlsxSheets(file, part.edition == 1)) {
             if (name == part.sheet) {
                 return rows;
             }
@@ -245,7 +259,8 @@ fs::path recipeFile(const std::string& name, const DataSource& source) {
 
 std::string imageNameIn(std::string_view value, const RecipePart& part) {
     const std::string_view name = withoutCaptionNumber(trimmed(value));
-    if (part.container == Container::Tokens && name == trimmed(value) && !looksLikeImage(name)) {
+    if (part.container == Container::Tokens && !part.bareIds && name == trimmed(value) &&
+        !looksLikeImage(name)) {
         return "";
     }
     return std::string(part.uploadHash == UploadHash::InRecords ? withoutUploadHash(name) : name);

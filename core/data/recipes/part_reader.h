@@ -22,6 +22,8 @@ Annotations readPart(const RecipePart& part, const fs::path& file, const DataSou
 Annotations readSidecars(const RecipePart& part, const fs::path& folder, const DataSource& source,
                          const Job& job);
 Annotations readShard(const RecipePart& part, const fs::path& file);
+/// What the members of one sample of a shard share: their path up to the first dot of their name.
+std::string sampleKey(const std::string& member);
 
 /// Of a JSON file, a table or lines.
 std::unique_ptr<Records> openRecords(const RecipePart& part, const fs::path& file, const DataSource& source);

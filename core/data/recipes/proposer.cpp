@@ -11,9 +11,12 @@
 
 #include <algorithm>
 #include <map>
+#include <utility>
 
 namespace crosscap {
 namespace {
+
+constexpr const char* secondFormat = "caption files in a second format, which can be given by name";
 
 constexpr std::string_view expectedFormats =
     "expected COCO or Karpathy JSON, a token file, a table, a "
@@ -35,6 +38,7 @@ public:
         const bool isFolder = fs::is_directory(source_.path);
         if (!source_.images.empty()) {
             Listing listing;
+            listing.skipsSystemFolders = isCurrent();
             listing.addAll(source_.images, job_);
             if (listing.images.empty()) {
                 throw InputError(source_.images, "holds no image files");
@@ -51,6 +55,7 @@ public:
         for (Proposal& file : captions_) {
             file.part.name = formatName(file.format);
             file.part.files = {recipeName(file.file, source_)};
+            file.part.group = file.part.group.empty() ? source_.groupColumn : file.part.group;
             captions.push_back(file.part);
             homeFolders.push_back(file.file.parent_path());
             std::ranges::for_each(file.notes, [&](const std::string& note) { result_.findings.note(note); });
@@ -65,6 +70,10 @@ public:
         }
         std::ranges::move(proposeSplits(splitFiles_, leftovers_, homeFolders, evidence_),
                           std::back_inserter(result_.splits));
+        if (isCurrent()) {
+            markEdition();
+            offerRepeatsAsSplit();
+        }
         return std::move(result_);
     }
 
@@ -73,6 +82,47 @@ private:
     bool isCurrent() const { return evidence_.rules == Rules::Current; }
     std::string shortened(const std::string& path) const {
         return path.substr((source_.path / "").native().size());
+    }
+
+    /// Only on the parts where editions differ.
+    void markEdition() {
+        if (!source_.images.empty()) {
+            result_.recipe.push_back({.gives = Gives::Pictures});
+        }
+        for (RecipePart& part : result_.recipe) {
+            if (part.gives == Gives::Pictures || part.container == Container::Sidecars ||
+                part.container == Container::Shard) {
+                part.edition = currentEdition;
+            }
+        }
+    }
+
+    /// Beside a file of all captions, those that are named after splits give the published split.
+    void offerRepeatsAsSplit() {
+        Recipe parts;
+        std::set<Split> splits;
+        bool hasWholeList = false;
+        for (const std::vector<Proposal>* files : {&captions_, &passedOver_}) {
+            for (const Proposal& file : *files) {
+                // The name of the data set's own folder is no file's split.
+                const std::optional<Split> split =
+                    splitOfFileName(file.file.lexically_relative(source_.path));
+                hasWholeList = hasWholeList || !split;
+                if (split && !file.givesSplit && !file.part.image.empty() &&
+                    file.format < Format::CocoWithoutNames) {
+                    RecipePart& part = parts.emplace_back(file.part);
+                    part.gives = Gives::Split;
+                    part.name = "caption files";
+                    part.files = {recipeName(file.file, source_)};
+                    part.captions.clear();
+                    part.splitIs = splitWord(*split);
+                    splits.insert(*split);
+                }
+            }
+        }
+        if (hasWholeList && splits.size() > 1) {
+            result_.splits.push_back(std::move(parts));
+        }
     }
 
     void indexPictures(PathList paths) {
@@ -103,6 +153,7 @@ private:
 
     void lookIntoFolder() {
         Listing listing;
+        listing.skipsSystemFolders = isCurrent();
         listing.addAll(source_.path, job_);
         Listing near;
         if (listing.images.empty() && isAnnotationFolder(source_.path)) {
@@ -154,6 +205,7 @@ private:
     }
 
     void chooseCaptions(PathList texts, PathList& strays) {
+        const std::size_t allTexts = texts.size();
         std::vector<Proposal> sidecars = proposeSidecars(texts, evidence_, job_);
         std::vector<Proposal> files;
         std::vector<Fault> faults;
@@ -169,10 +221,19 @@ private:
                 faults.push_back({texts[index], error.what(), std::current_exception()});
             }
         }
+        if (isCurrent() && !sidecars.empty()) {
+            passOverSingleRecords(files, allTexts - texts.size());
+        }
         const auto outranks = [](const Proposal& file) { return file.format < Format::TextPerImage; };
         if (!sidecars.empty() &&
             (sidecars.front().format == Format::TextC10 || std::ranges::none_of(files, outranks))) {
             std::ranges::move(sidecars, std::back_inserter(files));
+        } else if (!sidecars.empty()) {
+            result_.findings.note(
+                fmt::format("The {} files beside the pictures were not read, since {} is there. To read "
+                            "them, move that away.",
+                            joined(sidecars.front().part.extensions, " and "),
+                            std::ranges::min(files, {}, &Proposal::format).file.filename().string()));
         }
         keepFirstFormat(std::move(files));
         judgeFaults(faults);
@@ -184,6 +245,16 @@ private:
         }
         if (isCurrent() && !source_.merge) {
             refuseSeveralDataSets();
+        }
+    }
+
+    /// A photo service's JSON for each picture is no list of captions, and goes after as many text files.
+    void passOverSingleRecords(std::vector<Proposal>& files, std::size_t sidecars) {
+        const auto isOfOnePicture = [](const Proposal& file) { return file.sampledImages.size() == 1; };
+        if (files.size() > 1 && files.size() <= sidecars && std::ranges::all_of(files, isOfOnePicture)) {
+            for (const Proposal& file : std::exchange(files, {})) {
+                result_.findings.skip(secondFormat, file.file.filename().string());
+            }
         }
     }
 
@@ -209,8 +280,7 @@ private:
             } else if (file.givesSplit) {
                 splitFiles_.push_back(std::move(file));
             } else {
-                result_.findings.skip("caption files in a second format, which can be given by name",
-                                      file.file.filename().string());
+                result_.findings.skip(secondFormat, file.file.filename().string());
                 passedOver_.push_back(std::move(file));
             }
         }
@@ -250,7 +320,7 @@ private:
     void takeSentences() {
         PathList unread;
         for (const std::string& path : leftovers_) {
-            if (std::optional<Proposal> sentences = proposeSentences(path, evidence_)) {
+            if (std::optional<Proposal> sentences = proposeLines(path, evidence_)) {
                 captions_.push_back(std::move(*sentences));
                 continue;
             }
@@ -262,6 +332,12 @@ private:
             if (!splitInName(baseName(path))) {
                 unread.emplace_back(baseName(path));
             }
+        }
+        if (std::ranges::count(captions_, Format::FlickrTokens, &Proposal::format) > 0) {
+            keepFirstFormat(std::exchange(captions_, {}));
+            std::erase_if(leftovers_, [&](const std::string& path) {
+                return std::ranges::count(captions_, fs::path(path), &Proposal::file) > 0;
+            });
         }
         if (captions_.empty() && !unread.empty()) {
             result_.findings.note(fmt::format("No captions were recognised in {}.", someOf(unread)));
@@ -338,7 +414,7 @@ private:
         usePicturesOf(near);
         std::vector<Proposal> found = proposeAny(file, required());
         if (std::optional<Proposal> sentences =
-                found.empty() ? proposeSentences(file, evidence_) : std::nullopt) {
+                found.empty() ? proposeLines(file, evidence_) : std::nullopt) {
             found.push_back(std::move(*sentences));
         }
         keepFirstFormat(found);

@@ -16,6 +16,8 @@ void RecipePart::declare(SettingsBinder& settings) {
                     "The kind of file.");
     settings.list("files", files, "Files, or folders.");
     settings.text("encoding", encoding, "Of text without a byte order mark; UTF-8 by default.");
+    settings.integer("edition", edition, {1, currentEdition},
+                     "Of the rules that have changed between releases.");
     settings.text("separator", separator, "Between cells.");
     settings.text("sheet", sheet, "Of a workbook.");
     settings.integer("title_rows", grid.titleRows, {0, 1e9}, "Rows above the table that are not blank.");
@@ -40,9 +42,11 @@ void RecipePart::declare(SettingsBinder& settings) {
     settings.text("split", split, "The field with its split.");
     settings.text("split_is", splitIs, "The split of all these records.");
     settings.text("class", label, "The field with its class.");
+    settings.text("group", group, "The field whose equal values a drawn split keeps together.");
     settings.text("image_list", imageList, "Where COCO's list of images is, whose ids the records give.");
     settings.list("skip_if", skipIf, "Fields that, if true, leave a caption out.");
     settings.flag("names_files", namesFiles, "Whether a row whose image has no extension is no record.");
+    settings.flag("bare_ids", bareIds, "Whether any first word of a line of tokens names an image.");
     settings.flag("repeats_lists", repeatsLists,
                   "Whether an image's list of captions counts once if its rows repeat it.");
     settings.choice("upload_hash", uploadHash, {"none", "in-records", "in-files-too"},

@@ -23,6 +23,11 @@ enum class Container {
 /// Label Studio stores "photo.jpg" as "1a2b3c4d-photo.jpg".
 enum class UploadHash { None, InRecords, InFilesToo };
 
+/// A recipe's `edition` as it is proposed today. Edition 1 reads as earlier releases did, so that stored runs
+/// keep their data: it lists NAS thumbnails, keeps out the TIFFs that were refused, leaves Excel's escapes,
+/// and does not cut a shard's names at their first dot.
+inline constexpr std::int64_t currentEdition = 2;
+
 /// How to read some of a data set's files. Fields are paths, as Records takes them.
 struct RecipePart {
     Gives gives = Gives::Captions;
@@ -31,6 +36,7 @@ struct RecipePart {
     /// From the data set's folder. "." is its path itself, and "@split_file" stands for that option.
     std::vector<std::string> files;
     std::string encoding;
+    std::int64_t edition = 1;
 
     std::string separator;
     std::string sheet;
@@ -54,9 +60,11 @@ struct RecipePart {
     std::string split;
     std::string splitIs;
     std::string label;
+    std::string group;
     std::string imageList;
     std::vector<std::string> skipIf;
     bool namesFiles = false;
+    bool bareIds = false;
     bool repeatsLists = false;
     UploadHash uploadHash = UploadHash::None;
     bool synthetic = false;

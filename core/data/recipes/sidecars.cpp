@@ -4,6 +4,7 @@
 #include "data/image.h"
 #include "data/reading/listing.h"
 #include "data/reading/names.h"
+#include "data/reading/sidecar_rule.h"
 #include "data/recipes/part_reader.h"
 #include "support/parallel.h"
 #include "support/strings.h"
@@ -16,30 +17,29 @@
 namespace crosscap {
 namespace {
 
-constexpr std::uintmax_t largestSidecar = 1U << 20U;
-
 /// Of JSON if the part names fields, and else of plain text.
 Values sidecarCaptions(std::string bytes, const fs::path& file, const RecipePart& part) {
     std::string text = decodeText(std::move(bytes), file, part.encoding);
+    if (part.captions.empty()) {
+        return captionsInSidecar(text, part.wholeFile);
+    }
     Values captions;
-    if (!part.captions.empty()) {
-        Findings none;
-        jsonRecords(std::make_shared<JsonFile>(std::move(text), file), "", JsonShape::List)
-            ->read(
-                part.captions,
-                [&](const Row& row, std::size_t) {
-                    std::ranges::copy(row | std::views::join, std::back_inserter(captions));
-                    return true;
-                },
-                none);
-        return captions;
-    }
-    for (const std::string_view line : part.wholeFile ? std::vector{trimmed(text)} : splitAt(text, '\n')) {
-        if (!trimmed(line).empty()) {
-            captions.push_back(withSpacesMended(line));
-        }
-    }
+    Findings none;
+    jsonRecords(std::make_shared<JsonFile>(std::move(text), file), "", JsonShape::List)
+        ->read(
+            part.captions,
+            [&](const Row& row, std::size_t) {
+                std::ranges::copy(row | std::views::join, std::back_inserter(captions));
+                return true;
+            },
+            none);
     return captions;
+}
+
+/// Such as 0001.seg.png, of which the sample's caption does not speak.
+bool isMaskInShard(const std::string& name) {
+    return mentionsAny(name.substr(sampleKey(name).size()),
+                       {"mask", "seg", "depth", "label", "thumb", "normal"});
 }
 
 bool hasExtensionOf(const RecipePart& part, std::string_view path) {
@@ -51,6 +51,7 @@ bool hasExtensionOf(const RecipePart& part, std::string_view path) {
 Annotations readSidecars(const RecipePart& part, const fs::path& folder, const DataSource& source,
                          const Job& job) {
     Listing listing;
+    listing.skipsSystemFolders = part.edition > 1;
     listing.addAll(folder, job);
     std::set<std::string> others;
     for (const std::string& name : part.except) {
@@ -90,6 +91,10 @@ Annotations readSidecars(const RecipePart& part, const fs::path& folder, const D
     return result;
 }
 
+std::string sampleKey(const std::string& member) {
+    return member.substr(0, member.find('.', member.size() - baseName(member).size()));
+}
+
 Annotations readShard(const RecipePart& part, const fs::path& file) {
     const std::shared_ptr<const TarFile> shard = TarFile::open(file);
     Annotations result(file, Format::WebDataset);
@@ -100,7 +105,10 @@ Annotations readShard(const RecipePart& part, const fs::path& file) {
         const std::size_t entry = result.entryFor(name);
         result.entries[entry].item.file = file / name;
         for (const std::string& extension : part.extensions) {
-            const auto text = shard->members().find(name.substr(0, name.rfind('.')) + extension);
+            auto text = shard->members().find(name.substr(0, name.rfind('.')) + extension);
+            if (text == shard->members().end() && part.edition > 1 && !isMaskInShard(name)) {
+                text = shard->members().find(sampleKey(name) + extension);
+            }
             if (text == shard->members().end()) {
                 continue;
             }

@@ -36,13 +36,17 @@ Preprocessing timmPreprocessing(const Json& config, const std::string& model) {
             .deviation = config.value("std", imageNetDeviation)};
 }
 
+/// Some versions save the keys that do not apply as null.
+bool hasHeight(const Json& size) {
+    return size.contains("height") && !size.at("height").is_null();
+}
+
 /// As the image processor that transformers pairs with each family reads `config`, with its defaults.
 Preprocessing transformersPreprocessing(const Json& config, const std::string& family,
                                         const std::string& model) {
     const auto sideOf = [&](const char* key, int usual) {
         const Json size = config.value(key, Json(usual));
-        return checkedSize(size.is_object() ? size.at(size.contains("height") ? "height" : "shortest_edge")
-                                            : size,
+        return checkedSize(size.is_object() ? size.at(hasHeight(size) ? "height" : "shortest_edge") : size,
                            model, key);
     };
     requireSetting(config, model, "do_resize", true);
@@ -81,9 +85,28 @@ Preprocessing transformersPreprocessing(const Json& config, const std::string& f
         how.keepAspect = true;
     } else if (config.value("do_center_crop", family == "dinov2" || family == "clip")) {
         how.side = std::min(how.resizeTo, sideOf("crop_size", 224));
-        how.keepAspect = !config.value("size", Json()).contains("height");
+        how.keepAspect = !hasHeight(config.value("size", Json()));
     }
     return how;
+}
+
+struct ProcessorConfig {
+    Json settings;
+    bool isNested = false;
+};
+
+/// transformers 5 saves it inside processor_config.json, and then prefers that to an older file. The hub is
+/// asked only if there is no older file, so that a cached model still opens offline.
+ProcessorConfig processorConfigOf(hub::ModelFiles& files) {
+    Json older = files.optionalJson("preprocessor_config.json");
+    if (older.empty() || files.isFolder()) {
+        hub::ModelFiles unrecorded = files;
+        if (const Json whole = unrecorded.optionalJson("processor_config.json");
+            whole.contains("image_processor")) {
+            return {whole.at("image_processor"), true};
+        }
+    }
+    return {std::move(older)};
 }
 
 ImageModel openPretrained(hub::ModelFiles& files) {
@@ -97,9 +120,10 @@ ImageModel openPretrained(hub::ModelFiles& files) {
                         "a ViT or a DINOv2 of transformers, or a ResNet of transformers or timm",
                         name, family.type));
     }
+    const ProcessorConfig processor = timm ? ProcessorConfig() : processorConfigOf(files);
     const Preprocessing preprocessing =
         timm ? timmPreprocessing(config.at("pretrained_cfg"), name)
-             : transformersPreprocessing(files.optionalJson("preprocessor_config.json"), family.type, name);
+             : transformersPreprocessing(processor.settings, family.type, name);
     const Architecture architecture = family.image(config, name, preprocessing.side);
     const std::vector<fs::path> weights = weightFiles(files);
 
@@ -119,8 +143,10 @@ ImageModel openPretrained(hub::ModelFiles& files) {
             });
         };
     };
-    return {architecture.family, files.used(), architecture.width,     architecture.mapSide,
-            preprocessing,       load,         architecture.jointWidth};
+    return {architecture.family,     files.used(),
+            architecture.width,      architecture.mapSide,
+            preprocessing,           load,
+            architecture.jointWidth, processor.isNested ? processor.settings.dump() : ""};
 }
 
 } // namespace

@@ -43,6 +43,9 @@ struct ImageModel {
     Preprocessing preprocessing;
     std::function<ImageNetwork(const Compute&)> load;
     std::int64_t jointWidth = 0;
+    /// The preprocessing's settings, if they came from processor_config.json. That is not among `files`,
+    /// whose digest stored runs have.
+    std::string nestedProcessor;
 };
 
 /// By any value of `encoder.image`. A relative folder may also lie in `workspaceFolder`.

@@ -121,8 +121,8 @@ ImageNetwork buildClip(const Weights& weights, const ImageTowerDesign& design, c
 ImageTowerDesign towerDesign(const Json& own, const std::string& model, std::int64_t side) {
     if (own.at("image_size") != side) {
         throw InputError(
-            fmt::format("{} takes pictures of {} pixels a side, but its preprocessor_config.json makes {}",
-                        model, toJsonText(own.at("image_size")), side));
+            fmt::format("{} takes pictures of {} pixels a side, but its image processor makes {}", model,
+                        toJsonText(own.at("image_size")), side));
     }
     const std::int64_t patch = checkedSize(own.at("patch_size"), model, "patch_size");
     return {towerShape(own, model), patch, side / patch};

@@ -78,6 +78,33 @@ private Q_SLOTS:
         QCOMPARE(std::distance(fs::recursive_directory_iterator(scratch.path()), {}), 2);
     }
 
+    void excelsEscapesAreUndone() {
+        const Scratch scratch;
+        const Import data = importCopy(scratch, "escapes.xlsx");
+        QCOMPARE(contentOf(data), "a.jpg: A dog.\nIt runs.\tFast, at _x0041_.");
+        Recipe stored = data.report.recipe;
+        stored.front().edition = 1;
+        VERIFY_CONTAINS(contentOf(reopenData({scratch / "data/escapes.xlsx"}, stored, {})), "dog._x000A_It");
+    }
+
+    void eachPictureOfAListGetsItsRowsCaptionAndSplit() {
+        const Scratch scratch;
+        const Import data = importCopy(scratch, "lists.parquet");
+        QCOMPARE(
+            contentOf(data),
+            "1.png: Case 0.; 2.png: Case 0.; 3.png: Case 2.; 4.png: Case 3.; 5.png: Case 3.; 6.png: Case 3.");
+        QCOMPARE(splitsOf(data), "ttxttt");
+        for (const Item& item : data.domain.items) {
+            QCOMPARE(redOf(item), std::stoi(item.id));
+        }
+    }
+
+    void aSampleOfAShardEndsAtItsFirstDot() {
+        const Scratch scratch;
+        QCOMPARE(contentOf(importCopy(scratch, "dotted.tar")),
+                 "0.left.png: Picture 0 of two.; 1.left.png: Picture 1 of two.");
+    }
+
     void aBombIsRefused() {
         const Scratch scratch;
         for (const char* name : {"bomb.xlsx", "shared-bomb.xlsx", "bomb.parquet"}) {

@@ -28,9 +28,13 @@ class ImageTest : public QObject {
 private Q_SLOTS:
     void thumbnailAndModelSeeTheSamePicture_data() {
         QTest::addColumn<bool>("isGrey");
-        for (const char* name : {"plain.jpg", "plain.webp", "plain.tiff", "cmyk.jpg", "palette.png",
-                                 "alpha.png", "exif2.jpg", "exif3.jpg", "exif4.jpg", "exif5.jpg", "exif6.jpg",
-                                 "exif7.jpg", "exif8.jpg", "plain.heic", "plain.avif", "moving.webp"}) {
+        for (const char* name :
+             {"plain.jpg",   "plain.webp",   "plain.tiff",        "cmyk.jpg",         "palette.png",
+              "alpha.png",   "exif2.jpg",    "exif3.jpg",         "exif4.jpg",        "exif5.jpg",
+              "exif6.jpg",   "exif7.jpg",    "exif8.jpg",         "plain.heic",       "plain.avif",
+              "moving.webp", "plain.bmp",    "big.tiff",          "infrared.tiff",    "alpha.tiff",
+              "bands.tiff",  "planes.tiff",  "tiled-planes.tiff", "tiled-bands.tiff", "signed.tiff",
+              "float.tiff",  "no-data.tiff", "srgb.jpg",          "profile.jpg",      "profile.png"}) {
             QTest::newRow(name) << false;
         }
         QTest::newRow("grey.jpg") << true;
@@ -52,6 +56,22 @@ private Q_SLOTS:
                 VERIFY_NEAR(quadrantsOf(image)[index], expected[index], 8);
             }
         }
+    }
+
+    void onlyOddPicturesNeedConverting() {
+        for (const char* name :
+             {"plain.jpg", "srgb.jpg", "grey.jpg", "alpha.png", "plain.tiff", "moving.gif"}) {
+            QVERIFY2(!needsConverting(fixture(name)), name);
+        }
+        for (const char* name : {"profile.jpg", "infrared.tiff", "float.tiff"}) {
+            QVERIFY2(needsConverting(fixture(name)), name);
+        }
+    }
+
+    void aDocumentIsNoPicture() {
+        const Scratch scratch;
+        const fs::path file = scratch.write("a.png", "<svg width='9' height='9'/>");
+        VERIFY_CONTAINS(inputErrorOf([&] { readImage(file); }), "is not a JPEG");
     }
 
     void tinyPictureKeepsItsSize() {
@@ -99,7 +119,9 @@ private Q_SLOTS:
         for (const char* name :
              {"plain.jpg", "alpha.png", "plain.webp", "moving.gif", "moving.webp", "plain.heic"}) {
             const std::string bytes = readFile(fixture(name));
-            const fs::path cut = scratch.write(name, bytes.substr(0, bytes.size() - 6));
+            // A PNG's last 20 bytes hold no pixel.
+            const std::size_t lost = std::string_view(name).ends_with(".png") ? 26 : 6;
+            const fs::path cut = scratch.write(name, bytes.substr(0, bytes.size() - lost));
             VERIFY_CONTAINS(inputErrorOf([&] { checkImage(cut); }), name);
             VERIFY_CONTAINS(inputErrorOf([&] { readImage(cut); }), name);
         }
@@ -113,10 +135,10 @@ private Q_SLOTS:
 
     void hugePictureIsRefusedFromItsHeader() {
         const Scratch scratch;
-        std::string png = readFile(fixture("tiny.png"));
-        png[17] = png[21] = 1;
-        VERIFY_CONTAINS(inputErrorOf([&] { readImage(scratch.write("huge.png", png)); }),
-                        "65546 x 65549 pixels, above the limit");
+        std::string jpeg = readFile(fixture("grey.jpg"));
+        jpeg.replace(jpeg.find("\xFF\xC0") + 5, 4, "\x75\x30\x4E\x20"); // its height and width
+        VERIFY_CONTAINS(inputErrorOf([&] { readImage(scratch.write("huge.jpg", jpeg)); }),
+                        "20000 x 30000 pixels, above the limit");
     }
 };
 

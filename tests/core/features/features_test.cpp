@@ -1,5 +1,6 @@
 #include "data/regions.h"
 #include "features/features.h"
+#include "features/fingerprints.h"
 #include "harness/harness.h"
 #include "harness/mock_hub.h"
 #include "harness/tiny.h"
@@ -294,6 +295,33 @@ private Q_SLOTS:
         cache.features(domain, {});
         QCOMPARE(cache.computed, 3);
         QCOMPARE(cache.features(domain, {.image = builtinImageEncoder, .useRegions = false})->gridSide(), 4);
+    }
+
+    void aFolderOfTransformers5ResizesAsItSays() {
+        for (const char* model : {"siglip2", "smolvlm"}) {
+            Cache cache;
+            const fs::path folder = cache.scratch / model;
+            fs::copy(tinyModel(model), folder);
+            const Json nested{{"image_processor", readJsonFile(folder / "preprocessor_config.json")}};
+            fs::remove(folder / "preprocessor_config.json");
+            writeFileAtomically(folder / "processor_config.json", nested.dump());
+            const auto pooled = [&](const fs::path& place) {
+                return copied(
+                    cache.features(domainOf({tinyModel("picture.png")}), optionsFor(place))->pooled(0));
+            };
+            QCOMPARE(pooled(folder), pooled(tinyModel(model)));
+        }
+    }
+
+    void onlyConvertedPicturesGetNewKeys() {
+        const Scratch scratch;
+        const fs::path data = sourceFolder() / "tests/fixtures/data";
+        const std::vector files{data / "srgb.jpg", data / "profile.jpg"};
+        const cache::Keys ofFiles = cache::fingerprints(files, scratch.path(), {}).keys;
+        for (int pass = 0; pass < 2; ++pass) { // the second from its memory
+            const cache::Keys shown = cache::pictureFingerprints(files, scratch.path(), {}).keys;
+            QVERIFY(shown[0] == ofFiles[0] && shown[1].has_value() && shown[1] != ofFiles[1]);
+        }
     }
 
     void refusesWhatItDoesNotImplement_data() {

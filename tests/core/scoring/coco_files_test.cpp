@@ -31,6 +31,23 @@ private Q_SLOTS:
                  "7a8b");
     }
 
+    void theTrueCaptionsBesideResultsAreNotScored() {
+        const auto captionIn = [&](const std::string& text, const std::string& column = "") {
+            std::vector<std::string> ignored;
+            return readResults({.path = file(text), .captionColumn = column}, ignored).at(0).captions.at(0);
+        };
+        for (const char* text :
+             {R"([{"image_id": 7, "caption": "the truth", "generated_caption": "a guess"}])",
+              R"([{"image_id": 7, "text": "the truth", "prediction": "a guess"}])",
+              R"([{"image_id": 7, "caption": "a guess", "gt_caption": "the truth"}])",
+              R"({"7": {"caption": "the truth", "pred": "a guess"}})"}) {
+            QCOMPARE(captionIn(text), "a guess");
+        }
+        const std::string open = R"([{"image_id": 7, "caption": "the truth", "blip": "a guess"}])";
+        VERIFY_CONTAINS(inputErrorOf([&] { captionIn(open); }), "--results-caption-column 'blip'");
+        QCOMPARE(captionIn(open, "blip"), "a guess");
+    }
+
     void namesTheFault_data() {
         QTest::addColumn<QString>("text");
         QTest::addColumn<QString>("cause");

@@ -1,0 +1,139 @@
+#include "data/pictures/tiff_file.h"
+
+#include "support/strings.h"
+
+#include <tiffio.h>
+
+#include <algorithm>
+#include <cstring>
+#include <memory>
+
+namespace crosscap {
+namespace {
+
+struct TiffCursor {
+    std::string_view bytes;
+    toff_t place = 0;
+
+    static TiffCursor& of(thandle_t handle) { return *static_cast<TiffCursor*>(handle); }
+
+    static tmsize_t read(thandle_t handle, void* buffer, tmsize_t size) {
+        auto& [bytes, place] = of(handle);
+        const std::size_t count =
+            bytes.copy(static_cast<char*>(buffer), size, std::min<toff_t>(place, bytes.size()));
+        place += count;
+        return static_cast<tmsize_t>(count);
+    }
+
+    static toff_t seek(thandle_t handle, toff_t offset, int whence) {
+        auto& [bytes, place] = of(handle);
+        place = offset + (whence == SEEK_CUR ? place : whence == SEEK_END ? bytes.size() : 0);
+        return place;
+    }
+
+    /// Null if it is no TIFF. It reads through this cursor.
+    std::unique_ptr<TIFF, decltype(&TIFFClose)> open() {
+        return {TIFFClientOpen(
+                    "picture", "rm", this, read, [](thandle_t, void*, tmsize_t) { return tmsize_t{-1}; },
+                    seek, [](thandle_t) { return 0; },
+                    [](thandle_t handle) { return toff_t{of(handle).bytes.size()}; }, nullptr, nullptr),
+                TIFFClose};
+    }
+};
+
+std::uint32_t longTag(TIFF* tiff, std::uint32_t tag) {
+    std::uint32_t value = 0;
+    TIFFGetFieldDefaulted(tiff, tag, &value);
+    return value;
+}
+
+std::uint16_t shortTag(TIFF* tiff, std::uint32_t tag) {
+    std::uint16_t value = 0;
+    TIFFGetFieldDefaulted(tiff, tag, &value);
+    return value;
+}
+
+std::optional<double> noDataOf(TIFF* tiff) {
+    // libtiff gives a tag that it does not know as a counted list.
+    const TIFFField* field = TIFFFindField(tiff, TIFFTAG_GDAL_NODATA, TIFF_ASCII);
+    std::uint32_t count = 0;
+    const char* text = nullptr;
+    if (field == nullptr ||
+        (TIFFFieldPassCount(field) != 0 ? TIFFGetField(tiff, TIFFTAG_GDAL_NODATA, &count, &text)
+                                        : TIFFGetField(tiff, TIFFTAG_GDAL_NODATA, &text)) == 0 ||
+        text == nullptr) {
+        return std::nullopt;
+    }
+    const std::string_view value = TIFFFieldPassCount(field) != 0 ? std::string_view(text, count) : text;
+    return parseReal(trimmed(value.substr(0, value.find('\0'))));
+}
+
+} // namespace
+
+TiffTags readTiffTags(std::string_view bytes) {
+    TiffCursor cursor{bytes};
+    const auto tiff = cursor.open();
+    if (!tiff) {
+        return {};
+    }
+    const int bands = shortTag(tiff.get(), TIFFTAG_SAMPLESPERPIXEL);
+    const int bits = shortTag(tiff.get(), TIFFTAG_BITSPERSAMPLE);
+    const bool isInPlanes = bands > 1 && shortTag(tiff.get(), TIFFTAG_PLANARCONFIG) == PLANARCONFIG_SEPARATE;
+    const int colours = shortTag(tiff.get(), TIFFTAG_PHOTOMETRIC);
+    TiffTags tags{.noData = noDataOf(tiff.get()),
+                  .hasRareLayout = bits > 8 && bits < 16,
+                  .hasPlanes = isInPlanes && bits % 8 == 0 &&
+                               (colours == PHOTOMETRIC_MINISBLACK || colours == PHOTOMETRIC_RGB)};
+    std::uint16_t count = 0;
+    const std::uint16_t* kinds = nullptr;
+    TIFFGetFieldDefaulted(tiff.get(), TIFFTAG_EXTRASAMPLES, &count, &kinds);
+    for (int extra = 0; extra < count && !tags.alphaBand; ++extra) {
+        if (kinds[extra] == EXTRASAMPLE_ASSOCALPHA || kinds[extra] == EXTRASAMPLE_UNASSALPHA) {
+            tags.alphaBand = bands - count + extra;
+        }
+    }
+    return tags;
+}
+
+std::vector<char> readTiffPlanes(std::string_view bytes, int bands) {
+    constexpr tmsize_t largestBlock = tmsize_t{1} << 31U;
+    TiffCursor cursor{bytes};
+    const auto opened = cursor.open();
+    TIFF* const tiff = opened.get();
+    const bool isTiled = TIFFIsTiled(tiff) != 0;
+    const std::size_t valueSize = shortTag(tiff, TIFFTAG_BITSPERSAMPLE) / 8;
+    const std::size_t width = longTag(tiff, TIFFTAG_IMAGEWIDTH);
+    const std::size_t height = longTag(tiff, TIFFTAG_IMAGELENGTH);
+    const std::size_t blockWidth = isTiled ? longTag(tiff, TIFFTAG_TILEWIDTH) : width;
+    const std::size_t blockHeight = longTag(tiff, isTiled ? TIFFTAG_TILELENGTH : TIFFTAG_ROWSPERSTRIP);
+    const tmsize_t blockSize = isTiled ? TIFFTileSize(tiff) : TIFFStripSize(tiff);
+    if (blockSize <= 0 || blockSize > largestBlock) {
+        return {};
+    }
+    std::vector<char> block(blockSize);
+    std::vector<char> pixels(width * height * bands * valueSize);
+    const auto copyBlock = [&](int band, std::size_t left, std::size_t top) {
+        const tmsize_t read =
+            isTiled ? TIFFReadTile(tiff, block.data(), left, top, 0, band)
+                    : TIFFReadEncodedStrip(tiff, TIFFComputeStrip(tiff, top, band), block.data(), blockSize);
+        for (std::size_t y = top; y < std::min(top + blockHeight, height); ++y) {
+            for (std::size_t x = left; x < std::min(left + blockWidth, width); ++x) {
+                std::memcpy(&pixels[((y * width + x) * bands + band) * valueSize],
+                            &block[((y - top) * blockWidth + x - left) * valueSize], valueSize);
+            }
+        }
+        return read >= 0;
+    };
+    for (int band = 0; band < bands; ++band) {
+        for (std::size_t top = 0; top < height; top += blockHeight) {
+            for (std::size_t left = 0; left < width; left += blockWidth) {
+                if (!copyBlock(band, left, top)) {
+                    return {};
+                }
+            }
+        }
+    }
+    return pixels;
+}
+
+} // namespace crosscap
