@@ -13,6 +13,21 @@
         <translatorcomment>model-translated</translatorcomment>
         <translation>%1（上界）</translation>
     </message>
+    <message>
+        <source>%1 (saw the references)</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>%1（见过参考描述）</translation>
+    </message>
+    <message>
+        <source>%1 (saw pairs)</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>%1（见过配对数据）</translation>
+    </message>
+    <message>
+        <source>%1 (adapted)</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>%1（已适应）</translation>
+    </message>
 </context>
 <context>
     <name>ChoiceNames</name>
@@ -713,6 +728,11 @@
         <source>typing</source>
         <translatorcomment>model-translated</translatorcomment>
         <translation>输入</translation>
+    </message>
+    <message>
+        <source>Your earlier correction</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>你之前的修正</translation>
     </message>
 </context>
 <context>
@@ -1956,6 +1976,11 @@
         <translatorcomment>model-translated</translatorcomment>
         <translation>全词匹配</translation>
     </message>
+    <message>
+        <source>In doubt</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>有疑问</translation>
+    </message>
 </context>
 <context>
     <name>crosscap::GapControls</name>
@@ -2611,6 +2636,16 @@
         <source>Choose one on the left.</source>
         <translatorcomment>model-translated</translatorcomment>
         <translation>请在左侧选择一个。</translation>
+    </message>
+    <message>
+        <source>Group column</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>分组列</translation>
+    </message>
+    <message>
+        <source>Such as the patient or the video. A drawn split keeps a group&apos;s images together.</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>例如患者或视频。随机划分时，同一组的图像不会被分开。</translation>
     </message>
 </context>
 <context>
@@ -4187,6 +4222,61 @@ A workbench for image captioning across domains. It is free software under the G
         <translatorcomment>model-translated</translatorcomment>
         <translation>已接受</translation>
     </message>
+    <message>
+        <source>Cut off</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>被截断</translation>
+    </message>
+    <message>
+        <source>Only thoughts</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>只有思考过程</translation>
+    </message>
+    <message>
+        <source>Repeats itself</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>不断重复</translation>
+    </message>
+    <message>
+        <source>Refused</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>拒绝回答</translation>
+    </message>
+    <message>
+        <source>The model got no picture</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>模型没有收到图片</translation>
+    </message>
+    <message>
+        <source>Empty answer</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>回答为空</translation>
+    </message>
+    <message>
+        <source>The server failed</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>服务器出错</translation>
+    </message>
+    <message>
+        <source>Edited after your correction</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>在你修正之后又被编辑</translation>
+    </message>
+    <message>
+        <source>Changed or copied picture</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>图片已更改或是副本</translation>
+    </message>
+    <message>
+        <source>Its text file was not read</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>未能读取其文本文件</translation>
+    </message>
+    <message>
+        <source>Replaced, not reviewed</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>已替换，未审阅</translation>
+    </message>
 </context>
 <context>
     <name>crosscap::ReviewPanel</name>
@@ -4304,6 +4394,11 @@ A workbench for image captioning across domains. It is free software under the G
         <source>%1 trains on the %2 pictures of the new domain %3. When it has finished, choose it here and press Caption.</source>
         <translatorcomment>model-translated</translatorcomment>
         <translation>%1 正在新域 %3 的 %2 张图片上训练。完成后，在这里选择它并按“生成描述”。</translation>
+    </message>
+    <message>
+        <source>Captions in doubt: %1. Choose “In doubt” to see them.</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>有疑问的描述：%1 条。选择“有疑问”即可查看。</translation>
     </message>
 </context>
 <context>
@@ -6348,6 +6443,21 @@ Drag to pan. Scroll to zoom in, until the dots turn into pictures; a double clic
         <source>Importing</source>
         <translatorcomment>model-translated</translatorcomment>
         <translation>正在导入</translation>
+    </message>
+    <message>
+        <source>Image column</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>图像列</translation>
+    </message>
+    <message>
+        <source>Caption column</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>描述列</translation>
+    </message>
+    <message>
+        <source>Automatic</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>自动</translation>
     </message>
 </context>
 <context>

@@ -1,5 +1,6 @@
 #include "cli/command.h"
 #include "cli/terminal.h"
+#include "support/failure_text.h"
 #include "support/version.h"
 
 #include <CLI/CLI.hpp>
@@ -40,7 +41,7 @@ int fail(ExitStatus status, const std::string& message, bool asJson) {
     clearProgress();
     writeTo(stderr, "error: " + printable(message) + '\n');
     if (asJson) {
-        writeTo(stdout, toJsonText({{"error", message}}) + '\n');
+        writeTo(stdout, printableJson({{"error", message}}));
     }
     return status;
 }
@@ -87,13 +88,13 @@ int run(const std::vector<std::string>& words) {
         context.job = attachTerminal(quiet);
         const Output output = chosen->command->run(context);
         clearProgress();
-        return writeTo(stdout, asJson ? toJsonText(output.json) + '\n' : printable(output.text))
+        return writeTo(stdout, asJson ? printableJson(output.json) : printable(output.text))
                    ? Done
                    : fail(Failed, "the output could not be written", false);
     } catch (const InputError& error) {
         return fail(BadInput, error.what(), asJson);
     } catch (const std::exception& error) {
-        return fail(Failed, error.what(), asJson);
+        return fail(Failed, failureText(error), asJson);
     }
 }
 

@@ -1,6 +1,7 @@
 #include "cli/terminal.h"
 
 #include "support/strings.h"
+#include "text/characters.h"
 
 #include <poll.h>
 #include <spdlog/sinks/base_sink.h>
@@ -89,6 +90,12 @@ std::stop_token stopOnSignal() {
     return source.get_token();
 }
 
+/// Control characters, and those that turn the direction of the text after them.
+bool drivesTerminal(char32_t code) {
+    return (code < ' ' && code != '\n' && code != '\t') || (code >= 0x7F && code <= 0x9F) ||
+           (code >= 0x202A && code <= 0x202E) || (code >= 0x2066 && code <= 0x2069);
+}
+
 std::size_t codePoints(std::string_view text) {
     return std::ranges::count_if(text, [](unsigned char byte) { return (byte & 0xC0U) != 0x80U; });
 }
@@ -129,11 +136,30 @@ void clearProgress() {
 }
 
 std::string printable(std::string_view text) {
-    std::string safe(text);
-    std::ranges::replace_if(
-        safe, [](unsigned char byte) { return (byte < ' ' && byte != '\n' && byte != '\t') || byte == 0x7F; },
-        ' ');
+    std::string safe;
+    for (std::size_t offset = 0; offset < text.size();) {
+        const std::size_t start = offset;
+        const char32_t character = nextCharacter(text, offset);
+        // A byte that is not UTF-8 stays, so that a printed file name still names its file, unless it is a
+        // control.
+        const char32_t code = offset - start == 1 ? static_cast<unsigned char>(text[start]) : character;
+        safe += drivesTerminal(code) ? " " : text.substr(start, offset - start);
+    }
     return safe;
+}
+
+std::string printableJson(const Json& value) {
+    const std::string text = toJsonText(value);
+    std::string safe;
+    for (std::size_t offset = 0; offset < text.size();) {
+        const std::size_t start = offset;
+        if (const char32_t character = nextCharacter(text, offset); drivesTerminal(character)) {
+            safe += fmt::format("\\u{:04x}", static_cast<std::uint32_t>(character));
+        } else {
+            safe.append(text, start, offset - start);
+        }
+    }
+    return safe + '\n';
 }
 
 std::string textTable(const std::vector<std::vector<std::string>>& rows) {

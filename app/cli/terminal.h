@@ -1,6 +1,7 @@
 #pragma once
 
 #include "support/job.h"
+#include "support/json.h"
 
 #include <cstdio>
 #include <string>
@@ -19,8 +20,11 @@ bool askYesOrNo(const std::string& question, const Job& job);
 /// Removes the progress line, so that other text can follow.
 void clearProgress();
 
-/// Control characters other than line feed and tab become spaces, so users' text cannot drive the terminal.
+/// Control characters other than line feed and tab, and those that turn the direction of text, become spaces.
+/// So users' text cannot drive the terminal.
 std::string printable(std::string_view text);
+/// One line, in which those are escaped.
+std::string printableJson(const Json& value);
 
 /// Rows as left-aligned columns.
 std::string textTable(const std::vector<std::vector<std::string>>& rows);

@@ -2,7 +2,7 @@
 
 #include "data/containers/archive.h"
 #include "data/containers/parquet.h"
-#include "data/pictures/codecs.h"
+#include "data/image.h"
 #include "features/features.h"
 #include "hub/hub_client.h"
 #include "scoring/meteor.h"

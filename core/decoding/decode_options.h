@@ -7,6 +7,8 @@
 namespace crosscap {
 
 inline constexpr std::int64_t mostCaptionWords = 1000;
+/// Enough for a pretrained captioner's detailed description. It mostly ends long before.
+inline constexpr std::int64_t roomyCaptionWords = 600;
 
 enum class Decoder { Greedy, Beam, Sample, Planning };
 

@@ -14,6 +14,7 @@
 #include "training/pretrained_models.h"
 
 #include <fmt/core.h>
+#include <spdlog/spdlog.h>
 
 #include <algorithm>
 #include <ranges>
@@ -77,8 +78,11 @@ public:
         if (server_) {
             const Drafts replies = completeDrafts(*server_, serverReplies(run_), domain, images, {}, job);
             for (std::size_t place = 0; place < images.size(); ++place) {
-                if (const std::optional<Draft>& reply = replies[images[place]]) {
-                    captions[place] = GeneratedCaption{.text = reply->text};
+                if (const std::optional<Draft>& reply = replies[images[place]];
+                    reply && reply->flaw == Flaw::NoAnswer) {
+                    spdlog::warn("{}: {}", domain.items[images[place]].image, whyNoCaption(reply));
+                } else if (reply) {
+                    captions[place] = GeneratedCaption{.text = reply->text, .flaw = reply->flaw};
                 }
             }
             return captions;
@@ -89,7 +93,7 @@ public:
         }
         for (std::size_t place = 0; place < images.size(); ++place) {
             if (const auto found = imported_.find(domain.items[images[place]].id); found != imported_.end()) {
-                captions[place] = GeneratedCaption{.text = found->second};
+                captions[place] = GeneratedCaption{.text = found->second, .flaw = flawIn(found->second)};
             }
         }
         return captions;
@@ -160,13 +164,14 @@ void scoreImages(Evaluation& result, const CaptionSource& source, const ScoringP
             fmt::format("The critics decided {:.1f}% of the words, and overruled the captioner in {:.1f}%.",
                         100 * shares->decided, 100 * shares->overruled));
     }
-    const std::optional<std::size_t> limit = source.mostWords();
-    if (const auto cut = std::ranges::count(
-            result.images, limit,
-            [](const EvaluatedImage& image) { return std::optional(image.caption.words.size()); });
-        limit && cut > 0) {
+    for (const auto& [flaw, count] : result.flaws()) {
+        const std::optional<std::size_t> limit = source.mostWords();
         result.notes.push_back(
-            fmt::format("{} of the captions were cut off at {} words (decode.max_words).", cut, *limit));
+            flaw == Flaw::CutOff && limit
+                ? fmt::format("{} of the captions were cut off at {} words (decode.max_words).", count,
+                              *limit)
+                : fmt::format("For {} of the images the answer {}, and is scored as it is.", count,
+                              flawText(flaw)));
     }
     result.diversity = measureDiversity(captions, training.seen);
     std::ranges::copy(plan.notes, std::back_inserter(result.notes));
@@ -223,6 +228,7 @@ public:
             result_.notes.emplace_back(
                 "There is no constant-caption control, since the domain has no training sentences.");
         }
+        noteExposure(survey_, run_, result_);
         keepImportedSpice();
         writeCocoFiles();
         writeEvaluation(result_);
@@ -311,6 +317,24 @@ private:
 };
 
 } // namespace
+
+std::map<Flaw, std::size_t> Evaluation::flaws() const {
+    std::map<Flaw, std::size_t> counts;
+    for (const EvaluatedImage& image : images) {
+        if (image.caption.flaw) {
+            ++counts[*image.caption.flaw];
+        }
+    }
+    return counts;
+}
+
+std::vector<std::string> Evaluation::flags() const {
+    std::vector<std::string> flags = controlFlags(scores, controls);
+    if (gave == TargetGave::References) {
+        flags.emplace_back("The run trained on text that holds the references it is scored against.");
+    }
+    return flags;
+}
 
 std::string splitName(EvaluatedSplit split) {
     return splitNames.at(static_cast<std::size_t>(split));

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "evaluation/target_gave.h"
 #include "inference/trained_captioner.h"
 #include "scoring/controls.h"
 #include "scoring/diversity.h"
@@ -53,7 +54,10 @@ struct Evaluation {
     bool synthetic = false;
     EvaluatedSplit split = EvaluatedSplit::Test;
     bool oneReference = false;
-    bool upperBound = false;             ///< the run trained on true pairs of its target
+    bool upperBound = false; ///< the run trained on true pairs of its target
+    TargetGave gave = TargetGave::Nothing;
+    /// How many of the scored references are among the run's training text. Earlier releases stored none.
+    std::optional<std::size_t> referencesInTraining;
     std::optional<std::int64_t> step;    ///< nothing for imported captions
     std::string decoder;                 ///< empty for them, and for a run that retrieves
     std::vector<std::string> pretrained; ///< the models on which the run rests
@@ -77,8 +81,10 @@ struct Evaluation {
     std::vector<std::string> notes;      ///< what was left out, and what else a reader must know
     std::vector<std::string> imageNotes; ///< those of them that say which images these are
 
-    /// Plain warnings for controls that the run does not beat.
-    std::vector<std::string> flags() const { return controlFlags(scores, controls); }
+    /// Plain warnings for controls that the run does not beat, and for references that it has seen.
+    std::vector<std::string> flags() const;
+    /// How many of the scored texts are no captions.
+    std::map<Flaw, std::size_t> flaws() const;
 
     /// In COCO's formats, for the official scorer.
     fs::path resultsFile() const { return folder / "results.json"; }

@@ -31,13 +31,17 @@ Matching matchResults(const std::shared_ptr<const Domain>& domain,
                       const std::vector<CaptionRecord>& results) {
     std::vector<ImageNames> names(domain->items.size());
     std::ranges::transform(domain->items, names.begin(), [](const Item& item) {
-        return ImageNames{item.id, item.image, item.number, item.split == Split::Test};
+        return ImageNames{item.id, item.image, item.number, item.split};
     });
     std::vector<std::string> ids(results.size());
     std::ranges::transform(results, ids.begin(), &CaptionRecord::id);
     Matching matching{.domain = domain};
-    const std::vector<std::optional<std::size_t>> places =
-        ItemFinder(std::move(names)).findAll(ids, matching.warnings);
+    std::vector<std::optional<std::size_t>> places;
+    try {
+        places = ItemFinder(std::move(names)).findAll(ids, matching.warnings);
+    } catch (const InputError& ambiguous) {
+        throw InputError(fmt::format("in the domain '{}', {}", domain->name, ambiguous.what()));
+    }
     for (std::size_t place = 0; place < results.size(); ++place) {
         const CaptionRecord& result = results[place];
         if (const std::optional<std::size_t> index = places[place]; !index) {

@@ -46,6 +46,9 @@ Json imageToJson(const EvaluatedImage& image) {
                 {"caption", image.caption.text},
                 {"words", std::move(words)},
                 {"references", image.references}};
+    if (image.caption.flaw) {
+        object["flaw"] = flawName(*image.caption.flaw);
+    }
     for (const auto& [text, cosine, weight] : image.caption.neighbours) {
         object["neighbours"].push_back({{"text", text}, {"cosine", cosine}, {"weight", weight}});
     }
@@ -57,6 +60,7 @@ EvaluatedImage imageFrom(const Json& object) {
     object.at("id").get_to(image.id);
     object.at("caption").get_to(image.caption.text);
     object.at("references").get_to(image.references);
+    image.caption.flaw = flawNamed(object.value("flaw", ""));
     for (const Json& choice : object.at("words")) {
         image.caption.words.push_back({choice.at("word").get<std::string>(), choice.at("p").get<float>()});
         if (choice.contains("critics")) {
@@ -85,6 +89,13 @@ Evaluation evaluationFrom(const Json& stored) {
     if (stored.contains("image_text")) {
         stored.at("image_text").at("encoder").get_to(evaluation.scoringEncoder);
         stored.at("image_text").at("used_by_run").get_to(evaluation.usesScoringEncoder);
+    }
+    if (const auto* const gave = std::ranges::find(targetGaveNames, stored.value("target_gave", ""));
+        gave != targetGaveNames.end()) {
+        evaluation.gave = static_cast<TargetGave>(gave - targetGaveNames.begin());
+    }
+    if (const Json count = stored.value("references_in_training", Json()); !count.is_null()) {
+        evaluation.referencesInTraining = count.get<std::size_t>();
     }
     if (stored.contains("inputs")) {
         const Json& inputs = stored.at("inputs");
@@ -142,6 +153,14 @@ bool fitsWithoutDigests(DataSurvey& survey, const Run& run, const EvaluationRequ
     return next == stored.images.end();
 }
 
+void keepIfWritable(const Evaluation& evaluation) {
+    try {
+        writeEvaluation(evaluation);
+    } catch (const InputError& readOnly) {
+        spdlog::debug("{}", readOnly.what());
+    }
+}
+
 bool isCurrent(DataSurvey& survey, const Run& run, const EvaluationRequest& request, Evaluation& stored) {
     const ScoredImages chosen = chooseImages(survey, run, request);
     EvaluationInputs now = chosen.inputs;
@@ -160,11 +179,7 @@ bool isCurrent(DataSurvey& survey, const Run& run, const EvaluationRequest& requ
     if (!stored.inputs && chosen.checkedForCopies) {
         stored.inputs = now;
         stored.imageNotes = chosen.notes;
-        try {
-            writeEvaluation(stored);
-        } catch (const InputError& readOnly) {
-            spdlog::debug("{}", readOnly.what());
-        }
+        keepIfWritable(stored);
     }
     return true;
 }
@@ -215,6 +230,10 @@ Json summaryToJson(const Evaluation& evaluation) {
                  {"split", splitName(evaluation.split)},
                  {"one_reference", evaluation.oneReference},
                  {"upper_bound", evaluation.upperBound},
+                 {"target_gave", targetGaveName(evaluation.gave)},
+                 {"references_in_training",
+                  evaluation.referencesInTraining ? Json(*evaluation.referencesInTraining) : Json()},
+                 {"flaws", Json::object()},
                  {"step", evaluation.step ? Json(*evaluation.step) : Json()},
                  {"decoder", evaluation.decoder},
                  {"decoding", settingsToJson(evaluation.decoding)},
@@ -226,6 +245,9 @@ Json summaryToJson(const Evaluation& evaluation) {
                  {"pretrained", evaluation.pretrained},
                  {"flags", evaluation.flags()},
                  {"notes", evaluation.notes}};
+    for (const auto& [flaw, count] : evaluation.flaws()) {
+        summary["flaws"][flawName(flaw)] = count;
+    }
     if (const std::optional<CriticShares> shares = criticShares(evaluation)) {
         summary["planning"] = {{"decided_by_critics", shares->decided}, {"overruled", shares->overruled}};
     }
@@ -265,6 +287,10 @@ std::optional<Evaluation> readEvaluation(const Run& run, const fs::path& folder)
             evaluation->folder = folder;
             evaluation->upperBound = protocolOf(run) == Protocol::UpperBound;
         }
+        if (evaluation && !evaluation->referencesInTraining) { // until findEvaluation has looked at the data
+            evaluation->gave =
+                run.status().state == RunState::Imported ? TargetGave::Unknown : gaveUnder(protocolOf(run));
+        }
         return evaluation;
     } catch (const std::length_error&) { // its counts do not fit its images
         return std::nullopt;
@@ -290,7 +316,16 @@ std::optional<Evaluation> findEvaluation(DataSurvey& survey, const Run& run,
         stored->notes.push_back(stored->imageNotes.back());
         return stored;
     }
-    return isCurrent(survey, run, normalized, *stored) ? stored : std::nullopt;
+    if (!isCurrent(survey, run, normalized, *stored)) {
+        return std::nullopt;
+    }
+    if (!stored->referencesInTraining) {
+        noteExposure(survey, run, *stored);
+        if (stored->inputs) { // else the file's age is all that tells whether it is current
+            keepIfWritable(*stored);
+        }
+    }
+    return stored;
 }
 
 } // namespace crosscap

@@ -7,6 +7,7 @@
 #include "support/hash.h"
 #include "support/strings.h"
 #include "training/experiment.h"
+#include "training/exposure.h"
 #include "training/run_inputs.h"
 
 #include <fmt/core.h>
@@ -207,6 +208,35 @@ TrainedOn findTrainedOn(DataSurvey& survey, const Run& run, const Domain& domain
         }
     }
     return result;
+}
+
+void noteExposure(DataSurvey& survey, const Run& run, Evaluation& evaluation) {
+    const Workspace& workspace = survey.workspace();
+    std::vector<std::string> ids(evaluation.images.size());
+    std::ranges::transform(evaluation.images, ids.begin(), &EvaluatedImage::id);
+    const SeenReferences seen =
+        seenReferences(survey, run, evaluation.domain, itemsOf(*survey.domain(evaluation.domain), ids));
+    // Unpaired data has no references, so it is there to stand for a domain that has.
+    const ImageIds trained = trainedImages(workspace, run);
+    const bool hadStandIn =
+        seen.all > 0 && std::ranges::any_of(workspace.domainNames(), [&](const std::string& name) {
+            return trained.contains(name) && workspace.isUnpaired(name);
+        });
+    const Protocol level = std::max(exposureTo(survey, run, evaluation.domain).level,
+                                    hadStandIn ? Protocol::Adaptation : Protocol::Generalization);
+    evaluation.referencesInTraining = seen.inTraining;
+    evaluation.gave = run.status().state == RunState::Imported ? TargetGave::Unknown
+                      : seen.isLeak()                          ? TargetGave::References
+                                                               : gaveUnder(level);
+    if (seen.inTraining > 0) {
+        evaluation.notes.push_back(fmt::format("{} of the {} references are among the run's training text.",
+                                               seen.inTraining, seen.all));
+    }
+    if (seen.isLeak()) {
+        evaluation.notes.back() += fmt::format(" {} of them did not come from the training split of '{}', so "
+                                               "these scores are too good, and are ranked with no others.",
+                                               seen.fromElsewhere, evaluation.domain);
+    }
 }
 
 ScoredImages chooseImages(DataSurvey& survey, const Run& run, const EvaluationRequest& request) {

@@ -38,6 +38,9 @@ struct TrainedOn {
 TrainedOn findTrainedOn(DataSurvey& survey, const Run& run, const Domain& domain,
                         const std::vector<std::size_t>& items);
 
+/// Fills in what the domain of a stored or new evaluation gave to its run, with a note on seen references.
+void noteExposure(DataSurvey& survey, const Run& run, Evaluation& evaluation);
+
 /// The captions of the domain's training images under the run's split, and its unpaired sentences.
 std::vector<std::string> trainingSentences(const Run& run, const Domain& domain);
 

@@ -1,8 +1,5 @@
 #include "hub/chat_client.h"
 
-#include "hub/http.h"
-#include "support/json.h"
-#include "support/one_line.h"
 #include "support/strings.h"
 
 #include <openssl/evp.h>
@@ -17,28 +14,11 @@ namespace {
 constexpr std::size_t largestReply = 4U << 20U;
 constexpr std::chrono::seconds longestPause(120);
 
-std::mutex chatKeysMutex;
-std::map<std::string, std::string> chatKeys;
-
-std::string chatKeyFor(const std::string& address) {
-    const std::scoped_lock lock(chatKeysMutex);
-    const auto found = chatKeys.find(address);
-    std::string key(trimmed(found == chatKeys.end() ? environmentVariable(chatKeyVariable) : found->second));
-    if (key != onOneLine(key)) {
-        throw InputError("the server's key has a line break in it");
-    }
-    return key;
-}
-
-/// Servers repeat a wrong key in their errors.
-std::string withoutKey(std::string text, const std::string& key) {
-    constexpr std::string_view mask = "[key]";
-    for (std::size_t at = 0; !key.empty() && (at = text.find(key, at)) != std::string::npos;
-         at += mask.size()) {
-        text.replace(at, key.size(), mask);
-    }
-    return text;
-}
+/// The server failed or stayed silent as often as it was asked, which a picture may have caused.
+class NoAnswer : public NetworkError {
+public:
+    using NetworkError::NetworkError;
+};
 
 std::string base64(std::string_view bytes) {
     std::string text(4 * ((bytes.size() + 2) / 3) + 1, '\0');
@@ -48,26 +28,16 @@ std::string base64(std::string_view bytes) {
     return text;
 }
 
-struct ChatReply {
-    HttpResponse response;
-    Json body; ///< null unless it is JSON
+bool wantsKey(const ChatReply& reply) {
+    return reply.status() == 401 || reply.status() == 403 ||
+           (reply.status() == 400 && (reply.blames("api key") || reply.blames("authorization")));
+}
 
-    bool succeeded() const { return response.status / 100 == 2; }
-    bool isBusy() const { return response.status == 408 || response.status == 429 || response.status >= 500; }
-
-    /// Empty unless there is text at that JSON pointer.
-    std::string textAt(const char* place) const {
-        const Json::json_pointer pointer(place);
-        return body.contains(pointer) && body.at(pointer).is_string() ? body.at(pointer).get<std::string>()
-                                                                      : "";
-    }
-
-    std::string refusal(const std::string& key) const {
-        const std::string said = textAt("/error/message") + textAt("/error") + textAt("/message");
-        return fmt::format("status {}{}{}", response.status, said.empty() ? "" : ": ",
-                           onOneLine(withoutKey(said, key)).substr(0, 400));
-    }
-};
+bool refusesRequest(const ChatReply& reply) {
+    const long status = reply.status();
+    return !wantsKey(reply) &&
+           (status == 400 || status == 413 || status == 415 || status == 422 || status == 451);
+}
 
 ChatReply exchangeOnce(const ChatOptions& options, const char* endpoint, const std::string& json,
                        const Job& job) {
@@ -77,16 +47,22 @@ ChatReply exchangeOnce(const ChatOptions& options, const char* endpoint, const s
             throw InputError(options.url + " answers with far more than a caption");
         }
     };
+    const std::string key = chatKeyFor(options.url);
     // A proxy could read what is not encrypted.
-    ChatReply reply{httpExchange({.url = options.url + endpoint,
-                                  .token = chatKeyFor(options.url),
-                                  .timeoutSeconds = options.timeout,
-                                  .receive = receive,
-                                  .json = json,
-                                  .direct = !options.url.starts_with("https:")},
-                                 job)};
-    const auto shallow = [](int depth, Json::parse_event_t, const Json&) { return depth < 16; };
-    reply.body = tryParseJson(bytes, shallow).value_or(Json());
+    HttpResponse response = httpExchange({.url = options.url + endpoint,
+                                          .token = key,
+                                          .timeoutSeconds = options.timeout,
+                                          .receive = receive,
+                                          .json = json,
+                                          .direct = !options.url.starts_with("https:")},
+                                         job);
+    ChatReply reply(std::move(response), bytes, key);
+    if (reply.succeeded()) {
+        tieChatKey(options.url);
+    } else if (key.empty() && wantsKey(reply)) {
+        offerChatKey(options.url);
+        return chatKeyFor(options.url).empty() ? reply : exchangeOnce(options, endpoint, json, job);
+    }
     return reply;
 }
 
@@ -99,23 +75,29 @@ void pauseFor(std::chrono::seconds time, const Job& job) {
 
 /// A reply that is not "busy".
 ChatReply exchangePatiently(const ChatOptions& options, const char* endpoint, const std::string& json,
-                            const Job& job) {
+                            std::int64_t retries, const Job& job) {
     for (std::int64_t attempt = 0;; ++attempt) {
         std::chrono::seconds pause(1 << std::min<std::int64_t>(attempt, 6));
         std::string cause;
+        bool isOverloaded = false;
         try {
             ChatReply reply = exchangeOnce(options, endpoint, json, job);
-            if (!reply.isBusy()) {
+            isOverloaded = reply.status() == 429;
+            if (!isOverloaded && reply.status() != 408 && reply.status() < 500) {
                 return reply;
             }
-            cause = reply.refusal(chatKeyFor(options.url));
-            pause = std::clamp(reply.response.retryAfter, pause, longestPause);
+            cause = reply.error();
+            pause = std::clamp(reply.response().retryAfter, pause, longestPause);
         } catch (const NetworkError& error) {
             cause = error.what();
         }
-        if (attempt >= options.retries) {
-            throw NetworkError(
-                fmt::format("{} gave no answer in {} tries ({})", options.url, attempt + 1, cause));
+        if (attempt >= retries) {
+            const std::string message =
+                fmt::format("{} gave no answer in {} tries ({})", options.url, attempt + 1, cause);
+            if (isOverloaded) {
+                throw NetworkError(message);
+            }
+            throw NoAnswer(message);
         }
         spdlog::info("{}: {}; asking again in {} s", options.url, cause, pause.count());
         pauseFor(pause, job);
@@ -123,30 +105,17 @@ ChatReply exchangePatiently(const ChatOptions& options, const char* endpoint, co
 }
 
 [[noreturn]] void throwUnusable(const ChatOptions& options, const ChatReply& reply) {
-    const long status = reply.response.status;
-    if (status == 401 || status == 403) {
-        // Its words are left out, since they may hold a part of the key.
-        throw InputError(fmt::format(
-            "{} wants another key (status {}). Put it in {}, or give it where you added the server",
-            options.url, status, chatKeyVariable));
+    const long status = reply.status();
+    if (wantsKey(reply)) {
+        // Only a 400 has its words shown, since the others' may hold a part of the key.
+        throw InputError(fmt::format("{} wants another key ({}). {}", options.url,
+                                     status == 400 ? reply.error() : fmt::format("status {}", status),
+                                     chatKeyAdvice(options.url)));
     }
-    throw InputError(
-        status / 100 == 3 ? options.url + " redirects, and pictures go only to the address that you gave"
-        : reply.succeeded()
-            ? options.url + " does not answer as the OpenAI chat API does"
-            : fmt::format("{} answers with {}", options.url, reply.refusal(chatKeyFor(options.url))));
-}
-
-std::string captionIn(const ChatReply& reply) {
-    std::string text =
-        reply.textAt("/choices/0/message/content") + reply.textAt("/choices/0/message/content/0/text");
-    // Reasoning models put their thoughts first.
-    if (constexpr std::string_view end = "</think>"; text.find(end) != std::string::npos) {
-        text.erase(0, text.rfind(end) + end.size());
-    } else if (trimmed(text).starts_with("<think>")) {
-        text.clear();
-    }
-    return onOneLine(text);
+    throw InputError(status / 100 == 3
+                         ? options.url + " redirects, and pictures go only to the address that you gave"
+                     : reply.succeeded() ? options.url + " does not answer as the OpenAI chat API does"
+                                         : fmt::format("{} answers with {}", options.url, reply.error()));
 }
 
 } // namespace
@@ -181,22 +150,10 @@ std::string chatAddress(std::string_view typed) {
     return std::ranges::count(address, '/') == 2 ? address + "/v1" : address;
 }
 
-void useChatKey(const std::string& address, std::string key) {
-    const std::scoped_lock lock(chatKeysMutex);
-    chatKeys[address] = std::move(key);
-}
-
 std::string onlyChatModel(const ChatOptions& options, const Job& job) {
-    ChatOptions brief = options;
-    brief.retries = std::min<std::int64_t>(options.retries, 1);
-    const ChatReply reply = exchangePatiently(brief, "/models", "", job);
-    std::vector<std::string> names;
-    const auto nameAt = [&](std::size_t place) {
-        return reply.textAt(fmt::format("/data/{}/id", place).c_str());
-    };
-    while (!nameAt(names.size()).empty()) {
-        names.push_back(nameAt(names.size()));
-    }
+    const ChatReply reply =
+        exchangePatiently(options, "/models", "", std::min<std::int64_t>(options.retries, 1), job);
+    const std::vector<std::string> names = reply.modelNames();
     if (names.empty()) {
         throwUnusable(options, reply);
     }
@@ -207,33 +164,75 @@ std::string onlyChatModel(const ChatOptions& options, const Job& job) {
     return names.front();
 }
 
-std::string askAboutPicture(const ChatOptions& options, std::string_view jpeg, const Job& job) {
+ChatReply ChatClient::post(std::string_view jpeg, std::int64_t retries, const Job& job) {
     const Json picture{{"type", "image_url"},
                        {"image_url", {{"url", "data:image/jpeg;base64," + base64(jpeg)}}}};
-    const Json question{{"type", "text"}, {"text", options.prompt}};
+    const Json question{{"type", "text"}, {"text", options_.prompt}};
     const Json message{{"role", "user"}, {"content", Json::array({picture, question})}};
-    const std::string request = toJsonText({{"model", options.model},
-                                            {"messages", Json::array({message})},
-                                            {"max_tokens", options.maxTokens},
-                                            {"temperature", 0}});
-    constexpr int triesWhileEmpty = 3;
-    for (int attempt = 0; attempt < triesWhileEmpty; ++attempt) {
-        const ChatReply reply = exchangePatiently(options, "/chat/completions", request, job);
-        if (const long status = reply.response.status; status == 400 || status == 413 || status == 422) {
-            throw NoCaption("the server refused it with " + reply.refusal(chatKeyFor(options.url)));
+    for (;;) {
+        Json request{{"model", options_.model}, {"messages", Json::array({message})}};
+        if (!refusesAnyLimit_) {
+            request[refusesMaxTokens_ ? "max_completion_tokens" : "max_tokens"] = options_.maxTokens;
         }
-        if (!reply.succeeded()) {
-            throwUnusable(options, reply);
+        if (!refusesTemperature_) {
+            request["temperature"] = 0;
         }
-        if (reply.textAt("/choices/0/finish_reason") == "length") {
-            spdlog::warn("an answer of the server was cut off at {} tokens (server.max_tokens)",
-                         options.maxTokens);
+        ChatReply reply = exchangePatiently(options_, "/chat/completions", toJsonText(request), retries, job);
+        const auto refuses = [&](const char* parameter) {
+            return request.contains(parameter) && reply.blames(parameter);
+        };
+        // A model with a short context refuses a limit that it could not reach anyway.
+        const bool limitIsTooHigh =
+            (request.contains("max_tokens") || request.contains("max_completion_tokens")) &&
+            (reply.blames("context length") || reply.blames("max_new_tokens"));
+        if (!refusesRequest(reply)) {
+            return reply;
         }
-        if (std::string caption = captionIn(reply); !caption.empty()) {
-            return caption;
+        if (refuses("max_tokens")) {
+            refusesMaxTokens_ = true;
+        } else if (refuses("max_completion_tokens") || limitIsTooHigh) {
+            refusesAnyLimit_ = true;
+        } else if (refuses("temperature")) {
+            refusesTemperature_ = true;
+        } else {
+            return reply;
         }
     }
-    throw NoCaption("the server's answer was empty");
+}
+
+void ChatClient::checkServerWorks(const Job& job) {
+    if (const ChatReply reply = post(plainJpeg_, std::min<std::int64_t>(options_.retries, 1), job);
+        !reply.succeeded()) {
+        throwUnusable(options_, reply);
+    }
+    hasAnswered_ = true;
+}
+
+ChatAnswer ChatClient::ask(std::string_view jpeg, const Job& job) {
+    constexpr int triesWhileEmpty = 3;
+    for (int attempt = 1;; ++attempt) {
+        std::optional<ChatReply> reply;
+        try {
+            reply = post(jpeg, options_.retries, job);
+        } catch (const NoAnswer& failure) {
+            checkServerWorks(job);
+            return {failure.what(), Flaw::NoAnswer};
+        }
+        if (refusesRequest(*reply)) {
+            if (!hasAnswered_) {
+                checkServerWorks(job);
+            }
+            return {reply->error(), Flaw::NoAnswer};
+        }
+        std::optional<ChatAnswer> answer = reply->succeeded() ? reply->answer() : std::nullopt;
+        if (!answer) {
+            throwUnusable(options_, *reply);
+        }
+        hasAnswered_ = true;
+        if (answer->flaw != Flaw::Empty || attempt == triesWhileEmpty) {
+            return std::move(*answer);
+        }
+    }
 }
 
 } // namespace crosscap::hub

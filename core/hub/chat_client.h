@@ -1,19 +1,19 @@
 #pragma once
 
-#include "support/job.h"
+#include "hub/chat_keys.h"
+#include "hub/chat_reply.h"
 #include "support/settings.h"
 
-namespace crosscap::hub {
+#include <atomic>
 
-/// The environment variable that holds a chat server's key.
-inline constexpr const char* chatKeyVariable = "CROSSCAP_API_KEY";
+namespace crosscap::hub {
 
 /// A server that speaks the OpenAI chat API, and what to ask of it.
 struct ChatOptions {
     std::string url;
     std::string model;
     std::string prompt = "Write a short caption for this image in one sentence.";
-    std::int64_t maxTokens = 300;
+    std::int64_t maxTokens = 4096;
     std::int64_t side = 1024;
     std::int64_t timeout = 120;
     std::int64_t retries = 5;
@@ -22,24 +22,37 @@ struct ChatOptions {
     void declare(SettingsBinder& settings);
 };
 
-/// The server works, but gave no caption for this picture.
-class NoCaption : public std::runtime_error {
-public:
-    using std::runtime_error::runtime_error;
-};
-
 /// The root of the API, as "http://host:8080/v1", from a bare host's address or an endpoint's. Throws
 /// InputError for one that could hold a secret.
 std::string chatAddress(std::string_view typed);
 
-/// In place of the variable, for this address and as long as the process lives.
-void useChatKey(const std::string& address, std::string key);
-
 /// The one model that the server offers. Throws InputError, with their names, if it has several.
 std::string onlyChatModel(const ChatOptions& options, const Job& job);
 
-/// The server's answer to the prompt, on one line. It waits and asks again while the server is busy, silent
-/// or says nothing. Throws NoCaption, or else InputError or NetworkError if no picture would fare better.
-std::string askAboutPicture(const ChatOptions& options, std::string_view jpeg, const Job& job);
+/// Asks one server about pictures, and learns what that server takes. For any number of threads.
+class ChatClient {
+public:
+    /// `plainJpeg` is a picture that no server has a reason to fail on.
+    ChatClient(ChatOptions options, std::string plainJpeg)
+        : options_(std::move(options)), plainJpeg_(std::move(plainJpeg)) {}
+
+    const ChatOptions& options() const { return options_; }
+
+    /// It waits and asks again while the server is busy, silent or says nothing. Throws InputError or
+    /// NetworkError if the plain picture fares no better, since then none would.
+    ChatAnswer ask(std::string_view jpeg, const Job& job);
+
+private:
+    /// With the parameters that the server has not refused.
+    ChatReply post(std::string_view jpeg, std::int64_t retries, const Job& job);
+    void checkServerWorks(const Job& job);
+
+    ChatOptions options_;
+    std::string plainJpeg_;
+    std::atomic<bool> refusesMaxTokens_ = false;
+    std::atomic<bool> refusesAnyLimit_ = false;
+    std::atomic<bool> refusesTemperature_ = false;
+    std::atomic<bool> hasAnswered_ = false;
+};
 
 } // namespace crosscap::hub

@@ -121,6 +121,11 @@ HttpResponse HubClient::followRedirects(HttpRequest request, const Job& job) con
     for (int redirects = 0; redirects <= mostRedirects; ++redirects) {
         request.token = sameOrigin(request.url, endpoint_) ? token_ : "";
         HttpResponse response = httpExchange(request, job);
+        if (response.status == 401 &&
+            !request.token.empty()) { // it may have expired, and public models need none
+            request.token.clear();
+            response = httpExchange(request, job);
+        }
         if (response.headers.contains("x-repo-commit")) {
             hubHeaders.emplace("x-repo-commit", response.header("x-repo-commit"));
         }
@@ -169,7 +174,7 @@ std::variant<RemoteFile, Absence> HubClient::describe(const std::string& model, 
     if (answer.status == 401 || answer.status == 403) {
         throw InputError(
             fmt::format("{} refuses the model {} (status {}). Check its name; for a private or gated "
-                        "model, set HF_TOKEN; or name a folder that holds it",
+                        "model, set HF_TOKEN to a valid token; or name a folder that holds it",
                         endpoint_, model, answer.status));
     }
     if (answer.status >= 400) {

@@ -8,7 +8,7 @@
 #include "training/experiment.h"
 #include "training/run_inputs.h"
 
-#include <spdlog/spdlog.h>
+#include <fmt/core.h>
 
 #include <atomic>
 #include <cmath>
@@ -32,7 +32,7 @@ Draft draftOf(const GeneratedCaption& caption) {
         logs += std::log(word.probability);
     }
     const auto mean = static_cast<float>(std::exp(logs / static_cast<double>(caption.words.size())));
-    return {caption.text, caption.words.empty() ? std::nullopt : std::optional(mean)};
+    return {caption.text, caption.words.empty() ? std::nullopt : std::optional(mean), caption.flaw};
 }
 
 /// Of a server's run, or of a server that is named without one.
@@ -43,11 +43,51 @@ Settings serverSettings(Settings own, const WriterChoice& choice, const Job& job
     if (!choice.run.empty() && choice.settings.contains("server.url")) {
         throw InputError("a run keeps its server's address; add the other server as a run of its own");
     }
+    if (choice.run.empty()) {
+        hub::offerChatKey(hub::chatAddress(readOptions<hub::ChatOptions>(choice.settings).url));
+    }
     std::erase_if(own, [](const auto& entry) { return !entry.first.starts_with("server."); });
     return resolveServer(overlaid(own, choice.settings), job);
 }
 
+/// A slope of colour.
+std::string plainJpeg() {
+    constexpr int side = 224;
+    Image image{side, side, std::vector<std::uint8_t>(std::size_t{3} * side * side)};
+    for (std::size_t place = 0; place < image.pixels.size(); ++place) {
+        image.pixels[place] = place % 3 == 2 ? side : place / 3 / side;
+    }
+    return encodeJpeg(image);
+}
+
+/// A tuned language model may well say more than its few training captions, from which its limit was taken.
+Settings withRoom(Settings chosen, const Run& run) {
+    const Settings asked = run.askedSettings();
+    if (asked.contains("vlm.model") && settingText(asked.at("decode.max_words")) == "0") {
+        chosen.try_emplace("decode.max_words", roomyCaptionWords);
+    }
+    return chosen;
+}
+
 } // namespace
+
+std::string whyNoCaption(const std::optional<Draft>& draft) {
+    if (!draft) {
+        return "it cannot be read as an image";
+    }
+    const Flaw flaw = draft->flaw.value();
+    return "the answer " + flawText(flaw) +
+           (flaw == Flaw::NoAnswer ? ": " + draft->text
+            : flaw == Flaw::CutOff ? (draft->confidence ? " (decode.max_words)" : " (server.max_tokens)")
+                                   : "");
+}
+
+WriterChoice withModelNamed(WriterChoice choice, const Job& job) {
+    if (choice.run.empty() && choice.settings.contains("server.url")) {
+        choice.settings["server.model"] = serverSettings({}, choice, job).at("server.model");
+    }
+    return choice;
+}
 
 Settings pretrainedSettings(const Workspace& workspace, const Settings& chosen) {
     for (const auto& [key, value] : chosen) {
@@ -74,7 +114,7 @@ std::string writerTitle(const Workspace& workspace, const WriterChoice& choice) 
         const std::string model = served ? readOptions<hub::ChatOptions>(named).model
                                          : settingText(pretrainedSettings(workspace, named).at("vlm.model"));
         // Without its owner or its folder, since the title is saved with the captions.
-        parts = {model.empty() ? "server" : (fs::path(model) / "").parent_path().filename().string()};
+        parts = {(fs::path(model) / "").parent_path().filename().string()};
     }
     if (choice.step) {
         parts.push_back(fmt::format("step {}", *choice.step));
@@ -95,9 +135,10 @@ CaptionWriter::CaptionWriter(const Workspace& workspace, const WriterChoice& cho
     Settings settings;
     if ((run ? run->settings() : choice.settings).contains("server.url")) {
         settings = serverSettings(run ? run->settings() : Settings(), choice, job);
-        server_ = readOptions<hub::ChatOptions>(settings);
+        server_.emplace(readOptions<hub::ChatOptions>(settings), plainJpeg());
     } else if (run) {
-        settings = model_.emplace(workspace, *run, choice.step, choice.settings, job).settings();
+        settings =
+            model_.emplace(workspace, *run, choice.step, withRoom(choice.settings, *run), job).settings();
         identity.add(weightsDigest(DataSurvey(workspace, job), *run, model_->step()));
     } else if (choice.step) {
         throw InputError("the pretrained model has no checkpoints");
@@ -111,7 +152,7 @@ CaptionWriter::CaptionWriter(const Workspace& workspace, const WriterChoice& cho
 
 std::size_t CaptionWriter::batchSize() const {
     if (!model_) {
-        return 4 * server_.parallel;
+        return 4 * server_->options().parallel;
     }
     const bool onProcessor = settingText(model_->settings().at("device")) == "cpu";
     return onProcessor && model_->saysAnyWord() ? 48 : 200;
@@ -130,9 +171,9 @@ WrittenBatch CaptionWriter::write(const Domain& pictures, const Job& job) {
     return batch;
 }
 
-WrittenBatch CaptionWriter::askServer(const Domain& pictures, const Job& job) const {
+WrittenBatch CaptionWriter::askServer(const Domain& pictures, const Job& job) {
     if (!run_.empty()) {
-        checkAddressWasGiven(run_, server_.url);
+        checkAddressWasGiven(run_, server_->options().url);
     }
     WrittenBatch batch{std::vector<std::optional<Draft>>(pictures.items.size())};
     std::mutex mutex;
@@ -141,18 +182,12 @@ WrittenBatch CaptionWriter::askServer(const Domain& pictures, const Job& job) co
         std::string jpeg;
         try {
             // Encoded anew, so that it is upright, and its place and camera stay here.
-            jpeg = encodeJpeg(readThumbnail(item.file, static_cast<int>(server_.side)));
+            jpeg = encodeJpeg(readThumbnail(item.file, static_cast<int>(server_->options().side)));
         } catch (const InputError&) {
             return std::nullopt;
         }
-        try {
-            return Draft{hub::askAboutPicture(server_, jpeg, job)};
-        } catch (const hub::NoCaption& refusal) {
-            spdlog::warn("{}: {}", item.image, refusal.what());
-            const std::scoped_lock lock(mutex);
-            batch.refusal = refusal.what();
-            return std::nullopt;
-        }
+        hub::ChatAnswer answer = server_->ask(jpeg, job);
+        return Draft{.text = std::move(answer.text), .flaw = answer.flaw};
     };
     const auto work = [&] {
         try {
@@ -165,7 +200,7 @@ WrittenBatch CaptionWriter::askServer(const Domain& pictures, const Job& job) co
             batch.failure = std::current_exception();
         }
     };
-    std::vector<std::jthread> threads(server_.parallel);
+    std::vector<std::jthread> threads(server_->options().parallel);
     std::ranges::generate(threads, [&] { return std::jthread(work); });
     threads.clear();
     return batch;

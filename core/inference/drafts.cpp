@@ -10,6 +10,10 @@
 namespace crosscap {
 namespace {
 
+std::string keyText(const cache::Key& key) {
+    return fmt::format("{:016x}{:016x}", key.high, key.low);
+}
+
 fs::path draftsFile(const fs::path& folder, const std::string& identity) {
     return folder / (identity + ".jsonl");
 }
@@ -17,20 +21,27 @@ fs::path draftsFile(const fs::path& folder, const std::string& identity) {
 /// An image that has only features goes by its id.
 std::vector<std::string> pictureKeys(const Domain& domain, const std::vector<std::size_t>& items,
                                      const fs::path& cacheFolder, const Job& job) {
-    std::vector<fs::path> files(items.size());
-    std::ranges::transform(items, files.begin(), [&](std::size_t item) { return domain.items[item].file; });
-    const cache::Keys found = cache::fingerprints(files, cacheFolder, job).keys;
-    std::vector<std::string> keys(items.size());
+    std::vector<std::string> keys = pictureContents(domain, items, cacheFolder, job);
     for (std::size_t place = 0; place < items.size(); ++place) {
-        const cache::Key key =
-            found[place].value_or(cache::keyOf(domain.name + '/' + domain.items[items[place]].id));
-        keys[place] = fmt::format("{:016x}{:016x}", key.high, key.low);
+        if (keys[place].empty()) {
+            keys[place] = keyText(cache::keyOf(domain.name + '/' + domain.items[items[place]].id));
+        }
     }
     return keys;
 }
 
+Draft draftFrom(const Json& line) {
+    Draft draft{line.at("text")};
+    if (line.contains("confidence")) {
+        draft.confidence = line.at("confidence").get<float>();
+    }
+    // Earlier releases kept whatever was said, and their lines lack this key.
+    draft.flaw = line.contains("flaw") ? flawNamed(line.at("flaw").get<std::string>()) : flawIn(draft.text);
+    return draft;
+}
+
 std::string draftLine(const std::string& picture, const Draft& draft) {
-    Json line{{"picture", picture}, {"text", draft.text}};
+    Json line{{"picture", picture}, {"text", draft.text}, {"flaw", draft.flaw ? flawName(*draft.flaw) : ""}};
     if (draft.confidence) {
         line["confidence"] = *draft.confidence;
     }
@@ -45,14 +56,21 @@ std::vector<std::size_t> firstIndices(std::size_t count) {
     return indices;
 }
 
+std::vector<std::string> pictureContents(const Domain& domain, const std::vector<std::size_t>& items,
+                                         const fs::path& cacheFolder, const Job& job) {
+    std::vector<fs::path> files(items.size());
+    std::ranges::transform(items, files.begin(), [&](std::size_t item) { return domain.items[item].file; });
+    std::vector<std::string> contents(items.size());
+    std::ranges::transform(cache::fingerprints(files, cacheFolder, job).keys, contents.begin(),
+                           [](const std::optional<cache::Key>& key) { return key ? keyText(*key) : ""; });
+    return contents;
+}
+
 Drafts readDrafts(const fs::path& folder, const std::string& identity, const Domain& domain,
                   const std::vector<std::size_t>& items, const fs::path& cacheFolder, const Job& job) {
     std::unordered_map<std::string, Draft> stored;
     readJournal(draftsFile(folder, identity), [&](const Json& line) {
-        stored.insert_or_assign(line.at("picture").get<std::string>(),
-                                Draft{line.at("text"), line.contains("confidence")
-                                                           ? std::optional(line.at("confidence").get<float>())
-                                                           : std::nullopt});
+        stored.insert_or_assign(line.at("picture").get<std::string>(), draftFrom(line));
     });
     Drafts drafts(domain.items.size());
     if (!stored.empty()) {
@@ -75,7 +93,7 @@ Drafts completeDrafts(CaptionWriter& writer, const fs::path& folder, const Domai
     std::vector<std::size_t> missing;
     DraftBatch kept;
     for (const std::size_t item : items) {
-        if (drafts[item]) {
+        if (drafts[item] && !drafts[item]->flaw) {
             kept.emplace_back(item, *drafts[item]);
         } else {
             missing.push_back(item);
@@ -84,7 +102,6 @@ Drafts completeDrafts(CaptionWriter& writer, const fs::path& folder, const Domai
     if (take) {
         take(kept);
     }
-    bool anyWritten = !kept.empty();
     const Job quiet{job.stop};
     // The first batches are small, so that the first captions come soon.
     std::size_t size = 2;
@@ -116,10 +133,6 @@ Drafts completeDrafts(CaptionWriter& writer, const fs::path& folder, const Domai
         }
         if (written.failure) {
             std::rethrow_exception(written.failure);
-        }
-        anyWritten = anyWritten || !batch.empty();
-        if (!anyWritten && !written.refusal.empty()) {
-            throw InputError("none of the first pictures got a caption: " + written.refusal);
         }
     }
     return drafts;

@@ -11,12 +11,16 @@ using Drafts = std::vector<std::optional<Draft>>;
 /// Some items, each with its draft.
 using DraftBatch = std::vector<std::pair<std::size_t, Draft>>;
 
+/// A digest of the file of each of `items`; empty where there is none to be read.
+std::vector<std::string> pictureContents(const Domain& domain, const std::vector<std::size_t>& items,
+                                         const fs::path& cacheFolder, const Job& job);
+
 /// Those of `items` that `folder` holds of the writer with this identity.
 Drafts readDrafts(const fs::path& folder, const std::string& identity, const Domain& domain,
                   const std::vector<std::size_t>& items, const fs::path& cacheFolder, const Job& job);
 
-/// The same, after writing and keeping those that are missing, in the order of `items`. `take` gets first
-/// those that were there, then each new batch. With an empty `folder` nothing is kept.
+/// The same, after writing and keeping those that are missing or flawed, in the order of `items`. `take` gets
+/// first those that were there, then each new batch. With an empty `folder` nothing is kept.
 Drafts completeDrafts(CaptionWriter& writer, const fs::path& folder, const Domain& domain,
                       const std::vector<std::size_t>& items,
                       const std::function<void(const DraftBatch&)>& take, const Job& job);

@@ -4,6 +4,7 @@
 #include "models/language/language_captioner.h"
 #include "models/language/options.h"
 #include "pretrained/vision/image_architectures.h"
+#include "support/rollback.h"
 #include "training/experiment.h"
 
 #include <fmt/core.h>
@@ -93,9 +94,14 @@ std::vector<fs::path> exportAdapter(const Workspace& workspace, const Run& run,
         {"inference_mode", true},
         {"target_modules",
          R"(model\.(text_model\.layers\.\d+\.(self_attn\.[qkvo]_proj|mlp\.down_proj)|connector\.modality_projection\.proj))"}};
+    Rollback rollback;
+    for (const fs::path& file : {weights, config, prompt}) {
+        rollback.keep(file);
+    }
     writeTensorFile(weights, {peftTensors(captioner), {{"format", "pt"}}});
     writeFileAtomically(config, toJsonText(description, 2) + '\n');
     writeFileAtomically(prompt, options.prompt);
+    rollback.dismiss();
     return {weights, config, prompt};
 }
 

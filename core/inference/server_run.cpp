@@ -13,9 +13,7 @@ namespace crosscap {
 namespace {
 
 fs::path givenAddressesFile() {
-    const std::string config = environmentVariable("XDG_CONFIG_HOME");
-    return (config.empty() ? fs::path(environmentVariable("HOME")) / ".config" : fs::path(config)) /
-           "crosscap" / "servers.jsonl";
+    return userConfigFolder() / "servers.jsonl";
 }
 
 bool wasGiven(const std::string& address) {
@@ -25,6 +23,7 @@ bool wasGiven(const std::string& address) {
 }
 
 void noteAsGiven(const std::string& address) {
+    hub::tieChatKey(address);
     if (!wasGiven(address)) {
         appendToJournal(givenAddressesFile(), toJsonText({{"url", address}}) + '\n');
     }
@@ -51,6 +50,7 @@ Settings resolveServer(const Settings& chosen, const Job& job) {
 Run addServer(const Workspace& workspace, const std::string& name, const std::string& target,
               const Settings& chosen, const Job& job) {
     const std::string address = hub::chatAddress(readOptions<hub::ChatOptions>(chosen).url);
+    hub::offerChatKey(address);
     if (std::ranges::count(runNames(workspace), name) > 0) {
         Run known = Run::open(workspace, name);
         const auto repeats = [&](const auto& entry) {

@@ -72,14 +72,14 @@ TrainedCaptioner::caption(const Domain& domain, const std::vector<std::size_t>& 
     const auto options = readOptions<DecodeOptions>(settings());
     Random random(options.seed, 0);
     std::vector<std::optional<GeneratedCaption>> captions(images.size());
-    state_->model().forBatches(domain, images, "Captioning", job,
-                               [&](const ImageBatch& batch, std::span<const std::size_t> places) {
-                                   const std::vector<Decoded> decoded =
-                                       network.method().generate(network.captioner(), batch, options, random);
-                                   for (std::size_t row = 0; row < places.size(); ++row) {
-                                       captions[places[row]] = captionOf(decoded[row], network.codec());
-                                   }
-                               });
+    state_->model().forBatches(
+        domain, images, "Captioning", job, [&](const ImageBatch& batch, std::span<const std::size_t> places) {
+            const std::vector<Decoded> decoded =
+                network.method().generate(network.captioner(), batch, options, random);
+            for (std::size_t row = 0; row < places.size(); ++row) {
+                captions[places[row]] = captionOf(decoded[row], network, options.maxWords);
+            }
+        });
     return captions;
 }
 

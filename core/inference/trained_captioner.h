@@ -4,6 +4,7 @@
 #include "runs/run.h"
 #include "support/job.h"
 #include "support/matrix.h"
+#include "text/flaws.h"
 
 #include <array>
 #include <memory>
@@ -30,6 +31,7 @@ struct GeneratedCaption {
     std::string text;
     std::vector<WordChoice> words;             ///< of a caption that a model wrote
     std::vector<NeighbourSentence> neighbours; ///< of one that was retrieved: the heaviest few, and itself
+    std::optional<Flaw> flaw;
 };
 
 /// Why the model gave one word of a caption.

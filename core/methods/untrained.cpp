@@ -40,7 +40,7 @@ void checkSwapStore(const Settings& settings) {
 } // namespace
 
 MethodEntry zeroShotMethod() {
-    const Settings presets{{"model", "vlm"}, {"decode.max_words", 100}};
+    const Settings presets{{"model", "vlm"}, {"decode.max_words", roomyCaptionWords}};
     return {.name = "zero-shot",
             .summary = "No training: a vision-language model answers a prompt.",
             .create = withoutTraining,

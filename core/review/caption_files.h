@@ -1,37 +1,33 @@
 #pragma once
 
 #include "review/caption_list.h"
+#include "review/save_report.h"
+#include "review/saved_rows.h"
 
-#include <set>
-
-// Files of many captions: CSV, JSON Lines as Hugging Face reads them, and COCO.
+// From a list of captions to the rows of a file.
 namespace crosscap {
 
-struct SaveReport {
-    std::size_t captions = 0; ///< that were saved
-    std::size_t kept = 0;     ///< files that hold other text, and were left alone
-    std::vector<std::string> warnings;
-};
-
-/// Throws InputError unless `file` has the extension of one of these formats, and can be written.
+/// Throws InputError unless `file` has the extension of a format, and can be written.
 void checkCaptionFileName(const fs::path& file);
+
+/// The folder from which such a file names its pictures.
+fs::path folderOfFile(const fs::path& file);
 
 /// What such a file calls a picture: its path from `folder`, or its name if it has no file.
 std::string nameFrom(const fs::path& folder, const Item& item);
 
-/// Replaces `file`. Empty captions are left out. Pictures are named from `folder`, by default the file's.
+/// The two parts of SavedRow::digest. By them, a later job knows a picture under a new name, a replaced
+/// picture, and a text that a person edited.
+std::string pictureDigest(std::string_view content);
+std::string textDigest(std::string_view text);
+
+/// Without the empty captions, and those that it adds to the warnings of `report`.
+std::vector<SavedRow> rowsOf(const CaptionList& list, const fs::path& folder, SaveReport& report);
+
+/// Notes why Hugging Face's `datasets` would not load these rows from `file`, if it is meant for that.
+void noteIfUnloadable(const fs::path& file, const std::vector<SavedRow>& rows, SaveReport& report);
+
+/// Replaces `file`. Pictures are named from `folder`, by default the file's.
 SaveReport writeCaptionFile(const fs::path& file, const CaptionList& list, const fs::path& folder = {});
-
-/// What a file that Crosscap saved has.
-struct SavedCaptions {
-    std::set<std::string> pictures; ///< as nameFrom gives them
-    std::set<std::string> writers;  ///< of the captions that no person has reviewed
-};
-
-/// Throws InputError for any other file.
-SavedCaptions readSavedCaptions(const fs::path& file);
-
-/// Adds to a file that Crosscap saved, and changes nothing that it holds.
-SaveReport addToCaptionFile(const fs::path& file, const CaptionList& list);
 
 } // namespace crosscap

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "data/domain.h"
+#include "text/flaws.h"
 
 #include <array>
 #include <string_view>
@@ -13,14 +14,28 @@ enum class Origin {
     Model,    ///< no person has looked at it
     Edited,   ///< a person changed it
     Accepted, ///< a person took it as it was
+    Replaced, ///< a replacement in many captions changed it, and no person has looked at it
 };
 
 /// As files have them, in that order.
-inline constexpr std::array<std::string_view, 4> originNames{"data", "model", "edited", "accepted"};
+inline constexpr std::array<std::string_view, 5> originNames{"data", "model", "edited", "accepted",
+                                                             "replaced"};
 
 inline std::string originName(Origin origin) {
     return std::string(originNames.at(static_cast<std::size_t>(origin)));
 }
+
+inline bool isReviewed(Origin origin) {
+    return origin == Origin::Edited || origin == Origin::Accepted;
+}
+
+/// What a person must settle about a caption.
+enum class Doubt {
+    None,
+    Conflict,   ///< the data's text was edited after it was corrected; that correction is a candidate
+    Suggestion, ///< its picture has changed, or is a copy; the other's correction is a candidate
+    Unreadable, ///< the text file beside its picture cannot be read, or is another's too
+};
 
 struct ListedCaption {
     std::size_t item = 0;
@@ -28,22 +43,30 @@ struct ListedCaption {
     Origin origin = Origin::Data;
     std::string writer;              ///< the model that wrote it, or what a person began with
     std::optional<float> confidence; ///< of the leading model, on this picture
+    std::string given;               ///< the data's own text
+    Doubt doubt = Doubt::None;
+    std::optional<Flaw> flaw; ///< of what a model said, if no better text stands in its place
 
-    bool isReviewed() const { return origin == Origin::Edited || origin == Origin::Accepted; }
+    bool isReviewed() const { return crosscap::isReviewed(origin); }
+    bool needsLook() const { return doubt != Doubt::None || flaw; }
 };
 
 /// Captions with their pictures, as they were at one moment. A picture may have several.
 struct CaptionList {
     std::shared_ptr<const Domain> pictures;
     std::vector<ListedCaption> captions;
+    std::shared_ptr<const std::vector<std::string>> contents; ///< pictureContents, by item; may be null
 
     const Item& itemOf(const ListedCaption& caption) const { return pictures->items[caption.item]; }
 };
 
 /// Which captions of a review.
-enum class Only { All, Unreviewed, Reviewed, Edited };
+enum class Only { All, Unreviewed, Reviewed, Edited, Doubtful };
 
 inline bool isAmong(const ListedCaption& caption, Only only) {
+    if (only == Only::Doubtful) {
+        return caption.needsLook();
+    }
     return only == Only::All || (only == Only::Edited ? caption.origin == Origin::Edited
                                                       : caption.isReviewed() == (only == Only::Reviewed));
 }

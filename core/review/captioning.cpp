@@ -2,12 +2,10 @@
 
 #include "inference/drafts.h"
 #include "inference/loose_images.h"
+#include "review/growing_file.h"
 #include "review/sidecars.h"
 #include "support/hash.h"
-#include "support/strings.h"
 #include "workspace/workspace_file.h"
-
-#include <fmt/core.h>
 
 namespace crosscap {
 namespace {
@@ -23,87 +21,97 @@ std::string jobName(const WriterChoice& writer, const std::vector<fs::path>& pat
     return name.text();
 }
 
-/// The names of the pictures that the file has captions of. Throws InputError if it must not be added to.
-std::set<std::string> picturesIn(const fs::path& file, const std::string& title) {
-    SavedCaptions saved = readSavedCaptions(file);
-    saved.writers.erase(title);
-    if (!saved.writers.empty()) {
-        throw InputError(file, fmt::format("holds captions by '{}'. Name another file, or give --overwrite",
-                                           *saved.writers.begin()));
-    }
-    return std::move(saved.pictures);
-}
-
 class CaptioningJob {
 public:
     CaptioningJob(const Workspace& workspace, const WriterChoice& writer, Domain pictures,
-                  const SaveChoice& choice)
-        : workspace_(workspace), writer_(writer), choice_(choice), title_(writerTitle(workspace, writer)),
-          result_{.written = {std::make_shared<const Domain>(std::move(pictures))}},
-          sidecars_(result_.written.pictures) {
-        result_.warnings = domain().warnings;
+                  const SaveChoice& choice, const Job& job)
+        : workspace_(workspace), writer_(withModelNamed(writer, job)), choice_(choice), job_(job),
+          title_(writerTitle(workspace, writer_)),
+          result_{.written = {std::make_shared<const Domain>(std::move(pictures))}} {
+        result_.unread = domain().warnings.size();
+        if (choice.beside) {
+            sidecars_.emplace(result_.written.pictures);
+        }
+        if (!choice.file.empty()) {
+            result_.written.contents = std::make_shared<const std::vector<std::string>>(
+                pictureContents(domain(), firstIndices(domain().items.size()), workspace.cacheFolder(), job));
+            file_.emplace(choice.file, result_.written, title_);
+        }
     }
 
     /// `journal` is empty for none.
-    Captioning run(const fs::path& journal, const Job& job) && {
-        const std::vector<std::size_t> wanted = picturesToDo();
-        if (!wanted.empty()) {
-            CaptionWriter writer(workspace_, writer_, job);
+    Captioning run(const std::vector<fs::path>& paths, const fs::path& journal) && {
+        if (const std::vector<std::size_t> wanted = picturesToDo(); !wanted.empty()) {
+            CaptionWriter writer(workspace_, writer_, job_);
             const Drafts drafts = completeDrafts(
-                writer, journal, domain(), wanted, [&](const DraftBatch& batch) { saveBeside(batch); }, job);
+                writer, journal, domain(), wanted, [&](const DraftBatch& batch) { saveBeside(batch); }, job_);
+            // Whoever only looks at a run's captions wants to see its failures too.
+            const bool showsAll = !sidecars_ && !file_ && !writer_.run.empty() && !writer.isServer();
             for (const std::size_t item : wanted) {
-                if (!drafts[item] || (!choice_.file.empty() && trimmed(drafts[item]->text).empty())) {
-                    result_.warnings.push_back(
-                        domain().items[item].image +
-                        ": got no caption; it cannot be read as an image, or its answer was empty");
-                } else {
-                    result_.written.captions.push_back(captionOf(item, *drafts[item]));
+                const std::optional<Draft>& draft = drafts[item];
+                if (draft && (!draft->flaw || showsAll)) {
+                    result_.written.captions.push_back(captionOf(item, *draft));
+                }
+                if (!draft || draft->flaw) {
+                    result_.warnings.push_back(domain().items[item].image + ": got no caption; " +
+                                               whyNoCaption(draft));
                 }
             }
         }
+        std::ranges::copy(domain().warnings, std::back_inserter(result_.warnings));
         if (result_.written.captions.empty() && result_.skipped == 0) {
-            throw InputError(result_.warnings.front());
+            throw InputError(someOf(result_.warnings));
         }
-        if (!choice_.file.empty() && !result_.written.captions.empty()) {
-            const SaveReport report = addsToFile() ? addToCaptionFile(choice_.file, result_.written)
-                                                   : writeCaptionFile(choice_.file, result_.written);
-            std::ranges::copy(report.warnings, std::back_inserter(result_.warnings));
+        if (file_) {
+            take(choice_.overwrite ? file_->replace(result_.written, paths, job_)
+                                   : file_->add(result_.written, job_));
         }
         return std::move(result_);
     }
 
 private:
     const Domain& domain() const { return *result_.written.pictures; }
-    bool addsToFile() const {
-        return !choice_.file.empty() && !choice_.overwrite && fs::exists(choice_.file);
-    }
 
     ListedCaption captionOf(std::size_t item, const Draft& draft) const {
         return {item, draft.text, Origin::Model, title_, draft.confidence};
     }
 
+    void take(const SaveReport& report) {
+        std::ranges::copy(report.warnings, std::back_inserter(result_.warnings));
+        std::ranges::copy(report.notes, std::back_inserter(result_.warnings));
+    }
+
+    /// One that cannot be read has text all the same.
+    bool hasSidecar(std::size_t item) {
+        try {
+            return !sidecars_->read(item).empty();
+        } catch (const InputError& unreadable) {
+            result_.warnings.emplace_back(unreadable.what());
+            return true;
+        }
+    }
+
     std::vector<std::size_t> picturesToDo() {
-        const bool saves = choice_.beside || !choice_.file.empty();
-        const std::set<std::string> inFile =
-            addsToFile() ? picturesIn(choice_.file, title_) : std::set<std::string>();
-        const fs::path folder = choice_.file.empty()
-                                    ? fs::path()
-                                    : fs::weakly_canonical(fs::absolute(choice_.file).parent_path());
+        const bool saves = sidecars_ || file_;
+        const std::vector<bool> inFile =
+            file_ && !choice_.overwrite ? file_->captioned() : std::vector<bool>(domain().items.size());
         std::vector<std::size_t> wanted;
         std::set<std::string> seen;
-        for (std::size_t index = 0; index < domain().items.size(); ++index) {
-            const Item& item = domain().items[index];
-            if (saves && !seen.insert(nameFrom("/", item)).second) {
+        for (std::size_t item = 0; item < domain().items.size(); ++item) {
+            if (saves && !seen.insert(nameFrom("/", domain().items[item])).second) {
                 continue;
             }
-            const std::string obstacle = choice_.beside ? sidecars_.obstacle(index) : "";
+            const std::string obstacle = sidecars_ ? sidecars_->obstacle(item) : "";
             if (!obstacle.empty()) {
                 result_.warnings.push_back(obstacle);
             }
             const bool lacksSidecar =
-                choice_.beside && obstacle.empty() && (choice_.overwrite || !hasSidecar(item));
-            if (!saves || lacksSidecar || (!folder.empty() && !inFile.contains(nameFrom(folder, item)))) {
-                wanted.push_back(index);
+                sidecars_ && obstacle.empty() && (choice_.overwrite || !hasSidecar(item));
+            if (lacksSidecar) {
+                lackingSidecars_.insert(item);
+            }
+            if (!saves || lacksSidecar || (file_ && !inFile[item])) {
+                wanted.push_back(item);
             } else if (obstacle.empty()) {
                 ++result_.skipped;
             }
@@ -111,22 +119,28 @@ private:
         return wanted;
     }
 
-    void saveBeside(const DraftBatch& batch) const {
+    void saveBeside(const DraftBatch& batch) {
         std::vector<ListedCaption> captions;
         for (const auto& [item, draft] : batch) {
-            captions.push_back(captionOf(item, draft));
+            if (!draft.flaw && lackingSidecars_.contains(item)) {
+                captions.push_back(captionOf(item, draft));
+            }
         }
-        if (choice_.beside) {
-            sidecars_.write(captions, choice_.overwrite, {});
+        if (sidecars_) {
+            take(sidecars_->write(captions, firstIndices(captions.size()),
+                                  choice_.overwrite ? Replacing::Always : Replacing::Never, {}));
         }
     }
 
     const Workspace& workspace_;
-    const WriterChoice& writer_;
+    WriterChoice writer_;
     const SaveChoice& choice_;
+    const Job& job_;
     std::string title_;
     Captioning result_;
-    SidecarWriter sidecars_;
+    std::optional<Sidecars> sidecars_;
+    std::set<std::size_t> lackingSidecars_;
+    std::optional<GrowingFile> file_;
 };
 
 } // namespace
@@ -141,17 +155,19 @@ Captioning captionPictures(const std::optional<Workspace>& workspace, const Writ
     }
     Domain pictures = looseImages(paths, job);
     if (workspace && !choice.beside && choice.file.empty()) {
-        return CaptioningJob(*workspace, writer, std::move(pictures), choice).run({}, job);
+        return CaptioningJob(*workspace, writer, std::move(pictures), choice, job).run(paths, {});
     }
     const fs::path folder = (workspace ? workspace->cacheFolder() : userCacheFolder()) / "captioning" /
                             jobName(writer, paths, choice);
-    const FileLock turn =
-        FileLock::await(folder / "lock", "Waiting for another process that does the same", job);
+    // Beside the folder, which is removed while others wait.
+    const fs::path lock = folder.native() + ".lock";
+    const FileLock turn = FileLock::awaitReplaceable(lock, job);
     const Workspace used = workspace                                  ? *workspace
                            : fs::exists(folder / WorkspaceFile::name) ? Workspace::open(folder)
                                                                       : Workspace::create(folder);
-    Captioning result = CaptioningJob(used, writer, std::move(pictures), choice).run(folder, job);
+    Captioning result = CaptioningJob(used, writer, std::move(pictures), choice, job).run(paths, folder);
     fs::remove_all(folder);
+    fs::remove(lock);
     return result;
 }
 

@@ -8,6 +8,7 @@ namespace crosscap {
 struct Captioning {
     CaptionList written;
     std::size_t skipped = 0; ///< pictures whose captions were saved before
+    std::size_t unread = 0;  ///< files that are damaged, or of another format
     std::vector<std::string> warnings;
 };
 

@@ -19,8 +19,9 @@ std::string jsonString(const std::string& text) {
 
 std::string correctionLines(const std::vector<StoredCorrection>& corrections) {
     std::string lines;
-    for (const auto& [image, slot, was, pictureBytes, correction] : corrections) {
-        lines += R"({"image":)" + jsonString(image) + R"(,"slot":)" + std::to_string(slot);
+    for (const auto& [image, picture, slot, was, pictureBytes, correction] : corrections) {
+        lines += R"({"image":)" + jsonString(image) + R"(,"picture":)" + jsonString(picture) + R"(,"slot":)" +
+                 std::to_string(slot);
         if (correction) {
             lines += R"(,"bytes":)" + std::to_string(pictureBytes) + R"(,"was":)" + jsonString(was) +
                      R"(,"text":)" + jsonString(correction->text) + R"(,"origin":)" +
@@ -47,17 +48,23 @@ std::string idOfStoredName(const std::string& name) {
 std::vector<StoredCorrection> CorrectionLog::read() const {
     std::error_code absent;
     const std::uintmax_t bytes = fs::file_size(file_, absent);
-    std::map<std::pair<std::string, std::int64_t>, StoredCorrection> last;
+    std::map<std::tuple<std::string, std::string, std::int64_t>, StoredCorrection> last;
     std::size_t lines = 0;
     const std::size_t damaged = readJournal(file_, [&](const Json& line) {
         ++lines;
-        const std::pair<std::string, std::int64_t> key{line.at("image").get<std::string>(),
-                                                       line.at("slot").get<std::int64_t>()};
+        StoredCorrection read{line.at("image"), line.value("picture", ""), line.at("slot")};
         if (line.contains("text")) {
-            const Origin origin =
-                line.at("origin") == originName(Origin::Accepted) ? Origin::Accepted : Origin::Edited;
-            StoredCorrection read{key.first, key.second, line.at("was"), line.at("bytes"),
-                                  Correction{line.at("text"), origin, line.at("writer")}};
+            const Json& origin = line.at("origin");
+            read.was = line.at("was");
+            read.pictureBytes = line.at("bytes");
+            read.correction = {line.at("text"),
+                               origin == originName(Origin::Accepted)   ? Origin::Accepted
+                               : origin == originName(Origin::Replaced) ? Origin::Replaced
+                                                                        : Origin::Edited,
+                               line.at("writer")};
+        }
+        const std::tuple key(read.image, read.picture, read.slot);
+        if (read.correction) {
             last[key] = std::move(read);
         } else {
             last.erase(key);

@@ -7,16 +7,17 @@ namespace crosscap {
 /// What a person made of a caption.
 struct Correction {
     std::string text;
-    Origin origin = Origin::Edited; ///< or Accepted
+    Origin origin = Origin::Edited; ///< or Accepted, or Replaced
     std::string writer;
 
     bool operator==(const Correction&) const = default;
 };
 
 struct StoredCorrection {
-    std::string image;                    ///< storedName of the item's id
-    std::int64_t slot = 0;                ///< which of that image's captions
-    std::string was;                      ///< the data's own text there
+    std::string image;     ///< storedName of the item's id
+    std::string picture;   ///< pictureContents of its file; empty without a file, and from earlier releases
+    std::int64_t slot = 0; ///< which of that image's captions
+    std::string was;       ///< the data's own text there
     std::uintmax_t pictureBytes = 0;      ///< by which a moved folder is known
     std::optional<Correction> correction; ///< nothing takes an earlier one back
 };
@@ -32,7 +33,7 @@ public:
     explicit CorrectionLog(const fs::path& reviewFolder)
         : file_(reviewFolder / "corrections.jsonl"), lock_(reviewFolder / "lock") {}
 
-    /// The last word on each caption, by image and slot.
+    /// The last word on each caption, by image, picture and slot.
     std::vector<StoredCorrection> read() const;
     void add(const std::vector<StoredCorrection>& corrections) const;
 

@@ -4,10 +4,12 @@
 #include "data/splits.h"
 #include "review/caption_files.h"
 #include "support/free_name.h"
+#include "support/rollback.h"
 #include "support/strings.h"
 #include "training/experiment.h"
 
 #include <fmt/core.h>
+#include <spdlog/spdlog.h>
 
 namespace crosscap {
 namespace {
@@ -98,7 +100,7 @@ FineTuning prepareFineTuning(const Workspace& workspace, const std::string& revi
     const ReviewFile file = readReviewFile(workspace, review);
     CaptionList reviewed = reviewedPart(workspace, list, !file.domain.empty());
     // Earlier runs keep the domains that they trained on, so each call makes a new one.
-    const fs::path folder = workspace.folder() / "corrections";
+    const fs::path folder = workspace.correctionsFolder();
     std::vector<std::string> taken = workspace.domainNames();
     std::error_code none;
     for (const fs::directory_entry& entry : fs::directory_iterator(folder, none)) {
@@ -107,6 +109,8 @@ FineTuning prepareFineTuning(const Workspace& workspace, const std::string& revi
     FineTuning tuning{freeName(review + "-corrected", taken), reviewed.pictures->items.size(),
                       freeName(review + "-tuned", runNames(workspace))};
     const fs::path table = folder / tuning.domain / "captions.jsonl";
+    Rollback rollback;
+    rollback.add([&] { fs::remove_all(table.parent_path()); });
     if (!std::ranges::all_of(reviewed.pictures->items,
                              [&](const Item& item) { return fs::is_regular_file(item.file, none); })) {
         reviewed = withFilesOfTheirOwn(std::move(reviewed), table.parent_path());
@@ -114,13 +118,36 @@ FineTuning prepareFineTuning(const Workspace& workspace, const std::string& revi
     const fs::path images = deepestFolderOf(*reviewed.pictures);
     writeCaptionFile(table, reviewed, images);
     workspace.add(tuning.domain, {.path = table, .images = images}, job);
+    rollback.add([&] { workspace.remove(tuning.domain); });
 
     tuning.chosen = overlaid(startingPoint(workspace, file.columns), {{"method", "finetune"},
                                                                       {"target", tuning.domain},
                                                                       {"finetune.unpaired", false},
                                                                       {"vocabulary.min_count", 1}});
     tuning.chosen["train.steps"] = stepsFor(resolveExperiment(workspace, tuning.chosen), tuning.pictures);
+    rollback.dismiss();
     return tuning;
+}
+
+bool discardFineTuning(const Workspace& workspace, const Settings& chosen) {
+    const std::string domain = readOptions<ExperimentOptions>(chosen).target;
+    if (std::ranges::count(workspace.domainNames(), domain) == 0 || !workspace.isOfCorrections(domain) ||
+        workspace.originOf(domain) != domain) {
+        return false;
+    }
+    try {
+        if (std::ranges::none_of(runNames(workspace), [&](const std::string& run) {
+                return Run::open(workspace, run).splits().contains(domain);
+            })) {
+            const fs::path folder = workspace.entry(domain).source.path.parent_path();
+            workspace.remove(domain);
+            fs::remove_all(folder);
+            return true;
+        }
+    } catch (const std::runtime_error& error) {
+        spdlog::warn("the domain {} is left: {}", domain, error.what());
+    }
+    return false;
 }
 
 } // namespace crosscap

@@ -2,13 +2,16 @@
 
 #include "inference/loose_images.h"
 #include "review/sidecars.h"
+#include "support/one_line.h"
+
+#include <spdlog/spdlog.h>
 
 #include <algorithm>
 
 namespace crosscap {
 namespace {
 
-/// With ids that lead from the folder, and the captions of any NAME.txt.
+/// With ids that lead from the folder.
 Domain reviewedPictures(const std::string& name, const ReviewFile& file, const Job& job) {
     std::vector<fs::path> paths;
     for (const std::string& part : file.only) {
@@ -23,29 +26,31 @@ Domain reviewedPictures(const std::string& name, const ReviewFile& file, const J
     Domain pictures = looseImages(paths.empty() ? std::vector{file.pictures} : paths, job);
     pictures.name = name;
     for (Item& item : pictures.items) {
-        job.advance("Reading captions", &item - pictures.items.data(), std::ssize(pictures.items));
         item.id = item.image = item.file.lexically_relative(file.pictures);
-        try {
-            item.captions = readSidecar(item);
-        } catch (const InputError& error) {
-            pictures.warnings.emplace_back(error.what());
-        }
     }
     std::ranges::sort(pictures.items, {}, &Item::id);
     pictures.items.erase(std::ranges::unique(pictures.items, {}, &Item::id).begin(), pictures.items.end());
     return pictures;
 }
 
+bool countsAsReviewed(const std::optional<Correction>& correction) {
+    return correction && isReviewed(correction->origin);
+}
+
 } // namespace
 
 Review::Review(const Workspace& workspace, const std::string& name, const Job& job)
     : workspace_(workspace), name_(name), file_(readReviewFile(workspace, name)),
-      pictures_(file_.domain.empty() ? std::make_shared<const Domain>(reviewedPictures(name, file_, job))
-                                     : workspace.domain(file_.domain, job)),
-      logs_(workspace, name, file_, pictures_) {
-    const std::vector<std::vector<StoredCorrection>> corrections = logs_.read();
+      pictures_(readPictures(job)), logs_(workspace, name, file_, pictures_, job) {
+    const std::vector<PictureCorrections> corrections = logs_.read();
+    std::vector<SharedLogs::Change> settled;
     for (std::size_t item = 0; item < corrections.size(); ++item) {
-        addEntries(item, corrections[item]);
+        addEntries(item, corrections[item], settled);
+    }
+    try {
+        logs_.add(std::move(settled));
+    } catch (const InputError& readOnly) {
+        spdlog::debug("{}", readOnly.what());
     }
     const std::vector<std::size_t> all = firstIndices(pictures_->items.size());
     for (const ReviewColumn& column : file_.columns) {
@@ -54,45 +59,91 @@ Review::Review(const Workspace& workspace, const std::string& name, const Job& j
     }
 }
 
-/// The data may have changed since: captions may have moved, or the corrections been saved into it.
-void Review::addEntries(std::size_t item, std::span<const StoredCorrection> corrections) {
-    const std::vector<std::string>& given = pictures_->items[item].captions;
-    std::error_code noFile;
-    const std::uintmax_t bytes =
-        file_.domain.empty() ? fs::file_size(pictures_->items[item].file, noFile) : 0;
-    std::vector<Entry> own(std::max<std::size_t>(given.size(), 1), {.item = item, .pictureBytes = bytes});
-    for (std::size_t place = 0; place < given.size(); ++place) {
-        own[place].given = given[place];
+std::shared_ptr<const Domain> Review::readPictures(const Job& job) {
+    if (!file_.domain.empty()) {
+        workspace_.forgetChanged();
+        return workspace_.domain(file_.domain, job);
     }
-    for (const StoredCorrection& stored : corrections) {
-        const auto fits = [&](const Entry& entry) {
-            const bool isTheOnly = own.size() == 1 && corrections.size() == 1;
-            return !entry.correction &&
-                   (isTheOnly || entry.given == stored.was || entry.given == stored.correction->text);
-        };
+    const auto pictures = std::make_shared<Domain>(reviewedPictures(name_, file_, job));
+    const Sidecars sidecars(pictures);
+    for (std::size_t item = 0; item < pictures->items.size(); ++item) {
+        job.advance("Reading captions", static_cast<std::int64_t>(item), std::ssize(pictures->items));
+        try {
+            pictures->items[item].captions = sidecars.read(item);
+        } catch (const InputError& error) {
+            pictures->warnings.emplace_back(error.what());
+            unreadable_.insert(pictures->items[item].id);
+        }
+    }
+    return pictures;
+}
+
+/// The data may have changed since: captions may have moved or been edited, or the corrections been saved
+/// into it.
+void Review::addEntries(std::size_t item, const PictureCorrections& found,
+                        std::vector<SharedLogs::Change>& settled) {
+    const std::vector<std::string>& given = pictures_->items[item].captions;
+    const std::size_t first = entries_.size();
+    for (const std::string& text : given.empty() ? std::vector<std::string>(1) : given) {
+        entries_.push_back({.item = item, .slot = -1, .given = text});
+    }
+    // Gives it the free entry at its own place that passes `test`, or else the first.
+    const auto place = [&](const StoredCorrection& stored, const auto& test) -> std::optional<std::size_t> {
+        const auto fits = [&](const Entry& entry) { return entry.slot < 0 && test(entry.given); };
+        const std::span own = std::span(entries_).subspan(first);
         const bool stayed = stored.slot >= 0 && stored.slot < std::ssize(own) && fits(own[stored.slot]);
-        const auto found = stayed ? own.begin() + stored.slot : std::ranges::find_if(own, fits);
-        Entry& entry =
-            found != own.end() ? *found : own.emplace_back(Entry{.item = item, .pictureBytes = bytes});
-        entry.slot = stored.slot;
-        entry.correction = stored.correction;
+        const auto entry = stayed ? own.begin() + stored.slot : std::ranges::find_if(own, fits);
+        if (entry == own.end()) {
+            return std::nullopt;
+        }
+        entry->slot = std::max<std::int64_t>(stored.slot, 0);
+        return first + (entry - own.begin());
+    };
+    std::vector<const StoredCorrection*> unplaced;
+    for (const StoredCorrection& stored : found.own) {
+        const auto isNoNews = [&](const std::string& text) {
+            return text.empty() || text == stored.was || text == onOneLine(stored.correction->text) ||
+                   std::ranges::count(found.leftBehind, text) > 0;
+        };
+        const std::optional<std::size_t> entry = place(stored, isNoNews);
+        if (!entry) {
+            unplaced.push_back(&stored);
+            continue;
+        }
+        entries_[*entry].correction = stored.correction;
+        if (!given.empty() && entries_[*entry].given != stored.was) {
+            settled.push_back(changeOf(*entry, stored.correction));
+        }
+    }
+    for (const StoredCorrection* stored : unplaced) {
+        const auto anyText = [](const std::string&) { return true; };
+        const std::size_t entry = place(*stored, anyText).value_or(entries_.size());
+        if (entry == entries_.size()) {
+            entries_.push_back({.item = item, .slot = stored->slot});
+        }
+        if (given.empty() || (stored->correction->text.empty() && entries_[entry].given.empty())) {
+            entries_[entry].correction = stored->correction;
+        } else {
+            conflicts_.emplace(entry, *stored);
+        }
     }
     std::int64_t freeSlot = 0;
-    for (Entry& entry : own) {
-        if (!entry.correction) {
-            while (std::ranges::count(corrections, freeSlot, &StoredCorrection::slot) > 0) {
-                ++freeSlot;
-            }
-            entry.slot = freeSlot++;
+    for (Entry& entry : std::span(entries_).subspan(first)) {
+        reviewed_ += countsAsReviewed(entry.correction) ? 1 : 0;
+        while (entry.slot < 0) {
+            entry.slot =
+                std::ranges::count(found.own, freeSlot, &StoredCorrection::slot) == 0 ? freeSlot : -1;
+            ++freeSlot;
         }
-        entries_.push_back(std::move(entry));
     }
-    reviewed_ += corrections.size();
+    if (found.own.empty() && !found.suggested.empty()) {
+        suggestions_.emplace(item, found.suggested);
+    }
 }
 
 ListedCaption Review::caption(std::size_t entry) const {
     const Entry& shown = entries_[entry];
-    ListedCaption caption{shown.item, std::string(shown.given)};
+    ListedCaption caption{.item = shown.item, .text = shown.given, .given = shown.given};
     for (std::size_t column = 0; column < drafts_.size(); ++column) {
         const std::optional<Draft>& draft = drafts_[column][shown.item];
         if (!draft) {
@@ -100,22 +151,35 @@ ListedCaption Review::caption(std::size_t entry) const {
         }
         caption.confidence = caption.confidence ? caption.confidence : draft->confidence;
         // A model's caption that was saved beside its picture is still a model's.
-        const bool isModels = caption.origin == Origin::Data && shown.given.empty();
-        const bool wasSaved = caption.origin == Origin::Data && shown.given == draft->text;
-        if (isModels || wasSaved) {
-            caption = {shown.item, draft->text, Origin::Model, file_.columns[column].title,
-                       caption.confidence};
+        const bool isOpen =
+            caption.origin == Origin::Data && (shown.given.empty() || shown.given == draft->text);
+        if (isOpen && draft->flaw && shown.given.empty()) {
+            caption.flaw = caption.flaw ? caption.flaw : draft->flaw;
+        } else if (isOpen) {
+            caption.text = draft->text;
+            caption.origin = Origin::Model;
+            caption.writer = file_.columns[column].title;
+            caption.flaw = draft->flaw;
         }
     }
     if (shown.correction) {
-        caption = {shown.item, shown.correction->text, shown.correction->origin, shown.correction->writer,
-                   caption.confidence};
+        caption.text = shown.correction->text;
+        caption.origin = shown.correction->origin;
+        caption.writer = shown.correction->writer;
+        caption.flaw.reset();
+    }
+    if (unreadable_.contains(item(entry).id)) {
+        caption.doubt = Doubt::Unreadable;
+    } else if (!shown.correction) {
+        caption.doubt = conflicts_.contains(entry)          ? Doubt::Conflict
+                        : suggestions_.contains(shown.item) ? Doubt::Suggestion
+                                                            : Doubt::None;
     }
     return caption;
 }
 
 CaptionList Review::list() const {
-    CaptionList list{pictures_};
+    CaptionList list{.pictures = pictures_, .contents = logs_.contents()};
     list.captions.reserve(size());
     for (std::size_t entry = 0; entry < size(); ++entry) {
         list.captions.push_back(caption(entry));
@@ -127,34 +191,67 @@ std::vector<Candidate> Review::candidates(std::size_t entry) const {
     const Entry& shown = entries_[entry];
     std::vector<Candidate> candidates;
     if (!shown.given.empty()) {
-        candidates.push_back({"", std::string(shown.given)});
+        candidates.push_back({Candidate::Kind::Data, {shown.given, Origin::Accepted}});
+    }
+    if (const auto conflict = conflicts_.find(entry); conflict != conflicts_.end()) {
+        candidates.push_back({Candidate::Kind::Corrected, *conflict->second.correction});
+    }
+    if (const auto suggested = suggestions_.find(shown.item); suggested != suggestions_.end()) {
+        for (const Correction& correction : suggested->second) {
+            candidates.push_back({Candidate::Kind::Corrected, correction});
+        }
     }
     for (std::size_t column = 0; column < drafts_.size(); ++column) {
-        if (const std::optional<Draft>& draft = drafts_[column][shown.item]) {
-            candidates.push_back({file_.columns[column].title, draft->text});
+        const std::optional<Draft>& draft = drafts_[column][shown.item];
+        if (draft && draft->flaw != Flaw::NoAnswer && !draft->text.empty()) {
+            candidates.push_back({Candidate::Kind::Model,
+                                  {draft->text, Origin::Accepted, file_.columns[column].title},
+                                  draft->flaw});
         }
     }
     return candidates;
 }
 
+/// Taking back the correction that settled a conflict brings the conflict back.
+SharedLogs::Change Review::changeOf(std::size_t entry, const std::optional<Correction>& correction) const {
+    const Entry& changed = entries_[entry];
+    const auto conflict = conflicts_.find(entry);
+    return {changed.item,
+            !correction && conflict != conflicts_.end()
+                ? conflict->second
+                : StoredCorrection{.slot = changed.slot, .was = changed.given, .correction = correction}};
+}
+
 CorrectionChanges Review::correct(const CorrectionChanges& changes) {
     std::vector<SharedLogs::Change> stored;
     stored.reserve(changes.size());
-    for (const auto& [index, correction] : changes) {
-        const Entry& entry = entries_[index];
-        stored.emplace_back(entry.item, StoredCorrection{.slot = entry.slot,
-                                                         .was = std::string(entry.given),
-                                                         .pictureBytes = entry.pictureBytes,
-                                                         .correction = correction});
+    for (const auto& [entry, correction] : changes) {
+        stored.push_back(changeOf(entry, correction));
     }
     logs_.add(std::move(stored));
     CorrectionChanges back;
-    for (const auto& [index, correction] : changes) {
-        reviewed_ -= entries_[index].correction ? 1 : 0;
-        reviewed_ += correction ? 1 : 0;
-        back.emplace_back(index, std::exchange(entries_[index].correction, correction));
+    for (const auto& [entry, correction] : changes) {
+        reviewed_ -= countsAsReviewed(entries_[entry].correction) ? 1 : 0;
+        reviewed_ += countsAsReviewed(correction) ? 1 : 0;
+        back.emplace_back(entry, std::exchange(entries_[entry].correction, correction));
     }
     return back;
+}
+
+void Review::noteSavedBeside(const CaptionList& list, const std::vector<std::size_t>& entries) {
+    std::vector<SharedLogs::Change> stored;
+    for (const std::size_t entry : readsSidecars(*pictures_) ? entries : std::vector<std::size_t>()) {
+        Entry& saved = entries_[entry];
+        const std::string text = onOneLine(list.captions[entry].text);
+        if (onOneLine(saved.given) == text) {
+            continue;
+        }
+        saved.given = text;
+        if (saved.correction) {
+            stored.push_back(changeOf(entry, saved.correction));
+        }
+    }
+    logs_.add(std::move(stored));
 }
 
 void Review::lead(const ReviewColumn& column) {

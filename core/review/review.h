@@ -3,12 +3,17 @@
 #include "inference/drafts.h"
 #include "review/shared_logs.h"
 
+#include <set>
+
 namespace crosscap {
 
 /// A text that a caption could have.
 struct Candidate {
-    std::string writer; ///< empty for the data's own
-    std::string text;
+    enum class Kind { Data, Model, Corrected };
+
+    Kind kind = Kind::Data;
+    Correction taken; ///< what the caption becomes with it
+    std::optional<Flaw> flaw;
 
     bool operator==(const Candidate&) const = default;
 };
@@ -17,8 +22,9 @@ struct Candidate {
 using CorrectionChanges = std::vector<std::pair<std::size_t, std::optional<Correction>>>;
 
 /// Pictures whose captions a person goes through. It has an entry for each caption that a picture came with,
-/// or else one. An entry shows its correction, or else the data's text, or else the newest model's. The
-/// pictures' own files are never written to. For one thread at a time.
+/// or else one. An entry shows its correction, or else the data's text, or else the newest model's. An
+/// edit of the data's text goes before an older correction. The pictures' own files are never written to. For
+/// one thread at a time.
 class Review {
 public:
     Review(const Workspace& workspace, const std::string& name, const Job& job);
@@ -33,7 +39,7 @@ public:
     ListedCaption caption(std::size_t entry) const;
     /// Of every entry, in order.
     CaptionList list() const;
-    /// The data's text, then each column's.
+    /// The data's text, then corrections that are in doubt, then each column's.
     std::vector<Candidate> candidates(std::size_t entry) const;
 
     const std::optional<Correction>& correction(std::size_t entry) const {
@@ -44,6 +50,9 @@ public:
     /// changed.
     CorrectionChanges correct(const CorrectionChanges& changes);
 
+    /// Takes note that these entries' text files now hold what `list` has for them.
+    void noteSavedBeside(const CaptionList& list, const std::vector<std::size_t>& entries);
+
     /// Makes `column` the first, in place of any of its title or identity.
     void lead(const ReviewColumn& column);
     /// Gives the first column drafts that completeDrafts has kept in draftsFolder().
@@ -53,20 +62,26 @@ private:
     struct Entry {
         std::size_t item = 0;
         std::int64_t slot = 0;
-        std::string_view given; ///< points into the pictures
-        std::uintmax_t pictureBytes = 0;
+        std::string given;
         std::optional<Correction> correction;
     };
 
-    void addEntries(std::size_t item, std::span<const StoredCorrection> corrections);
+    std::shared_ptr<const Domain> readPictures(const Job& job);
+    /// Adds to `settled` the corrections whose data now has another text that is no news.
+    void addEntries(std::size_t item, const PictureCorrections& found,
+                    std::vector<SharedLogs::Change>& settled);
+    SharedLogs::Change changeOf(std::size_t entry, const std::optional<Correction>& correction) const;
 
     Workspace workspace_;
     std::string name_;
     ReviewFile file_;
+    std::set<std::string> unreadable_; ///< ids of the pictures whose text file is in doubt
     std::shared_ptr<const Domain> pictures_;
     SharedLogs logs_;
     std::vector<Entry> entries_;
-    std::vector<Drafts> drafts_; ///< of each column
+    std::map<std::size_t, StoredCorrection> conflicts_;          ///< by entry
+    std::map<std::size_t, std::vector<Correction>> suggestions_; ///< by item
+    std::vector<Drafts> drafts_;                                 ///< of each column
     std::size_t reviewed_ = 0;
 };
 

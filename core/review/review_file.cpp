@@ -9,6 +9,8 @@
 
 #include <spdlog/spdlog.h>
 
+#include <set>
+
 namespace crosscap {
 namespace {
 
@@ -29,16 +31,33 @@ std::string freeReviewName(const Workspace& workspace, std::string stem) {
 
 bool hasMovedTo(const Workspace& workspace, const std::string& name, const ReviewFile& review,
                 const fs::path& folder) {
-    if (!review.domain.empty() || review.pictures.filename() != folder.filename() ||
-        fs::exists(review.pictures)) {
+    if (!review.domain.empty() || fs::exists(review.pictures)) {
         return false;
     }
+    if (folder.filename() != review.pictures.filename() && fs::exists(folder / review.pictures.filename())) {
+        return false; // it was moved into that folder
+    }
     const std::vector<StoredCorrection> corrections = CorrectionLog(reviewFolder(workspace, name)).read();
-    const auto found = std::ranges::count_if(corrections, [&](const StoredCorrection& one) {
-        std::error_code absent;
+    if (corrections.empty()) {
+        return review.pictures.filename() == folder.filename();
+    }
+    // By size, since the pictures may have new names too. Each correction still checks its own picture.
+    std::set<std::uintmax_t> sizes;
+    std::error_code absent;
+    for (const fs::directory_entry& entry :
+         fs::recursive_directory_iterator(folder, fs::directory_options::skip_permission_denied, absent)) {
+        sizes.insert(entry.file_size(absent));
+    }
+    const auto staysPut = [&](const StoredCorrection& one) {
         return fs::file_size(folder / idOfStoredName(one.image), absent) == one.pictureBytes;
-    });
-    return 2 * found >= std::ssize(corrections);
+    };
+    const auto isSomewhere = [&](const StoredCorrection& one) { return sizes.contains(one.pictureBytes); };
+    const auto holdsMost = [&](const auto& test) {
+        return 2 * std::ranges::count_if(corrections, test) >= std::ssize(corrections);
+    };
+    // A folder that only lies somewhere inside this one has not become this one.
+    return holdsMost(staysPut) ||
+           (holdsMost(isSomewhere) && review.pictures.parent_path() == folder.parent_path());
 }
 
 /// Tells the review whose folder has become `folder`, if there is one, and those of its subfolders.

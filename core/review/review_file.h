@@ -30,7 +30,7 @@ void writeReviewFile(const Workspace& workspace, const std::string& name, const 
 // These give the name of the review that has these pictures, and make one if there is none.
 
 std::string reviewOfDomain(const Workspace& workspace, const std::string& domain);
-/// A review whose folder has gone takes a folder of the same name for it, if that has its corrected pictures.
+/// A review whose folder has gone takes this one for it, if this has its corrected pictures.
 /// The reviews of its subfolders follow it.
 std::string reviewOfPictures(const Workspace& workspace, std::vector<fs::path> paths);
 

@@ -1,6 +1,9 @@
 #include "review/saving.h"
 
+#include "inference/drafts.h"
 #include "review/sidecars.h"
+
+#include <fmt/core.h>
 
 #include <algorithm>
 
@@ -8,7 +11,7 @@ namespace crosscap {
 
 SaveReport saveCaptions(const CaptionList& list, const std::vector<std::size_t>& chosen,
                         const SaveChoice& choice, const Job& job) {
-    CaptionList some{list.pictures};
+    CaptionList some{.pictures = list.pictures, .contents = list.contents};
     std::vector<bool> chosenItems(list.pictures->items.size());
     for (const std::size_t place : chosen) {
         chosenItems[some.captions.emplace_back(list.captions[place]).item] = true;
@@ -22,13 +25,20 @@ SaveReport saveCaptions(const CaptionList& list, const std::vector<std::size_t>&
         report = writeCaptionFile(choice.file, some);
     }
     if (choice.beside) {
-        some.captions = list.captions;
-        std::erase_if(some.captions,
-                      [&](const ListedCaption& caption) { return !chosenItems[caption.item]; });
-        const SaveReport beside = SidecarWriter(list.pictures).write(some.captions, choice.overwrite, job);
-        report.captions = std::max(report.captions, beside.captions);
-        report.kept = beside.kept;
-        std::ranges::copy(beside.warnings, std::back_inserter(report.warnings));
+        std::vector<std::size_t> places = firstIndices(list.captions.size());
+        std::erase_if(places, [&](std::size_t place) { return !chosenItems[list.captions[place].item]; });
+        SaveReport beside = Sidecars(list.pictures)
+                                .write(list.captions, places,
+                                       choice.overwrite ? Replacing::AsItWasRead : Replacing::Never, job);
+        beside.captions = std::max(report.captions, beside.captions);
+        beside.notes = std::move(report.notes);
+        std::ranges::move(report.warnings, std::back_inserter(beside.warnings));
+        if (!readsSidecars(*list.pictures)) {
+            beside.notes.push_back(
+                fmt::format("The domain '{}' is read from its {}, and not from the saved .txt files.",
+                            list.pictures->name, list.pictures->format));
+        }
+        report = std::move(beside);
     }
     return report;
 }

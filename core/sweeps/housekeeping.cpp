@@ -1,6 +1,7 @@
 #include "sweeps/housekeeping.h"
 
 #include "review/review_file.h"
+#include "support/rollback.h"
 #include "support/strings.h"
 #include "support/text_file.h"
 #include "sweeps/slurm.h"
@@ -90,7 +91,8 @@ void checkNothingWorksOn(const Workspace& workspace, Kept kind, const std::strin
     }
 }
 
-void followRenamedRun(Sweep sweep, const std::string& name, const std::string& newName) {
+void followRenamedRun(Sweep sweep, const std::string& name, const std::string& newName, Rollback& rollback) {
+    rollback.add([before = sweep] { saveSweep(before); });
     for (SweepRun& run : sweep.runs) {
         run.name = run.name == name ? newName : run.name;
         run.root = run.root == name ? newName : run.root;
@@ -104,16 +106,19 @@ void followRenamedRun(Sweep sweep, const std::string& name, const std::string& n
     saveSweep(sweep);
     for (const auto& [folder, extension] :
          {std::pair{"failures", ".json"}, {"stopped", ".json"}, {"logs", ".log"}}) {
-        std::error_code absent;
-        fs::rename(sweep.folder / folder / (name + extension), sweep.folder / folder / (newName + extension),
-                   absent);
+        if (const fs::path file = sweep.folder / folder / (name + extension); fs::exists(file)) {
+            rollback.rename(file, sweep.folder / folder / (newName + extension));
+        }
     }
 }
 
-void followInReviews(const Workspace& workspace, const std::string& name, const std::string& newName) {
+void followInReviews(const Workspace& workspace, const std::string& name, const std::string& newName,
+                     Rollback& rollback) {
     for (auto& [review, file] : soundReviews(workspace)) {
         for (ReviewColumn& column : file.columns) {
             if (column.choice.run == name) {
+                rollback.add(
+                    [&workspace, own = review, before = file] { writeReviewFile(workspace, own, before); });
                 column.choice.run = newName;
                 column.title = writerTitle(workspace, column.choice);
                 writeReviewFile(workspace, review, file);
@@ -139,25 +144,31 @@ void renameRun(const Workspace& workspace, const std::string& name, const std::s
     for (const Run& follower : followers) {
         checkIsIdle(follower.folder());
     }
-    fs::rename(workspace.runsFolder() / name, workspace.runsFolder() / newName);
+    Rollback rollback;
+    rollback.rename(workspace.runsFolder() / name, workspace.runsFolder() / newName);
     for (const Run& follower : followers) {
         follower.writeOrigin(newName);
+        rollback.add([follower, name] { follower.writeOrigin(name); });
     }
     for (const Sweep& sweep : sweepsUsing(workspace, Kept::Run, name)) {
-        followRenamedRun(sweep, name, newName);
+        followRenamedRun(sweep, name, newName, rollback);
     }
-    followInReviews(workspace, name, newName);
+    followInReviews(workspace, name, newName, rollback);
+    rollback.dismiss();
 }
 
 void renameSweep(const Workspace& workspace, const std::string& name, const std::string& newName) {
     if (fs::exists(sweepFolder(workspace, newName))) {
         throw InputError(sweepFolder(workspace, newName), "exists. Choose another name");
     }
-    fs::rename(sweepFolder(workspace, name), sweepFolder(workspace, newName));
+    Rollback rollback;
+    rollback.rename(sweepFolder(workspace, name), sweepFolder(workspace, newName));
     for (Sweep& sweep : sweepsUsing(workspace, Kept::Sweep, name)) {
+        rollback.add([before = sweep] { saveSweep(before); });
         std::ranges::replace(std::get<std::vector<std::string>>(sweep.options.at("tuned")), name, newName);
         saveSweep(sweep);
     }
+    rollback.dismiss();
 }
 
 /// It leaves its place at once, so that nobody sees half of it.

@@ -1,5 +1,6 @@
 #include "sweeps/launch.h"
 
+#include "support/failure_text.h"
 #include "support/hash.h"
 #include "support/parallel.h"
 #include "support/process.h"
@@ -162,7 +163,7 @@ void launchLocally(const Workspace& workspace, const Sweep& sweep, const fs::pat
             } else if (const std::optional<int> status = process ? process->poll() : std::nullopt) {
                 if (*status > 2 || (*status != 0 && !readFailure(sweep, run))) {
                     recordFailure(sweep, run,
-                                  fmt::format("its process ended with status {}; see {}", *status,
+                                  fmt::format("{} with status {}; see {}", processEnd, *status,
                                               sweep.logFile(run).string()));
                 }
                 spdlog::info("{}: {}", run, *status == 0 ? "done" : "failed");
@@ -258,8 +259,8 @@ bool workOnSweep(const Workspace& workspace, const Sweep& sweep, const std::stri
         } catch (const Cancelled&) {
             throw;
         } catch (const std::exception& error) {
-            spdlog::error("{}: {}", run.name, error.what());
-            recordFailure(sweep, run.name, error.what());
+            spdlog::error("{}: {}", run.name, failureText(error));
+            recordFailure(sweep, run.name, failureText(error));
             succeeded = false;
         }
     }

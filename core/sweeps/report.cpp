@@ -92,6 +92,7 @@ Json toJson(const Report& report) {
                                    {"oracle", row.oracle},
                                    {"synthetic", row.synthetic},
                                    {"upper_bound", row.upperBound},
+                                   {"target_gave", targetGaveName(row.gave)},
                                    {"selection", row.selection},
                                    {"pretrained", row.pretrained},
                                    {"uses_scoring_encoder", row.usesScoringEncoder},
@@ -110,10 +111,11 @@ Json toJson(const Report& report) {
         }
     }
     Json averages = Json::array();
-    for (const auto& [label, cider, upperBound, oracle] : report.averages) {
+    for (const auto& [label, cider, upperBound, oracle, gave] : report.averages) {
         averages.push_back({{"label", label},
                             {"upper_bound", upperBound},
                             {"oracle", oracle},
+                            {"target_gave", targetGaveName(gave)},
                             {ciderKey, meanToJson(cider)}});
     }
     return {{"title", report.title}, {"rows", rows}, {"averages", averages}, {"notes", report.notes}};

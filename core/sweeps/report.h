@@ -19,7 +19,8 @@ struct ReportRow {
     bool oracle = false;
     bool synthetic = false;
     bool upperBound = false; ///< trained on the target's pairs
-    std::string selection;   ///< how the checkpoint was chosen
+    TargetGave gave = TargetGave::Nothing;
+    std::string selection; ///< how the checkpoint was chosen
     std::size_t images = 0;
     std::map<std::string, SeedMean> scores;
     std::vector<double> ciderOfSeeds;
@@ -40,9 +41,11 @@ struct ReportRow {
     /// Which of the target's images it was scored on, and how, if a table has several ways.
     std::string scope;
 
-    bool isComparableWith(const ReportRow& other) const {
+    bool hasImagesOf(const ReportRow& other) const {
         return plan.target == other.plan.target && scope == other.scope;
     }
+    /// Only the rows of one group are tested against each other, or ranked.
+    bool isInGroupOf(const ReportRow& other) const { return hasImagesOf(other) && gave == other.gave; }
 };
 
 /// `label`, with "(upper bound)" and "(oracle)" where those are due.
@@ -53,7 +56,8 @@ struct TargetAverage {
     std::string label;
     SeedMean cider;
     bool upperBound = false;
-    bool oracle = false; ///< on any of the targets
+    bool oracle = false;                   ///< on any of the targets
+    TargetGave gave = TargetGave::Nothing; ///< the most that any of them gave
 };
 
 struct Report {
@@ -68,7 +72,7 @@ struct Report {
 
 /// From the stored evaluations, of which it renews those that are stale or damaged; it trains nothing. Runs
 /// whose training data has changed are left out, and all rows of a target are scored on the same images.
-/// Each target's first row is its baseline, or its first row of xe if it has one.
+/// A target's rows are grouped by what it gave. A group's baseline is its first row of xe, or else its first.
 Report reportSweep(const Workspace& workspace, const Sweep& sweep, const Job& job);
 
 /// On the reference scorer's scale.

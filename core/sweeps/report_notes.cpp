@@ -46,15 +46,25 @@ std::vector<std::string> notesOnRows(const Report& report, const std::string& im
     if (any([](const ReportRow& row) { return row.baseline && !row.testCoversSeeds; })) {
         notes.emplace_back(oneSeedNote);
     }
-    std::vector<std::string> averages;
-    averages.reserve(report.averages.size());
-    for (const auto& [label, cider, upperBound, oracle] : report.averages) {
-        averages.push_back(
+    const bool namesGroups = any([](const ReportRow& row) { return row.gave != TargetGave::Nothing; });
+    if (namesGroups) {
+        notes.emplace_back(
+            "Rows are grouped by what their runs saw of the target, and are compared only within a group.");
+    }
+    if (any([](const ReportRow& row) { return row.gave == TargetGave::References; })) {
+        notes.emplace_back("Saw the references: the run's training text holds scored references from outside "
+                           "the target's training split. Such a row does not compete.");
+    }
+    std::map<TargetGave, std::vector<std::string>> averages;
+    for (const auto& [label, cider, upperBound, oracle, gave] : report.averages) {
+        averages[gave].push_back(
             fmt::format("{} {:.1f}", markedLabel(label, upperBound, oracle), 100 * cider.mean) +
             (cider.standardError ? fmt::format(" ± {:.1f}", 100 * *cider.standardError) : ""));
     }
-    if (!averages.empty()) {
-        notes.push_back(fmt::format("CIDEr-D on average over the targets: {}.", joined(averages, "; ")));
+    for (const auto& [gave, texts] : averages) {
+        notes.push_back(fmt::format("CIDEr-D on average over the targets{}: {}.",
+                                    namesGroups ? " (" + targetGaveText(gave) + ')' : "",
+                                    joined(texts, "; ")));
     }
     std::map<std::string, std::set<std::string>> methodsByRule;
     for (const ReportRow& row : report.rows) {

@@ -55,6 +55,7 @@ void summarize(ReportRow& row, const std::vector<Evaluation>& seeds, const Job& 
             row.scores[key] = seedMean(ofSeeds);
         }
     }
+    row.gave = std::ranges::max(seeds, {}, &Evaluation::gave).gave;
     row.ciderOfSeeds = values[ciderKey];
     row.images = seeds.front().images.size();
     row.synthetic = seeds.front().synthetic;
@@ -66,7 +67,7 @@ void summarize(ReportRow& row, const std::vector<Evaluation>& seeds, const Job& 
 
 std::size_t baselineOf(const std::vector<ReportRow>& rows, const ReportRow& tested) {
     const auto rank = [&](const ReportRow& row) {
-        return !row.isComparableWith(tested) ? 2 : row.plan.method == "xe" ? 0 : 1;
+        return !row.isInGroupOf(tested) ? 2 : row.plan.method == "xe" ? 0 : 1;
     };
     return std::ranges::min_element(rows, {}, rank) - rows.begin();
 }
@@ -118,6 +119,7 @@ void scoreRows(std::vector<ReportRow>& rows, const Workspace& workspace,
         ReportRow& row = rows[index];
         const Protocol protocol = protocolOfMethod(row.plan.method);
         row.upperBound = protocol == Protocol::UpperBound;
+        row.gave = gaveUnder(protocol);
         const std::vector<Evaluation> seeds = seedsOf(index);
         if (seeds.empty()) {
             continue;
@@ -127,15 +129,31 @@ void scoreRows(std::vector<ReportRow>& rows, const Workspace& workspace,
         row.selection =
             row.plan.settings.contains("step") ? "a step chosen by hand" : selectionRule(first, protocol);
         row.pretrained = pretrainedModelsOf(workspace, first).names;
+    }
+    std::vector<std::size_t> order(rows.size());
+    std::iota(order.begin(), order.end(), 0);
+    std::ranges::stable_sort(order, {}, [&](std::size_t index) {
+        const auto first = std::ranges::find_if(
+            rows, [&](const ReportRow& other) { return other.hasImagesOf(rows[index]); });
+        return std::pair(first, rows[index].gave);
+    });
+    std::vector<ReportRow> grouped(rows.size());
+    std::ranges::transform(order, grouped.begin(), [&](std::size_t index) { return rows[index]; });
+    rows = std::move(grouped);
+    for (std::size_t index = 0; index < rows.size(); ++index) {
+        job.advance("Testing the differences", static_cast<std::int64_t>(index), std::ssize(rows));
+        ReportRow& row = rows[index];
         const std::size_t baseline = baselineOf(rows, row);
-        if (const std::vector<Evaluation> others =
-                baseline == index ? std::vector<Evaluation>() : seedsOf(baseline);
-            !others.empty()) {
-            Comparison comparison = compareEvaluations(pointersTo(seeds), pointersTo(others), {job.stop});
-            row.baseline = baseline;
-            row.lead = std::move(comparison.differences);
-            row.testCoversSeeds = comparison.coversSeeds;
+        if (baseline == index || row.runs.empty() || rows[baseline].runs.empty() ||
+            row.gave == TargetGave::References) {
+            continue;
         }
+        const std::vector<Evaluation> seeds = seedsOf(order[index]);
+        const std::vector<Evaluation> others = seedsOf(order[baseline]);
+        Comparison comparison = compareEvaluations(pointersTo(seeds), pointersTo(others), {job.stop});
+        row.baseline = baseline;
+        row.lead = std::move(comparison.differences);
+        row.testCoversSeeds = comparison.coversSeeds;
     }
 }
 
@@ -148,6 +166,7 @@ std::vector<TargetAverage> targetAverages(const std::vector<ReportRow>& rows) {
     for (const ReportRow& first : rows) {
         std::vector<double> ofSeeds(first.plan.runs.size());
         std::size_t done = 0;
+        TargetGave gave = first.gave;
         for (const ReportRow& row : rows) {
             if (row.label == first.label && row.ciderOfSeeds.size() == ofSeeds.size()) {
                 std::ranges::transform(ofSeeds, row.ciderOfSeeds, ofSeeds.begin(),
@@ -155,13 +174,15 @@ std::vector<TargetAverage> targetAverages(const std::vector<ReportRow>& rows) {
                                            return sum + cider / static_cast<double>(targets.size());
                                        });
                 ++done;
+                gave = std::max(gave, row.gave);
             }
         }
         if (first.plan.target == rows.front().plan.target && done == targets.size() && done > 1) {
             averages.push_back({first.label, seedMean(ofSeeds), first.upperBound,
-                                std::ranges::any_of(rows, &ReportRow::oracle)});
+                                std::ranges::any_of(rows, &ReportRow::oracle), gave});
         }
     }
+    std::ranges::stable_sort(averages, {}, &TargetAverage::gave);
     return averages;
 }
 

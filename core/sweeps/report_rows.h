@@ -7,8 +7,8 @@ namespace crosscap {
 
 std::string labelOf(const SweepRow& row, const std::vector<SweepRow>& all);
 
-/// Gives each row its scores, and its test against the first row of xe on the same images, or else the first
-/// row.
+/// Gives each row its scores, and its test against its group's baseline. Then it puts each group's rows
+/// together.
 void scoreRows(std::vector<ReportRow>& rows, const Workspace& workspace,
                const std::function<std::vector<Evaluation>(std::size_t row)>& seedsOf, const Job& job);
 

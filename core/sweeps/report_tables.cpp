@@ -71,10 +71,13 @@ TextRows rowCells(const Report& report, bool allScores) {
     if (report.namesRuns) {
         rows[0].emplace_back("Runs");
     }
+    const bool namesGroups = std::ranges::any_of(
+        report.rows, [](const ReportRow& row) { return row.gave != TargetGave::Nothing; });
     for (const ReportRow& row : report.rows) {
         std::vector<std::string> cells{row.plan.target + (row.scope.empty() ? "" : ", " + row.scope) +
                                            (row.synthetic ? " (synthetic)" : "") +
-                                           (row.oracle ? " (oracle)" : ""),
+                                           (row.oracle ? " (oracle)" : "") +
+                                           (namesGroups ? ": " + targetGaveText(row.gave) : ""),
                                        markedLabel(row.label, row.upperBound),
                                        row.runs.size() == row.plan.runs.size()
                                            ? std::to_string(row.runs.size())
@@ -163,7 +166,7 @@ bool isBest(const Report& report, std::size_t row, const std::string& column) {
     const ReportRow& own = report.rows[row];
     const auto score =
         std::ranges::find(own.scores, column, [](const auto& entry) { return scoreTitle(entry.first); });
-    if (score == own.scores.end() || own.upperBound) {
+    if (score == own.scores.end() || own.gave == TargetGave::References) {
         return false;
     }
     // As they are printed, so that equal figures look equal.
@@ -171,8 +174,7 @@ bool isBest(const Report& report, std::size_t row, const std::string& column) {
         return parseReal(percent(one.scores.at(score->first).mean));
     };
     const auto competes = [&](const ReportRow& other) {
-        return &other != &own && other.isComparableWith(own) && !other.upperBound &&
-               other.scores.contains(score->first);
+        return &other != &own && other.isInGroupOf(own) && other.scores.contains(score->first);
     };
     return std::ranges::any_of(report.rows, competes) &&
            std::ranges::none_of(report.rows, [&](const ReportRow& other) {
@@ -201,7 +203,7 @@ std::string latexReport(const Report& report, const TableChoice& choice) {
     std::string body = line(header, " & ", latexCell) + " \\\\\n";
     for (std::size_t row = 0; row + 1 < rows.size(); ++row) {
         const bool newTarget =
-            row == 0 || (!report.tuning && !report.rows[row].isComparableWith(report.rows[row - 1]));
+            row == 0 || (!report.tuning && !report.rows[row].isInGroupOf(report.rows[row - 1]));
         body += newTarget ? "\\midrule\n" : "";
         for (std::size_t column = 0; column < header.size(); ++column) {
             const std::string cell = latexCell(rows[row + 1][column]);
@@ -235,7 +237,7 @@ std::string csvReport(const Report& report) {
     }
     text += ",CIDEr_low,CIDEr_high,CIDEr_lead,p,CIDEr_shuffled,CIDEr_constant,distinct_captions,upper_bound,"
             "pretrained,uses_scoring_encoder";
-    text += report.namesRuns ? ",scope,runs\n" : "\n";
+    text += report.namesRuns ? ",scope,runs,target_gave\n" : ",target_gave\n";
     for (const ReportRow& row : report.rows) {
         if (row.runs.empty()) {
             continue;
@@ -265,8 +267,8 @@ std::string csvReport(const Report& report) {
         add(row.distinctCaptions);
         text += fmt::format(",{},{},{}", row.upperBound, csvText(joined(row.pretrained, "; ")),
                             row.usesScoringEncoder);
-        text +=
-            report.namesRuns ? ',' + line({row.scope, joined(row.runs, "; ")}, ",", csvText) + '\n' : "\n";
+        text += report.namesRuns ? ',' + line({row.scope, joined(row.runs, "; ")}, ",", csvText) : "";
+        text += ',' + targetGaveName(row.gave) + '\n';
     }
     return text;
 }

@@ -17,8 +17,8 @@ struct TableChoice {
 TextRows reportCells(const Report& report, const TableChoice& choice = {});
 /// Or else of figures.
 bool isTextColumn(const TextRows& rows, std::size_t column);
-/// Whether no row on the same images has a higher score in the column of that title. Upper bounds do not
-/// compete.
+/// Whether no other row of its group has a higher score in the column of that title. Those that saw the
+/// references do not compete.
 bool isBest(const Report& report, std::size_t row, const std::string& column);
 
 std::string markdownReport(const Report& report, const TableChoice& choice = {});

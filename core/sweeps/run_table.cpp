@@ -228,7 +228,7 @@ private:
         const auto known = std::ranges::find_if(groups_, [&](const Group& other) {
             const auto twin = other.seeds.find(named.seed);
             return other.cohort == group.cohort && other.images == group.images &&
-                   other.row.isComparableWith(group.row) &&
+                   other.row.hasImagesOf(group.row) &&
                    (twin == other.seeds.end() || twin->second.run.name() == run.name());
         });
         Group& home = known != groups_.end() ? *known : groups_.emplace_back(std::move(group));
@@ -246,7 +246,7 @@ private:
             const auto differs = [&](const Group& other) {
                 const SweepRow& plan = other.row.plan;
                 const auto theirs = other.settings.find(entry.first);
-                return other.row.isComparableWith(group.row) && plan.method == group.row.plan.method &&
+                return other.row.hasImagesOf(group.row) && plan.method == group.row.plan.method &&
                        plan.model == group.row.plan.model && theirs != other.settings.end() &&
                        settingText(theirs->second) != settingText(entry.second);
             };
@@ -273,7 +273,7 @@ private:
                 plan.settings = own;
             }
             const bool imagesDiffer = std::ranges::any_of(groups_, [&](const Group& other) {
-                return other.row.isComparableWith(group.row) && other.images != group.images;
+                return other.row.hasImagesOf(group.row) && other.images != group.images;
             });
             scopes.push_back(!imagesDiffer ? group.row.scope
                                            : fmt::format("{}{}{} images [{}]", group.row.scope,

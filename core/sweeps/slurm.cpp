@@ -125,7 +125,7 @@ void recordEnds(const Sweep& sweep, const JobArray& array) {
             continue;
         }
         const std::string cause = fmt::format(
-            "its Slurm job {} ended{}; see {}", task, state.empty() ? "" : " as " + state,
+            "{} {} ended{}; see {}", slurmJobEnd, task, state.empty() ? "" : " as " + state,
             said.empty() ? sweep.logFile(array.roots[index]).string()
                          : fmt::format("{}: {}", log.string(), splitAt(trimmed(said), '\n').back()));
         for (const SweepRun& run : sweep.runs) {

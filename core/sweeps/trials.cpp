@@ -1,15 +1,18 @@
 #include "sweeps/trials.h"
 
+#include "inference/drafts.h"
 #include "support/settings_file.h"
 #include "support/strings.h"
 #include "sweeps/early_stopping.h"
 #include "sweeps/failures.h"
 #include "sweeps/sweep_scores.h"
 #include "training/experiment.h"
+#include "training/exposure.h"
 #include "training/run_inputs.h"
 #include "training/run_options.h"
 
 #include <fmt/core.h>
+#include <spdlog/spdlog.h>
 
 #include <set>
 
@@ -61,6 +64,27 @@ void readTrial(DataSurvey& survey, const Sweep& sweep, const TuningResult& tunin
     }
 }
 
+/// Those that it names, and the design's targets that have their pictures under another name.
+std::vector<std::string> domainsSeenBy(DataSurvey& survey, const TuningResult& tuning, const Sweep& sweep,
+                                       const SweepDesign& design) {
+    const Run best = Run::open(survey.workspace(), tuning.trials[*tuning.best].run);
+    const std::string& scored = sweep.rows.at(0).target;
+    std::vector<std::string> seen = tuning.seenDomains;
+    const std::vector<std::string> named = readOptions<SweepOptions>(design.options).targets;
+    for (const std::string& target : named.empty() ? survey.workspace().domainNames() : named) {
+        try {
+            if (exposureTo(survey, best, target).level != Protocol::Generalization ||
+                (tuning.rule != TuningRule::Sources &&
+                 sharesPictures(survey, scored, firstIndices(survey.domain(scored)->items.size()), target))) {
+                seen.push_back(target);
+            }
+        } catch (const InputError& unreadable) {
+            spdlog::debug("{}", unreadable.what());
+        }
+    }
+    return seen;
+}
+
 } // namespace
 
 std::string trialStateName(TrialState state) {
@@ -99,11 +123,13 @@ TuningResult readTuning(const Workspace& workspace, const Sweep& sweep, const Jo
             trial.score = evaluation.scores.at(tuning.scoreKey);
         }
         if (!trial.score && trial.state != TrialState::StoppedEarly) {
-            trial.state = failure ? TrialState::Failed : TrialState::Waiting;
-        }
-        if (trial.state == TrialState::Failed) {
-            tuning.failures.push_back(
-                fmt::format("Trial {} failed: {}", tuning.trials.size(), failure.value_or("")));
+            // A kill says nothing of its settings, so such a trial is still to do.
+            trial.state = failure && !tellsOfKill(*failure) ? TrialState::Failed : TrialState::Waiting;
+            if (failure) {
+                tuning.failures.push_back(
+                    fmt::format("Trial {} {}: {}", tuning.trials.size(),
+                                trial.state == TrialState::Failed ? "failed" : "was interrupted", *failure));
+            }
         }
     }
     const double sign = tuning.scoreKey == TuningResult::lossKey ? -1 : 1;
@@ -137,6 +163,7 @@ Json toJson(const TuningResult& tuning) {
 }
 
 void takeTunedSettings(const Workspace& workspace, SweepDesign& design, const Job& job) {
+    DataSurvey survey(workspace, job);
     for (const std::string& name : readOptions<SweepOptions>(design.options).tuned) {
         const Sweep sweep = openSweep(workspace, name);
         if (!isTuning(sweep)) {
@@ -146,8 +173,8 @@ void takeTunedSettings(const Workspace& workspace, SweepDesign& design, const Jo
         if (!tuning.best || std::ranges::count(tuning.trials, TrialState::Waiting, &Trial::state) > 0) {
             throw InputError(sweep.folder, "is not done. Run the tune command with its name again");
         }
-        design.tuned.push_back(
-            {tuning.method, tuning.target, tuning.seenDomains, tuning.trials[*tuning.best].settings});
+        design.tuned.push_back({tuning.method, tuning.target, domainsSeenBy(survey, tuning, sweep, design),
+                                tuning.trials[*tuning.best].settings});
     }
 }
 

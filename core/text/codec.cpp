@@ -2,6 +2,7 @@
 
 #include "support/strings.h"
 #include "text/characters.h"
+#include "text/written_text.h"
 
 #include <algorithm>
 
@@ -45,7 +46,7 @@ WordIds TextCodec::tokens(std::string_view caption, std::size_t maxWords) const 
 }
 
 std::string TextCodec::text(const WordIds& tokens) const {
-    return pieces_ == nullptr ? joined(vocabulary_->decode(tokens), " ")
+    return pieces_ == nullptr ? writtenText(vocabulary_->decode(tokens))
                               : wellFormed(trimmed(spellingOf(tokens, *pieces_).bytes));
 }
 

@@ -237,7 +237,9 @@ bool needsSources(const Settings& settings) {
 
 std::vector<std::string> possibleSources(const Workspace& workspace) {
     std::vector<std::string> names = workspace.domainNames();
-    std::erase_if(names, [&](const std::string& name) { return workspace.isUnpaired(name); });
+    std::erase_if(names, [&](const std::string& name) {
+        return workspace.isUnpaired(name) || workspace.isOfCorrections(name);
+    });
     return names;
 }
 

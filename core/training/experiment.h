@@ -69,7 +69,8 @@ bool trainsCaptioner(const Settings& settings);
 /// By the method, and by what else `settings` hold. True for a method that does not exist.
 bool needsSources(const Settings& settings);
 
-/// The workspace's domains that have pairs to train on.
+/// The domains that are sources unless some are named: those that have pairs, but for those of corrections,
+/// whose pictures are often the target's.
 std::vector<std::string> possibleSources(const Workspace& workspace);
 
 /// For work outside a run: `chosen` ("encoder.*", "device" and "precision") over the workspace's defaults.

@@ -48,14 +48,6 @@ std::string dataDigest(DataSurvey& survey, const Settings& settings) {
     return sum.text();
 }
 
-std::optional<Run> earlierRun(const Workspace& workspace, const Settings& settings) {
-    const std::string from = readOptions<ExperimentOptions>(settings).from;
-    if (from.empty() || !fs::exists(workspace.runsFolder() / from)) {
-        return std::nullopt;
-    }
-    return Run::open(workspace, from);
-}
-
 void addOwnImages(const Run& run, ImageIds& images) {
     const RunSplits splits = run.splits();
     for (const std::string& name : trainedDomains(run.settings())) {
@@ -139,6 +131,14 @@ Standing adopt(DataSurvey& survey, const Run& run) {
 }
 
 } // namespace
+
+std::optional<Run> earlierRun(const Workspace& workspace, const Settings& settings) {
+    const std::string from = readOptions<ExperimentOptions>(settings).from;
+    if (from.empty() || !fs::exists(workspace.runsFolder() / from)) {
+        return std::nullopt;
+    }
+    return Run::open(workspace, from);
+}
 
 RunInputs currentInputs(DataSurvey& survey, const Settings& settings) {
     RunInputs inputs{dataDigest(survey, settings)};

@@ -16,6 +16,9 @@ struct RunInputs {
     std::map<std::string, std::size_t> leftOut; ///< as GuardedSplits::leftOut
 };
 
+/// The run that one with these settings starts from, if it is still there.
+std::optional<Run> earlierRun(const Workspace& workspace, const Settings& settings);
+
 /// Of a run that would begin now with resolved `settings`, but for `leftOut`.
 RunInputs currentInputs(DataSurvey& survey, const Settings& settings);
 

@@ -97,7 +97,7 @@ TrainingResult train(const Workspace& workspace, const std::string& name, const 
     }
     std::optional<StoredWeights> earlier = startingWeights(workspace, asked);
     if (earlier) {
-        checkNoLeakFrom(workspace, asked, Run::open(workspace, settingText(asked.at("from"))),
+        checkNoLeakFrom(survey, asked, Run::open(workspace, settingText(asked.at("from"))),
                         earlier->card.seen);
     }
     if (!trainsCaptioner(asked)) {

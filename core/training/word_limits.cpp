@@ -17,14 +17,14 @@ constexpr double shareForPolicy = 0.95;
 std::vector<std::int64_t> trainingLengths(DataSurvey& survey, const std::string& name,
                                           const Settings& settings) {
     const auto named = readOptions<ExperimentOptions>(settings);
-    const auto& ofItems = survey.captionLengths(name);
+    const auto& ofItems = survey.captionFacts(name);
     std::vector<std::int64_t> lengths;
     if (name == named.target && protocolOfMethod(named.method) == Protocol::Adaptation) {
-        lengths = ofItems.back();
+        std::ranges::transform(ofItems.back(), std::back_inserter(lengths), &CaptionFacts::words);
     }
     for (const std::size_t item :
          splitDomain(*survey.domain(name), readOptions<SplitOptions>(settings)).train) {
-        lengths.insert(lengths.end(), ofItems[item].begin(), ofItems[item].end());
+        std::ranges::transform(ofItems[item], std::back_inserter(lengths), &CaptionFacts::words);
     }
     std::ranges::sort(lengths);
     return lengths;

@@ -1,6 +1,8 @@
 #include "workspace/data_survey.h"
 
+#include "support/hash.h"
 #include "support/parallel.h"
+#include "support/strings.h"
 #include "text/tokenizer.h"
 
 #include <numeric>
@@ -46,20 +48,21 @@ Signatures DataSurvey::signatures(const Domain& domain, const std::vector<std::s
     return chosen;
 }
 
-const std::vector<std::vector<std::int64_t>>& DataSurvey::captionLengths(const std::string& name) {
-    if (!captionLengths_.contains(name)) {
+const std::vector<std::vector<CaptionFacts>>& DataSurvey::captionFacts(const std::string& name) {
+    if (!captionFacts_.contains(name)) {
         const Domain& data = *domain(name);
-        std::vector<std::vector<std::int64_t>> lengths(data.items.size() + 1);
-        parallelFor(lengths.size(), [&](std::size_t item) {
+        std::vector<std::vector<CaptionFacts>> facts(data.items.size() + 1);
+        parallelFor(facts.size(), [&](std::size_t item) {
             job_.throwIfStopped();
             for (const std::string& text :
                  item < data.items.size() ? data.items[item].captions : data.sentences) {
-                lengths[item].push_back(std::ssize(tokenize(text)));
+                const Tokens words = tokenize(text);
+                facts[item].push_back({std::ssize(words), hash64(joined(words, " "))});
             }
         });
-        captionLengths_.emplace(name, std::move(lengths));
+        captionFacts_.emplace(name, std::move(facts));
     }
-    return captionLengths_.at(name);
+    return captionFacts_.at(name);
 }
 
 std::vector<std::string> idsOf(const Domain& domain, const std::vector<std::size_t>& items) {

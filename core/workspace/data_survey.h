@@ -7,6 +7,11 @@
 
 namespace crosscap {
 
+struct CaptionFacts {
+    std::int64_t words = 0;
+    std::uint64_t key = 0; ///< the same for captions that the scorer takes for the same
+};
+
 /// The workspace's data as it is now, for one piece of work on one thread. It looks at each domain once, so
 /// that a sweep can ask about many runs. Every call throws InputError for a domain that cannot be read.
 class DataSurvey {
@@ -21,15 +26,15 @@ public:
     const Signatures& signatures(const std::string& name);
     /// One for each of `items`, of any domain.
     Signatures signatures(const Domain& domain, const std::vector<std::size_t>& items);
-    /// The number of words of each caption, item by item, with the unpaired sentences as one more item.
-    const std::vector<std::vector<std::int64_t>>& captionLengths(const std::string& name);
+    /// Of each caption, item by item, with the unpaired sentences as one more item.
+    const std::vector<std::vector<CaptionFacts>>& captionFacts(const std::string& name);
 
 private:
     Workspace workspace_;
     Job job_;
     std::map<std::string, std::shared_ptr<const Domain>> domains_;
     std::map<std::string, Signatures> signatures_;
-    std::map<std::string, std::vector<std::vector<std::int64_t>>> captionLengths_;
+    std::map<std::string, std::vector<std::vector<CaptionFacts>>> captionFacts_;
 };
 
 std::vector<std::string> idsOf(const Domain& domain, const std::vector<std::size_t>& items);

@@ -389,6 +389,10 @@ bool Workspace::isUnpaired(const std::string& name) const {
     return !recipe.empty() && std::ranges::none_of(recipe, pairsCaptions);
 }
 
+bool Workspace::isOfCorrections(const std::string& name) const {
+    return entry(originOf(name)).source.path.parent_path().parent_path() == correctionsFolder();
+}
+
 bool Workspace::hasRegions(const std::string& name) const {
     const auto file = state_->file();
     return std::ranges::count(listed(*file, originOf(name)).recipe, Gives::Regions, &RecipePart::gives) > 0;

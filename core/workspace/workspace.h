@@ -32,6 +32,8 @@ public:
     const fs::path& folder() const;
     fs::path cacheFolder() const { return folder() / "cache"; }
     fs::path runsFolder() const { return folder() / "runs"; }
+    /// Of the domains that fine-tuning makes.
+    fs::path correctionsFolder() const { return folder() / "corrections"; }
     fs::path experimentsFolder() const { return folder() / "experiments"; }
 
     /// In the order in which they were added.
@@ -74,6 +76,8 @@ public:
     /// Whether its pictures have no captions of their own. Reads no data, so it is false until it was first
     /// read.
     bool isUnpaired(const std::string& name) const;
+    /// Whether fine-tuning made it of a review's corrections. Reads no data either.
+    bool isOfCorrections(const std::string& name) const;
     /// Whether it comes with precomputed features. Reads no data either.
     bool hasRegions(const std::string& name) const;
 

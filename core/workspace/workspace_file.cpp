@@ -29,6 +29,7 @@ std::vector<std::pair<std::string, Field>> fieldsOf(ListedDomain& domain) {
             {"images", &source.images},
             {"image_column", &source.imageColumn},
             {"caption_column", &source.captionColumn},
+            {"group_column", &source.groupColumn},
             {"split", &source.split},
             {"split_file", &source.splitFile},
             {"regions", &source.regions},
@@ -276,15 +277,18 @@ WorkspaceFile WorkspaceFile::upgraded() const {
 
 std::string optionsDigest(const DataSource& source) {
     const auto given = [](bool option) { return std::string(option ? "yes" : ""); };
-    const Strings options{source.imageColumn,
-                          source.captionColumn,
-                          source.split,
-                          source.encoding,
-                          source.splitFile.filename(),
-                          given(!source.images.empty()),
-                          given(!source.regions.empty()),
-                          given(source.keepFlagged),
-                          given(source.merge)};
+    Strings options{source.imageColumn,
+                    source.captionColumn,
+                    source.split,
+                    source.encoding,
+                    source.splitFile.filename(),
+                    given(!source.images.empty()),
+                    given(!source.regions.empty()),
+                    given(source.keepFlagged),
+                    given(source.merge)};
+    if (!source.groupColumn.empty()) { // only then, so that stored digests hold
+        options.push_back(source.groupColumn);
+    }
     return std::ranges::all_of(options, &std::string::empty) ? "" : Digest().add(options).text().substr(0, 8);
 }
 
@@ -374,7 +378,7 @@ WorkspaceFile WorkspaceFile::rewritten(const ListedDomain& old, const ListedDoma
 }
 
 void WorkspaceFile::write() const {
-    writeFileAtomically(folder_ / name, text_);
+    writeFileAtomically(savingPlace(folder_ / name), text_);
 }
 
 } // namespace crosscap

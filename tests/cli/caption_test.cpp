@@ -1,6 +1,7 @@
 // Captioning folders, saving the captions, and chat servers.
 #include "cli_workspace.h"
 #include "harness/mock_chat.h"
+#include "hub/chat_keys.h"
 #include "support/strings.h"
 
 namespace crosscap::test {
@@ -54,7 +55,7 @@ private Q_SLOTS:
     }
 
     void thePretrainedModelNeedsNoWorkspaceAndSaysWhatItsRunSays() {
-        const std::vector<std::string> model{"--set", "vlm.model=" + tinyModel("smolvlm").string(), "--set",
+        const std::vector<std::string> model{"--set", "vlm.model=" + tinyTalker(*scratch_).string(), "--set",
                                              "decode.max_words=12"};
         const CliResult result =
             runCli({"--json", "caption", "--pretrained", pictures_, model[0], model[1], model[2], model[3]},
@@ -63,11 +64,20 @@ private Q_SLOTS:
         QCOMPARE(result.json().at("captions").size(), 3U);
         QVERIFY(fs::is_empty(*scratch_ / "cache/crosscap/captioning") &&
                 !fs::exists(*scratch_ / "crosscap.toml"));
-        study_.json({"train", "--name", "as-it-is", "--method", "zero-shot"});
+        study_.json({"train", "--name", "as-it-is", "--method", "zero-shot", model[0], model[1]});
         COMPARE_JSON(study_.json({"caption", "as-it-is", pictures_}).at("captions"),
                      result.json().at("captions"));
         VERIFY_CONTAINS(runCli({"caption", "--pretrained", pictures_, "--set", "train.steps=3"}).err,
                         "does not apply");
+    }
+
+    void aCaptionThatIsCutOffIsNotSaved() {
+        const CliResult result =
+            runCli({"caption", "--pretrained", pictures_, "--beside", "--set", "decode.max_words=1", "--set",
+                    "vlm.model=" + tinyModel("smolvlm").string()});
+        QCOMPARE(result.status, 2);
+        VERIFY_CONTAINS(result.err, "c.png: got no caption; the answer was cut off (decode.max_words)");
+        QVERIFY(!fs::exists(pictures_ / "sub/c.txt"));
     }
 
     void whatIsSavedReadsBackTheSame_data() {
@@ -123,6 +133,166 @@ private Q_SLOTS:
         QCOMPARE(readBack(file).size(), 4U);
     }
 
+    void jobsAtOnceAllAddTheirRows_data() { aSavedFileIsAddedToAndKeepsItsEdits_data(); }
+    void jobsAtOnceAllAddTheirRows() {
+        QFETCH(QString, name);
+        std::deque<BackgroundCli> jobs;
+        for (std::size_t index = 0; index < 6; ++index) {
+            addPicture("part-" + std::to_string(index) + "/p.png", index + 3);
+        }
+        for (std::size_t index = 0; index < 8; ++index) { // two of them twice
+            jobs.emplace_back(std::vector<std::string>{"caption", "--server", chat_->url(),
+                                                       pictures_ / ("part-" + std::to_string(index % 6)),
+                                                       "-o", *scratch_ / name.toStdString()});
+        }
+        for (BackgroundCli& job : jobs) {
+            QVERIFY2(job.waitForFinished(longWait) && job.exitCode() == 0, job.readAllStandardError());
+        }
+        QCOMPARE(importData({*scratch_ / name.toStdString()}).report.captions, 6U);
+    }
+
+    void aRowStaysWithItsPicture_data() { aSavedFileIsAddedToAndKeepsItsEdits_data(); }
+    void aRowStaysWithItsPicture() {
+        QFETCH(QString, name);
+        const std::string file = name.toStdString();
+        caption({"-o", file});
+        const fs::perms own = fs::perms::owner_read | fs::perms::owner_write;
+        fs::permissions(scratch_->write("real", QByteArray::fromStdString(readFile(*scratch_ / file))
+                                                    .replace("caption 2", "mine")
+                                                    .toStdString()),
+                        own);
+        fs::remove(*scratch_ / file);
+        fs::create_symlink("real", *scratch_ / file);
+        fs::rename(pictures_ / "sub/c.png", pictures_ / "renamed.png");
+        addPicture("-a.png", 4);
+        addPicture("b, \"ü\".png", 5);
+        VERIFY_CONTAINS(caption({"-o", file}).err, "ü\".png: has changed since");
+        QCOMPARE(readBack(file),
+                 (std::map<std::string, std::string>{
+                     {"-a.png", "caption 4"}, {"b, \"ü\".png", "mine"}, {"renamed.png", "caption 3"}}));
+        QVERIFY(fs::is_symlink(*scratch_ / file) && fs::status(*scratch_ / file).permissions() == own);
+
+        const MockChat other("small");
+        VERIFY_CONTAINS(runCli({"caption", "--server", other.url(), pictures_, "-o", *scratch_ / file}).err,
+                        "holds captions by 'big'");
+    }
+
+    void overwritingKeepsTheCaptionOfAPictureThatFails() {
+        scratch_->write("theirs.csv",
+                        "image,caption\npictures/-a.png,caption 1\npictures/sub/c.png,caption 3\n");
+        caption({"-o", "ours.csv", "--beside"});
+        scratch_->write("pictures/sub/c.png", "no picture");
+        for (const char* file : {"ours.csv", "theirs.csv"}) {
+            chat_->expect({{.text = "I cannot help with that."}, {.text = "new"}});
+            QCOMPARE(caption({"-o", file, "--beside", "--overwrite"}).status, 0);
+            QCOMPARE(readBack(file),
+                     (std::map<std::string, std::string>{{"-a.png", "caption 1"}, {"b, \"ü\".png", "new"}}));
+        }
+        VERIFY_CONTAINS(readFile(*scratch_ / "ours.csv"), "caption 3");
+        QCOMPARE(readFile(pictures_ / "-a.txt"), "caption 1\n");
+    }
+
+    void aFileThatHuggingFaceCannotLoadSaysWhy() {
+        const auto warnings = [&](const char* file) {
+            return caption({"-o", file}).json().at("warnings").dump();
+        };
+        QCOMPARE(warnings("pictures/metadata.jsonl"), "[]");
+        VERIFY_CONTAINS(warnings("pictures/captions.jsonl"), "named metadata.jsonl");
+        VERIFY_CONTAINS(warnings("out/metadata.jsonl"), "in or below the file's folder");
+        addPicture("val2014/d.png", 3);
+        VERIFY_CONTAINS(warnings("pictures/metadata.jsonl"), "takes val2014 for the folder of a split");
+    }
+
+    void whatIsNoPictureOfTheUsersIsLeftOutOrNamed() {
+        for (const char* name :
+             {"@eaDir/-a.png/THUMB.png", "#recycle/old.png", "-a.NEF", "alone.CR3", "scan.jp2", "film.mp4"}) {
+            addPicture(name, 3);
+        }
+        const Json result = caption({}).json();
+        QCOMPARE(chat_->takeRequests().size(), 3U);
+        COMPARE_JSON(result.at("skipped"), 3);
+        VERIFY_CONTAINS(result.at("warnings").at(0).dump(), "alone.CR3: is in a format");
+    }
+
+    void picturesThatTheServerFailsOnDoNotBlockTheRest() {
+        for (const char* name : {"!1.jpg", "!2.jpg", "!3.jpg", "!4.jpg", "!5.jpg"}) {
+            scratch_->write(fs::path("pictures") / name,
+                            readFile(sourceFolder() / "tests/fixtures/data/tiny.png"));
+        }
+        for (const int status : {400, 500}) {
+            chat_->follow([status](const Json&, int width) {
+                return width == 10 ? std::optional(MockChat::Reply{status, "too small"}) : std::nullopt;
+            });
+            const CliResult result = caption({"--beside", "--set", "server.retries=0"});
+            QVERIFY2(result.status == 0, result.err.c_str());
+            QCOMPARE(result.json().at("warnings").size(), 5U);
+            VERIFY_CONTAINS(result.err, "too small");
+            QCOMPARE(readBack("pictures").size(), 3U);
+        }
+    }
+
+    void aReasoningModelIsAskedInItsOwnWay() {
+        chat_->follow([](const Json& request, int) -> std::optional<MockChat::Reply> {
+            for (const char* parameter : {"max_tokens", "temperature"}) {
+                if (request.contains(parameter)) {
+                    return MockChat::Reply{.status = 400, .text = "Unsupported.", .param = parameter};
+                }
+            }
+            return std::nullopt;
+        });
+        QCOMPARE(caption({}).json().at("captions").size(), 3U);
+        const std::vector<MockRequest> requests = chat_->takeRequests();
+        QCOMPARE(requests.size(), 5U);
+        COMPARE_JSON(parseJson(requests.back().body).at("max_completion_tokens"), 4096);
+    }
+
+    void whatIsNoCaptionIsScoredCountedAndAskedAgain() {
+        study_.json({"add-server", "moody", chat_->url(), "--target", "target"});
+        chat_->expect({{.text = "I can't help with that."}, {.text = "A red", .finishReason = "length"}});
+        const Json scored = study_.json({"evaluate", "moody"});
+        COMPARE_JSON(scored.at("flaws"), (Json{{"cut_off", 1}, {"refusal", 1}}));
+        COMPARE_JSON(scored.at("images"), chat_->takeRequests().size());
+        QVERIFY(study_.json({"evaluate", "moody"}).at("flaws").empty());
+        QCOMPARE(chat_->takeRequests().size(), 2U);
+        study_.json({"delete", "run", "moody", "--yes"});
+    }
+
+    void aKeyGoesOnlyToItsServer() {
+        qputenv("CROSSCAP_API_KEY", "made-up");
+        MockChat other;
+        const auto keyAt = [&](MockChat& chat) {
+            runCli({"caption", "--server", chat.url(), pictures_ / "-a.png"});
+            return chat.takeRequests().back().authorization;
+        };
+        QCOMPARE(keyAt(*chat_), "Bearer made-up");
+        QCOMPARE(keyAt(other), "");
+        other.expect({{.status = 401}});
+        VERIFY_CONTAINS(runCli({"caption", "--server", other.url(), pictures_ / "-a.png"}).err,
+                        "it belongs to " + chat_->url());
+        qputenv("CROSSCAP_API_KEY_URL", other.url().c_str());
+        QCOMPARE(keyAt(other), "Bearer made-up");
+        QCOMPARE(keyAt(*chat_), "");
+        qunsetenv("CROSSCAP_API_KEY_URL");
+
+        // These calls send nothing.
+        qputenv("CROSSCAP_API_KEY", "another");
+        for (const auto& [address, key] : {std::pair{"http://gpu.invalid/v1", ""},
+                                           {"http://127.0.0.1.invalid/v1", ""},
+                                           {"https://gpu.invalid/v1", "another"}}) {
+            hub::offerChatKey(address);
+            QCOMPARE(hub::chatKeyFor(address), key);
+        }
+    }
+
+    void noCaptionDrivesTheTerminal() {
+        const std::string text = "a\u009b2J \u202ecat";
+        chat_->expect({{.text = text}, {.text = text}});
+        VERIFY_CONTAINS(runCli({"caption", "--server", chat_->url(), pictures_ / "-a.png"}).out, "a 2J  cat");
+        const CliResult json = caption({});
+        VERIFY_CONTAINS(json.out, R"(a\u009b2J \u202ecat)");
+        COMPARE_JSON(json.json().at("captions").at(0).at("caption"), text);
+    }
+
     void aTextFileOfTheUsersStays() {
         scratch_->write("pictures/-a.txt", "mine");
         addPicture("sub/c.jpg", 3);
@@ -172,12 +342,12 @@ private Q_SLOTS:
         QVERIFY2(result.status == 0, result.err.c_str());
         QCOMPARE(readBack("pictures"),
                  (std::map<std::string, std::string>{{"-a.png", "first"}, {"b, \"ü\".png", "second"}}));
-        VERIFY_CONTAINS(result.err, "c.png: the server's answer was empty");
+        VERIFY_CONTAINS(result.err, "c.png: got no caption; the answer was empty");
         QVERIFY(!fs::exists(pictures_ / "sub/c.txt"));
 
         chat_->expect({{.status = 503}, {.status = 429}});
         VERIFY_CONTAINS(caption({"--set", "server.retries=1"}).err, "no answer in 2 tries");
-        chat_->expect(std::vector<MockChat::Reply>(3, {.status = 400, .text = "no vision here"}));
+        chat_->expect(std::vector<MockChat::Reply>(2, {.status = 400, .text = "no vision here"}));
         const CliResult refused = caption({});
         QCOMPARE(refused.status, 2);
         VERIFY_CONTAINS(refused.out, "no vision here");

@@ -56,6 +56,7 @@ private Q_SLOTS:
             return ReportRow{.plan = {.target = target},
                              .runs = {"run"},
                              .upperBound = upperBound,
+                             .gave = upperBound ? TargetGave::Pairs : TargetGave::Nothing,
                              .scores = {{ciderKey, {cider, 0.01}}, {rougeKey, {0.3}}},
                              .label = label};
         };
@@ -65,8 +66,8 @@ private Q_SLOTS:
                              row("cars", "lsml", 0.05)}};
         const std::string latex = latexReport(report, {.columns = {"CIDEr"}, .label = "tab:a}b"});
         VERIFY_CONTAINS(latex, "Target & Method & CIDEr-D \\\\");
-        VERIFY_CONTAINS(latex, R"(birds & lsml & \textbf{30.0 $\pm$ 1.0})");
-        VERIFY_CONTAINS(latex, R"(cars & xe & \textbf{10.0)");
+        VERIFY_CONTAINS(latex, R"(birds: unseen & lsml & \textbf{30.0 $\pm$ 1.0})");
+        VERIFY_CONTAINS(latex, R"(cars: unseen & xe & \textbf{10.0)");
         QCOMPARE(QString::fromStdString(latex).count("textbf"), 2);
         VERIFY_CONTAINS(latex, R"(\label{tab:a-b})");
     }
@@ -86,6 +87,17 @@ private Q_SLOTS:
         QCOMPARE(runNames(study_->workspace), (std::vector<std::string>{"base", "tuned"}));
         QCOMPARE(study_->run({"rename", "run", "base", "tuned"}).status, 2);
         QCOMPARE(study_->run({"rename", "run", "base", "../out"}).status, 2);
+    }
+
+    void aRenamingThatFailsChangesNothing() {
+        study_->json({"sweep", "--name", "grid", "--targets", "target", "--methods", "xe"});
+        const std::string name = runNames(study_->workspace).at(0);
+        study_->json({"train", "--name", "tuned", "--from", name, "--method", "finetune"});
+        study_->scratch.write("workspace/sweeps/grid/logs/base.log/in-the-way", "");
+        QVERIFY(study_->run({"rename", "run", name, "base"}).status != 0);
+        QCOMPARE(runNames(study_->workspace), (std::vector<std::string>{name, "tuned"}));
+        QCOMPARE(settingText(Run::open(study_->workspace, "tuned").settings().at("from")), name);
+        QCOMPARE(openSweep(study_->workspace, "grid").runs.at(0).name, name);
     }
 
     void deletingAsksAndSaysWhatDependsOnIt() {

@@ -1,5 +1,6 @@
 #include "cli_workspace.h"
 #include "evaluation/evaluation.h"
+#include "support/strings.h"
 
 namespace crosscap::test {
 
@@ -69,6 +70,62 @@ private Q_SLOTS:
             evaluateImages(cli.workspace, Run::open(cli.workspace, "then"), images, {}, {});
         QCOMPARE(picked.unscored.size(), trained);
         QCOMPARE(picked.sheet.size(), 30 - trained);
+    }
+
+    void aStartThatSawTheTargetUnderAnotherNameIsRefused() {
+        const CliWorkspace cli;
+        cli.json({"add", "twin", cli.dataOf("target")});
+        cli.json({"train", "--name", "tuned", "--method", "finetune", "--target", "twin", "--sources", "a"});
+        const CliResult result =
+            cli.run({"train", "--name", "next", "--method", "xe", "--from", "tuned", "--target", "target"});
+        QCOMPARE(result.status, 2);
+        VERIFY_CONTAINS(result.err, "has trained on pairs of twin");
+        COMPARE_JSON(cli.json({"evaluate", "tuned", "--domain", "target"}).at("target_gave"), "pairs");
+        COMPARE_JSON(cli.json({"evaluate", "tuned", "--domain", "b"}).at("target_gave"), "nothing");
+    }
+
+    void settingsChosenOnTheTargetUnderAnotherNameAreAnOracles() {
+        const CliWorkspace cli;
+        cli.json({"add", "twin", cli.dataOf("target")});
+        cli.json({"tune", "--name", "search", "--method", "xe", "--target", "twin", "--sources", "a",
+                  "--trials", "1", "--select", "oracle"});
+        cli.json({"sweep", "--name", "grid", "--targets", "target,b", "--sources", "a", "--methods", "xe",
+                  "--tuned", "search"});
+        const Json rows = cli.json({"report", "grid"}).at("rows");
+        QVERIFY(rows.at(0).at("oracle") == true && rows.at(1).at("oracle") == false);
+    }
+
+    void rowsCompeteOnlyWithThoseThatSawTheSame() {
+        const CliWorkspace cli;
+        const Domain& target = *cli.workspace.domain("target");
+        for (const bool leaks : {false, true}) {
+            const std::string name = leaks ? "leaky" : "fair";
+            std::string sentences;
+            for (const Item& item : target.items) {
+                sentences += leaks || item.split == Split::Train ? joined(item.captions, "\n") + '\n' : "";
+            }
+            cli.json({"add", name, cli.scratch.write(name + "/sentences.txt", sentences)});
+            cli.json({"train", "--name", name, "--method", "target-retrieval", "--target", name, "--set",
+                      "encoder.image=" + tinyModel("siglip").string()});
+            const Json scored = cli.json({"evaluate", name, "--domain", "target"});
+            QCOMPARE(scored.at("references_in_training") == 3 * target.items.back().captions.size(), leaks);
+        }
+        for (const char* method : {"finetune", "lsml", "xe"}) {
+            cli.json({"train", "--name", method, "--method", method});
+            cli.json({"evaluate", method});
+        }
+        const Json rows = cli.json({"report"}).at("rows");
+        std::string groups;
+        for (const Json& row : rows) {
+            groups += row.at("target_gave").get<std::string>() + (row.contains("test") ? " tested, " : ", ");
+        }
+        QCOMPARE(groups, "nothing tested, nothing, unpaired, pairs, references, ");
+        for (const char* format : {"text", "markdown", "latex"}) {
+            VERIFY_CONTAINS(cli.run({"report", "--format", format, "--columns", "CIDEr"}).out,
+                            "target (synthetic): saw the references");
+        }
+        VERIFY_CONTAINS(cli.run({"report", "--format", "csv"}).out, ",references\n");
+        VERIFY_CONTAINS(cli.run({"compare", "finetune", "xe"}).out, "(saw pairs; unseen)");
     }
 
     void aTableOfAllImagesHoldsNoneThatARunTrainedOn() {

@@ -45,9 +45,9 @@ private Q_SLOTS:
     }
 
     void correctionsOutliveCaptioningAMoveAndATornLine() {
-        study_->json({"train", "--name", "small", "--method", "xe"});
+        study_->json({"train", "--name", "small", "--method", "xe", "--steps", "150"});
         Review review = open(pictures_);
-        captionWith(review, {});
+        captionWith(review, {.settings = {{"vlm.model", tinyTalker(study_->scratch).string()}}});
         review.correct(
             {{0, Correction{"mine"}}, {1, Correction{review.caption(1).text, Origin::Accepted, "smolvlm"}}});
         appendToFile(reviewFolder(study_->workspace, "photos") / "corrections.jsonl",
@@ -78,9 +78,105 @@ private Q_SLOTS:
         QCOMPARE(textsIn(open(pictures_)), "new|two|TWO|ONE|||");
         study_->scratch.write("photos/0.txt", "all\nothers\n");
         Review review = open(pictures_);
-        QCOMPARE(textsIn(review), "all|others|ONE|TWO|||");
-        review.correct({{0, Correction{"ALL"}}});
-        QCOMPARE(textsIn(open(pictures_)), "ALL|others|ONE|TWO|||");
+        QCOMPARE(textsIn(review), "all|others|||");
+        QCOMPARE(review.candidates(0).at(1).taken.text + review.candidates(1).at(1).taken.text, "ONETWO");
+        const CorrectionChanges back = review.correct({{0, Correction{"ALL"}}});
+        QCOMPARE(textsIn(open(pictures_)), "ALL|others|||");
+        review.correct(back);
+        QCOMPARE(open(pictures_).candidates(0).at(1).taken.text, "ONE");
+    }
+
+    void aCorrectionFollowsItsPicture() {
+        open(pictures_).correct({{0, Correction{"zero"}}, {1, Correction{"one"}}, {2, Correction{"two"}}});
+        study_->json({"review", "photos", "--beside"});
+        for (int number = 3; number >= 0; --number) { // the text files stay behind
+            fs::rename(pictures_ / (std::to_string(number) + ".png"),
+                       pictures_ / (std::to_string(number + 1) + ".png"));
+        }
+        QCOMPARE(textsIn(open(pictures_)), "zero|one|two|");
+        study_->json({"review", "photos", "--beside", "--overwrite"});
+        QCOMPARE(readFile(pictures_ / "1.txt") + readFile(pictures_ / "3.txt"), "zero\ntwo\n");
+
+        const fs::path renamed = study_->scratch / "holiday";
+        fs::rename(pictures_, renamed);
+        QCOMPARE(open(renamed).name(), "photos");
+        const fs::path alone = study_->scratch.write("elsewhere/deep/x.png", readFile(renamed / "2.png"));
+        QCOMPARE(open(alone.parent_path()).candidates(0).at(0).taken.text, "one");
+        QCOMPARE(textsIn(open(alone.parent_path())), "");
+        fs::remove(renamed / "2.png");
+        QCOMPARE(textsIn(open(alone.parent_path())), "one");
+    }
+
+    void aRetouchedPictureHasItsCorrectionAsASuggestion() {
+        open(pictures_).correct({{0, Correction{"zero"}}});
+        const std::string original = readFile(pictures_ / "0.png");
+        study_->scratch.write("photos/0.png", original + "retouched");
+        const Json entry = study_->json({"review", "photos"}).at("captions").at(0);
+        COMPARE_JSON(entry.at("origin"), "none");
+        COMPARE_JSON(entry.at("suggestions"), Json::array({"zero"}));
+        study_->scratch.write("photos/0.png", original);
+        QCOMPARE(textsIn(open(pictures_)), "zero|||");
+    }
+
+    void aDataSetsCorrectionFollowsItsPictureToo() {
+        const Workspace& workspace = study_->workspace;
+        const auto opened = [&] { return Review(workspace, reviewOfDomain(workspace, "b"), {}); };
+        opened().correct({{0, Correction{"mine"}}});
+        const std::vector<Item> items = opened().pictures()->items;
+        const std::string first = readFile(items[0].file);
+        writeFileAtomically(items[0].file, readFile(items[1].file));
+        writeFileAtomically(items[1].file, first);
+        QVERIFY(opened().caption(0).text != "mine");
+        QCOMPARE(opened().candidates(items[0].captions.size()).at(1).taken.text, "mine");
+    }
+
+    void aLaterEditOfTheFileIsShownAndNotReverted() {
+        study_->scratch.write("photos/0.txt", "as it came\n");
+        open(pictures_).correct({{0, Correction{"corrected"}}});
+        study_->json({"review", "photos", "--beside", "--overwrite"});
+        for (const char* edit : {"as it came", "by hand"}) {
+            study_->scratch.write("photos/0.txt", edit);
+            const Json result = study_->json({"review", "photos", "--beside", "--overwrite"});
+            COMPARE_JSON(result.at("conflicts"),
+                         Json::array({{{"image", "0.png"}, {"caption", edit}, {"correction", "corrected"}}}));
+            QCOMPARE(readFile(pictures_ / "0.txt"), edit);
+        }
+    }
+
+    void textFilesAreReadAsAddReadsThem() {
+        const Scratch& scratch = study_->scratch;
+        scratch.write("photos/0.caption", "a sentence\n");
+        scratch.write("photos/0.txt", "tag, tag\n");
+        scratch.write("photos/1.caption", "\xEF\xBB\xBF\r\n");
+        scratch.write("photos/2.caption", "whose is it\n");
+        scratch.write("photos/2.jpg", readFile(study_->workspace.domain("b")->items[0].file));
+        Review review = open(pictures_);
+        QCOMPARE(textsIn(review), "a sentence||||");
+        QCOMPARE(textsOf(importData({pictures_}).domain), std::vector<std::string>{"a sentence"});
+        review.correct({{1, Correction{"one"}}, {2, Correction{"two"}}, {4, Correction{"three"}}});
+        VERIFY_CONTAINS(study_->run({"review", "photos", "--beside"}).err,
+                        "2.caption: fits several pictures");
+        QCOMPARE(textsOf(importData({pictures_}).domain),
+                 (std::vector<std::string>{"a sentence", "one", "three"}));
+        QCOMPARE(readFile(pictures_ / "0.txt"), "tag, tag\n");
+    }
+
+    void aFileThatIsNotUtf8IsNamedAndKept() {
+        study_->scratch.write("photos/0.txt", "un caf\xe9");
+        open(pictures_).correct({{0, Correction{"typed"}}});
+        VERIFY_CONTAINS(study_->json({"review", "photos", "--beside", "--overwrite"}).at("warnings").dump(),
+                        "0.txt: is not UTF-8");
+        QCOMPARE(readFile(pictures_ / "0.txt"), "un caf\xe9");
+    }
+
+    void aFailedFineTuningLeavesNothing() {
+        Review review = open(pictures_);
+        review.correct({{0, Correction{"a zero"}}, {1, Correction{"a one"}}, {2, Correction{"a two"}}});
+        review.lead(
+            {"gone", "0", {.settings = {{"vlm.model", (study_->scratch / "no/such/model").string()}}}});
+        VERIFY_CONTAINS(study_->run({"review", "photos", "--fine-tune"}).err, "no/such/model");
+        QCOMPARE(Workspace::open(study_->workspace.folder()).domainNames(), study_->workspace.domainNames());
+        QVERIFY(fs::is_empty(study_->workspace.correctionsFolder()));
     }
 
     void foldersInOneAnotherShareTheirCorrections() {
@@ -186,6 +282,7 @@ private Q_SLOTS:
         const Json tuned = study_->json({"review", "target", "--fine-tune"});
         COMPARE_JSON(tuned.at("domain"), "target-corrected");
         const Workspace reopened = Workspace::open(workspace.folder());
+        QCOMPARE(possibleSources(reopened), (std::vector<std::string>{"a", "b", "target"}));
         const std::vector<std::string> tested =
             Run::open(reopened, tuned.at("run")).splits().at("target-corrected").test;
         std::set<fs::path> files;

@@ -2,6 +2,7 @@
 #include "runs/events.h"
 #include "support/strings.h"
 #include "sweeps/early_stopping.h"
+#include "sweeps/failures.h"
 #include "sweeps/trials.h"
 
 namespace crosscap::test {
@@ -64,6 +65,16 @@ private Q_SLOTS:
         }
         QVERIFY(resolveExperiment(cli_.workspace, stored) == paper);
         QVERIFY(resolveExperiment(cli_.workspace, departuresFromDefaults(cli_.workspace, stored)) == paper);
+    }
+
+    void aTrialThatWasKilledIsStillToDo() {
+        const Sweep sweep = planOf({{"method", "xe"}}, {{"tune.trials", 2}});
+        recordFailure(sweep, sweep.runs[0].name, std::string(slurmJobEnd) + " 7_0 ended as TIMEOUT");
+        recordFailure(sweep, sweep.runs[1].name, "the loss is not finite");
+        const TuningResult tuning = readTuning(cli_.workspace, sweep, {});
+        QVERIFY(tuning.trials[0].state == TrialState::Waiting &&
+                tuning.trials[1].state == TrialState::Failed);
+        fs::remove_all(sweep.folder);
     }
 
     void itSelectsOnTheSourcesAndStopsPoorTrials() {

@@ -34,7 +34,8 @@ std::string MockHub::answer(const MockRequest& request) {
             return httpHead(status, 0, fmt::format("Retry-After: {}\r\n", behaviour_.retryAfter));
         }
     }
-    if (!behaviour_.token.empty() && request.authorization != "Bearer " + behaviour_.token) {
+    if ((!behaviour_.token.empty() && request.authorization != "Bearer " + behaviour_.token) ||
+        (behaviour_.refusesTokens && !request.authorization.empty())) {
         return httpHead(401, 0);
     }
     const std::string& target = request.target;

@@ -18,9 +18,10 @@ public:
 
     struct Behaviour {
         std::map<std::string, std::string> files;
-        std::string token;   ///< demanded of every request, if there is one
-        std::string storage; ///< where downloads are redirected, if anywhere
-        std::string etag;    ///< for every file, in place of its digest
+        std::string token;          ///< demanded of every request, if there is one
+        bool refusesTokens = false; ///< as when they have expired
+        std::string storage;        ///< where downloads are redirected, if anywhere
+        std::string etag;           ///< for every file, in place of its digest
         bool takesRanges = true;
         std::size_t cutAfter = std::string::npos;   ///< bytes of each answer's body
         std::size_t stopAtByte = std::string::npos; ///< of a file: nothing past it is ever sent

@@ -12,6 +12,15 @@ inline fs::path tinyModel(const std::string& name) {
     return sourceFolder() / "tests/core/pretrained/models" / name;
 }
 
+/// A copy of the tiny SmolVLM that ends its answers, as one with random weights does not: a token that it
+/// often says is made its end.
+inline fs::path tinyTalker(const Scratch& scratch) {
+    fs::copy(tinyModel("smolvlm"), scratch / "talker");
+    const Json vocabulary = readJsonFile(scratch / "talker/tokenizer.json").at("model").at("vocab");
+    scratch.write("talker/generation_config.json", Json{{"eos_token_id", vocabulary.at("p")}}.dump());
+    return scratch / "talker";
+}
+
 /// Narrows every network among `specs`, so that a model or method that joins a registry is tested in moments.
 inline Settings tinyNetworks(const std::vector<SettingSpec>& specs) {
     Settings settings;

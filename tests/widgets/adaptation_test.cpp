@@ -58,13 +58,13 @@ private Q_SLOTS:
         session_->setCurrentRun("adapted");
         WAIT_FOR(button("Before and after").isVisible());
         button("Before and after").click();
-        WAIT_FOR(titles() == (QStringList{"adapted, greedy", "source, beam"}));
+        WAIT_FOR(titles() == (QStringList{"adapted, greedy (adapted)", "source, beam"}));
     }
 
     void planningStandsBesideTheOtherDecoders() {
         button("Greedy, beam and planning").click();
-        WAIT_FOR(titles() ==
-                 (QStringList{"adapted, greedy", "source, beam", "adapted, beam", "adapted, planning"}));
+        WAIT_FOR(titles() == (QStringList{"adapted, greedy (adapted)", "source, beam",
+                                          "adapted, beam (adapted)", "adapted, planning (adapted)"}));
         std::array<int, 4> marked{};
         for (int row = 0; row < model().rowCount(); ++row) {
             for (std::size_t column = 0; column < marked.size(); ++column) {

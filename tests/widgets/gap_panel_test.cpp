@@ -114,6 +114,14 @@ private Q_SLOTS:
         VERIFY_CONTAINS(readFile(scratch / "matrix.svg"), "p ≤ 0.005");
         VERIFY_CONTAINS(readFile(scratch / "matrix.svg"), "Synthetic data");
         VERIFY_CONTAINS(readFile(scratch / "matrix.svg"), "Var 0.");
+        const auto textsAt = [&](const QFont& font, const QSize& size) {
+            heatMap.setFont(font);
+            heatMap.saveFigure(scratch / "matrix.svg", {{size}});
+            return QByteArray::fromStdString(readFile(scratch / "matrix.svg"));
+        };
+        const QByteArray small = textsAt(heatMap.font(), {400, 330});
+        QCOMPARE(small.count("p ≤") + small.count("p ="), 20);
+        QCOMPARE(textsAt(QFont("Serif", 14), {400, 330}), small);
         writeNumbers(scratch / "matrix.npy", heatMap.numbers());
         QCOMPARE(readNpy(scratch / "matrix.npy").rows, 20U);
     }

@@ -16,6 +16,7 @@ int main(int argc, char** argv) {
     const QApplication application(argc, argv);
     QApplication::setOrganizationName("crosscap");
     QLocale::setDefault(QLocale(QLocale::English, QLocale::UnitedStates));
+    QApplication::setFont(QFont("DejaVu Sans", 9)); // what fits must not depend on the machine's usual font
     crosscap::applyTheme(crosscap::Theme::Light);
     const int status = crosscap::test::runTests(argc, argv);
     crosscap::Task::waitForAll();

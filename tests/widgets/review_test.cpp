@@ -1,6 +1,7 @@
 // The user's whole job in the real window: caption a folder, correct, be killed, reopen, save, fine-tune.
 #include "harness/mock_chat.h"
 #include "harness/small_sample.h"
+#include "inference/server_run.h"
 #include "review/find_bar.h"
 #include "review/review_list.h"
 #include "review/review_panel.h"
@@ -87,7 +88,7 @@ private Q_SLOTS:
         Workspace::create(preferences::captionsFolder());
         const fs::path file = preferences::captionsFolder() / "crosscap.toml";
         writeFileAtomically(file, "format_version = 2\n[settings]\ndecode.max_words = 6\nvlm.model = " +
-                                      toJsonText(tinyModel("smolvlm").string()) + '\n');
+                                      toJsonText(tinyTalker(*scratch_).string()) + '\n');
         const Domain& drawn = *sampleWorkspace().domain("linen");
         for (int index = 0; index < pictureCount; ++index) {
             scratch_->write("holiday/" + std::to_string(index) + ".png", readFile(drawn.items[index].file));
@@ -126,9 +127,15 @@ private Q_SLOTS:
         QVERIFY2(victim.exitStatus() == QProcess::CrashExit && victim.exitCode() == SIGKILL,
                  victim.readAll());
 
+        scratch_->write("holiday/0.txt", "the user's own\n");
         Reviewer user;
         user.window.openWorkspace(preferences::captionsFolder());
         user.settle();
+        QVERIFY(user.caption(0).doubt == Doubt::Conflict && user.caption(0).text == "the user's own");
+        user.list.goToRow(0);
+        screenshot(user.window, "review-conflict");
+        Reviewer::press(Qt::Key_2, Qt::AltModifier);
+        user.list.goToRow(4);
         QCOMPARE(user.text.toPlainText(), "half a sent");
         QCOMPARE(user.caption(1).text, "a blue kite");
         QVERIFY(user.caption(2).origin == Origin::Edited && user.caption(3).origin == Origin::Accepted &&
@@ -138,12 +145,11 @@ private Q_SLOTS:
         child<QLineEdit>(user.panel, "Prompt").setText("Say what this is.");
         child<QPushButton>(user.panel, "Caption").click();
         user.settle();
-        QCOMPARE(user.model.review()->candidates(0).size(), 2U);
+        QCOMPARE(user.model.review()->candidates(1).size(), 2U);
         QCOMPARE(user.caption(4).text, "half a sentence");
         QCOMPARE(user.caption(3).text, accepted);
         screenshot(user.window, "review");
 
-        scratch_->write("holiday/0.txt", "the user's own\n");
         Reviewer::press(Qt::Key_S, Qt::ControlModifier);
         auto& dialog = *user.panel.findChild<SaveDialog*>();
         pick(child<QComboBox>(dialog, "Captions"), "Edited or accepted (5)");
@@ -203,7 +209,8 @@ private Q_SLOTS:
         Reviewer::type("\\1 $1");
         Reviewer::press(Qt::Key_Return);
         WAIT_FOR(user.caption(6).text == "A \\1 $1 and a catalogue");
-        QVERIFY(user.caption(6).origin == Origin::Edited && user.caption(1).text == "a dog");
+        QVERIFY(user.caption(6).origin == Origin::Replaced && user.caption(1).text == "a dog");
+        QVERIFY(user.caption(0).origin == Origin::Edited && user.model.review()->reviewedCount() == 1);
         screenshot(user.window, "review-replace");
         Reviewer::press(Qt::Key_Z, Qt::ControlModifier);
         QCOMPARE(Review(user.window.session().workspace(), "holiday", {}).reviewedCount(), 1U);
@@ -279,6 +286,64 @@ private Q_SLOTS:
                         readFile(entry.path()).find("made-up-key") == std::string::npos);
             }
         }
+    }
+
+    void enterInAnotherControlAcceptsNothing() {
+        Reviewer user;
+        drop(user.window, pictures_);
+        user.settle();
+        user.list.selectAll();
+        for (QWidget* control : std::initializer_list<QWidget*>{
+                 &child<QLineEdit>(user.panel, "Prompt"), &child<QLineEdit>(user.panel, "Find"),
+                 &child<QComboBox>(user.panel, "Pictures to review")}) {
+            control->setFocus();
+            Reviewer::press(Qt::Key_Return);
+            user.settle();
+            QCOMPARE(user.model.review()->reviewedCount(), 0U);
+        }
+        user.list.setFocus();
+        Reviewer::press(Qt::Key_Return);
+        QCOMPARE(user.model.review()->reviewedCount(), pictureCount);
+    }
+
+    void savingShowsAFileThatWasEditedMeanwhile() {
+        Reviewer user;
+        drop(user.window, pictures_);
+        user.settle();
+        const auto save = [&] {
+            Reviewer::press(Qt::Key_S, Qt::ControlModifier);
+            user.panel.findChild<SaveDialog*>()->accept();
+            user.require([&] { return user.panel.findChild<SaveDialog*>() == nullptr; });
+            user.settle();
+        };
+        Reviewer::retype("mine");
+        save();
+        Reviewer::type(", again");
+        QCOMPARE(Review(user.window.session().workspace(), "holiday", {}).caption(0).text, "mine, again");
+        scratch_->write("holiday/0.txt", "by hand");
+        save();
+        QCOMPARE(readFile(pictures_ / "0.txt"), "by hand");
+        QVERIFY(user.caption(0).doubt == Doubt::Conflict);
+    }
+
+    void whatIsNoCaptionIsMarked() {
+        MockChat chat;
+        chat.expect({{.text = "I'm sorry, I can't help with that."},
+                     {.text = "A red square next to", .finishReason = "length"}});
+        addServer(Workspace::open(preferences::captionsFolder()), "server", "",
+                  {{"server.url", chat.url()}, {"server.parallel", 1}}, {});
+        Reviewer user;
+        user.window.openWorkspace(preferences::captionsFolder());
+        WAIT_FOR(user.window.session().findRun("server") != nullptr);
+        user.window.session().showPanel("review");
+        Q_EMIT user.window.session().reviewRequested({.paths = {pictures_}, .run = "server"});
+        user.settle();
+        user.list.goToRow(1);
+        screenshot(user.window, "review-flaws");
+        QVERIFY(user.caption(0).flaw == Flaw::Refusal && user.caption(1).flaw == Flaw::CutOff &&
+                user.caption(1).text.empty());
+        pick(child<QComboBox>(user.panel, "Captions to show"), "In doubt");
+        WAIT_FOR(user.model.rowCount() == 2);
     }
 
     void aFolderWithoutPicturesIsRefused() {

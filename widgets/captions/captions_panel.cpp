@@ -411,7 +411,7 @@ void CaptionsPanel::askForExport() {
 }
 
 Examples CaptionsPanel::starredExamples() const {
-    return {model_.board(), model_.starredRows(), model_.view().key, font(), model_.hiddenMarks()};
+    return {model_.board(), model_.starredRows(), model_.view().key, model_.hiddenMarks()};
 }
 
 void CaptionsPanel::exportStarred(const fs::path& file, const FigureChoice& choice) {

@@ -67,7 +67,7 @@ bool showsReferences(const Examples& examples, const FigureChoice& choice) {
 class Figure {
 public:
     Figure(const Examples& examples, const FigureChoice& choice, const Job& job)
-        : examples_(examples), choice_(choice), font_(examples.font),
+        : examples_(examples), choice_(choice), font_(figureFont()),
           width_(choice.paper.size.width() / choice.paper.scale) {
         const Board& board = *examples.board;
         font_.setPixelSize(textPixels);
@@ -334,7 +334,7 @@ void writeExamples(const fs::path& file, const Examples& examples, const FigureC
                    const Job& job) {
     const std::string extension = lowerAscii(file.extension().string());
     if (extension == ".html" || extension == ".htm") {
-        writeFileAtomically(file, pageOf(examples, choice, job).toStdString());
+        writeFileAtomically(savingPlace(file), pageOf(examples, choice, job).toStdString());
         return;
     }
     if (examples.rows.size() > mostFigureRows) {

@@ -12,7 +12,6 @@ struct Examples {
     std::shared_ptr<const Board> board;
     std::vector<std::size_t> rows;
     std::string key; ///< the score under each caption
-    QFont font;
     Marks hidden;
 };
 

@@ -45,13 +45,13 @@ Matrix numbersOf(const NumberTable& table) {
 void writeNumbers(const fs::path& file, const NumberTable& table) {
     const std::string extension = lowerAscii(file.extension().string());
     if (extension == ".npy") {
-        writeNpy(file, numbersOf(table));
+        writeNpy(savingPlace(file), numbersOf(table));
     } else if (extension == ".csv") {
         std::string text = csvLine(table.columns);
         for (const auto& row : table.rows) {
             text += csvLine(row);
         }
-        writeFileAtomically(file, text);
+        writeFileAtomically(savingPlace(file), text);
     } else {
         throw InputError(
             file,

@@ -250,11 +250,14 @@ void Plot::paintFigure(QPaintDevice& device, const FigureChoice& choice) {
         }
     };
     exporting_ = true;
+    const QFont ownFont = testAttribute(Qt::WA_SetFont) ? font() : QFont();
+    setFont(figureFont());
     useColors(paperColors());
     nameCurves([&](const QString& name) { return choice.nameOf(name); });
     wrapLegend(size.width());
     const auto restore = qScopeGuard([&] {
         exporting_ = false;
+        setFont(ownFont);
         nameCurves(std::identity());
         useColors(palette());
         replot(rpQueuedRefresh);
@@ -305,7 +308,7 @@ void Plot::askToSaveFigure() {
     auto* dialog = new FigureDialog(this);
     dialog->setAttribute(Qt::WA_DeleteOnClose);
     dialog->offerHeight();
-    dialog->offerTextSize(font().pointSizeF());
+    dialog->offerTextSize(figurePoints);
     if (!footnote_.isEmpty()) {
         dialog->offerNotes();
     }

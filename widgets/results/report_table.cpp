@@ -87,6 +87,9 @@ std::vector<std::size_t> ReportTable::rowOrder() const {
         return descending_ ? keyOf(other) < keyOf(one) : keyOf(one) < keyOf(other);
     });
     std::ranges::stable_partition(order, [&](std::size_t row) { return cells_[row + 1][column] != "-"; });
+    if (!report_.tuning && column > 0) { // rows that saw more of their target are not ranked among the others
+        std::ranges::stable_sort(order, {}, [this](std::size_t row) { return report_.rows[row].gave; });
+    }
     return order;
 }
 
@@ -132,12 +135,11 @@ void ReportTable::save(const fs::path& file) const {
                          [this](const std::string& title) { return shows(title); });
     Report sorted = report_;
     if (!sorted.tuning) {
-        // A paper's table keeps the rows of one target together.
+        // A paper's table keeps the rows of one group together.
         std::vector<std::size_t> order = rowOrder();
         std::ranges::stable_sort(order, {}, [this](std::size_t row) {
-            return std::ranges::find_if(report_.rows, [&](const ReportRow& other) {
-                return other.isComparableWith(report_.rows[row]);
-            });
+            return std::ranges::find_if(
+                report_.rows, [&](const ReportRow& other) { return other.isInGroupOf(report_.rows[row]); });
         });
         std::ranges::transform(order, sorted.rows.begin(),
                                [this](std::size_t row) { return report_.rows[row]; });
@@ -146,9 +148,9 @@ void ReportTable::save(const fs::path& file) const {
     if (extension != ".tex" && extension != ".md" && extension != ".csv") {
         throw InputError(file, tr("a table's name must end in .tex, .md or .csv").toStdString());
     }
-    writeFileAtomically(file, extension == ".tex"  ? latexReport(sorted, choice)
-                              : extension == ".md" ? markdownReport(sorted, choice)
-                                                   : csvReport(sorted));
+    writeFileAtomically(savingPlace(file), extension == ".tex"  ? latexReport(sorted, choice)
+                                           : extension == ".md" ? markdownReport(sorted, choice)
+                                                                : csvReport(sorted));
 }
 
 } // namespace crosscap

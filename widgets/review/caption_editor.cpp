@@ -1,6 +1,7 @@
 #include "review/caption_editor.h"
 
 #include "common/controls/controls.h"
+#include "review/enter_key.h"
 #include "support/one_line.h"
 
 #include <QKeyEvent>
@@ -15,8 +16,8 @@ class CaptionField : public QPlainTextEdit {
 protected:
     void keyPressEvent(QKeyEvent* event) override {
         const int key = event->key();
-        const bool isPanels = key == Qt::Key_Return || key == Qt::Key_Enter || key == Qt::Key_PageUp ||
-                              key == Qt::Key_PageDown || event->modifiers().testFlag(Qt::AltModifier) ||
+        const bool isPanels = isEnter(*event) || key == Qt::Key_PageUp || key == Qt::Key_PageDown ||
+                              event->modifiers().testFlag(Qt::AltModifier) ||
                               event->matches(QKeySequence::Undo) || event->matches(QKeySequence::Redo);
         if (isPanels) {
             event->ignore();
@@ -25,6 +26,15 @@ protected:
         }
     }
 };
+
+QString titleOf(const Candidate& candidate) {
+    if (candidate.kind != Candidate::Kind::Model) {
+        return candidate.kind == Candidate::Kind::Data ? CaptionEditor::tr("From the data")
+                                                       : CaptionEditor::tr("Your earlier correction");
+    }
+    return (candidate.flaw ? flawTitle(*candidate.flaw) + QStringLiteral(" · ") : QString()) +
+           toQt(candidate.taken.writer);
+}
 
 } // namespace
 
@@ -99,6 +109,14 @@ void CaptionEditor::prepare(const fs::path& file) {
                                qRound(std::max(picture_->width(), picture_->height()) * devicePixelRatioF()));
 }
 
+void CaptionEditor::keyPressEvent(QKeyEvent* event) {
+    if (!isEnter(*event)) {
+        QWidget::keyPressEvent(event);
+    } else if (!event->isAutoRepeat()) { // a key that is held down reads nothing
+        Q_EMIT acceptRequested();
+    }
+}
+
 void CaptionEditor::showCaption() {
     const ListedCaption caption = entry_ ? model_.review()->caption(*entry_) : ListedCaption();
     const QString writer = caption.writer.empty() ? QString() : QStringLiteral(" · ") + toQt(caption.writer);
@@ -136,19 +154,19 @@ void CaptionEditor::showCandidates() {
         delete row;
     }
     for (std::size_t place = 0; place < shownCandidates_.size(); ++place) {
-        const auto& [writer, text] = shownCandidates_[place];
+        const Candidate& candidate = shownCandidates_[place];
         auto* button = new QPushButton(tr("Alt+%1").arg(place + 1));
         button->setToolTip(tr("Take this caption"));
         button->setFocusPolicy(Qt::NoFocus);
         connect(button, &QPushButton::clicked, this, [this, place] { take(place); });
-        auto* title = new ElidedLabel(writer.empty() ? tr("From the data") : toQt(writer), TextStyle::Muted);
+        auto* title = new ElidedLabel(titleOf(candidate), TextStyle::Muted);
         title->setToolTip(plainToolTip(title->text()));
         auto* row = new QWidget;
         auto* layout = new QHBoxLayout(row);
         layout->setContentsMargins({});
         layout->addWidget(button);
         layout->addWidget(title, 1);
-        layout->addWidget(paragraphLabel(toQt(text)), 3);
+        layout->addWidget(paragraphLabel(toQt(candidate.taken.text)), 3);
         title->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred); // so that the texts line up
         candidates_->addWidget(row);
     }
@@ -156,10 +174,10 @@ void CaptionEditor::showCandidates() {
 
 void CaptionEditor::take(std::size_t place) {
     if (entry_ && place < shownCandidates_.size()) {
-        const Candidate& taken = shownCandidates_[place];
+        Correction taken = shownCandidates_[place].taken;
+        taken.origin = isReviewed(taken.origin) ? taken.origin : Origin::Edited;
         ++visit_;
-        model_.correct({{*entry_, Correction{taken.text, Origin::Accepted, taken.writer}}},
-                       tr("taking a caption"));
+        model_.correct({{*entry_, std::move(taken)}}, tr("taking a caption"));
     }
 }
 

@@ -9,7 +9,7 @@
 namespace crosscap {
 
 /// One entry's picture, as large as fits, over its caption and the other texts that it could have. Every
-/// keystroke is a change of the model. It leaves Enter, the page keys and Undo to its parent.
+/// keystroke is a change of the model. It leaves the page keys and Undo to its parent.
 class CaptionEditor : public QWidget {
     Q_OBJECT
 
@@ -24,6 +24,9 @@ public:
 
 Q_SIGNALS:
     void acceptRequested();
+
+protected:
+    void keyPressEvent(QKeyEvent* event) override;
 
 private:
     void showCaption();

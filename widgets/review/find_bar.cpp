@@ -34,7 +34,8 @@ FindBar::FindBar(Session& session, ReviewModel& model) : session_(session), mode
     toggle_->setToolTip(tr("Ctrl+H"));
     toggle_->setCheckable(true);
     only_->setAccessibleName(tr("Captions to show"));
-    only_->addItems({tr("All captions"), tr("Not reviewed"), tr("Edited or accepted"), tr("Edited")});
+    only_->addItems(
+        {tr("All captions"), tr("Not reviewed"), tr("Edited or accepted"), tr("Edited"), tr("In doubt")});
     order_->setAccessibleName(tr("Order of the review"));
     order_->addItems(
         {tr("By name"), tr("Least sure first"), tr("Worst match first"), tr("Most varied first")});
@@ -187,10 +188,12 @@ void FindBar::replaceAll() {
                 const ListedCaption& caption = list.captions[entry];
                 const QString before = toQt(caption.text);
                 if (const QString after = withReplacements(before, pattern, replacement);
-                    after != before && isAmong(caption, only)) {
-                    all.push_back({entry,
-                                   caption.text,
-                                   {onOneLine(after.toStdString()), Origin::Edited, caption.writer}});
+                    after != before && isAmong(caption, only) && caption.doubt != Doubt::Conflict) {
+                    all.push_back(
+                        {entry,
+                         caption.text,
+                         {onOneLine(after.toStdString()),
+                          caption.isReviewed() ? Origin::Edited : Origin::Replaced, caption.writer}});
                 }
             }
             return all;

@@ -2,6 +2,7 @@
 
 #include "common/pictures/enlarged_picture.h"
 #include "common/style/colors.h"
+#include "review/enter_key.h"
 
 #include <QHeaderView>
 #include <QPainter>
@@ -47,7 +48,8 @@ public:
             (measure ? QString::number(*measure, 'f', 2) + QStringLiteral(" · ") : QString()) +
             originText(caption);
         painter->setPen(
-            caption.isReviewed()
+            caption.needsLook() ? toneColor(Tone::Warning, palette)
+            : caption.isReviewed()
                 ? toneColor(caption.origin == Origin::Edited ? Tone::Info : Tone::Success, palette)
                 : muted);
         painter->drawText(text, Qt::AlignRight | Qt::AlignBottom, state);
@@ -100,6 +102,14 @@ void ReviewList::goToRow(int row) {
     if (row >= 0 && row < model_.rowCount()) {
         selectionModel()->setCurrentIndex(model_.index(row), QItemSelectionModel::ClearAndSelect);
         scrollTo(currentIndex());
+    }
+}
+
+void ReviewList::keyPressEvent(QKeyEvent* event) {
+    if (!isEnter(*event)) {
+        QTableView::keyPressEvent(event);
+    } else if (!event->isAutoRepeat()) {
+        Q_EMIT acceptRequested();
     }
 }
 

@@ -21,8 +21,10 @@ public:
 
 Q_SIGNALS:
     void currentEntryChanged();
+    void acceptRequested();
 
 protected:
+    void keyPressEvent(QKeyEvent* event) override;
     void currentChanged(const QModelIndex& current, const QModelIndex& previous) override;
 
 private:

@@ -112,7 +112,9 @@ void ReviewModel::accept(const std::vector<std::size_t>& entries) {
     for (const std::size_t entry : entries) {
         if (ListedCaption caption = review_->caption(entry); !caption.isReviewed() && !caption.text.empty()) {
             changes.emplace_back(
-                entry, Correction{std::move(caption.text), Origin::Accepted, std::move(caption.writer)});
+                entry, Correction{std::move(caption.text),
+                                  caption.origin == Origin::Replaced ? Origin::Edited : Origin::Accepted,
+                                  std::move(caption.writer)});
         }
     }
     correct(std::move(changes), tr("accepting"));
@@ -125,6 +127,16 @@ void ReviewModel::takeDrafts(const ReviewColumn& column, const DraftBatch& batch
         review_->lead(column);
     }
     review_->takeDrafts(batch);
+    announce();
+}
+
+void ReviewModel::noteSavedBeside(const CaptionList& list, const std::vector<std::size_t>& entries) {
+    finishChange();
+    try {
+        review_->noteSavedBeside(list, entries);
+    } catch (const std::runtime_error& error) {
+        Q_EMIT savingFailed(QString::fromUtf8(error.what()));
+    }
     announce();
 }
 
@@ -149,7 +161,26 @@ QVariant ReviewModel::data(const QModelIndex& index, int role) const {
                                    : toQt(review_->item(entry).id) + ", " + originText(caption);
 }
 
+QString flawTitle(Flaw flaw) {
+    const std::array titles{ReviewModel::tr("Cut off"),
+                            ReviewModel::tr("Only thoughts"),
+                            ReviewModel::tr("Repeats itself"),
+                            ReviewModel::tr("Refused"),
+                            ReviewModel::tr("The model got no picture"),
+                            ReviewModel::tr("Empty answer"),
+                            ReviewModel::tr("The server failed")};
+    return titles.at(static_cast<std::size_t>(flaw));
+}
+
 QString originText(const ListedCaption& caption) {
+    if (caption.doubt != Doubt::None) {
+        return caption.doubt == Doubt::Conflict     ? ReviewModel::tr("Edited after your correction")
+               : caption.doubt == Doubt::Suggestion ? ReviewModel::tr("Changed or copied picture")
+                                                    : ReviewModel::tr("Its text file was not read");
+    }
+    if (caption.flaw) {
+        return flawTitle(*caption.flaw);
+    }
     switch (caption.origin) {
     case Origin::Data:
         return caption.text.empty() ? ReviewModel::tr("No caption") : ReviewModel::tr("From the data");
@@ -159,6 +190,8 @@ QString originText(const ListedCaption& caption) {
         return ReviewModel::tr("Edited");
     case Origin::Accepted:
         return ReviewModel::tr("Accepted");
+    case Origin::Replaced:
+        return ReviewModel::tr("Replaced, not reviewed");
     }
     return {};
 }

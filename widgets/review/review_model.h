@@ -44,6 +44,8 @@ public:
     /// Throws if the review's file cannot be written.
     void takeDrafts(const ReviewColumn& column, const DraftBatch& batch);
 
+    void noteSavedBeside(const CaptionList& list, const std::vector<std::size_t>& entries);
+
     int rowCount(const QModelIndex& parent = {}) const override;
     QVariant data(const QModelIndex& index, int role) const override;
 
@@ -67,7 +69,9 @@ private:
     QTimer nextTurn_;
 };
 
-/// "Edited", "By SmolVLM" and so on.
+QString flawTitle(Flaw flaw);
+
+/// "Edited", "By a model" and so on, unless the caption is in doubt.
 QString originText(const ListedCaption& caption);
 
 } // namespace crosscap

@@ -5,6 +5,7 @@
 #include "common/style/colors.h"
 #include "common/work/task_bar.h"
 #include "review/caption_editor.h"
+#include "review/enter_key.h"
 #include "review/find_bar.h"
 #include "review/fine_tuning.h"
 #include "review/review_list.h"
@@ -110,6 +111,7 @@ void ReviewPanel::connectSignals() {
     connect(writer_, &WriterBar::captionPressed, editor_, qOverload<>(&QWidget::setFocus));
     connect(list_, &QAbstractItemView::clicked, editor_, qOverload<>(&QWidget::setFocus));
     connect(editor_, &CaptionEditor::acceptRequested, this, &ReviewPanel::acceptAndGoOn);
+    connect(list_, &ReviewList::acceptRequested, this, &ReviewPanel::acceptAndGoOn);
     connect(find_, &FindBar::rowsChanged, this, &ReviewPanel::showRows);
     connect(find_, &FindBar::replaced, this, [this](std::size_t captions) {
         banner_->showMessage(Tone::Info, tr("Changed %1 captions. Ctrl+Z takes that back.")
@@ -146,8 +148,8 @@ void ReviewPanel::refresh() {
         const std::string name = kept.at("name");
         const auto order =
             static_cast<ReviewOrder>(kept.at("order").get<std::size_t>() % reviewOrderNames.size());
-        const auto only =
-            static_cast<Only>(std::min(kept.at("only").get<unsigned>(), static_cast<unsigned>(Only::Edited)));
+        const auto only = static_cast<Only>(
+            std::min(kept.at("only").get<unsigned>(), static_cast<unsigned>(Only::Doubtful)));
         if (std::ranges::count(reviewNames(session().workspace()), name) > 0) {
             open([name = std::string(name)](const Workspace&) { return name; },
                  [this, order, only, entry = kept.at("entry").get<std::size_t>()] {
@@ -196,7 +198,8 @@ void ReviewPanel::openRequest(const ReviewRequest& request) {
             std::vector<std::size_t> entries = model_.entries();
             if (run.empty()) {
                 std::erase_if(entries, [this](std::size_t entry) {
-                    return !model_.review()->caption(entry).text.empty() ||
+                    const ListedCaption caption = model_.review()->caption(entry);
+                    return !caption.text.empty() || caption.doubt == Doubt::Unreadable ||
                            model_.review()->correction(entry);
                 });
             } else {
@@ -269,6 +272,11 @@ void ReviewPanel::showReview(std::shared_ptr<Review> review) {
         !skipped.empty() && shown->file().domain.empty()) {
         banner_->showMessage(Tone::Warning, tr("Files skipped: %1. The first is %2")
                                                 .arg(QString::number(skipped.size()), toQt(skipped.front())));
+    } else if (const auto doubts = std::ranges::count_if(model_.list().captions, &ListedCaption::needsLook);
+               doubts > 0) {
+        banner_->showMessage(
+            Tone::Warning,
+            tr("Captions in doubt: %1. Choose “In doubt” to see them.").arg(countText(doubts)));
     }
     editor_->setFocus();
 }
@@ -324,12 +332,9 @@ std::function<void()> ReviewPanel::actionOf(const QKeyEvent& key) {
         return {};
     }
     const int code = key.key();
-    const bool inBars = find_->isAncestorOf(focusWidget()) || writer_->isAncestorOf(focusWidget());
-    if (code == Qt::Key_Escape || ((code == Qt::Key_Return || code == Qt::Key_Enter) && inBars)) {
+    // The editor and the list take their own Enter. Any that comes here was meant for another control.
+    if (code == Qt::Key_Escape || isEnter(key)) {
         return [this] { editor_->setFocus(); };
-    }
-    if (code == Qt::Key_Return || code == Qt::Key_Enter) {
-        return [this] { acceptAndGoOn(); };
     }
     if (code == Qt::Key_PageUp || code == Qt::Key_PageDown) {
         return
@@ -390,18 +395,28 @@ void ReviewPanel::acceptAndGoOn() {
 void ReviewPanel::askToSave() {
     auto* dialog = new SaveDialog(session(), model_, list_->selectedEntries(), this);
     connect(dialog, &SaveDialog::saved, this, [this](const SaveReport& report) {
-        const QString saved =
-            tr("Saved %1 captions.").arg(countText(static_cast<std::int64_t>(report.captions)));
-        std::ranges::for_each(report.warnings,
-                              [](const std::string& warning) { spdlog::warn("{}", warning); });
-        banner_->showMessage(report.warnings.empty() && report.kept == 0 ? Tone::Success : Tone::Warning,
-                             report.warnings.empty() ? saved
-                                                     : saved + ' ' +
-                                                           tr("Left out: %1, such as %2")
-                                                               .arg(QString::number(report.warnings.size()),
-                                                                    toQt(report.warnings.front())));
+        if (report.edited == 0) {
+            showSaved(report);
+            return;
+        }
+        // Read anew, each edited file shows beside its correction.
+        open([name = model_.review()->name()](const Workspace&) { return name; },
+             [this, report] { showSaved(report); });
     });
     dialog->open();
+}
+
+void ReviewPanel::showSaved(const SaveReport& report) {
+    QStringList parts{tr("Saved %1 captions.").arg(countText(static_cast<std::int64_t>(report.captions)))};
+    std::ranges::transform(report.notes, std::back_inserter(parts),
+                           [](const std::string& note) { return toQt(note); });
+    std::ranges::for_each(report.warnings, [](const std::string& warning) { spdlog::warn("{}", warning); });
+    if (!report.warnings.empty()) {
+        parts << tr("Left out: %1, such as %2")
+                     .arg(QString::number(report.warnings.size()), toQt(report.warnings.front()));
+    }
+    banner_->showMessage(parts.size() == 1 && report.kept == 0 ? Tone::Success : Tone::Warning,
+                         parts.join(' '));
 }
 
 void ReviewPanel::fineTune() {

@@ -3,6 +3,7 @@
 #include "common/controls/banner.h"
 #include "common/panel.h"
 #include "review/review_model.h"
+#include "review/save_report.h"
 
 #include <QComboBox>
 #include <QStackedWidget>
@@ -53,6 +54,7 @@ private:
     std::function<void()> actionOf(const QKeyEvent& key);
     void acceptAndGoOn();
     void askToSave();
+    void showSaved(const SaveReport& report);
     void fineTune();
 
     ReviewModel model_;

@@ -12,7 +12,7 @@ namespace crosscap {
 
 SaveDialog::SaveDialog(Session& session, ReviewModel& model, const std::vector<std::size_t>& selected,
                        QWidget* parent)
-    : QDialog(parent), list_(std::make_shared<const CaptionList>(model.list())),
+    : QDialog(parent), model_(model), list_(std::make_shared<const CaptionList>(model.list())),
       folder_(model.review()->file().domain.empty() ? model.review()->file().pictures
                                                     : session.workspace().folder()) {
     setAttribute(Qt::WA_DeleteOnClose);
@@ -97,8 +97,9 @@ void SaveDialog::save(const SaveChoice& choice) {
             return saveCaptions(*list, entries, choice, job);
         },
         [this](const SaveReport& report) {
+            model_.noteSavedBeside(*list_, report.beside);
             Q_EMIT saved(report);
-            if (report.kept == 0) {
+            if (report.kept == 0 || report.edited > 0) {
                 QDialog::accept();
                 return;
             }

@@ -29,6 +29,7 @@ private:
     void offer(const QString& text, std::vector<std::size_t> entries);
     void save(const SaveChoice& choice);
 
+    ReviewModel& model_;
     std::shared_ptr<const CaptionList> list_;
     std::vector<std::vector<std::size_t>> choices_; ///< of entries, as `which_` has them
     fs::path folder_;

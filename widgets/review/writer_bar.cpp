@@ -144,9 +144,15 @@ void WriterBar::caption(std::vector<std::size_t> entries) {
                 inbox->drafts.insert(inbox->drafts.end(), batch.begin(), batch.end());
             };
             const Drafts drafts = completeDrafts(writer, folder, *pictures, items, post, job);
-            if (const auto missing =
-                    std::ranges::count_if(items, [&](std::size_t item) { return !drafts[item]; });
-                missing > 0) {
+            int missing = 0;
+            for (const std::size_t item : items) {
+                if (!drafts[item] || drafts[item]->flaw) {
+                    ++missing;
+                    spdlog::warn("{}: got no caption; {}", pictures->items[item].image,
+                                 whyNoCaption(drafts[item]));
+                }
+            }
+            if (missing > 0) {
                 throw InputError(
                     tr("%1 pictures got no caption. The log says why.").arg(missing).toStdString());
             }

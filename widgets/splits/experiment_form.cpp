@@ -358,7 +358,7 @@ void ExperimentForm::saveFile() {
         toQt(session_.workspace().experimentsFolder() / (runName() + ".toml")), "TOML (*.toml)");
     try {
         if (!file.isEmpty()) {
-            writeFileAtomically(file.toStdString(), settingsToToml(design_.chosen()));
+            writeFileAtomically(savingPlace(file.toStdString()), settingsToToml(design_.chosen()));
         }
     } catch (const std::exception& error) {
         showErrorDialog(this, tr("The experiment was not saved"), QString::fromUtf8(error.what()));

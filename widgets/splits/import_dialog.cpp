@@ -159,6 +159,9 @@ QWidget* ImportDialog::createForm(const DataSource& source) {
     captionColumn_->setInsertPolicy(QComboBox::NoInsert);
     captionColumn_->lineEdit()->setPlaceholderText(tr("Automatic; separate several by commas"));
     connect(captionColumn_->lineEdit(), &QLineEdit::editingFinished, this, &ImportDialog::read);
+    groupColumn_ = addChoice(tr("Group column"), source.groupColumn);
+    groupColumn_->setToolTip(
+        tr("Such as the patient or the video. A drawn split keeps a group's images together."));
     split_ = addChoice(tr("Split"), source.split);
     split_->setItemData(0, toQt(source.split));
 
@@ -248,14 +251,15 @@ DataSource ImportDialog::source() const {
             .keepFlagged = keepFlagged_->isChecked(),
             .encoding =
                 encoding_->currentText() == "UTF-8" ? "" : encoding_->currentText().trimmed().toStdString(),
-            .merge = merge_};
+            .merge = merge_,
+            .groupColumn = groupColumn_->currentText().toStdString()};
 }
 
 void ImportDialog::changePath() {
     if (adding_ && session_.hasWorkspace() && (!lastRead_ || lastRead_->path != pathIn(*path_))) {
         // These were answers about other data.
         merge_ = false;
-        for (QComboBox* box : {dataSet_, imageColumn_, captionColumn_, split_}) {
+        for (QComboBox* box : {dataSet_, imageColumn_, captionColumn_, groupColumn_, split_}) {
             box->clear();
             form_->setRowVisible(box, false);
         }
@@ -351,7 +355,7 @@ void ImportDialog::showPreview(const Preview& preview) {
 }
 
 void ImportDialog::offerColumns(const std::vector<std::string>& columns) {
-    for (QComboBox* box : {imageColumn_, captionColumn_}) {
+    for (QComboBox* box : {imageColumn_, captionColumn_, groupColumn_}) {
         const QString before = box->currentText();
         box->clear();
         box->addItem({});

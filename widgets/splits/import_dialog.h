@@ -53,6 +53,7 @@ private:
     QLineEdit* regions_ = nullptr;
     QComboBox* imageColumn_ = nullptr;
     QComboBox* captionColumn_ = nullptr;
+    QComboBox* groupColumn_ = nullptr;
     QComboBox* split_ = nullptr;
     QComboBox* encoding_ = nullptr;
     QComboBox* dataSet_ = nullptr;

@@ -1,6 +1,7 @@
 #include "training/training_queue.h"
 
 #include "common/work/log_subject.h"
+#include "review/fine_tuning.h"
 #include "support/settings_file.h"
 #include "training/training.h"
 
@@ -17,6 +18,9 @@ TrainingQueue::TrainingQueue(Session& session, QObject* parent) : QObject(parent
             [this](const std::string& name, const Settings& chosen) { add({name, chosen}); });
     connect(&task_, &Task::cancelled, this, &TrainingQueue::conclude);
     connect(&task_, &Task::failed, this, [this](const QString& message) {
+        if (kept_ && kept_->chosen && discardFineTuning(session_.workspace(), *kept_->chosen)) {
+            session_.reloadDomains();
+        }
         Q_EMIT failed(active_, message);
         conclude();
     });

@@ -7,6 +7,7 @@
 #include "review/review.h"
 #include "review/review_order.h"
 #include "support/one_line.h"
+#include "support/rollback.h"
 #include "support/strings.h"
 #include "training/experiment.h"
 #include "training/training.h"
@@ -42,8 +43,14 @@ void addSaveArguments(std::vector<Argument>& arguments, SaveChoice& choice) {
 }
 
 void addWarnings(Output& output, const std::vector<std::string>& warnings) {
-    output.json["warnings"] = warnings;
-    std::ranges::for_each(warnings, [](const std::string& warning) { spdlog::warn("{}", warning); });
+    output.json["warnings"] = Json::array();
+    std::set<std::string_view> seen;
+    for (const std::string& warning : warnings) {
+        if (seen.insert(warning).second) {
+            output.json["warnings"].push_back(warning);
+            spdlog::warn("{}", warning);
+        }
+    }
 }
 
 class CaptionImages : public Command {
@@ -86,7 +93,7 @@ public:
         }
         const Captioning result = captionPictures(workspace, writer, paths, save_, context.job);
 
-        Output output{{{"captions", Json::array()}, {"skipped", result.skipped}}};
+        Output output{{{"captions", Json::array()}, {"skipped", result.skipped + result.unread}}};
         for (const ListedCaption& caption : result.written.captions) {
             const std::string& image = result.written.itemOf(caption).image;
             output.json["captions"].push_back({{"image", image}, {"caption", caption.text}});
@@ -126,7 +133,7 @@ public:
         std::vector<Argument> list{
             {"NAME", &name_, "A review, a domain or a folder of pictures (default: list the reviews)"},
             {"--order", &order_, "name, unsure, mismatch or varied"},
-            {"--only", &only_, "all, unreviewed, reviewed or edited"},
+            {"--only", &only_, "all, unreviewed, reviewed, edited or doubtful"},
             {"--top", &top_, "Only so many of the first"},
             {"--fine-tune", &fineTune_, "Make the reviewed captions a domain, and train on it"}};
         addSaveArguments(list, save_);
@@ -135,7 +142,8 @@ public:
 
     Output run(const Context& context) override {
         const auto order = chosenAmong<ReviewOrder>(reviewOrderNames, order_, "--order");
-        const auto only = chosenAmong<Only>({"all", "unreviewed", "reviewed", "edited"}, only_, "--only");
+        const auto only =
+            chosenAmong<Only>({"all", "unreviewed", "reviewed", "edited", "doubtful"}, only_, "--only");
         if (top_ && *top_ < 1) {
             throw InputError("--top must be 1 or more");
         }
@@ -145,7 +153,7 @@ public:
             return {{{"reviews", names}},
                     names.empty() ? "There are no reviews yet.\n" : joined(names, "\n") + '\n'};
         }
-        const Review review(workspace, reviewMeant(workspace), context.job);
+        Review review(workspace, reviewMeant(workspace), context.job);
         const CaptionList list = review.list();
         Ranking ranking = rankCaptions(workspace, list, order, context.job);
         std::erase_if(ranking.places,
@@ -153,23 +161,30 @@ public:
         ranking.places.resize(
             std::min<std::size_t>(ranking.places.size(), top_.value_or(ranking.places.size())));
 
-        Output output = listing(list, ranking);
+        Output output = listing(review, list, ranking);
+        std::vector<std::string> warnings = warningsOn(review, list);
         if (save_.beside || !save_.file.empty()) {
             SaveReport report = saveCaptions(list, ranking.places, save_, context.job);
+            review.noteSavedBeside(list, report.beside);
+            std::ranges::move(report.warnings, std::back_inserter(warnings));
+            std::ranges::move(report.notes, std::back_inserter(warnings));
             if (report.kept > 0) {
-                report.warnings.push_back(fmt::format(
+                warnings.push_back(fmt::format(
                     "{} files hold other text, and were kept; --overwrite replaces them", report.kept));
             }
             output.json["saved"] = report.captions;
             output.text = fmt::format("Saved {} captions.\n", report.captions);
-            addWarnings(output, report.warnings);
         }
+        addWarnings(output, warnings);
         if (fineTune_) {
             const FineTuning tuning = prepareFineTuning(workspace, review.name(), list, context.job);
+            Rollback rollback;
+            rollback.add([&] { discardFineTuning(workspace, tuning.chosen); });
             if (!train(workspace, tuning.run, tuning.chosen, context.job).finished) {
                 throw std::runtime_error(
                     fmt::format("run '{}' was stopped; the resume command goes on with it", tuning.run));
             }
+            rollback.dismiss();
             output.json.update({{"domain", tuning.domain}, {"run", tuning.run}});
             output.text = fmt::format("Run '{}' is fine-tuned on the domain '{}', of {} pictures.\n",
                                       tuning.run, tuning.domain, tuning.pictures);
@@ -188,18 +203,59 @@ private:
         return fs::is_directory(name_) ? reviewOfPictures(workspace, {name_}) : name_;
     }
 
-    static Output listing(const CaptionList& list, const Ranking& ranking) {
-        Output output{{{"captions", Json::array()}}};
+    /// The corrections that are in doubt for an entry.
+    static std::vector<std::string> suggestionsFor(const Review& review, std::size_t entry) {
+        std::vector<std::string> texts;
+        for (const Candidate& candidate : review.candidates(entry)) {
+            if (candidate.kind == Candidate::Kind::Corrected) {
+                texts.push_back(candidate.taken.text);
+            }
+        }
+        return texts;
+    }
+
+    static std::vector<std::string> warningsOn(const Review& review, const CaptionList& list) {
+        std::vector<std::string> warnings =
+            review.file().domain.empty() ? list.pictures->warnings : std::vector<std::string>();
+        for (std::size_t entry = 0; entry < list.captions.size(); ++entry) {
+            const ListedCaption& caption = list.captions[entry];
+            const std::string& id = list.itemOf(caption).id;
+            if (caption.doubt == Doubt::Conflict || caption.doubt == Doubt::Suggestion) {
+                warnings.push_back(fmt::format(
+                    "{}: {}, so your correction \"{}\" is only a suggestion. Choose in the Review panel", id,
+                    caption.doubt == Doubt::Conflict ? "its caption was edited later"
+                                                     : "the picture has changed or is a copy",
+                    suggestionsFor(review, entry).front()));
+            } else if (caption.flaw) {
+                warnings.push_back(
+                    fmt::format("{}: has no caption; the answer {}", id, flawText(*caption.flaw)));
+            }
+        }
+        return warnings;
+    }
+
+    static Output listing(const Review& review, const CaptionList& list, const Ranking& ranking) {
+        Output output{{{"captions", Json::array()}, {"conflicts", Json::array()}}};
+        for (std::size_t entry = 0; entry < list.captions.size(); ++entry) {
+            if (const ListedCaption& caption = list.captions[entry]; caption.doubt == Doubt::Conflict) {
+                output.json["conflicts"].push_back({{"image", list.itemOf(caption).id},
+                                                    {"caption", caption.given},
+                                                    {"correction", suggestionsFor(review, entry).front()}});
+            }
+        }
         for (const std::size_t place : ranking.places) {
             const ListedCaption& caption = list.captions[place];
             const std::optional<float>& measure = ranking.measures[place];
             const std::string origin =
                 caption.text.empty() && !caption.isReviewed() ? "none" : originName(caption.origin);
-            output.json["captions"].push_back({{"image", list.itemOf(caption).id},
-                                               {"caption", caption.text},
-                                               {"origin", origin},
-                                               {"writer", caption.writer},
-                                               {"measure", measure ? Json(*measure) : Json()}});
+            output.json["captions"].push_back(
+                {{"image", list.itemOf(caption).id},
+                 {"caption", caption.text},
+                 {"origin", origin},
+                 {"writer", caption.writer},
+                 {"measure", measure ? Json(*measure) : Json()},
+                 {"flaw", caption.flaw ? Json(flawName(*caption.flaw)) : Json()},
+                 {"suggestions", suggestionsFor(review, place)}});
             output.text +=
                 fmt::format("{}\t{}\t{}{}\n", list.itemOf(caption).id, origin,
                             measure ? fmt::format("{:.3f}\t", *measure) : "", onOneLine(caption.text));

@@ -33,19 +33,27 @@ public:
                                 [](const Evaluation& one) { return !one.pretrained.empty(); })) {
             comparison.notes.emplace_back(pretrainedCaveat);
         }
+        if (gaveTo(first) != gaveTo(second)) {
+            comparison.notes.push_back(fmt::format(
+                "The two did not see the same of this domain ({}; {}), so the difference ranks no methods.",
+                targetGaveText(gaveTo(first)), targetGaveText(gaveTo(second))));
+        }
         const Evaluation& lead = *first.front();
-        Output output{{{"domain", lead.domain},
-                       {"synthetic", lead.synthetic},
-                       {"split", splitName(lead.split)},
-                       {"one_reference", lead.oneReference},
-                       {"images", comparison.images},
-                       {"first", comparison.first},
-                       {"second", comparison.second},
-                       {"differences", differencesToJson(comparison.differences)},
-                       {"covers_seeds", comparison.coversSeeds},
-                       {"notes", comparison.notes},
-                       {"upper_bound", {{"first", isUpperBound(first)}, {"second", isUpperBound(second)}}},
-                       {"flags", Json::object()}}};
+        Output output{
+            {{"domain", lead.domain},
+             {"synthetic", lead.synthetic},
+             {"split", splitName(lead.split)},
+             {"one_reference", lead.oneReference},
+             {"images", comparison.images},
+             {"first", comparison.first},
+             {"second", comparison.second},
+             {"differences", differencesToJson(comparison.differences)},
+             {"covers_seeds", comparison.coversSeeds},
+             {"notes", comparison.notes},
+             {"upper_bound", {{"first", isUpperBound(first)}, {"second", isUpperBound(second)}}},
+             {"target_gave",
+              {{"first", targetGaveName(gaveTo(first))}, {"second", targetGaveName(gaveTo(second))}}},
+             {"flags", Json::object()}}};
         output.text = fmt::format("{} against {} on {}: {} images, paired bootstrap{}\n\n",
                                   titled(first_, first), titled(second_, second), evaluatedImagesText(lead),
                                   comparison.images, comparison.coversSeeds ? " over images and seeds" : "") +
@@ -65,6 +73,10 @@ public:
 private:
     static bool isUpperBound(const std::vector<const Evaluation*>& side) {
         return std::ranges::any_of(side, &Evaluation::upperBound);
+    }
+
+    static TargetGave gaveTo(const std::vector<const Evaluation*>& side) {
+        return std::ranges::max(side, {}, &Evaluation::gave)->gave;
     }
 
     static std::string titled(const std::string& names, const std::vector<const Evaluation*>& side) {

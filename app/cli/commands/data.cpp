@@ -17,6 +17,8 @@ std::vector<Argument> sourceArguments(DataSource& source) {
         {"--images", &source.images, "The folder of images, if they are not in or beside PATH"},
         {"--image-column", &source.imageColumn, "A table's image column, by name or by number from 1"},
         {"--caption-column", &source.captionColumn, "Its caption column; several are separated by commas"},
+        {"--group-column", &source.groupColumn,
+         "A column, such as the patient, whose images a drawn split keeps together"},
         {"--split", &source.split, "Which of the data set's splits to use, or 'seeded'"},
         {"--split-file", &source.splitFile, "A split kept elsewhere: Karpathy's JSON, a table, or lists"},
         {"--regions", &source.regions, "Precomputed features: bottom-up TSV, HDF5, or a NumPy folder"},

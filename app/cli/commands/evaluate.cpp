@@ -29,9 +29,11 @@ class ImportResultsCommand : public Command {
 public:
     std::vector<Argument> arguments() override {
         std::vector<Argument> list{
-            {"FILE", &file_, "A COCO results file", true},
+            {"FILE", &results_.path, "A COCO results file", true},
             {"--name", &name_, "The new run's name (default: the file's)"},
-            {"--encoding", &encoding_, "The file's, if it is not UTF-8"},
+            {"--encoding", &results_.encoding, "The file's, if it is not UTF-8"},
+            {"--results-image-column", &results_.imageColumn, "Its image column"},
+            {"--results-caption-column", &results_.captionColumn, "Its caption column"},
             {"--domain", &domain_, "The domain of its images (default: the one that has them)"}};
         scoring_.addTo(list);
         return list;
@@ -40,9 +42,8 @@ public:
     Output run(const Context& context) override {
         const EvaluationRequest request{.scoring = scoring_.options()};
         const Workspace workspace = Workspace::open(context.workspaceFolder);
-        const ImportedRun imported =
-            importResults(workspace, name_.empty() ? file_.stem().string() : name_, domain_,
-                          {.path = file_, .encoding = encoding_}, context.job);
+        const ImportedRun imported = importResults(
+            workspace, name_.empty() ? results_.path.stem().string() : name_, domain_, results_, context.job);
         for (const std::string& warning : imported.warnings) {
             spdlog::warn("{}", warning);
         }
@@ -52,9 +53,8 @@ public:
     }
 
 private:
-    fs::path file_;
+    DataSource results_;
     std::string name_;
-    std::string encoding_;
     std::string domain_;
     ScoringArguments scoring_;
 };

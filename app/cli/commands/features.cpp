@@ -139,7 +139,7 @@ private:
         for (std::size_t row = 0; row < matrix.rows; ++row) {
             std::ranges::copy(vectors[row], matrix.row(row).begin());
         }
-        writeNpy(exportFolder_ / (stem + ".npy"), matrix);
+        writeNpy(savingPlace(exportFolder_ / (stem + ".npy")), matrix);
         writeVersionedJson(exportFolder_ / (stem + ".json"), exportVersion,
                            {{"encoder", encoder}, {"rows", names}});
     }

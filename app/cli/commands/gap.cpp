@@ -232,7 +232,7 @@ private:
         for (const GapPoint& point : drawn.sample.points) {
             points.push_back(pointToJson(drawn.sample, point));
         }
-        writeNpy(vectorsFolder_ / (name + ".npy"), drawn.vectors);
+        writeNpy(savingPlace(vectorsFolder_ / (name + ".npy")), drawn.vectors);
         writeVersionedJson(vectorsFolder_ / (name + ".json"), pointsVersion,
                            {{"encoder", drawn.sample.encoder}, {"points", points}});
     }

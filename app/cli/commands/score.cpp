@@ -23,9 +23,11 @@ public:
         std::vector<Argument> list{
             {"--references", &referenceOptions_.path, "A COCO captions file, or any other that inspect reads",
              true},
-            {"--results", &results_, "A COCO results file", true},
+            {"--results", &results_.path, "A COCO results file", true},
             {"--image-column", &referenceOptions_.imageColumn, "The references' image column"},
             {"--caption-column", &referenceOptions_.captionColumn, "The references' caption column"},
+            {"--results-image-column", &results_.imageColumn, "The results' image column"},
+            {"--results-caption-column", &results_.captionColumn, "The results' caption column"},
             {"--keep-flagged", &referenceOptions_.keepFlagged,
              "Keep VizWiz's precanned and rejected captions"},
             {"--encoding", &referenceOptions_.encoding, "Of both files, if they are not UTF-8"},
@@ -39,11 +41,11 @@ public:
     Output run(const Context& context) override {
         const ScoringOptions options = scoring_.options();
         std::vector<std::string> warnings;
-        std::vector<CaptionRecord> results =
-            readResults({.path = results_, .encoding = referenceOptions_.encoding}, warnings);
+        results_.encoding = referenceOptions_.encoding;
+        std::vector<CaptionRecord> results = readResults(results_, warnings);
         removeMarkers(results, warnings);
         const std::vector<CaptionRecord> matched =
-            referencesFor(results, results_, readReferences(referenceOptions_, warnings), warnings);
+            referencesFor(results, results_.path, readReferences(referenceOptions_, warnings), warnings);
         const std::vector<std::vector<std::string>> references = captionsOf(matched);
         if (std::ranges::any_of(references | std::views::join, needsSegmenting)) {
             warnings.emplace_back(segmentingNote);
@@ -170,7 +172,7 @@ private:
     }
 
     DataSource referenceOptions_;
-    fs::path results_;
+    DataSource results_;
     fs::path images_;
     bool perImage_ = false;
     bool intervals_ = false;

@@ -32,7 +32,7 @@ public:
             throw InputError(output_, "is a folder; name a .npy file");
         }
         const Projection result = mapOf(readPoints(input_, 1), context.job);
-        writeNpy(output_, result.map);
+        writeNpy(savingPlace(output_), result.map);
 
         Output output{{{"points", result.map.rows},
                        {"neighbours", result.neighbourCount},

@@ -1,5 +1,7 @@
 #include "inference/internal/explanation.h"
 
+#include "text/written_text.h"
+
 #include <cmath>
 #include <numeric>
 
@@ -23,7 +25,7 @@ WordChoice finishedWord(const Captioner& model, const TextCodec& codec, DecoderS
                         float probability) {
     WordIds tokens{token};
     if (token < Vocabulary::firstWord || codec.pieces() == nullptr) {
-        return {codec.vocabulary().word(token), probability};
+        return {writtenText({codec.vocabulary().word(token)}), probability};
     }
     const std::int64_t room =
         std::min(model.mostTokens(1), model.mostTokens(mostCaptionWords) - state.position);
@@ -60,10 +62,31 @@ std::vector<Place> placesOf(const Captioner& model, const ImageBatch& image, con
     return places;
 }
 
+/// Whether it ended because it had to, and not because it was complete.
+bool wasCutOff(const Decoded& decoded, const std::string& text, const Network& network,
+               std::int64_t maxWords) {
+    const Pieces* pieces = network.codec().pieces();
+    const auto length = std::ranges::find(decoded.words, Vocabulary::end) - decoded.words.begin();
+    if (pieces == nullptr) {
+        return length >= maxWords && (length >= std::ssize(decoded.logProbabilities) ||
+                                      std::exp(decoded.logProbabilities[length]) < 0.5F);
+    }
+    const auto words =
+        std::ranges::count_if(decoded.words, [&](WordId token) { return pieces->startsWord(token); });
+    // At the limit, the end has been given the probability of every further word, so only a full stop tells.
+    const bool endsSentence = text.ends_with('.') || text.ends_with(".\"") || text.ends_with("。");
+    return (words >= maxWords || length >= network.captioner().mostTokens(maxWords)) && !endsSentence;
+}
+
 } // namespace
 
-GeneratedCaption captionOf(const Decoded& decoded, const TextCodec& codec) {
+GeneratedCaption captionOf(const Decoded& decoded, const Network& network, std::int64_t maxWords) {
+    const TextCodec codec = network.codec();
     GeneratedCaption caption{codec.text(decoded.words)};
+    caption.flaw = flawIn(caption.text);
+    if (!caption.flaw && wasCutOff(decoded, caption.text, network, maxWords)) {
+        caption.flaw = Flaw::CutOff;
+    }
     for (auto& [word, first, last] : codec.spelledWords(decoded.words)) {
         const auto logs = std::span(decoded.logProbabilities).subspan(first, last - first);
         WordChoice& choice = caption.words.emplace_back(

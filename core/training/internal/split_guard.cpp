@@ -5,6 +5,7 @@
 #include "methods/registry.h"
 #include "support/hash.h"
 #include "training/experiment.h"
+#include "training/exposure.h"
 #include "training/internal/guide_vectors.h"
 #include "training/run_options.h"
 
@@ -359,20 +360,26 @@ GuardedData guardData(DataSurvey& survey, const Settings& settings, const RunSpl
     return Guard(survey, settings, splits, std::move(features)).run(std::move(vocabulary), segmenting);
 }
 
-void checkNoLeakFrom(const Workspace& workspace, const Settings& settings, const Run& earlier,
+void checkNoLeakFrom(DataSurvey& survey, const Settings& settings, const Run& earlier,
                      const SeenDomains& seen) {
     const auto named = readOptions<ExperimentOptions>(settings);
     const Protocol allowed = findMethod(named.method).protocol;
     // A run with the same target has left that target's images out of its related sources.
     const bool sameTarget = readOptions<ExperimentOptions>(earlier.settings()).target == named.target;
+    const Workspace& workspace = survey.workspace();
+    Exposure exposure = named.target.empty() ? Exposure() : exposureTo(survey, earlier, named.target);
     for (const auto& [domain, given] : seen) {
         const bool related = !sameTarget && workspace.originOf(domain) == workspace.originOf(named.target);
-        if (given > allowed && (domain == named.target || related)) {
-            throw InputError(
-                fmt::format("run '{}' has trained on {} of {}, which {} may not see of its target {}",
-                            earlier.name(), given == Protocol::UpperBound ? "pairs" : "images and sentences",
-                            domain, named.method, named.target));
+        if (given > exposure.level && (domain == named.target || related)) {
+            exposure = {given, domain};
         }
+    }
+    if (exposure.level > allowed) {
+        throw InputError(fmt::format(
+            "run '{}' has trained on {} of {}, which {} may not see of its target {}{}", earlier.name(),
+            exposure.level == Protocol::UpperBound ? "pairs" : "images and sentences", exposure.through,
+            named.method, named.target,
+            exposure.through == named.target ? "" : ": the two have data in common"));
     }
 }
 

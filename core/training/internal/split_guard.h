@@ -36,7 +36,7 @@ GuardedData guardData(DataSurvey& survey, const Settings& settings, const RunSpl
 
 /// Throws InputError if the captioner of run `earlier`, which has seen `seen`, knows more of the target than
 /// the protocol of `settings` allows.
-void checkNoLeakFrom(const Workspace& workspace, const Settings& settings, const Run& earlier,
+void checkNoLeakFrom(DataSurvey& survey, const Settings& settings, const Run& earlier,
                      const SeenDomains& seen);
 
 } // namespace crosscap

@@ -3,6 +3,7 @@
 #include "methods/adaptation/options.h"
 #include "methods/registry.h"
 #include "runs/step_log.h"
+#include "support/failure_text.h"
 #include "support/hash.h"
 #include "training/experiment.h"
 #include "training/internal/validation.h"
@@ -358,7 +359,7 @@ TrainingResult Trainer::train(const Run& run, const std::atomic<bool>* paused) {
         return {run.name(), savedStep_, progress_.loss, progress_.seconds, resumedFrom, false};
     } catch (const std::exception& error) {
         try {
-            run.writeStatus(status(RunState::Failed, error.what()));
+            run.writeStatus(status(RunState::Failed, failureText(error)));
         } catch (const std::exception& second) {
             spdlog::warn("{}", second.what());
         }

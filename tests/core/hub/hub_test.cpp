@@ -192,6 +192,12 @@ private Q_SLOTS:
         QCOMPARE(requests[0].authorization + requests[1].authorization, "");
     }
 
+    void aPublicModelNeedsNoValidToken() {
+        const Setting setting({.files = usual().files, .refusesTokens = true});
+        qputenv("HF_TOKEN", "expired");
+        QVERIFY(fetched(weightsName) == weights());
+    }
+
     void goesOnWhenTheConnectionBreaks() {
         Setting setting({.files = usual().files, .cutAfter = 40'000});
         QVERIFY(fetched(weightsName) == weights());

@@ -45,8 +45,15 @@ void completeTitles(Board& board) {
         if (decoders.size() > 1 && !decoder.empty() && !column.choice.decoding.contains("decode.decoder")) {
             column.title += ", " + toQt(decoder);
         }
-        if (column.evaluation->upperBound) {
+        const TargetGave gave = column.evaluation->gave;
+        if (gave == TargetGave::References) {
+            column.title = BoardText::tr("%1 (saw the references)").arg(column.title);
+        } else if (column.evaluation->upperBound) {
             column.title = BoardText::tr("%1 (upper bound)").arg(column.title);
+        } else if (gave == TargetGave::Pairs) {
+            column.title = BoardText::tr("%1 (saw pairs)").arg(column.title);
+        } else if (gave == TargetGave::Unpaired) {
+            column.title = BoardText::tr("%1 (adapted)").arg(column.title);
         }
     }
 }

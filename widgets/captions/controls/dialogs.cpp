@@ -119,23 +119,32 @@ ImportResultsDialog::ImportResultsDialog(Session& session, fs::path file, QWidge
     form->addRow(tr("File"), paragraphLabel(toQt(file_)));
     form->addRow(tr("&Name"), name_);
     form->addRow(tr("&Domain"), domain_);
+    for (const auto& [field, label] :
+         {std::pair(imageColumn_, tr("Image column")), {captionColumn_, tr("Caption column")}}) {
+        field->setAccessibleName(label);
+        field->setPlaceholderText(tr("Automatic"));
+        form->addRow(label, field);
+    }
     auto* layout = new QVBoxLayout(this);
     layout->addLayout(form);
     layout->addWidget(new TaskBar(task_));
     layout->addStretch();
     layout->addWidget(buttonsOf(*this, session, tr("Import")));
-    resize(560, 240);
+    resize(560, 310);
 }
 
 void ImportResultsDialog::accept() {
     if (task_.isRunning()) {
         return;
     }
+    const DataSource source{.path = file_,
+                            .imageColumn = imageColumn_->text().toStdString(),
+                            .captionColumn = captionColumn_->text().toStdString()};
     task_.start(
         tr("Importing"),
-        [workspace = session_.workspace(), file = file_, name = name_->text().trimmed().toStdString(),
+        [workspace = session_.workspace(), source, name = name_->text().trimmed().toStdString(),
          domain = domain_->currentData().toString().toStdString()](const Job& job) {
-            return importResults(workspace, name, domain, {file}, job);
+            return importResults(workspace, name, domain, source, job);
         },
         [this](const ImportedRun& result) {
             Q_EMIT imported(result.run.name(), toQt(joined(result.warnings, " ")));

@@ -52,6 +52,8 @@ private:
     fs::path file_;
     QLineEdit* name_;
     QComboBox* domain_;
+    QLineEdit* imageColumn_ = new QLineEdit;
+    QLineEdit* captionColumn_ = new QLineEdit;
     Task task_;
 };
 

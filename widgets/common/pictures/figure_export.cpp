@@ -25,10 +25,17 @@ void paintOn(QPaintDevice& device, const QSize& size, const FigurePainter& paint
     QPainter painter(&device);
     painter.setRenderHints(QPainter::Antialiasing | QPainter::SmoothPixmapTransform);
     painter.fillRect(QRect({}, size), Qt::white);
+    painter.setFont(figureFont());
     paint(painter);
 }
 
 } // namespace
+
+QFont figureFont() {
+    QFont font(QStringLiteral("DejaVu Sans"));
+    font.setPointSizeF(figurePoints);
+    return font;
+}
 
 void writeFigure(const fs::path& file, const QSize& size, const FigurePainter& paint, double scale) {
     writeFigureOnDevice(file, size * scale, [&](QPaintDevice& device) {
@@ -70,7 +77,8 @@ void writeFigureOnDevice(const fs::path& file, const QSize& size,
         throw InputError(file,
                          FigureExport::tr("a figure's name must end in .pdf, .svg or .png").toStdString());
     }
-    writeFileAtomically(file, {buffer.data().constData(), static_cast<std::size_t>(buffer.data().size())});
+    writeFileAtomically(savingPlace(file),
+                        {buffer.data().constData(), static_cast<std::size_t>(buffer.data().size())});
 }
 
 void exportFigure(QWidget* parent, const QString& name, const QSize& size, const FigurePainter& paint) {

@@ -1,6 +1,7 @@
 #include "common/work/task.h"
 
 #include "common/work/background.h"
+#include "support/failure_text.h"
 
 #include <QCoreApplication>
 
@@ -43,7 +44,7 @@ struct Task::Attempt {
         } catch (const Cancelled&) {
             cancelled = true;
         } catch (const std::exception& thrown) {
-            error = QString::fromUtf8(thrown.what());
+            error = QString::fromStdString(failureText(thrown));
         }
         work = nullptr; // what it captured may be large, so it is freed here
     }

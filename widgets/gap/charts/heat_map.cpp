@@ -170,24 +170,38 @@ void HeatMap::paintCell(QPainter& painter, const QRectF& box, const MmdCell& val
     if (!std::isnan(value.p)) {
         details << pText(value, value.p < 0.01 ? 1 : 2);
     }
-    details.removeIf([&](const QString& text) { return small.horizontalAdvance(text) > box.width() - 2; });
-    while (!details.isEmpty() && metrics.height() + details.size() * small.height() > box.height() - 4) {
+    const QString number = numberText(value.mmd2);
+    // By how much the text must shrink to fit.
+    const auto fit = [&] {
+        double widest = 1.1 * metrics.horizontalAdvance(number);
+        for (const QString& text : details) {
+            widest = std::max(widest, small.horizontalAdvance(text));
+        }
+        return std::min({1.0, (box.width() - 2) / widest,
+                         (box.height() - 4) / (metrics.height() + details.size() * small.height())});
+    };
+    // On the screen, a tool tip has what is too small to read. A figure has nothing else, so it keeps all.
+    constexpr double leastReadable = 0.85;
+    while (!isExporting() && !details.isEmpty() && fit() < leastReadable) {
         details.removeLast();
     }
-    const QString number = numberText(value.mmd2);
-    if (metrics.height() > box.height() || metrics.horizontalAdvance(number) > box.width()) {
+    const double scale = fit();
+    if (scale <= (isExporting() ? 0 : leastReadable)) {
         return;
     }
-    const double top = box.center().y() - (metrics.height() + details.size() * small.height()) / 2;
+    const double top = -(metrics.height() + details.size() * small.height()) / 2;
+    painter.save();
+    painter.translate(box.center());
+    painter.scale(scale, scale);
     painter.setPen(qGray(fill.rgb()) < 140 ? Qt::white : Qt::black);
     QFont strong = font();
     strong.setWeight(QFont::DemiBold);
     painter.setFont(strong);
-    painter.drawText(QRectF(box.left(), top, box.width(), metrics.height()),
-                     Qt::AlignCenter | Qt::TextDontClip, number);
+    constexpr int centred = Qt::AlignHCenter | Qt::TextDontClip;
+    painter.drawText(QRectF(-0.5, top, 1, 1), centred, number);
     painter.setFont(smallFont());
-    painter.drawText(QRectF(QPointF(box.left(), top + metrics.height()), box.bottomRight()), Qt::AlignHCenter,
-                     details.join('\n'));
+    painter.drawText(QRectF(-0.5, top + metrics.height(), 1, 1), centred, details.join('\n'));
+    painter.restore();
 }
 
 void HeatMap::paintScale(QPainter& painter, const QRectF& box, Triangle triangle) const {
