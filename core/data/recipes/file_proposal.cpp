@@ -61,6 +61,18 @@ Proposal asTokens(Proposal draft) {
     return draft;
 }
 
+/// An id and a caption, with no header.
+Proposal asTwoColumns(char separator, Proposal draft) {
+    draft = asTokens(std::move(draft));
+    draft.format = Format::Table;
+    draft.part.container = Container::Delimited;
+    draft.part.separator = separator;
+    draft.part.grid = {.columns = 2};
+    draft.part.restIsCaption = true;
+    draft.sampledImages.clear();
+    return draft;
+}
+
 /// Lines of "NAME#0" or a picture's name, white space and a caption.
 std::optional<Proposal> proposeTokens(std::string_view text, Proposal draft) {
     bool hasProse = false;
@@ -105,6 +117,13 @@ std::optional<Proposal> proposeBareIds(std::string_view text, Proposal draft, co
     if (!fits || std::ranges::all_of(draft.sampledImages,
                                      [](const std::string& name) { return lowerAscii(name) == "a"; })) {
         return std::nullopt;
+    }
+    const std::string last = draft.sampledImages.back();
+    if (const std::size_t end = last.find_first_of(",;|"); end != std::string::npos) {
+        return asTwoColumns(last[end], std::move(draft));
+    }
+    if (last.starts_with('"') && text.find('\t') != std::string_view::npos) {
+        return asTwoColumns('\t', std::move(draft));
     }
     draft.part.bareIds = true;
     return asTokens(std::move(draft));

@@ -333,7 +333,7 @@ private:
                 unread.emplace_back(baseName(path));
             }
         }
-        if (std::ranges::count(captions_, Format::FlickrTokens, &Proposal::format) > 0) {
+        if (std::ranges::count(captions_, Format::Sentences, &Proposal::format) < std::ssize(captions_)) {
             keepFirstFormat(std::exchange(captions_, {}));
             std::erase_if(leftovers_, [&](const std::string& path) {
                 return std::ranges::count(captions_, fs::path(path), &Proposal::file) > 0;

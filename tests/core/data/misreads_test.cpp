@@ -21,6 +21,8 @@ private Q_SLOTS:
         QTest::newRow("a space") << "10_ab" << "11_cd" << " " << true;
         QTest::newRow("numbers and a tab") << "10" << "11" << "\t" << true;
         QTest::newRow("words") << "alice" << "bob" << " " << true;
+        QTest::newRow("numbers and a comma") << "10" << "11" << "," << true;
+        QTest::newRow("a semicolon, and no pictures") << "FIG_1" << "FIG_2" << ";" << false;
         QTest::newRow("a tab, and no pictures") << "FIG_1" << "FIG_2" << "\t" << false;
     }
     void bareIdsNameTheirPictures() {
