@@ -69,6 +69,9 @@ def write_measurements() -> None:
     write("tiled-planes.tiff", 255 * share.transpose(2, 0, 1), "u1", photometric="rgb", tile=(16, 16))
     write("tiled-bands.tiff", planes, "u2", photometric="minisblack", planarconfig="separate", tile=(16, 16))
     write("signed.tiff", 1400 * share - 1000, "i2", photometric="rgb")
+    write("double.tiff", 3e-4 * share, "f8", photometric="rgb")
+    write("half.tiff", share, "f2", photometric="rgb", tile=(48, 48))
+    write("long.tiff", np.dstack([1e6 * share, dim]), "i8", photometric="rgb", extrasamples=[0])
     heights = 120 + 900 * share
     heights[0, :2] = [[np.nan], [-3.4e38]]
     write("float.tiff", heights, "f4", photometric="rgb")

@@ -127,7 +127,9 @@ struct PictureFile::State {
     [[noreturn]] void refuse() const {
         spdlog::debug("{}: {}", file.string(), vips_error_buffer());
         vips_error_clear();
-        throw InputError(file, "is truncated or damaged, and cannot be decoded");
+        throw InputError(file, format == PictureFormat::Tiff
+                                   ? "is truncated, damaged or a rare kind of TIFF, and cannot be decoded"
+                                   : "is truncated or damaged, and cannot be decoded");
     }
 
     Samples samplesOf(VImage image) const {
@@ -157,9 +159,9 @@ struct PictureFile::State {
         return samples;
     }
 
-    Samples decodePlanes() const {
+    Samples decodeTiffValues() const {
         const int bands = std::min(header.bands(), std::max(3, tiff.alphaBand.value_or(0) + 1));
-        std::vector<char> pixels = readTiffPlanes(bytes, bands);
+        std::vector<char> pixels = readTiffValues(bytes, bands);
         if (pixels.size() != VIPS_IMAGE_SIZEOF_IMAGE(header.get_image()) / header.bands() * bands) {
             refuse();
         }
@@ -207,7 +209,11 @@ PictureFile::PictureFile(std::string_view bytes, fs::path file)
         state.loader = state.tiff.hasRareLayout ? magickLoader : state.loader;
     }
     try {
-        state.header = loaded(state.loader, state.bytes, VImage::option());
+        const TiffTags& tiff = state.tiff;
+        state.header = tiff.hasOddNumbers ? VImage::black(tiff.width, tiff.height,
+                                                          VImage::option()->set("bands", tiff.bands))
+                                                .cast(VIPS_FORMAT_FLOAT)
+                                          : loaded(state.loader, state.bytes, VImage::option());
     } catch (const vips::VError&) {
         state.refuse();
     }
@@ -267,8 +273,8 @@ Samples PictureFile::decode(int frame, int shrink) const {
     const State& state = *state_;
     try {
         Samples samples = state.format == PictureFormat::Jpeg ? state.decodeJpeg(shrink)
-                          : state.tiff.hasPlanes
-                              ? state.decodePlanes()
+                          : state.tiff.hasPlanes || state.tiff.hasOddNumbers
+                              ? state.decodeTiffValues()
                               : state.samplesOf(loaded(state.loader, state.bytes,
                                                        frame > 0 ? VImage::option()->set("page", frame)
                                                                  : VImage::option()));

@@ -2,11 +2,14 @@
 
 #include "support/strings.h"
 
+#include <opencv2/core.hpp>
 #include <tiffio.h>
 
 #include <algorithm>
 #include <cstring>
+#include <limits>
 #include <memory>
+#include <utility>
 
 namespace crosscap {
 namespace {
@@ -53,6 +56,30 @@ std::uint16_t shortTag(TIFF* tiff, std::uint32_t tag) {
     return value;
 }
 
+bool isInPlanes(TIFF* tiff) {
+    return shortTag(tiff, TIFFTAG_PLANARCONFIG) == PLANARCONFIG_SEPARATE;
+}
+
+bool hasOddNumbers(TIFF* tiff) {
+    const int bits = shortTag(tiff, TIFFTAG_BITSPERSAMPLE);
+    const int kind = shortTag(tiff, TIFFTAG_SAMPLEFORMAT);
+    return (bits == 64 && kind <= SAMPLEFORMAT_IEEEFP) || (bits == 16 && kind == SAMPLEFORMAT_IEEEFP);
+}
+
+/// Of a TIFF that hasOddNumbers.
+std::vector<char> asFloats(std::vector<char> values, TIFF* tiff) {
+    const int size = shortTag(tiff, TIFFTAG_BITSPERSAMPLE) / 8;
+    const int count = static_cast<int>(values.size() / size);
+    std::vector<char> bytes(count * sizeof(float));
+    cv::Mat1f floats(1, count, reinterpret_cast<float*>(bytes.data()));
+    if (shortTag(tiff, TIFFTAG_SAMPLEFORMAT) == SAMPLEFORMAT_IEEEFP) {
+        cv::Mat(1, count, size == 2 ? CV_16F : CV_64F, values.data()).convertTo(floats, CV_32F);
+    } else {
+        std::copy_n(reinterpret_cast<const std::int64_t*>(values.data()), count, floats.begin());
+    }
+    return bytes;
+}
+
 std::optional<double> noDataOf(TIFF* tiff) {
     // libtiff gives a tag that it does not know as a counted list.
     const TIFFField* field = TIFFFindField(tiff, TIFFTAG_GDAL_NODATA, TIFF_ASCII);
@@ -78,12 +105,15 @@ TiffTags readTiffTags(std::string_view bytes) {
     }
     const int bands = shortTag(tiff.get(), TIFFTAG_SAMPLESPERPIXEL);
     const int bits = shortTag(tiff.get(), TIFFTAG_BITSPERSAMPLE);
-    const bool isInPlanes = bands > 1 && shortTag(tiff.get(), TIFFTAG_PLANARCONFIG) == PLANARCONFIG_SEPARATE;
     const int colours = shortTag(tiff.get(), TIFFTAG_PHOTOMETRIC);
-    TiffTags tags{.noData = noDataOf(tiff.get()),
+    const bool isPlain = bits % 8 == 0 && (colours == PHOTOMETRIC_MINISBLACK || colours == PHOTOMETRIC_RGB);
+    TiffTags tags{.width = cv::saturate_cast<int>(std::int64_t{longTag(tiff.get(), TIFFTAG_IMAGEWIDTH)}),
+                  .height = cv::saturate_cast<int>(std::int64_t{longTag(tiff.get(), TIFFTAG_IMAGELENGTH)}),
+                  .bands = bands,
+                  .noData = noDataOf(tiff.get()),
                   .hasRareLayout = bits > 8 && bits < 16,
-                  .hasPlanes = isInPlanes && bits % 8 == 0 &&
-                               (colours == PHOTOMETRIC_MINISBLACK || colours == PHOTOMETRIC_RGB)};
+                  .hasPlanes = isPlain && bands > 1 && isInPlanes(tiff.get()),
+                  .hasOddNumbers = isPlain && hasOddNumbers(tiff.get())};
     std::uint16_t count = 0;
     const std::uint16_t* kinds = nullptr;
     TIFFGetFieldDefaulted(tiff.get(), TIFFTAG_EXTRASAMPLES, &count, &kinds);
@@ -95,8 +125,8 @@ TiffTags readTiffTags(std::string_view bytes) {
     return tags;
 }
 
-std::vector<char> readTiffPlanes(std::string_view bytes, int bands) {
-    constexpr tmsize_t largestBlock = tmsize_t{1} << 31U;
+std::vector<char> readTiffValues(std::string_view bytes, int bands) {
+    constexpr std::size_t mostValues = std::numeric_limits<int>::max();
     TiffCursor cursor{bytes};
     const auto opened = cursor.open();
     TIFF* const tiff = opened.get();
@@ -106,25 +136,27 @@ std::vector<char> readTiffPlanes(std::string_view bytes, int bands) {
     const std::size_t height = longTag(tiff, TIFFTAG_IMAGELENGTH);
     const std::size_t blockWidth = isTiled ? longTag(tiff, TIFFTAG_TILEWIDTH) : width;
     const std::size_t blockHeight = longTag(tiff, isTiled ? TIFFTAG_TILELENGTH : TIFFTAG_ROWSPERSTRIP);
+    const int blockBands = isInPlanes(tiff) ? 1 : shortTag(tiff, TIFFTAG_SAMPLESPERPIXEL);
     const tmsize_t blockSize = isTiled ? TIFFTileSize(tiff) : TIFFStripSize(tiff);
-    if (blockSize <= 0 || blockSize > largestBlock) {
+    if (blockSize <= 0 || std::cmp_greater(blockSize, mostValues) || width * height * bands > mostValues) {
         return {};
     }
     std::vector<char> block(blockSize);
-    std::vector<char> pixels(width * height * bands * valueSize);
+    std::vector<char> values(width * height * bands * valueSize);
     const auto copyBlock = [&](int band, std::size_t left, std::size_t top) {
         const tmsize_t read =
             isTiled ? TIFFReadTile(tiff, block.data(), left, top, 0, band)
                     : TIFFReadEncodedStrip(tiff, TIFFComputeStrip(tiff, top, band), block.data(), blockSize);
         for (std::size_t y = top; y < std::min(top + blockHeight, height); ++y) {
             for (std::size_t x = left; x < std::min(left + blockWidth, width); ++x) {
-                std::memcpy(&pixels[((y * width + x) * bands + band) * valueSize],
-                            &block[((y - top) * blockWidth + x - left) * valueSize], valueSize);
+                std::memcpy(&values[((y * width + x) * bands + band) * valueSize],
+                            &block[((y - top) * blockWidth + x - left) * blockBands * valueSize],
+                            std::min(bands, blockBands) * valueSize);
             }
         }
         return read >= 0;
     };
-    for (int band = 0; band < bands; ++band) {
+    for (int band = 0; band < bands; band += blockBands) {
         for (std::size_t top = 0; top < height; top += blockHeight) {
             for (std::size_t left = 0; left < width; left += blockWidth) {
                 if (!copyBlock(band, left, top)) {
@@ -133,7 +165,7 @@ std::vector<char> readTiffPlanes(std::string_view bytes, int bands) {
             }
         }
     }
-    return pixels;
+    return hasOddNumbers(tiff) ? asFloats(std::move(values), tiff) : std::move(values);
 }
 
 } // namespace crosscap

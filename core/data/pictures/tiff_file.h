@@ -8,16 +8,21 @@ namespace crosscap {
 
 /// What libvips does not pass on of a TIFF's first picture.
 struct TiffTags {
+    int width = 0;
+    int height = 0;
+    int bands = 0;
     std::optional<int> alphaBand;
     std::optional<double> noData; ///< GDAL's
     bool hasRareLayout = false;   ///< such as 12 packed bits, which libvips leaves to ImageMagick
     bool hasPlanes = false;       ///< each band lies by itself, which libvips scrambles or refuses
+    bool hasOddNumbers = false;   ///< of 64 bits, as NumPy's are, or half floats, which libvips refuses
 };
 
 /// The defaults if it cannot be read.
 TiffTags readTiffTags(std::string_view bytes);
 
-/// The first `bands` of a TIFF that hasPlanes, pixel by pixel. Empty if they cannot be read.
-std::vector<char> readTiffPlanes(std::string_view bytes, int bands);
+/// The first `bands` of a TIFF that hasPlanes or hasOddNumbers, pixel by pixel. Odd numbers become floats.
+/// Empty if they cannot be read.
+std::vector<char> readTiffValues(std::string_view bytes, int bands);
 
 } // namespace crosscap

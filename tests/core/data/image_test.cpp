@@ -34,7 +34,8 @@ private Q_SLOTS:
               "exif6.jpg",   "exif7.jpg",    "exif8.jpg",         "plain.heic",       "plain.avif",
               "moving.webp", "plain.bmp",    "big.tiff",          "infrared.tiff",    "alpha.tiff",
               "bands.tiff",  "planes.tiff",  "tiled-planes.tiff", "tiled-bands.tiff", "signed.tiff",
-              "float.tiff",  "no-data.tiff", "srgb.jpg",          "profile.jpg",      "profile.png"}) {
+              "float.tiff",  "no-data.tiff", "srgb.jpg",          "profile.jpg",      "profile.png",
+              "double.tiff", "half.tiff",    "long.tiff"}) {
             QTest::newRow(name) << false;
         }
         QTest::newRow("grey.jpg") << true;
