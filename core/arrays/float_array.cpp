@@ -3,6 +3,7 @@
 #include "support/error.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 namespace crosscap {
 

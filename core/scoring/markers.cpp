@@ -3,6 +3,7 @@
 #include "support/strings.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <array>
 #include <set>

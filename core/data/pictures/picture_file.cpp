@@ -20,6 +20,7 @@ enum class PictureFormat { Jpeg, Png, Gif, WebP, Tiff, Heif, Bmp };
 
 constexpr std::string_view jpegEnd = "\xFF\xD9";
 constexpr std::string_view gifEnd("\0;", 2);
+constexpr const char* tiffLoader = "tiffload_buffer";
 constexpr const char* magickLoader = "magickload_buffer";
 
 /// libvips also opens PDF, SVG and all that ImageMagick knows, which a stranger's data set must not reach.
@@ -32,7 +33,7 @@ std::pair<PictureFormat, std::string> formatAndLoader(std::string_view bytes, co
                                          {PictureFormat::Gif, "gifload_buffer"},
                                          {PictureFormat::WebP, "webpload_buffer"},
                                          {PictureFormat::Heif, "heifload_buffer"},
-                                         {PictureFormat::Tiff, "tiffload_buffer"}}) {
+                                         {PictureFormat::Tiff, tiffLoader}}) {
         if (vips_type_find("VipsForeignLoad", loader) != 0 &&
             vips_foreign_is_a_buffer(loader, bytes.data(), bytes.size()) != 0) {
             return {format, loader};
@@ -47,10 +48,11 @@ VImage loaded(const std::string& loader, std::string_view bytes, vips::VOption* 
     VipsBlob* blob = vips_blob_new(nullptr, bytes.data(), bytes.size());
     options->set("buffer", blob);
     vips_area_unref(VIPS_AREA(blob));
+    // Later versions fill a TIFF's missing strips with black, unless they are to fail on any error.
+    const VipsFailOn failOn = loader == tiffLoader ? VIPS_FAIL_ON_ERROR : VIPS_FAIL_ON_TRUNCATED;
     VImage image;
-    VImage::call(loader.c_str(), options->set("access", VIPS_ACCESS_SEQUENTIAL)
-                                     ->set("fail_on", VIPS_FAIL_ON_TRUNCATED)
-                                     ->set("out", &image));
+    VImage::call(loader.c_str(),
+                 options->set("access", VIPS_ACCESS_SEQUENTIAL)->set("fail_on", failOn)->set("out", &image));
     return image;
 }
 

@@ -6,6 +6,7 @@
 #include "training/internal/untrained_run.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 namespace crosscap {
 namespace {

@@ -117,8 +117,8 @@ private Q_SLOTS:
 
     void truncatedFileIsRefused() {
         const Scratch scratch;
-        for (const char* name :
-             {"plain.jpg", "alpha.png", "plain.webp", "moving.gif", "moving.webp", "plain.heic"}) {
+        for (const char* name : {"plain.jpg", "alpha.png", "plain.webp", "moving.gif", "moving.webp",
+                                 "plain.heic", "big.tiff", "planes.tiff"}) {
             const std::string bytes = readFile(fixture(name));
             // A PNG's last 20 bytes hold no pixel.
             const std::size_t lost = std::string_view(name).ends_with(".png") ? 26 : 6;
