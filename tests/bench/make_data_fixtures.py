@@ -72,6 +72,7 @@ def write_measurements() -> None:
     write("double.tiff", 3e-4 * share, "f8", photometric="rgb")
     write("half.tiff", share, "f2", photometric="rgb", tile=(48, 48))
     write("long.tiff", np.dstack([1e6 * share, dim]), "i8", photometric="rgb", extrasamples=[0])
+    tifffile.imwrite(FOLDER / "packed.tiff", (4095 * share).astype("u2"), photometric="rgb", bitspersample=12)
     heights = 120 + 900 * share
     heights[0, :2] = [[np.nan], [-3.4e38]]
     write("float.tiff", heights, "f4", photometric="rgb")

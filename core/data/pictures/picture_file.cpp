@@ -21,6 +21,7 @@ enum class PictureFormat { Jpeg, Png, Gif, WebP, Tiff, Heif, Bmp };
 constexpr std::string_view jpegEnd = "\xFF\xD9";
 constexpr std::string_view gifEnd("\0;", 2);
 constexpr const char* tiffLoader = "tiffload_buffer";
+/// For BMP alone: after a TIFF, ImageMagick leaves libtiff with handlers that crash.
 constexpr const char* magickLoader = "magickload_buffer";
 
 /// libvips also opens PDF, SVG and all that ImageMagick knows, which a stranger's data set must not reach.
@@ -208,7 +209,6 @@ PictureFile::PictureFile(std::string_view bytes, fs::path file)
         state.bytes = withoutPadding(bytes);
     } else if (state.format == PictureFormat::Tiff) {
         state.tiff = readTiffTags(bytes);
-        state.loader = state.tiff.hasRareLayout ? magickLoader : state.loader;
     }
     try {
         const TiffTags& tiff = state.tiff;

@@ -60,20 +60,47 @@ bool isInPlanes(TIFF* tiff) {
     return shortTag(tiff, TIFFTAG_PLANARCONFIG) == PLANARCONFIG_SEPARATE;
 }
 
+bool isPacked(int bits) {
+    return bits > 8 && bits < 16;
+}
+
+/// Into 16 bits each. Every row begins with a new byte.
+std::vector<char> unpacked(const std::vector<char>& block, std::size_t valuesInRow, int bits) {
+    const std::size_t rowSize = (valuesInRow * bits + 7) / 8;
+    const std::size_t count = block.size() / rowSize * valuesInRow;
+    std::vector<char> bytes(count * sizeof(std::uint16_t));
+    for (std::size_t place = 0; place < count; ++place) {
+        const std::size_t first = place / valuesInRow * rowSize * 8 + place % valuesInRow * bits;
+        std::uint16_t value = 0;
+        for (std::size_t bit = first; bit < first + bits; ++bit) {
+            value = 2 * value + (static_cast<unsigned char>(block[bit / 8]) >> (7 - bit % 8)) % 2;
+        }
+        std::memcpy(&bytes[place * sizeof(value)], &value, sizeof(value));
+    }
+    return bytes;
+}
+
 bool hasOddNumbers(TIFF* tiff) {
     const int bits = shortTag(tiff, TIFFTAG_BITSPERSAMPLE);
     const int kind = shortTag(tiff, TIFFTAG_SAMPLEFORMAT);
-    return (bits == 64 && kind <= SAMPLEFORMAT_IEEEFP) || (bits == 16 && kind == SAMPLEFORMAT_IEEEFP);
+    return isPacked(bits) || (bits == 64 && kind <= SAMPLEFORMAT_IEEEFP) ||
+           (bits == 16 && kind == SAMPLEFORMAT_IEEEFP);
 }
 
 /// Of a TIFF that hasOddNumbers.
 std::vector<char> asFloats(std::vector<char> values, TIFF* tiff) {
-    const int size = shortTag(tiff, TIFFTAG_BITSPERSAMPLE) / 8;
+    const int bits = shortTag(tiff, TIFFTAG_BITSPERSAMPLE);
+    const int size = (bits + 7) / 8;
     const int count = static_cast<int>(values.size() / size);
     std::vector<char> bytes(count * sizeof(float));
     cv::Mat1f floats(1, count, reinterpret_cast<float*>(bytes.data()));
-    if (shortTag(tiff, TIFFTAG_SAMPLEFORMAT) == SAMPLEFORMAT_IEEEFP) {
-        cv::Mat(1, count, size == 2 ? CV_16F : CV_64F, values.data()).convertTo(floats, CV_32F);
+    if (isPacked(bits) || shortTag(tiff, TIFFTAG_SAMPLEFORMAT) == SAMPLEFORMAT_IEEEFP) {
+        cv::Mat(1, count,
+                isPacked(bits) ? CV_16U
+                : size == 2    ? CV_16F
+                               : CV_64F,
+                values.data())
+            .convertTo(floats, CV_32F);
     } else {
         std::copy_n(reinterpret_cast<const std::int64_t*>(values.data()), count, floats.begin());
     }
@@ -106,12 +133,12 @@ TiffTags readTiffTags(std::string_view bytes) {
     const int bands = shortTag(tiff.get(), TIFFTAG_SAMPLESPERPIXEL);
     const int bits = shortTag(tiff.get(), TIFFTAG_BITSPERSAMPLE);
     const int colours = shortTag(tiff.get(), TIFFTAG_PHOTOMETRIC);
-    const bool isPlain = bits % 8 == 0 && (colours == PHOTOMETRIC_MINISBLACK || colours == PHOTOMETRIC_RGB);
+    const bool isPlain = (bits % 8 == 0 || isPacked(bits)) &&
+                         (colours == PHOTOMETRIC_MINISBLACK || colours == PHOTOMETRIC_RGB);
     TiffTags tags{.width = cv::saturate_cast<int>(std::int64_t{longTag(tiff.get(), TIFFTAG_IMAGEWIDTH)}),
                   .height = cv::saturate_cast<int>(std::int64_t{longTag(tiff.get(), TIFFTAG_IMAGELENGTH)}),
                   .bands = bands,
                   .noData = noDataOf(tiff.get()),
-                  .hasRareLayout = bits > 8 && bits < 16,
                   .hasPlanes = isPlain && bands > 1 && isInPlanes(tiff.get()),
                   .hasOddNumbers = isPlain && hasOddNumbers(tiff.get())};
     std::uint16_t count = 0;
@@ -131,7 +158,8 @@ std::vector<char> readTiffValues(std::string_view bytes, int bands) {
     const auto opened = cursor.open();
     TIFF* const tiff = opened.get();
     const bool isTiled = TIFFIsTiled(tiff) != 0;
-    const std::size_t valueSize = shortTag(tiff, TIFFTAG_BITSPERSAMPLE) / 8;
+    const int bits = shortTag(tiff, TIFFTAG_BITSPERSAMPLE);
+    const std::size_t valueSize = (bits + 7) / 8;
     const std::size_t width = longTag(tiff, TIFFTAG_IMAGEWIDTH);
     const std::size_t height = longTag(tiff, TIFFTAG_IMAGELENGTH);
     const std::size_t blockWidth = isTiled ? longTag(tiff, TIFFTAG_TILEWIDTH) : width;
@@ -141,12 +169,15 @@ std::vector<char> readTiffValues(std::string_view bytes, int bands) {
     if (blockSize <= 0 || std::cmp_greater(blockSize, mostValues) || width * height * bands > mostValues) {
         return {};
     }
-    std::vector<char> block(blockSize);
     std::vector<char> values(width * height * bands * valueSize);
     const auto copyBlock = [&](int band, std::size_t left, std::size_t top) {
+        std::vector<char> block(blockSize);
         const tmsize_t read =
             isTiled ? TIFFReadTile(tiff, block.data(), left, top, 0, band)
                     : TIFFReadEncodedStrip(tiff, TIFFComputeStrip(tiff, top, band), block.data(), blockSize);
+        if (isPacked(bits)) {
+            block = unpacked(block, blockWidth * blockBands, bits);
+        }
         for (std::size_t y = top; y < std::min(top + blockHeight, height); ++y) {
             for (std::size_t x = left; x < std::min(left + blockWidth, width); ++x) {
                 std::memcpy(&values[((y * width + x) * bands + band) * valueSize],

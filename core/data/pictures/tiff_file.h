@@ -13,9 +13,8 @@ struct TiffTags {
     int bands = 0;
     std::optional<int> alphaBand;
     std::optional<double> noData; ///< GDAL's
-    bool hasRareLayout = false;   ///< such as 12 packed bits, which libvips leaves to ImageMagick
     bool hasPlanes = false;       ///< each band lies by itself, which libvips scrambles or refuses
-    bool hasOddNumbers = false;   ///< of 64 bits, as NumPy's are, or half floats, which libvips refuses
+    bool hasOddNumbers = false;   ///< of 9 to 15 or 64 bits, or half floats, which libvips refuses
 };
 
 /// The defaults if it cannot be read.

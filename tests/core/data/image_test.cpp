@@ -35,7 +35,7 @@ private Q_SLOTS:
               "moving.webp", "plain.bmp",    "big.tiff",          "infrared.tiff",    "alpha.tiff",
               "bands.tiff",  "planes.tiff",  "tiled-planes.tiff", "tiled-bands.tiff", "signed.tiff",
               "float.tiff",  "no-data.tiff", "srgb.jpg",          "profile.jpg",      "profile.png",
-              "double.tiff", "half.tiff",    "long.tiff"}) {
+              "double.tiff", "half.tiff",    "long.tiff",         "packed.tiff"}) {
             QTest::newRow(name) << false;
         }
         QTest::newRow("grey.jpg") << true;
@@ -118,7 +118,7 @@ private Q_SLOTS:
     void truncatedFileIsRefused() {
         const Scratch scratch;
         for (const char* name : {"plain.jpg", "alpha.png", "plain.webp", "moving.gif", "moving.webp",
-                                 "plain.heic", "big.tiff", "planes.tiff"}) {
+                                 "plain.heic", "big.tiff", "tiled-planes.tiff"}) {
             const std::string bytes = readFile(fixture(name));
             // A PNG's last 20 bytes hold no pixel.
             const std::size_t lost = std::string_view(name).ends_with(".png") ? 26 : 6;
