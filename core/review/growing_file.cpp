@@ -48,8 +48,8 @@ std::vector<SavedRow> rowsOfAnyFile(const fs::path& file) {
 GrowingFile::GrowingFile(fs::path file, const CaptionList& pictures, std::string writer)
     : file_(std::move(file)), folder_(folderOfFile(file_)), writer_(std::move(writer)) {
     for (const Item& item : pictures.pictures->items) {
-        digests_[nameFrom(folder_, item)] = pictureDigest(pictures.contents->at(names_.size()));
         names_.push_back(nameFrom(folder_, item));
+        digests_[names_.back()] = pictureDigest(pictures.contents->at(names_.size() - 1));
     }
 }
 

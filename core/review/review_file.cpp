@@ -41,23 +41,26 @@ bool hasMovedTo(const Workspace& workspace, const std::string& name, const Revie
     if (corrections.empty()) {
         return review.pictures.filename() == folder.filename();
     }
+    const auto holdsMost = [&](const auto& test) {
+        return 2 * std::ranges::count_if(corrections, test) >= std::ssize(corrections);
+    };
+    std::error_code absent;
+    if (holdsMost([&](const StoredCorrection& one) {
+            return fs::file_size(folder / idOfStoredName(one.image), absent) == one.pictureBytes;
+        })) {
+        return true;
+    }
+    // A folder that only lies somewhere inside this one has not become this one.
+    if (review.pictures.parent_path() != folder.parent_path()) {
+        return false;
+    }
     // By size, since the pictures may have new names too. Each correction still checks its own picture.
     std::set<std::uintmax_t> sizes;
-    std::error_code absent;
     for (const fs::directory_entry& entry :
          fs::recursive_directory_iterator(folder, fs::directory_options::skip_permission_denied, absent)) {
         sizes.insert(entry.file_size(absent));
     }
-    const auto staysPut = [&](const StoredCorrection& one) {
-        return fs::file_size(folder / idOfStoredName(one.image), absent) == one.pictureBytes;
-    };
-    const auto isSomewhere = [&](const StoredCorrection& one) { return sizes.contains(one.pictureBytes); };
-    const auto holdsMost = [&](const auto& test) {
-        return 2 * std::ranges::count_if(corrections, test) >= std::ssize(corrections);
-    };
-    // A folder that only lies somewhere inside this one has not become this one.
-    return holdsMost(staysPut) ||
-           (holdsMost(isSomewhere) && review.pictures.parent_path() == folder.parent_path());
+    return holdsMost([&](const StoredCorrection& one) { return sizes.contains(one.pictureBytes); });
 }
 
 /// Tells the review whose folder has become `folder`, if there is one, and those of its subfolders.

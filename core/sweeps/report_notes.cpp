@@ -1,6 +1,7 @@
 #include "sweeps/report_notes.h"
 
 #include "support/strings.h"
+#include "sweeps/report_rows.h"
 #include "training/pretrained_models.h"
 
 #include <fmt/core.h>
@@ -46,7 +47,7 @@ std::vector<std::string> notesOnRows(const Report& report, const std::string& im
     if (any([](const ReportRow& row) { return row.baseline && !row.testCoversSeeds; })) {
         notes.emplace_back(oneSeedNote);
     }
-    const bool namesGroups = any([](const ReportRow& row) { return row.gave != TargetGave::Nothing; });
+    const bool namesGroups = anySawTarget(report);
     if (namesGroups) {
         notes.emplace_back(
             "Rows are grouped by what their runs saw of the target, and are compared only within a group.");

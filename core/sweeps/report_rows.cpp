@@ -1,6 +1,7 @@
 #include "sweeps/report_rows.h"
 
 #include "evaluation/evaluation_comparison.h"
+#include "inference/drafts.h"
 #include "methods/adaptation/options.h"
 #include "support/strings.h"
 #include "training/experiment.h"
@@ -112,6 +113,11 @@ std::string labelOf(const SweepRow& row, const std::vector<SweepRow>& all) {
     return joined(parts, ", ");
 }
 
+bool anySawTarget(const Report& report) {
+    return std::ranges::any_of(report.rows,
+                               [](const ReportRow& row) { return row.gave != TargetGave::Nothing; });
+}
+
 void scoreRows(std::vector<ReportRow>& rows, const Workspace& workspace,
                const std::function<std::vector<Evaluation>(std::size_t row)>& seedsOf, const Job& job) {
     for (std::size_t index = 0; index < rows.size(); ++index) {
@@ -130,8 +136,7 @@ void scoreRows(std::vector<ReportRow>& rows, const Workspace& workspace,
             row.plan.settings.contains("step") ? "a step chosen by hand" : selectionRule(first, protocol);
         row.pretrained = pretrainedModelsOf(workspace, first).names;
     }
-    std::vector<std::size_t> order(rows.size());
-    std::iota(order.begin(), order.end(), 0);
+    std::vector<std::size_t> order = firstIndices(rows.size());
     std::ranges::stable_sort(order, {}, [&](std::size_t index) {
         const auto first = std::ranges::find_if(
             rows, [&](const ReportRow& other) { return other.hasImagesOf(rows[index]); });

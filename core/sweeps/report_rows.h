@@ -7,6 +7,9 @@ namespace crosscap {
 
 std::string labelOf(const SweepRow& row, const std::vector<SweepRow>& all);
 
+/// Only then do a table's cells and notes name the groups.
+bool anySawTarget(const Report& report);
+
 /// Gives each row its scores, and its test against its group's baseline. Then it puts each group's rows
 /// together.
 void scoreRows(std::vector<ReportRow>& rows, const Workspace& workspace,

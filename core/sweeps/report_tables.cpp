@@ -3,6 +3,7 @@
 #include "support/escaping.h"
 #include "support/strings.h"
 #include "sweeps/report_notes.h"
+#include "sweeps/report_rows.h"
 #include "sweeps/trial_tables.h"
 
 #include <fmt/core.h>
@@ -71,8 +72,7 @@ TextRows rowCells(const Report& report, bool allScores) {
     if (report.namesRuns) {
         rows[0].emplace_back("Runs");
     }
-    const bool namesGroups = std::ranges::any_of(
-        report.rows, [](const ReportRow& row) { return row.gave != TargetGave::Nothing; });
+    const bool namesGroups = anySawTarget(report);
     for (const ReportRow& row : report.rows) {
         std::vector<std::string> cells{row.plan.target + (row.scope.empty() ? "" : ", " + row.scope) +
                                            (row.synthetic ? " (synthetic)" : "") +

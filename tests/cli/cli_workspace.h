@@ -5,6 +5,14 @@
 
 namespace crosscap::test {
 
+/// Throws what the command said if it failed.
+inline Json jsonOfSuccess(const CliResult& result) {
+    if (result.status != 0) {
+        throw std::runtime_error(result.err);
+    }
+    return result.json();
+}
+
 /// smallCliWorkspace() in a scratch folder, with the program pointed at it.
 struct CliWorkspace {
     Scratch scratch;
@@ -20,11 +28,7 @@ struct CliWorkspace {
     /// Throws if the command fails.
     Json json(std::vector<std::string> arguments) const {
         arguments.emplace_back("--json");
-        const CliResult result = run(std::move(arguments));
-        if (result.status != 0) {
-            throw std::runtime_error(result.err);
-        }
-        return result.json();
+        return jsonOfSuccess(run(std::move(arguments)));
     }
 };
 

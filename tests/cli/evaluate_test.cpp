@@ -1,3 +1,4 @@
+#include "cli_workspace.h"
 #include "data/splits.h"
 #include "evaluation/evaluation.h"
 #include "harness/harness.h"
@@ -117,11 +118,7 @@ private:
 
     Json json(std::vector<std::string> arguments) const {
         arguments.emplace_back("--json");
-        const CliResult result = cli(arguments);
-        if (result.status != 0) {
-            throw std::runtime_error(result.err);
-        }
-        return result.json();
+        return jsonOfSuccess(cli(arguments));
     }
 
     /// A reference for each test image, under its file name.

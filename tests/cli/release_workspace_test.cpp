@@ -1,4 +1,5 @@
 // tests/fixtures/release-0.1.0 is a workspace as that release left it. It is never regenerated.
+#include "cli_workspace.h"
 #include "harness/edited_data.h"
 #include "harness/harness.h"
 #include "sweeps/sweep.h"
@@ -14,11 +15,7 @@ class ReleaseWorkspaceTest : public QObject {
 
     Json json(std::vector<std::string> arguments) const {
         arguments.insert(arguments.begin(), {"-C", scratch_->path(), "--json"});
-        const CliResult result = runCli(arguments);
-        if (result.status != 0) {
-            throw std::runtime_error(result.err);
-        }
-        return result.json();
+        return jsonOfSuccess(runCli(arguments));
     }
 
     Json storedScores(const std::string& run) const {

@@ -12,11 +12,7 @@ class SecondReleaseTest : public QObject {
 
     Json json(std::vector<std::string> arguments) const {
         arguments.emplace_back("--json");
-        const CliResult result = runCli(arguments, "", scratch_->path());
-        if (result.status != 0) {
-            throw std::runtime_error(result.err);
-        }
-        return result.json();
+        return jsonOfSuccess(runCli(arguments, "", scratch_->path()));
     }
 
     std::string reviewed(const std::string& name) const {

@@ -344,6 +344,7 @@ private:
         }
         drop(bench.panel, scratch_.write("results.json", results.dump()));
         auto& dialog = *bench.panel.findChild<ImportResultsDialog*>();
+        screenshot(dialog, "captions-import");
         child<QLineEdit>(dialog, "Name of the run").setText(name);
         bench.choose("Domain of the images", toQt(target()->name));
         child<QPushButton>(dialog, "Import").click();
