@@ -14,7 +14,9 @@ crosscap_precompiled(torch_test HEADERS <QTest> ${CROSSCAP_TORCH_HEADERS}
 add_library(test_harness STATIC harness/harness.cpp harness/loopback_server.cpp harness/mock_hub.cpp)
 crosscap_use_precompiled(test_harness test)
 target_link_libraries(test_harness PUBLIC crosscap_support)
-target_compile_definitions(test_harness PRIVATE "CROSSCAP_SOURCE_FOLDER=\"${PROJECT_SOURCE_DIR}\"")
+set(skipped_status 77)
+target_compile_definitions(test_harness PRIVATE "CROSSCAP_SOURCE_FOLDER=\"${PROJECT_SOURCE_DIR}\""
+    CROSSCAP_SKIPPED_STATUS=${skipped_status})
 add_library(test_main OBJECT harness/main.cpp)
 crosscap_use_precompiled(test_main test)
 
@@ -41,7 +43,7 @@ function(crosscap_tests folder)
         cmake_path(GET source STEM stem)
         string(REGEX REPLACE "_test$" "" name "${stem}")
         add_test(NAME ${folder}/${name} COMMAND ${target} ${stem})
-        set_tests_properties(${folder}/${name} PROPERTIES TIMEOUT ${seconds_for_a_test}
+        set_tests_properties(${folder}/${name} PROPERTIES TIMEOUT ${seconds_for_a_test} SKIP_RETURN_CODE ${skipped_status}
             ENVIRONMENT "QT_QPA_PLATFORM=offscreen;QTEST_FUNCTION_TIMEOUT=${seconds_for_a_test}000")
     endforeach()
 endfunction()

@@ -10,6 +10,8 @@
 namespace crosscap::test {
 namespace {
 
+bool hasSkipped = false;
+
 auto& testsByFile() {
     static std::map<std::string, std::function<std::unique_ptr<QObject>()>> tests;
     return tests;
@@ -42,7 +44,15 @@ int runTests(int argc, char** argv) {
             failures += QTest::qExec(create().get(), static_cast<int>(arguments.size()), arguments.data());
         }
     }
-    return failures == 0 ? 0 : 1;
+    if (failures > 0) {
+        return 1;
+    }
+    return hasSkipped ? CROSSCAP_SKIPPED_STATUS : 0;
+}
+
+void skip(const char* reason, const char* file, int line) {
+    hasSkipped = true;
+    QTest::qSkip(reason, file, line);
 }
 
 fs::path sourceFolder() {

@@ -21,6 +21,9 @@ bool registerTest(const char* sourceFile, std::function<std::unique_ptr<QObject>
 /// The other arguments go to Qt Test.
 int runTests(int argc, char** argv);
 
+/// Has runTests end with the status that ctest shows as skipped, unless something fails.
+void skip(const char* reason, const char* file, int line);
+
 fs::path sourceFolder();
 
 /// `relative` under CROSSCAP_TEST_DATA, by default ../shared/data beside the checkout.
@@ -62,6 +65,10 @@ CliResult runCli(const std::vector<std::string>& arguments, const std::string& i
 #define CROSSCAP_TEST(Class)                                                                                 \
     static const bool registered =                                                                           \
         crosscap::test::registerTest(__FILE__, [] { return std::make_unique<Class>(); });
+
+/// Qt Test ends with status 0 after a skip, which ctest would show as passed.
+#undef QSKIP
+#define QSKIP(reason) return crosscap::test::skip(reason, __FILE__, __LINE__)
 
 #define SKIP_WITHOUT(file)                                                                                   \
     if (!std::filesystem::exists(file)) {                                                                    \
