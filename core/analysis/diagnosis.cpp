@@ -1,11 +1,11 @@
 #include "analysis/diagnosis.h"
 
-#include "data/containers/archive.h"
 #include "data/containers/parquet.h"
 #include "data/image.h"
 #include "features/features.h"
 #include "hub/hub_client.h"
 #include "scoring/meteor.h"
+#include "support/archive.h"
 #include "support/parallel.h"
 #include "support/process.h"
 #include "support/version.h"

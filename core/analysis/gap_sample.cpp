@@ -7,13 +7,13 @@
 #include "gap/rows.h"
 #include "inference/trained_captioner.h"
 #include "support/hash.h"
+#include "support/indices.h"
 #include "support/random.h"
 #include "training/experiment.h"
 
 #include <spdlog/spdlog.h>
 
 #include <algorithm>
-#include <numeric>
 
 namespace crosscap {
 namespace {
@@ -133,8 +133,7 @@ private:
         } catch (const InputError& error) {
             spdlog::warn("computing embeddings again: {}", error.what());
         }
-        std::vector<std::size_t> images(part.items.size());
-        std::iota(images.begin(), images.end(), 0);
+        const std::vector<std::size_t> images = firstIndices(part.items.size());
         Matrix vectors = model_->embed(part, images, job_);
         try {
             writeNpy(file, vectors);
@@ -221,8 +220,7 @@ GapSample emptySample(const Workspace& workspace, const GapSpace& space, const G
 
 /// Moves a domain's draw to the end of `result`, in order of row.
 void append(GapVectors& result, std::size_t domain, Draw draw) {
-    std::vector<std::size_t> order(draw.rows.size());
-    std::iota(order.begin(), order.end(), 0);
+    std::vector<std::size_t> order = firstIndices(draw.rows.size());
     std::ranges::sort(order, {}, [&](std::size_t index) { return draw.rows[index]; });
     for (const std::size_t index : order) {
         const auto vector = draw.vectors.row(index);
@@ -258,9 +256,7 @@ std::optional<std::size_t> GapSample::find(const GapPoint& point) const {
 
 std::vector<std::size_t> GapSample::indicesOf(std::size_t domain) const {
     const auto range = std::ranges::equal_range(points, domain, {}, &GapPoint::domain);
-    std::vector<std::size_t> indices(range.size());
-    std::iota(indices.begin(), indices.end(), range.begin() - points.begin());
-    return indices;
+    return firstIndices(range.size(), range.begin() - points.begin());
 }
 
 GapVectors drawVectors(const Workspace& workspace, const GapSpace& space, const GapOptions& options,

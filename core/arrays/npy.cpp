@@ -1,10 +1,10 @@
 #include "arrays/npy.h"
 
+#include "support/archive.h"
 #include "support/error.h"
 #include "support/strings.h"
 
 #include <fmt/core.h>
-#include <zip.h>
 
 #include <algorithm>
 #include <array>
@@ -14,6 +14,7 @@
 #include <limits>
 #include <map>
 #include <memory>
+#include <set>
 
 namespace crosscap {
 namespace {
@@ -151,39 +152,21 @@ void writeNpy(const fs::path& file, const Matrix& matrix) {
 }
 
 FloatArray readNpz(const fs::path& file, const std::vector<std::string>& names) {
-    const std::unique_ptr<zip_t, decltype(&zip_discard)> archive(zip_open(file.c_str(), ZIP_RDONLY, nullptr),
-                                                                 zip_discard);
-    if (!archive) {
-        throw InputError(file, "cannot be opened as a NumPy .npz archive");
+    constexpr std::size_t mostBytes = std::size_t{256} << 20U;
+    std::set<std::string> held;
+    std::map<std::string, std::string> members = unzip(file, mostBytes, [&](std::string_view member) {
+        held.emplace(member);
+        return held.size() == 1 || std::ranges::count(names, fs::path(member).stem().string()) > 0;
+    });
+    for (const std::string& name : names) {
+        if (held.contains(name + ".npy")) {
+            return parseNpy(members[name + ".npy"], file);
+        }
     }
-    zip_int64_t index = -1;
-    for (auto name = names.begin(); name != names.end() && index < 0; ++name) {
-        index = zip_name_locate(archive.get(), (*name + ".npy").c_str(), 0);
-    }
-    if (index < 0 && zip_get_num_entries(archive.get(), 0) != 1) {
+    if (held.size() != 1) {
         throw InputError(file, "has no array named " + joined(names, " or "));
     }
-    index = std::max<zip_int64_t>(index, 0);
-
-    zip_stat_t status{};
-    const std::unique_ptr<zip_file_t, decltype(&zip_fclose)> member(zip_fopen_index(archive.get(), index, 0),
-                                                                    zip_fclose);
-    if (!member || zip_stat_index(archive.get(), index, 0, &status) != 0) {
-        throw InputError(file, std::string("is damaged: ") + zip_strerror(archive.get()));
-    }
-    constexpr std::size_t largest = std::size_t{256} << 20U;
-    if (status.size > largest) {
-        throw InputError(file,
-                         fmt::format("unpacks to {} bytes, above the limit of {}", status.size, largest));
-    }
-    // Asking for one byte more reaches the end of the member, where libzip checks its CRC.
-    std::string bytes(status.size + 1, '\0');
-    if (zip_fread(member.get(), bytes.data(), bytes.size()) != static_cast<zip_int64_t>(status.size) ||
-        zip_fread(member.get(), &bytes.back(), 1) != 0) {
-        throw InputError(file, "is damaged: its array cannot be unpacked");
-    }
-    bytes.pop_back();
-    return parseNpy(bytes, file);
+    return parseNpy(members[*held.begin()], file);
 }
 
 } // namespace crosscap

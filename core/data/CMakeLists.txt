@@ -11,7 +11,7 @@ pkg_check_modules(UTF8PROC REQUIRED IMPORTED_TARGET libutf8proc)
 pkg_check_modules(PICTURES REQUIRED IMPORTED_TARGET vips-cpp>=8.12 libtiff-4)
 # Its -pthread adds nothing on current systems, and would rule out the precompiled header.
 set_property(TARGET PkgConfig::PICTURES PROPERTY INTERFACE_COMPILE_OPTIONS)
-pkg_check_modules(CONTAINERS REQUIRED IMPORTED_TARGET libarchive pugixml)
+pkg_check_modules(CONTAINERS REQUIRED IMPORTED_TARGET pugixml)
 # Later Arrow wheels export another version of simdjson, so ours comes first.
 crosscap_core_library(USES arrays text
     LINK simdjson::simdjson PkgConfig::CONTAINERS Arrow::Parquet PkgConfig::PICTURES crosscap_opencv PkgConfig::UTF8PROC)

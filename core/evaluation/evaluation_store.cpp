@@ -10,7 +10,6 @@
 
 #include <fmt/core.h>
 #include <spdlog/spdlog.h>
-#include <sys/stat.h>
 
 namespace crosscap {
 namespace {
@@ -118,12 +117,6 @@ Evaluation evaluationFrom(const Json& stored) {
     evaluation.diversity = diversityFromJson(stored.at("diversity"));
     stored.at("notes").get_to(evaluation.notes);
     return evaluation;
-}
-
-std::pair<std::int64_t, std::int64_t> lastChange(const fs::path& file) {
-    struct stat status{};
-    ::stat(file.c_str(), &status);
-    return {status.st_ctim.tv_sec, status.st_ctim.tv_nsec};
 }
 
 /// For an evaluation whose digests are missing or cannot be compared: whether it has the chosen images with

@@ -1,6 +1,7 @@
 #include "evaluation/image_text.h"
 
 #include "support/hash.h"
+#include "support/indices.h"
 
 #include <fmt/core.h>
 
@@ -20,12 +21,6 @@ void addToControl(std::optional<Control>& control, Control more) {
     }
     control->scores.merge(more.scores);
     control->lead.merge(more.lead);
-}
-
-std::vector<std::size_t> eachItsOwn(std::size_t images) {
-    std::vector<std::size_t> order(images);
-    std::iota(order.begin(), order.end(), 0);
-    return order;
 }
 
 } // namespace
@@ -88,7 +83,7 @@ ScoreSheet ImageTextScorer::sheetOf(const UnitVectors& captions,
 }
 
 ScoreSheet ImageTextScorer::score(const std::vector<std::string>& captions) const {
-    return sheetOf(*embed(captions), eachItsOwn(captions.size()));
+    return sheetOf(*embed(captions), firstIndices(captions.size()));
 }
 
 std::string ImageTextScorer::bestConstant(std::vector<std::string> sentences) const {
@@ -108,7 +103,7 @@ std::string ImageTextScorer::bestConstant(std::vector<std::string> sentences) co
 void ImageTextScorer::addControls(Controls& controls, const std::vector<std::string>& captions,
                                   const std::vector<std::string>& trainingSentences) const {
     const std::shared_ptr<const UnitVectors> vectors = embed(captions);
-    const ScoreSheet real = sheetOf(*vectors, eachItsOwn(captions.size()));
+    const ScoreSheet real = sheetOf(*vectors, firstIndices(captions.size()));
     if (captions.size() > 1) {
         ScoreSheet pooled(captions.size());
         for (const std::vector<std::size_t>& shuffle : controlShuffles(captions.size())) {

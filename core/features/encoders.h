@@ -1,5 +1,6 @@
 #pragma once
 
+#include "features/fingerprints.h"
 #include "features/stored_features.h"
 #include "pretrained/language/sentence_model.h"
 #include "pretrained/vision/image_model.h"
@@ -32,7 +33,7 @@ private:
     };
 
     FeatureLayout layout() const;
-    RecordStore storeOf(Kind kind) const;
+    RecordStore& storeOf(Kind kind);
     Records complete(Kind kind, const Domain& domain, const std::vector<std::size_t>& items,
                      Failures& failures, const Job& job);
     std::vector<ImageRecords> encode(const Domain& domain, const std::vector<std::size_t>& items,
@@ -48,6 +49,8 @@ private:
     std::string name_;
     std::string space_;
     pretrained::ImageNetwork network_;
+    Fingerprinter fingerprinter_;
+    std::map<Kind, RecordStore> stores_;
 };
 
 class SentenceEncoder {

@@ -45,7 +45,11 @@ void remember(RecordStore& memory, std::span<const std::size_t> positions, const
 
 } // namespace
 
-Fingerprints fingerprints(const std::vector<fs::path>& files, const fs::path& cacheFolder, const Job& job) {
+Fingerprinter::Fingerprinter(const fs::path& cacheFolder)
+    : files_(cacheFolder / "features", "fingerprints", {{"hash", "xxh3"}}),
+      pictures_(cacheFolder / "features", "pictures", {{"conversion", conversionVersion}}) {}
+
+Fingerprints Fingerprinter::ofFiles(const std::vector<fs::path>& files, const Job& job) {
     Keys stamps(files.size());
     parallelFor(files.size(), [&](std::size_t position) {
         job.throwIfStopped();
@@ -53,8 +57,7 @@ Fingerprints fingerprints(const std::vector<fs::path>& files, const fs::path& ca
             stamps[position] = keyOf(*stamp);
         }
     });
-    RecordStore memory(cacheFolder / "features", "fingerprints", {{"hash", "xxh3"}});
-    const Records known = memory.read(stamps);
+    const Records known = files_.read(stamps);
 
     Fingerprints result{.keys = Keys(files.size())};
     std::vector<std::size_t> unknown;
@@ -80,16 +83,14 @@ Fingerprints fingerprints(const std::vector<fs::path>& files, const fs::path& ca
                 result.failures[part[index]] = error.what();
             }
         });
-        remember(memory, part, stamps, result.keys, job);
+        remember(files_, part, stamps, result.keys, job);
     }
     return result;
 }
 
-Fingerprints pictureFingerprints(const std::vector<fs::path>& files, const fs::path& cacheFolder,
-                                 const Job& job) {
-    Fingerprints result = fingerprints(files, cacheFolder, job);
-    RecordStore memory(cacheFolder / "features", "pictures", {{"conversion", conversionVersion}});
-    const Records known = memory.read(result.keys);
+Fingerprints Fingerprinter::ofPictures(const std::vector<fs::path>& files, const Job& job) {
+    Fingerprints result = ofFiles(files, job);
+    const Records known = pictures_.read(result.keys);
     Keys shown = result.keys;
     std::vector<std::size_t> unknown;
     for (std::size_t position = 0; position < files.size(); ++position) {
@@ -108,13 +109,13 @@ Fingerprints pictureFingerprints(const std::vector<fs::path>& files, const fs::p
             spdlog::debug("{}", reportedOnDecoding.what());
         }
     });
-    remember(memory, unknown, result.keys, shown, job);
+    remember(pictures_, unknown, result.keys, shown, job);
     result.keys = std::move(shown);
     return result;
 }
 
 std::string contentDigest(const std::vector<fs::path>& files, const fs::path& cacheFolder, const Job& job) {
-    const Fingerprints found = fingerprints(files, cacheFolder, job);
+    const Fingerprints found = Fingerprinter(cacheFolder).ofFiles(files, job);
     if (!found.failures.empty()) {
         throw InputError(found.failures.begin()->second);
     }

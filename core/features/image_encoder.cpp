@@ -2,6 +2,7 @@
 #include "features/fingerprints.h"
 #include "pretrained/families.h"
 #include "support/hash.h"
+#include "support/indices.h"
 
 #include <ATen/Parallel.h>
 #include <fmt/core.h>
@@ -61,10 +62,7 @@ void forEachImage(std::size_t count, const Job& job, const std::function<void(st
 }
 
 std::vector<std::size_t> chosenItems(const Domain& domain, const ItemChoice& wanted) {
-    std::vector<std::size_t> items = wanted.value_or(std::vector<std::size_t>(domain.items.size()));
-    if (!wanted) {
-        std::iota(items.begin(), items.end(), 0);
-    }
+    std::vector<std::size_t> items = wanted ? *wanted : firstIndices(domain.items.size());
     std::ranges::sort(items);
     items.erase(std::ranges::unique(items).begin(), items.end());
     return items;
@@ -74,7 +72,7 @@ ImageEncoder::ImageEncoder(EncoderOptions options, fs::path cacheFolder, const J
     : options_(std::move(options)), cacheFolder_(std::move(cacheFolder)),
       compute_(resolveCompute(options_.compute)),
       model_(pretrained::openImageModel(options_.image, cacheFolder_.parent_path(), job)),
-      name_(model_.family) {
+      name_(model_.family), fingerprinter_(cacheFolder_) {
     options_.grid = options_.grid == 0 ? model_.mapSide : options_.grid;
     compute_ = pretrained::computeForEncoder(model_.family, compute_);
     if (model_.files.empty()) {
@@ -92,14 +90,16 @@ FeatureLayout ImageEncoder::layout() const {
             static_cast<std::size_t>(model_.width), static_cast<std::size_t>(options_.grid)};
 }
 
-RecordStore ImageEncoder::storeOf(Kind kind) const {
+RecordStore& ImageEncoder::storeOf(Kind kind) {
     const bool joint = kind == Kind::Joint;
     Json maker{{"encoder", joint ? space_ : layout().identity}, {"decoder", decoderVersion}};
     if (!model_.nestedProcessor.empty()) {
         maker["processor"] = digest(model_.nestedProcessor);
     }
-    return {cacheFolder_ / "features", model_.family + (joint ? "-joint" : ""),
-            withPrecision(maker, compute_)};
+    return stores_
+        .try_emplace(kind, cacheFolder_ / "features", model_.family + (joint ? "-joint" : ""),
+                     withPrecision(maker, compute_))
+        .first->second;
 }
 
 std::shared_ptr<const ImageFeatures> ImageEncoder::features(const Domain& domain, const ItemChoice& wanted,
@@ -127,7 +127,7 @@ Records ImageEncoder::complete(Kind kind, const Domain& domain, const std::vecto
                                Failures& failures, const Job& job) {
     std::vector<fs::path> files(items.size());
     std::ranges::transform(items, files.begin(), [&](std::size_t item) { return domain.items[item].file; });
-    const Fingerprints found = pictureFingerprints(files, cacheFolder_, job);
+    const Fingerprints found = fingerprinter_.ofPictures(files, job);
     for (const auto& [place, cause] : found.failures) {
         failures[items[place]] =
             files[place].empty() ? domain.items[items[place]].image + ": has no image file" : cause;
@@ -136,7 +136,7 @@ Records ImageEncoder::complete(Kind kind, const Domain& domain, const std::vecto
     for (std::size_t place = 0; place < items.size(); ++place) {
         keys[items[place]] = found.keys[place];
     }
-    RecordStore otherStore = storeOf(kind == Kind::Joint ? Kind::Features : Kind::Joint);
+    RecordStore& otherStore = storeOf(kind == Kind::Joint ? Kind::Features : Kind::Joint);
     const auto make = [&](const std::vector<std::size_t>& chunk) {
         std::vector<std::string> asked;
         std::vector<std::string> others;

@@ -2,9 +2,7 @@
 
 #include "support/hash.h"
 
-#include <fcntl.h>
 #include <fmt/core.h>
-#include <unistd.h>
 
 #include <chrono>
 #include <fstream>
@@ -40,14 +38,6 @@ std::uint64_t sizeOrZero(const fs::path& file) {
     return missing ? 0 : size;
 }
 
-void appendDurably(const fs::path& file, std::string_view bytes) {
-    appendToFile(file, bytes);
-    const Descriptor descriptor(::open(file.c_str(), O_WRONLY | O_CLOEXEC));
-    if (::fdatasync(descriptor.number()) != 0) {
-        throw std::system_error(errno, std::generic_category(), file.string() + ": cannot be written");
-    }
-}
-
 } // namespace
 
 Key keyOf(std::string_view content) {
@@ -66,7 +56,10 @@ void RecordStore::refresh() {
     // would then seem to point at.
     const std::uint64_t available = sizeOrZero(folder_ / "data");
     const std::uint64_t indexed = sizeOrZero(folder_ / "index");
-    if (available < dataBytes_ || indexed < indexBytes_) {
+    std::error_code absent;
+    const fs::file_time_type created = fs::last_write_time(folder_ / "about.json", absent);
+    const bool isAnother = std::exchange(created_, created) != created && indexBytes_ > 0;
+    if (isAnother || available < dataBytes_ || indexed < indexBytes_) {
         wasDeleted_ = true;
         places_.clear();
         indexBytes_ = dataBytes_ = 0;

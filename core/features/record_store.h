@@ -86,7 +86,8 @@ private:
     std::unordered_map<Key, Place, KeyHash> places_;
     std::uint64_t indexBytes_ = 0; ///< the sound part of the index, which `places_` reflects
     std::uint64_t dataBytes_ = 0;  ///< where the last of those records ends
-    bool wasDeleted_ = false;      ///< users may delete the cache at any time, even while it fills
+    fs::file_time_type created_;
+    bool wasDeleted_ = false; ///< users may delete the cache at any time, even while it fills
 };
 
 } // namespace crosscap::cache

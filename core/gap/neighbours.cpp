@@ -1,6 +1,7 @@
 #include "gap/neighbours.h"
 
 #include "gap/linear_algebra.h"
+#include "support/indices.h"
 #include "support/parallel.h"
 #include "support/vectorized.h"
 
@@ -300,9 +301,7 @@ Neighbours nearestNeighbours(const Matrix& points, std::size_t count, std::uint6
     if (points.rows > 8192) {
         return approximateNeighbours(points, count, seed, job);
     }
-    std::vector<std::size_t> selves(points.rows);
-    std::iota(selves.begin(), selves.end(), 0);
-    return exactNeighbours(points, points, count, selves, job);
+    return exactNeighbours(points, points, count, firstIndices(points.rows), job);
 }
 
 std::vector<ClosePair> closestPairs(Matrix first, Matrix second, std::size_t count, const Job& job) {

@@ -3,6 +3,7 @@
 #include "data/pictures/jpeg_writer.h"
 #include "inference/server_run.h"
 #include "support/hash.h"
+#include "support/indices.h"
 #include "support/settings_file.h"
 #include "support/strings.h"
 #include "training/experiment.h"
@@ -13,7 +14,6 @@
 #include <atomic>
 #include <cmath>
 #include <mutex>
-#include <numeric>
 #include <set>
 #include <thread>
 
@@ -162,8 +162,7 @@ WrittenBatch CaptionWriter::write(const Domain& pictures, const Job& job) {
     if (!model_) {
         return askServer(pictures, job);
     }
-    std::vector<std::size_t> all(pictures.items.size());
-    std::iota(all.begin(), all.end(), 0);
+    const std::vector<std::size_t> all = firstIndices(pictures.items.size());
     WrittenBatch batch;
     for (const std::optional<GeneratedCaption>& caption : model_->caption(pictures, all, job)) {
         batch.drafts.push_back(caption ? std::optional(draftOf(*caption)) : std::nullopt);

@@ -50,18 +50,12 @@ std::string draftLine(const std::string& picture, const Draft& draft) {
 
 } // namespace
 
-std::vector<std::size_t> firstIndices(std::size_t count) {
-    std::vector<std::size_t> indices(count);
-    std::iota(indices.begin(), indices.end(), 0);
-    return indices;
-}
-
 std::vector<std::string> pictureContents(const Domain& domain, const std::vector<std::size_t>& items,
                                          const fs::path& cacheFolder, const Job& job) {
     std::vector<fs::path> files(items.size());
     std::ranges::transform(items, files.begin(), [&](std::size_t item) { return domain.items[item].file; });
     std::vector<std::string> contents(items.size());
-    std::ranges::transform(cache::fingerprints(files, cacheFolder, job).keys, contents.begin(),
+    std::ranges::transform(cache::Fingerprinter(cacheFolder).ofFiles(files, job).keys, contents.begin(),
                            [](const std::optional<cache::Key>& key) { return key ? keyText(*key) : ""; });
     return contents;
 }

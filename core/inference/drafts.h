@@ -1,6 +1,7 @@
 #pragma once
 
 #include "inference/caption_writer.h"
+#include "support/indices.h"
 
 // A writer's captions are kept in a journal by the content of their pictures. So work that was interrupted
 // goes on, a renamed picture keeps its caption, and a replaced one gets a new one.
@@ -24,8 +25,5 @@ Drafts readDrafts(const fs::path& folder, const std::string& identity, const Dom
 Drafts completeDrafts(CaptionWriter& writer, const fs::path& folder, const Domain& domain,
                       const std::vector<std::size_t>& items,
                       const std::function<void(const DraftBatch&)>& take, const Job& job);
-
-/// 0, 1, 2 and so on, up to `count`.
-std::vector<std::size_t> firstIndices(std::size_t count);
 
 } // namespace crosscap

@@ -2,9 +2,9 @@
 
 #include "scoring/bleu.h"
 #include "scoring/meteor.h"
+#include "support/indices.h"
 
 #include <algorithm>
-#include <numeric>
 #include <stdexcept>
 
 namespace crosscap {
@@ -113,9 +113,7 @@ void ScoreSheet::pool(const ScoreSheet& other) {
 }
 
 Scores ScoreSheet::corpus() const {
-    std::vector<std::size_t> all(images_);
-    std::iota(all.begin(), all.end(), 0);
-    return ofImages(all);
+    return ofImages(firstIndices(images_));
 }
 
 Scores ScoreSheet::ofImage(std::size_t image) const {

@@ -39,6 +39,9 @@ void checkName(std::string_view kind, const std::string& name);
 /// change again within the tick of its time stamp.
 std::optional<std::string> fileStamp(const fs::path& file);
 
+/// The time of that status change, in seconds and nanoseconds.
+std::pair<std::int64_t, std::int64_t> lastChange(const fs::path& file);
+
 /// Owns a file descriptor.
 class Descriptor {
 public:
@@ -77,6 +80,8 @@ private:
 
 /// Adds to the end of a file, which it creates if need be.
 void appendToFile(const fs::path& file, std::string_view bytes);
+/// The same, and returns only when the bytes are on the disk.
+void appendDurably(const fs::path& file, std::string_view bytes);
 
 /// A read-only memory map of a whole file.
 class MappedFile {

@@ -1,9 +1,5 @@
 #include "support/parallel.h"
 
-#include "support/strings.h"
-
-#include <sched.h>
-
 #include <algorithm>
 #include <atomic>
 #include <exception>
@@ -12,14 +8,6 @@
 #include <vector>
 
 namespace crosscap {
-
-int availableThreads() {
-    if (const auto asked = parseInteger(environmentVariable("OMP_NUM_THREADS")); asked && *asked > 0) {
-        return static_cast<int>(std::min<std::int64_t>(*asked, CPU_SETSIZE));
-    }
-    cpu_set_t allowed;
-    return sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? std::max(1, CPU_COUNT(&allowed)) : 1;
-}
 
 void parallelFor(std::size_t count, const std::function<void(std::size_t)>& body) {
     const std::size_t threads = std::min<std::size_t>(availableThreads(), count);

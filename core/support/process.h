@@ -2,8 +2,6 @@
 
 #include "support/files.h"
 
-#include <sys/types.h>
-
 #include <map>
 #include <optional>
 #include <string>
@@ -36,7 +34,7 @@ public:
 private:
     void collect(int flags);
 
-    pid_t id_ = 0;
+    int id_ = 0;
     bool asked_ = false;
     std::optional<int> status_;
 };

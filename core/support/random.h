@@ -1,9 +1,10 @@
 #pragma once
 
+#include "support/indices.h"
+
 #include <cmath>
 #include <cstdint>
 #include <numbers>
-#include <numeric>
 #include <utility>
 #include <vector>
 
@@ -41,8 +42,7 @@ public:
     }
 
     std::vector<std::size_t> permutation(std::size_t count) {
-        std::vector<std::size_t> order(count);
-        std::iota(order.begin(), order.end(), 0);
+        std::vector<std::size_t> order = firstIndices(count);
         shuffle(order);
         return order;
     }

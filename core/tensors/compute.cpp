@@ -6,9 +6,7 @@
 #include "tensors/devices.h"
 
 #include <ATen/Parallel.h>
-#include <dlfcn.h>
 #include <fmt/core.h>
-#include <malloc.h>
 #include <torch/cuda.h>
 #include <torch/version.h>
 
@@ -44,29 +42,23 @@ torch::Device findDevice(const std::string& name) {
 
 void prepareProcess() {
     at::set_num_threads(availableThreads());
-    // Each step allocates what the last one freed. Handing it back to the system costs a page fault a page.
-    mallopt(M_MMAP_THRESHOLD, 32 << 20);
-    mallopt(M_TRIM_THRESHOLD, 512 << 20);
-    mallopt(M_TOP_PAD, 64 << 20);
+    keepFreedMemory();
 }
 
 } // namespace
 
 bool gpuHasBf16(int index) {
     // From the driver, since LibTorch's own answer needs CUDA's headers to compile.
-    static void* const driver = ::dlopen("libcuda.so.1", RTLD_LAZY);
-    if (driver == nullptr) {
-        return false;
-    }
-    const auto start = reinterpret_cast<int (*)(unsigned)>(::dlsym(driver, "cuInit"));
-    const auto deviceAt = reinterpret_cast<int (*)(int*, int)>(::dlsym(driver, "cuDeviceGet"));
+    constexpr const char* driver = "libcuda.so.1";
+    const auto start = reinterpret_cast<int (*)(unsigned)>(libraryFunction(driver, "cuInit"));
+    const auto deviceAt = reinterpret_cast<int (*)(int*, int)>(libraryFunction(driver, "cuDeviceGet"));
     const auto attributeOf =
-        reinterpret_cast<int (*)(int*, int, int)>(::dlsym(driver, "cuDeviceGetAttribute"));
+        reinterpret_cast<int (*)(int*, int, int)>(libraryFunction(driver, "cuDeviceGetAttribute"));
     constexpr int majorCapability = 75; // CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR
     constexpr int ampere = 8;
     int device = 0;
     int major = 0;
-    return start(0) == 0 && deviceAt(&device, index) == 0 &&
+    return start != nullptr && start(0) == 0 && deviceAt(&device, index) == 0 &&
            attributeOf(&major, majorCapability, device) == 0 && major >= ampere;
 }
 

@@ -66,6 +66,16 @@ void Module::restore(const NamedTensors& tensors, const std::string& prefix) {
     }
 }
 
+void Module::follow(const Module& leader, double momentum, std::string_view prefix) {
+    const torch::NoGradGuard noGrad;
+    const NamedTensors ahead = leader.state();
+    for (const auto& [name, behind] : state()) {
+        if (name.starts_with(prefix)) {
+            behind.lerp_(ahead.at(name), 1 - momentum);
+        }
+    }
+}
+
 void Module::freeze() {
     for (const Tensor& parameter : parameters()) {
         parameter.set_requires_grad(false);

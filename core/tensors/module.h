@@ -43,6 +43,10 @@ public:
     /// shape.
     void restore(const NamedTensors& tensors, const std::string& prefix = "");
 
+    /// A moving average: its tensors whose names start with `prefix` keep the share `momentum`, and take the
+    /// rest from `leader`.
+    void follow(const Module& leader, double momentum, std::string_view prefix = "");
+
     void freeze();
 
 protected:

@@ -1,11 +1,11 @@
 #include "workspace/data_survey.h"
 
 #include "support/hash.h"
+#include "support/indices.h"
 #include "support/parallel.h"
 #include "support/strings.h"
 #include "text/tokenizer.h"
 
-#include <numeric>
 #include <unordered_set>
 
 namespace crosscap {
@@ -25,9 +25,8 @@ std::shared_ptr<const Domain> DataSurvey::domain(const std::string& name) {
 const Signatures& DataSurvey::signatures(const std::string& name) {
     if (!signatures_.contains(name)) {
         const Domain& data = *domain(name);
-        std::vector<std::size_t> all(data.items.size());
-        std::iota(all.begin(), all.end(), 0);
-        Signatures found = signaturesOf(data, all, workspace_.cacheFolder(), job_);
+        Signatures found =
+            signaturesOf(data, firstIndices(data.items.size()), workspace_.cacheFolder(), job_);
         // Such as on a disk that is not mounted: that is no change of the data.
         if (std::ranges::none_of(found, &std::optional<Signature>::has_value) &&
             std::ranges::any_of(data.items, [](const Item& item) { return !item.file.empty(); })) {

@@ -25,6 +25,10 @@ foreach(layer IN LISTS LAYERS)
     endif()
 endforeach()
 
+file(GLOB_RECURSE portable "${ROOT}/core/*.cpp" "${ROOT}/core/*.h" "${ROOT}/widgets/*.cpp" "${ROOT}/widgets/*.h")
+list(FILTER portable EXCLUDE REGEX "/core/support/linux/")
+forbid("<(sys/|linux/|(unistd|fcntl|malloc|sched|dlfcn)\\.h)" "calls to the system belong in support/linux" ${portable})
+
 foreach(layer workspace runs training inference evaluation review analysis sweeps)
     file(GLOB headers "${ROOT}/core/${layer}/*.h")
     list(APPEND facade ${headers})

@@ -2,11 +2,11 @@
 
 #include "arrays/npy.h"
 #include "arrays/safetensors.h"
-#include "data/containers/archive.h"
 #include "data/import.h"
 #include "data/pictures/display.h"
 #include "data/regions.h"
 #include "scoring/coco_files.h"
+#include "support/archive.h"
 #include "text/subwords/byte_pairs.h"
 #include "text/subwords/subwords.h"
 #include "text/tokenizer.h"
@@ -49,7 +49,7 @@ Parser containerParser(const std::string& name) {
 /// checksums.
 void parseSheet(std::string_view bytes, const fs::path& scratch) {
     static const auto sound = unzip(fs::path(CROSSCAP_SOURCE_FOLDER) / "tests/fixtures/containers/plain.xlsx",
-                                    [](std::string_view) { return true; });
+                                    defaultFileLimit, [](std::string_view) { return true; });
     const fs::path file = scratch / "captions.xlsx";
     archive* zip = archive_write_new();
     archive_write_set_format_zip(zip);

@@ -1,7 +1,7 @@
 #include "data/containers/stored_bytes.h"
 
-#include "data/containers/archive.h"
 #include "data/containers/parquet.h"
+#include "support/archive.h"
 #include "support/strings.h"
 
 namespace crosscap {

@@ -1,6 +1,6 @@
 // Office Open XML workbooks (ECMA-376): a zip file of XML parts.
-#include "data/containers/archive.h"
 #include "data/containers/grid.h"
+#include "support/archive.h"
 #include "support/strings.h"
 
 #include <fmt/core.h>
@@ -53,7 +53,8 @@ std::string unescaped(std::string_view text, bool keepsEscapes) {
 class Workbook {
 public:
     Workbook(const fs::path& file, bool keepsEscapes)
-        : file_(file), keepsEscapes_(keepsEscapes), parts_(unzip(file, [](std::string_view name) {
+        : file_(file), keepsEscapes_(keepsEscapes),
+          parts_(unzip(file, unzippedLimit(file), [](std::string_view name) {
               return name.ends_with(".xml") || name.ends_with(".rels");
           })) {
         for (const pugi::xml_node& item :

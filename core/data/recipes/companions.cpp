@@ -1,11 +1,11 @@
 #include "data/recipes/companions.h"
 
-#include "data/containers/archive.h"
 #include "data/containers/json_records.h"
 #include "data/image.h"
 #include "data/reading/listing.h"
 #include "data/reading/sidecar_rule.h"
 #include "data/recipes/part_reader.h"
+#include "support/archive.h"
 #include "support/strings.h"
 #include "support/text_file.h"
 

@@ -2,6 +2,7 @@
 
 #include "methods/adaptation/options.h"
 #include "support/hash.h"
+#include "support/indices.h"
 #include "training/experiment.h"
 #include "training/internal/untrained_run.h"
 
@@ -132,8 +133,8 @@ void LoadedRun::forBatches(const Domain& domain, const std::vector<std::size_t>&
     parts_->prepare(readable, job);
     for (std::size_t first = 0; first < places.size(); first += batchImages) {
         job.advance(task, static_cast<std::int64_t>(first), std::ssize(places));
-        std::vector<std::size_t> batch(std::min(batchImages, places.size() - first));
-        std::iota(batch.begin(), batch.end(), first);
+        const std::vector<std::size_t> batch =
+            firstIndices(std::min(batchImages, places.size() - first), first);
         handle(loadImages(readable, batch, network_->captioner().compute()),
                std::span(places).subspan(first, batch.size()));
     }

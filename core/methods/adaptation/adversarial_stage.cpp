@@ -133,10 +133,7 @@ void AdversarialStage::checkHealth(Step& step) {
     health_.zero_();
 
     const torch::NoGradGuard noGrad;
-    std::vector<std::size_t> probes(std::min(probeImages, target_.images.size()));
-    for (std::size_t probe = 0; probe < probes.size(); ++probe) {
-        probes[probe] = probe * target_.images.size() / probes.size();
-    }
+    const std::vector<std::size_t> probes = spreadIndices(target_.images.size(), probeImages);
     const Encoded encoded = captioner_.encode(loadImages(target_.images, probes, captioner_.compute()), {});
     std::set<WordIds> distinct;
     for (Decoded& caption : decode(captioner_, encoded, decoding_, step.random)) {

@@ -4,9 +4,8 @@
 #include "methods/batches.h"
 #include "methods/retrieval/consensus.h"
 #include "support/hash.h"
+#include "support/indices.h"
 #include "support/parallel.h"
-
-#include <numeric>
 
 namespace crosscap {
 namespace {
@@ -45,8 +44,7 @@ private:
     /// Nearest first. A sentence that was dropped for an unknown word still votes, but one is always left.
     Voters votersOf(std::span<const float> nearness, double temperature) const {
         constexpr std::size_t mostVoters = 300;
-        std::vector<std::size_t> order(nearness.size());
-        std::iota(order.begin(), order.end(), 0);
+        std::vector<std::size_t> order = firstIndices(nearness.size());
         std::ranges::stable_sort(order, std::greater(), [&](std::size_t row) { return nearness[row]; });
         Voters voters;
         bool anyKept = false;
@@ -143,8 +141,8 @@ Matches matchJointly(const Training& training, const Vocabulary& vocabulary, con
     for (std::size_t first = 0; first < target.images.size(); first += picturesAtOnce) {
         training.job.advance("Making pseudo-pairs", static_cast<std::int64_t>(first),
                              std::ssize(matches.ofImages));
-        std::vector<std::size_t> images(std::min(picturesAtOnce, target.images.size() - first));
-        std::iota(images.begin(), images.end(), first);
+        const std::vector<std::size_t> images =
+            firstIndices(std::min(picturesAtOnce, target.images.size() - first), first);
         const Tensor nearness = loadJointVectors(target.images, images).mm(vectors.t()) - usualCosines;
         const std::size_t sentences = nearness.size(1);
         parallelFor(images.size(), [&](std::size_t row) {

@@ -2,8 +2,8 @@
 
 #include "methods/adaptation/store_tensors.h"
 #include "methods/batches.h"
+#include "support/indices.h"
 
-#include <numeric>
 #include <set>
 
 namespace crosscap {
@@ -46,9 +46,7 @@ void JointWords::fit(const UnpairedSet& target) {
     const Tensor solved = at::cholesky_solve(sums, at::linalg_cholesky(gram));
     words_.index_copy_(0, indexTensor(words, words_.device()), solved.to(words_.device()));
 
-    std::vector<std::size_t> images(target.images.size());
-    std::iota(images.begin(), images.end(), 0);
-    meanPicture_.copy_(loadJointVectors(target.images, images).mean(0));
+    meanPicture_.copy_(loadJointVectors(target.images, firstIndices(target.images.size())).mean(0));
 }
 
 Tensor JointWords::pictures(const ImageBatch& images) const {

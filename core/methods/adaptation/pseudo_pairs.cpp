@@ -1,9 +1,9 @@
 #include "methods/adaptation/pseudo_pairs.h"
 
 #include "methods/adaptation/pair_record.h"
+#include "support/indices.h"
 
 #include <cmath>
-#include <numeric>
 
 namespace crosscap {
 namespace {
@@ -26,8 +26,8 @@ std::vector<std::vector<float>> likelihoods(const Captioner& model, const Traini
     std::vector<std::vector<float>> all;
     while (all.size() < matches.size()) {
         training.job.advance("Matching again", std::ssize(all), std::ssize(matches));
-        std::vector<std::size_t> images(std::min(imagesAtOnce, matches.size() - all.size()));
-        std::iota(images.begin(), images.end(), all.size());
+        const std::vector<std::size_t> images =
+            firstIndices(std::min(imagesAtOnce, matches.size() - all.size()), all.size());
         std::vector<WordIds> tokens;
         for (const std::size_t image : images) {
             const std::vector<Match::Sentence>& own = matches[image].sentences;

@@ -136,8 +136,8 @@ public:
 
     void step(Step& step) override {
         LossStage::step(step);
-        follow(*momentum_, captioner(), "encoder");
-        follow(*momentumHead_, *head_, "");
+        momentum_->follow(captioner(), options_.momentum, "encoder");
+        momentumHead_->follow(*head_, options_.momentum);
     }
 
 protected:
@@ -156,16 +156,6 @@ protected:
     }
 
 private:
-    void follow(const Module& follower, const Module& leader, std::string_view prefix) const {
-        const torch::NoGradGuard noGrad;
-        const NamedTensors ahead = leader.state();
-        for (const auto& [name, behind] : follower.state()) {
-            if (name.starts_with(prefix)) {
-                behind.lerp_(ahead.at(name), 1 - options_.momentum);
-            }
-        }
-    }
-
     /// Puts the batch at the front of the bank, and returns its members.
     Tensor remember(const PairedBatch& batch) {
         const torch::NoGradGuard noGrad;

@@ -126,16 +126,6 @@ std::vector<Loss> LsmlStage::losses(const PairedBatch& batch, Step& step) {
     return losses;
 }
 
-void LsmlStage::followOnlineModel() {
-    const torch::NoGradGuard noGrad;
-    const NamedTensors online = captioner().state();
-    for (const auto& [name, follower] : momentum_->state()) {
-        if (options_.embedding == EmbeddingSource::Decoder || name.starts_with("encoder")) {
-            follower.lerp_(online.at(name), 1 - options_.momentum);
-        }
-    }
-}
-
 void LsmlStage::step(Step& step) {
     if (step.index == 0 && sets().size() == 1) {
         step.warnings.emplace_back(
@@ -147,7 +137,8 @@ void LsmlStage::step(Step& step) {
     }
     LossStage::step(step);
     if (momentum_) {
-        followOnlineModel();
+        momentum_->follow(captioner(), options_.momentum,
+                          options_.embedding == EmbeddingSource::Encoder ? "encoder" : "");
     }
     if (record_) {
         finishRecord(step);

@@ -40,7 +40,6 @@ private:
     Tensor embed(const Captioner& model, const Encoded& encoded, const CaptionBatch& captions,
                  Tensor states) const;
     Tensor embedFrozen(const Captioner& model, const PairedBatch& batch) const;
-    void followOnlineModel();
 
     void logHealth(std::size_t part, const Found& found, Step& step);
     static void logCrossing(const Found& found, Step& step);

@@ -5,11 +5,11 @@
 #include "runs/step_log.h"
 #include "support/failure_text.h"
 #include "support/hash.h"
+#include "support/system.h"
 #include "training/experiment.h"
 #include "training/internal/validation.h"
 
 #include <fmt/core.h>
-#include <malloc.h>
 #include <spdlog/spdlog.h>
 
 #include <chrono>
@@ -39,9 +39,8 @@ void calibrate(Captioner& model, const TrainingData& data) {
     constexpr std::size_t mostOfEach = 2000;
     std::vector<float> values;
     const auto add = [&](const ImageSet& images) {
-        const std::size_t count = std::min(images.size(), mostOfEach);
-        for (std::size_t place = 0; place < count; ++place) {
-            std::ranges::copy(images.pooled(place * images.size() / count), std::back_inserter(values));
+        for (const std::size_t image : spreadIndices(images.size(), mostOfEach)) {
+            std::ranges::copy(images.pooled(image), std::back_inserter(values));
         }
     };
     std::ranges::for_each(firstPairs(data), add, &PairedSet::images);
@@ -336,7 +335,7 @@ TrainingResult Trainer::train(const Run& run, const std::atomic<bool>* paused) {
             }
             takeStep(run);
             if (progress_.step % stepsBetweenTrims == 0) {
-                malloc_trim(0);
+                releaseFreedMemory();
             }
             job_.report(trainingTask(run.name()), progress_.step, totalSteps());
             if (finished() || progress_.bestStep == progress_.step || completes(10) ||

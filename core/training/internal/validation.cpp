@@ -88,20 +88,16 @@ void watchTarget(const Network& network, const ImageSet& images, JointSpace* spa
     constexpr std::size_t shown = 4;
     constexpr std::size_t scored = 32; // each new caption takes a pass of the text tower
     const torch::NoGradGuard noGrad;
-    std::vector<std::size_t> probes(std::min(images.size(), space != nullptr ? scored : shown));
+    const std::vector<std::size_t> probes = spreadIndices(images.size(), space != nullptr ? scored : shown);
     if (probes.empty()) {
         return;
-    }
-    for (std::size_t place = 0; place < probes.size(); ++place) {
-        probes[place] = place * images.size() / probes.size();
     }
     std::vector<std::string> captions;
     for (const Decoded& caption :
          greedyCaptions(network, loadImages(images, probes, network.captioner().compute()))) {
         captions.push_back(network.codec().text(caption.words));
     }
-    for (std::size_t sample = 0; sample < std::min(shown, probes.size()); ++sample) {
-        const std::size_t place = sample * probes.size() / std::min(shown, probes.size());
+    for (const std::size_t place : spreadIndices(probes.size(), shown)) {
         event.samples.push_back({images.domain(), images.id(probes[place]), captions[place]});
     }
     if (space != nullptr) {

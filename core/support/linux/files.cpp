@@ -109,6 +109,14 @@ void appendToFile(const fs::path& file, std::string_view bytes) {
     openForWriting(file, O_WRONLY | O_APPEND, file).write(bytes, file);
 }
 
+void appendDurably(const fs::path& file, std::string_view bytes) {
+    const Descriptor descriptor = openForWriting(file, O_WRONLY | O_APPEND, file);
+    descriptor.write(bytes, file);
+    if (::fdatasync(descriptor.number()) != 0) {
+        throwCannotWrite(file);
+    }
+}
+
 fs::path userCacheFolder() {
     if (const std::string cache = environmentVariable("XDG_CACHE_HOME"); !cache.empty()) {
         return fs::path(cache) / "crosscap";
@@ -145,6 +153,12 @@ std::optional<std::string> fileStamp(const fs::path& file) {
                                             status.st_mtim.tv_sec, status.st_mtim.tv_nsec,
                                             status.st_ctim.tv_sec, status.st_ctim.tv_nsec};
     return file.filename().string().append(reinterpret_cast<const char*>(facts.data()), sizeof facts);
+}
+
+std::pair<std::int64_t, std::int64_t> lastChange(const fs::path& file) {
+    struct stat status{};
+    ::stat(file.c_str(), &status);
+    return {status.st_ctim.tv_sec, status.st_ctim.tv_nsec};
 }
 
 Descriptor::Descriptor(Descriptor&& other) noexcept : number_(std::exchange(other.number_, -1)) {}

@@ -11,8 +11,8 @@ namespace crosscap {
 std::size_t unzippedLimit(const fs::path& file);
 
 /// The members of a zip file for which `wanted` holds. Throws InputError for a damaged file, and for one that
-/// unpacks to far more than its size.
-std::map<std::string, std::string> unzip(const fs::path& file,
+/// unpacks to more than `limit` bytes.
+std::map<std::string, std::string> unzip(const fs::path& file, std::size_t limit,
                                          const std::function<bool(std::string_view)>& wanted);
 
 /// A tar file that is not compressed, whose members are read where they lie. Nothing is ever unpacked.

@@ -1,5 +1,6 @@
-#include "data/containers/archive.h"
+#include "support/archive.h"
 
+#include "support/error.h"
 #include "support/strings.h"
 
 #include <archive.h>
@@ -66,10 +67,9 @@ std::size_t unzippedLimit(const fs::path& file) {
     return std::clamp<std::size_t>(mostGrowth * fs::file_size(file), 16U << 20U, 1U << 30U);
 }
 
-std::map<std::string, std::string> unzip(const fs::path& file,
+std::map<std::string, std::string> unzip(const fs::path& file, std::size_t limit,
                                          const std::function<bool(std::string_view)>& wanted) {
     const MappedFile mapped(file);
-    const std::size_t limit = unzippedLimit(file);
     ArchiveReader reader(mapped.bytes(), archive_read_support_format_zip_seekable, file);
     std::map<std::string, std::string> members;
     std::size_t total = 0;

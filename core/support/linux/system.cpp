@@ -1,0 +1,34 @@
+#include "support/system.h"
+
+#include "support/strings.h"
+
+#include <dlfcn.h>
+#include <malloc.h>
+#include <sched.h>
+
+namespace crosscap {
+
+int availableThreads() {
+    if (const auto asked = parseInteger(environmentVariable("OMP_NUM_THREADS")); asked && *asked > 0) {
+        return static_cast<int>(std::min<std::int64_t>(*asked, CPU_SETSIZE));
+    }
+    cpu_set_t allowed;
+    return sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? std::max(1, CPU_COUNT(&allowed)) : 1;
+}
+
+void keepFreedMemory() {
+    mallopt(M_MMAP_THRESHOLD, 32 << 20);
+    mallopt(M_TRIM_THRESHOLD, 512 << 20);
+    mallopt(M_TOP_PAD, 64 << 20);
+}
+
+void releaseFreedMemory() {
+    malloc_trim(0);
+}
+
+void* libraryFunction(const char* library, const char* name) {
+    void* const loaded = ::dlopen(library, RTLD_LAZY);
+    return loaded == nullptr ? nullptr : ::dlsym(loaded, name);
+}
+
+} // namespace crosscap

@@ -1,0 +1,16 @@
+#pragma once
+
+// What the operating system is asked for besides files and programs. All calls to it are in linux/.
+namespace crosscap {
+
+/// The cores this process may use: OMP_NUM_THREADS if set, else its affinity mask, as a scheduler leaves it.
+int availableThreads();
+
+/// Each step allocates what the last one freed, and handing that back to the system costs a fault a page.
+void keepFreedMemory();
+void releaseFreedMemory();
+
+/// Null if this machine lacks the shared library, or that lacks the function.
+void* libraryFunction(const char* library, const char* name);
+
+} // namespace crosscap
