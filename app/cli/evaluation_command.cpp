@@ -1,5 +1,6 @@
 #include "cli/evaluation_command.h"
 
+#include "cli/experiment_arguments.h"
 #include "cli/score_text.h"
 #include "cli/terminal.h"
 #include "evaluation/evaluation_store.h"
@@ -74,19 +75,9 @@ void EvaluationArguments::addTo(std::vector<Argument>& arguments) {
 }
 
 EvaluationRequest EvaluationArguments::request() const {
-    EvaluationRequest request{domain_, parseSplit(split_), step_, {}, scoring_.options()};
-    for (const std::string& assignment : assignments_) {
-        const auto [key, value] = parseAssignment(assignment);
-        request.overrides[key] = value;
-    }
-    if (!decoder_.empty()) {
-        request.overrides["decode.decoder"] = decoder_;
-    }
-    if (!device_.empty()) {
-        request.overrides["device"] = device_;
-    }
-    request.overrides = withImpliedDecoder(request.overrides);
-    return request;
+    return {domain_, parseSplit(split_), step_,
+            captioningSettings(assignments_, {{"decode.decoder", decoder_}, {"device", device_}}),
+            scoring_.options()};
 }
 
 std::string evaluatedImagesText(const Evaluation& evaluation) {

@@ -1,7 +1,7 @@
 #include "cli/experiment_arguments.h"
 
+#include "decoding/decode_options.h"
 #include "support/settings_file.h"
-#include "training/experiment.h"
 
 #include <fmt/core.h>
 #include <spdlog/spdlog.h>
@@ -41,38 +41,65 @@ std::vector<Argument> ExperimentArguments::after(std::vector<Argument> own) {
     return own;
 }
 
-Settings ExperimentArguments::chosen(const Workspace& workspace) const {
-    Settings flags;
-    for (const std::string& assignment : assignments) {
-        auto [key, value] = parseAssignment(assignment);
-        flags[key] = std::move(value);
-    }
-    for (const auto& [key, value] : named) {
-        if (!value.empty()) {
-            flags[key] = value;
-        }
-    }
+std::vector<SettingLayer> ExperimentArguments::layers(const Workspace& workspace) const {
+    Settings flags = givenSettings(assignments, named);
     if (seed) {
         flags["seed"] = *seed;
     }
-    if (steps) {
-        if (*steps < 1) {
-            throw InputError(fmt::format("--steps must be 1 or more, not {}", *steps));
-        }
-        flags["train.steps"] = *steps;
-    }
-    return layered(file.empty() ? Settings() : fileSettings(workspace, file), flags, allSettings());
+    addSteps(flags, steps);
+    const std::vector<SettingSpec> ofDecoders = describeOptions<DecodeOptions>();
+    const Settings ofFile = file.empty() ? Settings() : fileSettings(workspace, file);
+    return {{"file", layered({}, ofFile, ofDecoders)},
+            {"flags", layered({}, layered({}, flags, ofDecoders), allSettings())}};
 }
 
-void warnOfIdleSettings(const Workspace& workspace, const Settings& chosen) {
-    const Settings resolved = resolveExperiment(workspace, chosen);
-    const std::string model =
-        resolved.contains("model") ? "the model " + settingText(resolved.at("model")) + " with " : "";
-    for (const auto& [key, value] : chosen) {
-        if (!resolved.contains(key)) {
-            spdlog::warn("{} has no effect on {}the method {}", key, model,
-                         settingText(resolved.at("method")));
+Settings ExperimentArguments::chosen(const Workspace& workspace) const {
+    const std::vector<SettingLayer> given = layers(workspace);
+    const Settings& ofFile = given.front().values;
+    const Settings& flags = given.back().values;
+    Settings all = overlaid(ofFile, flags);
+    resolveExperiment(workspace, all);
+    const Experiment experiment = draftExperiment(workspace, all);
+    experiment.refuseIdle(givenSettings(assignments, named));
+    // A flag that overrides the file, such as another method, also overrides what the file has for its own
+    // choice.
+    const Experiment asInFile = draftExperiment(workspace, layered(flags, ofFile, allSettings()));
+    for (const auto& [key, reason] : experiment.idle) {
+        if (ofFile.contains(key) && !flags.contains(key) && !asInFile.idle.contains(key)) {
+            spdlog::warn("the flags override the file's {}: {}", key, reason);
+            all.erase(key);
         }
+    }
+    experiment.refuseIdle(all);
+    return all;
+}
+
+Settings givenSettings(const std::vector<std::string>& assignments,
+                       const std::map<std::string, std::string>& flags) {
+    Settings settings;
+    for (const std::string& assignment : assignments) {
+        auto [key, value] = parseAssignment(assignment);
+        settings[key] = std::move(value);
+    }
+    for (const auto& [key, value] : flags) {
+        if (!value.empty()) {
+            settings[key] = value;
+        }
+    }
+    return settings;
+}
+
+Settings captioningSettings(const std::vector<std::string>& assignments,
+                            const std::map<std::string, std::string>& flags) {
+    return withImplied(givenSettings(assignments, flags), describeOptions<DecodeOptions>());
+}
+
+void addSteps(Settings& settings, std::optional<std::int64_t> steps) {
+    if (steps && *steps < 1) {
+        throw InputError(fmt::format("--steps must be 1 or more, not {}", *steps));
+    }
+    if (steps) {
+        settings["train.steps"] = *steps;
     }
 }
 

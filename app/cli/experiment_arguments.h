@@ -1,7 +1,7 @@
 #pragma once
 
 #include "cli/command.h"
-#include "workspace/workspace.h"
+#include "training/experiment.h"
 
 namespace crosscap::cli {
 
@@ -16,11 +16,21 @@ struct ExperimentArguments {
     /// Those of a command, followed by these.
     std::vector<Argument> after(std::vector<Argument> own);
 
-    /// The flags over the file, as for resolveExperiment.
+    /// The file's settings, then the flags'.
+    std::vector<SettingLayer> layers(const Workspace& workspace) const;
+    /// The flags over the file, as for resolveExperiment. Throws InputError for one that would have no
+    /// effect.
     Settings chosen(const Workspace& workspace) const;
 };
 
-/// For what is chosen, but does not apply to the method and the model. Throws as resolveExperiment does.
-void warnOfIdleSettings(const Workspace& workspace, const Settings& chosen);
+/// The values of `--set KEY=VALUE`, then those `flags` that were given, by their keys.
+Settings givenSettings(const std::vector<std::string>& assignments,
+                       const std::map<std::string, std::string>& flags = {});
+/// The same for one captioning, where a setting of a decoder chooses that decoder.
+Settings captioningSettings(const std::vector<std::string>& assignments,
+                            const std::map<std::string, std::string>& flags);
+
+/// Adds `--steps`, if it was given.
+void addSteps(Settings& settings, std::optional<std::int64_t> steps);
 
 } // namespace crosscap::cli

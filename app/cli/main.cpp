@@ -1,6 +1,6 @@
 #include "cli/command.h"
 #include "cli/terminal.h"
-#include "support/failure_text.h"
+#include "support/error.h"
 #include "support/version.h"
 
 #include <CLI/CLI.hpp>

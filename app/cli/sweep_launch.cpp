@@ -1,5 +1,6 @@
 #include "cli/sweep_launch.h"
 
+#include "cli/experiment_arguments.h"
 #include "cli/terminal.h"
 #include "support/process.h"
 #include "support/strings.h"
@@ -25,24 +26,35 @@ void warnOfDroppedRuns(const Workspace& workspace, const Sweep& sweep) {
 
 } // namespace
 
-std::vector<Argument> SweepLaunch::arguments() {
-    return {{"--launcher", &given_["launcher"], "local or slurm"},
-            {"--jobs", &given_["jobs"], "Runs at a time"},
-            {"--dry-run", &dryRun_, "List the runs, and start none"},
-            {"--detach", &detach_, "Submit to Slurm and return at once"},
-            {"--cancel", &cancel_, "Cancel its Slurm jobs; their runs can be resumed"}};
-}
-
-bool SweepLaunch::take(const std::string& key, const std::string& value) {
-    const bool own = key.starts_with("slurm.") || given_.contains(key);
-    if (own) {
-        given_[key] = value;
-    }
+std::vector<Argument> SweepLaunch::after(std::vector<Argument> own) {
+    own.insert(own.end(), {{"--launcher", &given_["launcher"], "local or slurm"},
+                           {"--jobs", &given_["jobs"], "Runs at a time"},
+                           {"--dry-run", &dryRun_, "List the runs, and start none"},
+                           {"--detach", &detach_, "Submit to Slurm and return at once"},
+                           {"--cancel", &cancel_, "Cancel its Slurm jobs; their runs can be resumed"}});
     return own;
 }
 
+Settings SweepLaunch::takeOptions(std::vector<std::string>& assignments,
+                                  const std::map<std::string, std::string>& flags,
+                                  const std::vector<SettingSpec>& specs) {
+    std::vector<std::string> own;
+    std::erase_if(assignments, [&](const std::string& assignment) {
+        const auto [key, value] = parseAssignment(assignment);
+        const bool ofLauncher = key.starts_with("slurm.") || given_.contains(key);
+        const bool isOwn = key.starts_with("tune.") || std::ranges::count(specs, key, &SettingSpec::key) > 0;
+        if (ofLauncher) {
+            given_[key] = settingText(value);
+        } else if (isOwn) {
+            own.push_back(assignment);
+        }
+        return ofLauncher || isOwn;
+    });
+    return checkedSettings(givenSettings(own, flags), specs);
+}
+
 void SweepLaunch::addTo(Settings& options) const {
-    addGiven(options, given_, sweepSettings());
+    options = overlaid(options, checkedSettings(givenSettings({}, given_), sweepSettings()));
 }
 
 std::optional<Output> SweepLaunch::cancel(const Workspace& workspace, const std::string& name) const {
@@ -81,15 +93,6 @@ SweepLaunch::Outcome SweepLaunch::run(const Workspace& workspace, const Sweep& p
         progress = launchSweep(workspace, sweep, siblingProgram("crosscap"), job);
     }
     return outcome;
-}
-
-void addGiven(Settings& options, const std::map<std::string, std::string>& flags,
-              const std::vector<SettingSpec>& specs) {
-    for (const auto& [key, value] : flags) {
-        if (!value.empty()) {
-            options[key] = findSetting(specs, key).checked(value);
-        }
-    }
 }
 
 void checkAllDone(const Sweep& sweep, const SweepProgress& progress) {

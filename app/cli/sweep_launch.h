@@ -9,10 +9,14 @@ namespace crosscap::cli {
 /// The flags of `sweep` and `tune` that say where and whether a plan is run, and the running of it.
 class SweepLaunch {
 public:
-    std::vector<Argument> arguments();
+    /// Those of a command, followed by these.
+    std::vector<Argument> after(std::vector<Argument> own);
 
-    /// Takes `--set KEY=VALUE` if it is a setting of the launcher.
-    bool take(const std::string& key, const std::string& value);
+    /// Takes out of `assignments` the launcher's settings, which it keeps, and those among `specs`, which it
+    /// returns under the `flags` that were given.
+    Settings takeOptions(std::vector<std::string>& assignments,
+                         const std::map<std::string, std::string>& flags,
+                         const std::vector<SettingSpec>& specs);
     void addTo(Settings& options) const;
 
     /// The whole answer to `--cancel`; nothing without that flag.
@@ -31,10 +35,6 @@ private:
     bool detach_ = false;
     bool cancel_ = false;
 };
-
-/// Checks the flags that were given against `specs`, and puts them into `options`.
-void addGiven(Settings& options, const std::map<std::string, std::string>& flags,
-              const std::vector<SettingSpec>& specs);
 
 /// Throws with the causes unless all runs are done.
 void checkAllDone(const Sweep& sweep, const SweepProgress& progress);

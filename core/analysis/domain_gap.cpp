@@ -77,7 +77,7 @@ DomainWords wordsOf(const GapSample& sample, std::size_t domain, const Job& job)
 
 std::vector<std::string> GapMatrix::notes() const {
     std::vector<std::string> all = sample.notes;
-    all.insert(all.end(), mmd.notes.begin(), mmd.notes.end());
+    append(all, mmd.notes);
     return all;
 }
 

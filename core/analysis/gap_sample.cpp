@@ -5,9 +5,8 @@
 #include "features/features.h"
 #include "features/joint_space.h"
 #include "gap/rows.h"
-#include "inference/trained_captioner.h"
+#include "inference/caption_source.h"
 #include "support/hash.h"
-#include "support/indices.h"
 #include "support/random.h"
 #include "training/experiment.h"
 
@@ -49,19 +48,10 @@ std::vector<std::size_t> candidateRows(const Domain& domain, Kind kind, std::uin
 
 /// Encoders work through a whole domain, so they are handed one of the drawn images alone.
 Domain partOf(const Domain& domain, const std::vector<std::size_t>& rows) {
-    Domain part{.name = domain.name, .format = domain.format, .regions = domain.regions};
-    for (const std::size_t row : rows) {
-        part.items.push_back(domain.items[row]);
-    }
-    return part;
-}
-
-Matrix matrixOf(const UnitVectors& stored) {
-    Matrix vectors(stored.size(), stored.width());
-    for (std::size_t row = 0; row < vectors.rows; ++row) {
-        std::ranges::copy(stored.vector(row), vectors.row(row).begin());
-    }
-    return vectors;
+    return {.name = domain.name,
+            .format = domain.format,
+            .items = mapped(rows, [&](std::size_t row) { return domain.items[row]; }),
+            .regions = domain.regions};
 }
 
 /// Gives the vectors of one space. A row of zeros stands for an image that could not be read.
@@ -84,11 +74,11 @@ public:
 
 private:
     Matrix sentences(std::size_t domain, const std::vector<std::size_t>& rows) {
-        std::vector<std::string> texts(rows.size());
-        std::ranges::transform(rows, texts.begin(),
-                               [&](std::size_t row) { return sample_.caption({domain, row}); });
+        const std::vector<std::string> texts =
+            mapped(rows, [&](std::size_t row) { return sample_.caption({domain, row}); });
         sample_.encoder = encoders_.sentence;
-        return matrixOf(*sentenceVectors(texts, encoders_, workspace_.cacheFolder(), job_));
+        return sentenceVectors(texts, encoders_, workspace_.cacheFolder(), job_)
+            ->rows(firstIndices(texts.size()));
     }
 
     Matrix pooled(const Domain& part) {
@@ -112,7 +102,7 @@ private:
     Matrix joint(const Domain& part) {
         JointSpace space(encoders_, workspace_.cacheFolder(), job_);
         sample_.encoder = space.encoder();
-        return matrixOf(*space.pictures(part, {}, job_));
+        return space.pictures(part, {}, job_)->rows(firstIndices(part.items.size()));
     }
 
     Matrix learned(const Domain& part) {
@@ -120,11 +110,11 @@ private:
         if (!model_) {
             Settings compute = chosen_;
             std::erase_if(compute, [](const auto& entry) { return entry.first.starts_with("encoder."); });
-            model_.emplace(workspace_, run, sample_.space.step, compute);
+            model_ = openCaptionSource(workspace_, {run.name(), sample_.space.step, compute}, job_);
             sample_.space.step = model_->step();
-            sample_.encoder = fmt::format("{}, step {}", run.name(), model_->step());
+            sample_.encoder = fmt::format("{}, step {}", run.name(), model_->step().value_or(0));
         }
-        const fs::path file = embeddingsFile(run.weightsFile(model_->step()), part);
+        const fs::path file = embeddingsFile(run.weightsFile(model_->step().value_or(0)), part);
         try {
             if (Matrix cached = fs::exists(file) ? readNpy(file) : Matrix();
                 cached.rows == part.items.size()) {
@@ -166,7 +156,7 @@ private:
     GapSample& sample_;
     const Job& job_;
     std::string identity_;
-    std::optional<TrainedCaptioner> model_;
+    std::unique_ptr<CaptionSource> model_;
 };
 
 /// Returns how many it dropped.
@@ -209,7 +199,7 @@ GapSample emptySample(const Workspace& workspace, const GapSpace& space, const G
             throw InputError("the domain " + name + " is named twice");
         }
         sample.domains.push_back(workspace.domain(name, job));
-        if (const std::string parent = workspace.entry(name).parent; std::ranges::count(names, parent) > 0) {
+        if (const std::string parent = workspace.entry(name).parent; contains(names, parent)) {
             sample.notes.push_back(fmt::format("{} is a part of {}: their samples may share images, which "
                                                "lowers their gap and makes its p-value too large.",
                                                name, parent));
@@ -219,13 +209,12 @@ GapSample emptySample(const Workspace& workspace, const GapSpace& space, const G
 }
 
 /// Moves a domain's draw to the end of `result`, in order of row.
-void append(GapVectors& result, std::size_t domain, Draw draw) {
+void addDraw(GapVectors& result, std::size_t domain, Draw draw) {
     std::vector<std::size_t> order = firstIndices(draw.rows.size());
     std::ranges::sort(order, {}, [&](std::size_t index) { return draw.rows[index]; });
     for (const std::size_t index : order) {
-        const auto vector = draw.vectors.row(index);
         result.sample.points.push_back({domain, draw.rows[index]});
-        result.vectors.values.insert(result.vectors.values.end(), vector.begin(), vector.end());
+        append(result.vectors.values, draw.vectors.row(index));
     }
 }
 
@@ -299,7 +288,7 @@ GapVectors drawVectors(const Workspace& workspace, const GapSpace& space, const 
     result.vectors.columns = sample.width;
     result.vectors.values.reserve(result.vectors.rows * sample.width);
     for (std::size_t domain = 0; domain < draws.size(); ++domain) {
-        append(result, domain, std::move(draws[domain]));
+        addDraw(result, domain, std::move(draws[domain]));
     }
     return result;
 }

@@ -20,7 +20,7 @@ struct GapSpace {
 
     Kind kind = Kind::Visual;
     std::string run;                  ///< these two for Learned,
-    std::optional<std::int64_t> step; ///< as TrainedCaptioner takes them
+    std::optional<std::int64_t> step; ///< as in WriterChoice
 
     bool operator==(const GapSpace&) const = default;
 };

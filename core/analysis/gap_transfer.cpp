@@ -19,7 +19,7 @@ std::vector<Run> fineTunedRuns(const Workspace& workspace, const Run& run, const
             const auto is = [&](const std::string& key, const std::string& value) {
                 return other.settings().contains(key) && settingText(other.settings().at(key)) == value;
             };
-            if (name != run.name() && is("method", "finetune") && is("target", domain) &&
+            if (name != run.name() && other.plan().protocol == Protocol::UpperBound && is("target", domain) &&
                 other.status().state == RunState::Finished) {
                 const auto place = is("from", run.name()) ? found.begin() : found.end();
                 found.insert(place, std::move(other));
@@ -67,7 +67,7 @@ Transfer assessTransfer(const Workspace& workspace, const Run& run, const std::s
     const auto experiment = readOptions<ExperimentOptions>(run.settings());
     Transfer result{run.name(), domain.empty() ? experiment.target : domain, experiment.sources};
     const auto data = workspace.domain(result.domain, job);
-    if (std::ranges::count(result.sources, result.domain) > 0) {
+    if (contains(result.sources, result.domain)) {
         result.notes.push_back(result.domain + " is a source of this run, so this is no transfer.");
     }
 
@@ -78,11 +78,12 @@ Transfer assessTransfer(const Workspace& workspace, const Run& run, const std::s
             words.add(word);
         }
     }
-    if (words.total > 0 && !needsNoCheckpoint(run.status().state)) {
-        if (const TrainedCaptioner model(workspace, run, {}, {}, job); model.saysAnyWord()) {
+    if (words.total > 0 && run.plan().isExperiment()) {
+        if (const auto vocabulary = openCaptionSource(workspace, {run.name()}, job)->vocabulary();
+            !vocabulary) {
             result.notes.emplace_back("This run spells its words, so none is outside its vocabulary.");
         } else {
-            result.coverage = wordCoverage(words, model.vocabulary());
+            result.coverage = wordCoverage(words, *vocabulary);
         }
     }
     if (std::ranges::any_of(data->items, [&](const Item& item) {

@@ -40,7 +40,7 @@ GapVectors joinedDraw(const JointDraw& draw) {
     }
     std::ranges::copy_if(
         draw.sentences.sample.notes, std::back_inserter(sample.notes),
-        [&](const std::string& note) { return std::ranges::count(draw.pictures.sample.notes, note) == 0; });
+        [&](const std::string& note) { return !contains(draw.pictures.sample.notes, note); });
     sample.space = {GapSpace::Kind::Joint};
     sample.points.clear();
     result.vectors = Matrix(points.size(), sample.width);

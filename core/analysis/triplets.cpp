@@ -34,9 +34,8 @@ TripletPreview::TripletPreview(const Workspace& workspace, Settings chosen, cons
     chosen["method"] = "lsml";
     DataSurvey survey(workspace, job);
     const Settings settings = withWordLimits(survey, resolveExperiment(workspace, chosen));
-    const GuardedData data =
-        guardData(survey, settings, guardSplits(survey, settings).splits,
-                  encodedFeatures(settings, survey.workspace().cacheFolder(), survey.job()), Vocabulary());
+    PictureFeed feed(workspace.cacheFolder(), settings, {});
+    const GuardedData data = guardData(survey, settings, guardSplits(survey, settings).splits, feed);
     const std::span sets(data.training.sources);
     auto options = readOptions<LsmlOptions>(settings);
     const std::int64_t pool =
@@ -60,13 +59,9 @@ TripletPreview::TripletPreview(const Workspace& workspace, Settings chosen, cons
     Similarities ofText = compareCues(byText.cues(anchors), byText.cues(samples), samples.size(), options);
     iou_ = std::move(ofText.iou);
     sentenceCosine_ = std::move(ofText.cosine);
-    for (const PairedSet& set : sets) {
-        domains_.push_back(set.images.domain());
-    }
-    for (const Sample& sample : samples) {
-        samples_.push_back(describeSample(sample, sets, byText));
-        sets_.push_back(sample.set);
-    }
+    domains_ = mapped(sets, [](const PairedSet& set) { return set.images.domain(); });
+    samples_ = mapped(samples, [&](const Sample& sample) { return describeSample(sample, sets, byText); });
+    sets_ = mapped(samples, &Sample::set);
 }
 
 const Matrix& TripletPreview::cosines(const LsmlOptions& options) const {

@@ -9,31 +9,14 @@
 #include <algorithm>
 #include <array>
 #include <bit>
-#include <cmath>
 #include <cstring>
-#include <limits>
 #include <map>
-#include <memory>
 #include <set>
 
 namespace crosscap {
 namespace {
 
 constexpr std::string_view magic = "\x93NUMPY";
-
-struct Half {
-    std::uint16_t bits;
-
-    explicit operator float() const {
-        const int exponent = (bits >> 10) & 31;
-        const auto fraction = static_cast<float>(bits & 1023);
-        float size = exponent == 0 ? std::ldexp(fraction, -24) : std::ldexp(fraction + 1024, exponent - 25);
-        if (exponent == 31) {
-            size = fraction == 0 ? std::numeric_limits<float>::infinity() : std::nanf("");
-        }
-        return (bits >> 15) != 0 ? -size : size;
-    }
-};
 
 template <class Number>
 void convert(std::string_view data, bool bigEndian, std::vector<float>& values) {
@@ -108,7 +91,7 @@ FloatArray parseNpy(std::string_view bytes, const fs::path& file) {
         {"b1", convert<std::uint8_t>},  {"u1", convert<std::uint8_t>},  {"u2", convert<std::uint16_t>},
         {"u4", convert<std::uint32_t>}, {"u8", convert<std::uint64_t>}, {"i1", convert<std::int8_t>},
         {"i2", convert<std::int16_t>},  {"i4", convert<std::int32_t>},  {"i8", convert<std::int64_t>},
-        {"f2", convert<Half>},          {"f4", convert<float>},         {"f8", convert<double>}};
+        {"f2", convert<_Float16>},      {"f4", convert<float>},         {"f8", convert<double>}};
     const std::string_view type = headerValue(header, "descr", '\'', '\'', file);
     const auto converter = type.empty() ? converters.end() : converters.find(type.substr(1));
     if (converter == converters.end() || type.find_first_of("<>|=") != 0) {
@@ -156,7 +139,7 @@ FloatArray readNpz(const fs::path& file, const std::vector<std::string>& names) 
     std::set<std::string> held;
     std::map<std::string, std::string> members = unzip(file, mostBytes, [&](std::string_view member) {
         held.emplace(member);
-        return held.size() == 1 || std::ranges::count(names, fs::path(member).stem().string()) > 0;
+        return held.size() == 1 || contains(names, fs::path(member).stem().string());
     });
     for (const std::string& name : names) {
         if (held.contains(name + ".npy")) {

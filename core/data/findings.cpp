@@ -1,5 +1,6 @@
 #include "data/findings.h"
 
+#include "support/lists.h"
 #include "support/strings.h"
 
 #include <fmt/format.h>
@@ -21,7 +22,7 @@ void Findings::skip(std::string_view reason, std::string name) {
 }
 
 void Findings::note(std::string sentence) {
-    if (std::ranges::count(notes, sentence) == 0) {
+    if (!contains(notes, sentence)) {
         notes.push_back(std::move(sentence));
     }
 }

@@ -24,20 +24,12 @@ std::vector<Image> decode(const fs::path& file, int maxFrames, int side) {
     const auto shrink = static_cast<int>(std::bit_floor<unsigned>(
         std::clamp(side > 0 ? picture.longerSide() / side / 2 : 1, 1, greatestShrink)));
     const int count = std::clamp(maxFrames, 1, picture.frames());
-    std::vector<Image> frames;
-    frames.reserve(count);
-    for (std::int64_t frame = 0; frame < count; ++frame) {
-        frames.push_back(
-            displayed(picture.decode(static_cast<int>(frame * picture.frames() / count), shrink)));
-    }
-    return frames;
+    return mapped(firstIndices(count), [&](std::int64_t frame) {
+        return displayed(picture.decode(static_cast<int>(frame * picture.frames() / count), shrink));
+    });
 }
 
 } // namespace
-
-Image readImage(const fs::path& file) {
-    return std::move(decode(file, 1, 0).front());
-}
 
 std::vector<Image> readFrames(const fs::path& file, int maxFrames) {
     return decode(file, maxFrames, 0);
@@ -92,7 +84,7 @@ bool hasImageExtension(std::string_view name) {
                                                           ".heic", ".heif", ".avif"};
     const std::size_t dot = name.rfind('.');
     return dot != std::string_view::npos && name.size() - dot <= 5 &&
-           std::ranges::count(extensions, lowerAscii(name.substr(dot))) > 0;
+           contains(extensions, lowerAscii(name.substr(dot)));
 }
 
 } // namespace crosscap

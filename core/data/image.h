@@ -16,23 +16,20 @@ struct Image {
 };
 
 /// The one way to decode a picture, so that thumbnails and models see the same thing. Of an animation it
-/// gives the first frame. Throws InputError with the file and the cause.
-Image readImage(const fs::path& file);
-
-/// Up to `maxFrames` evenly spaced frames of an animation, or the one picture of any other file.
+/// gives up to `maxFrames` evenly spaced frames. Throws InputError with the file and the cause.
 std::vector<Image> readFrames(const fs::path& file, int maxFrames);
 
-/// readImage, shrunk to fit a square.
+/// The first of them, shrunk to fit a square.
 Image readThumbnail(const fs::path& file, int side);
 
-/// Throws what readImage would for a file that is no picture, is too large or was cut short. For a sound
+/// Throws what readFrames would for a file that is no picture, is too large or was cut short. For a sound
 /// JPEG, PNG or GIF it reads only the two ends.
 void checkImage(const fs::path& file);
 
 /// By their header alone.
 bool isPicture(std::string_view bytes);
 
-/// Whether it has a colour profile, further bands or more than 8 bits, so that readImage must do more than
+/// Whether it has a colour profile, further bands or more than 8 bits, so that readFrames must do more than
 /// decode it. Reads only the header.
 bool needsConverting(const fs::path& file);
 

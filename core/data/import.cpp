@@ -96,7 +96,7 @@ void applySplit(std::vector<SplitChoice> choices, const DataSource& source, Impo
                                                   joined(report.splitChoices, ", ")));
     }
     report.split = chosen->name();
-    std::ranges::copy(chosen->parts, std::back_inserter(report.recipe));
+    append(report.recipe, chosen->parts);
     for (std::size_t index = 0; index < chosen->splits.size(); ++index) {
         result.domain.items[index].split = chosen->splits[index];
     }
@@ -152,13 +152,10 @@ void describeFormat(const Contents& found, Import& result) {
 }
 
 std::vector<std::string> sentencesFor(const Findings& findings) {
-    std::vector<std::string> sentences;
-    sentences.reserve(findings.skipped.size() + findings.notes.size());
-    for (const Skipped& group : findings.skipped) {
-        sentences.push_back(
-            fmt::format("Skipped {} ({}): {}", group.reason, group.names.size(), someOf(group.names)));
-    }
-    sentences.insert(sentences.end(), findings.notes.begin(), findings.notes.end());
+    std::vector<std::string> sentences = mapped(findings.skipped, [&](const Skipped& group) {
+        return fmt::format("Skipped {} ({}): {}", group.reason, group.names.size(), someOf(group.names));
+    });
+    append(sentences, findings.notes);
     return sentences;
 }
 

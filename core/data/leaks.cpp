@@ -1,6 +1,5 @@
 #include "data/leaks.h"
 
-#include "data/pictures/signature.h"
 #include "support/parallel.h"
 
 #include <algorithm>
@@ -85,8 +84,8 @@ std::size_t addPictures(const Domain& domain, bool isTarget, const SplitOptions&
                         const fs::path& cacheFolder, const Job& job, std::vector<Picture>& pictures) {
     const DomainSplit split = splitDomain(domain, options);
     std::vector<std::size_t> items = split.train;
-    items.insert(items.end(), split.val.begin(), split.val.end());
-    items.insert(items.end(), split.test.begin(), split.test.end());
+    append(items, split.val);
+    append(items, split.test);
     const Signatures signatures = signaturesOf(domain, items, cacheFolder, job);
     for (std::size_t index = 0; index < items.size(); ++index) {
         const Split part = index < split.train.size()                      ? Split::Train
@@ -102,11 +101,8 @@ std::size_t addPictures(const Domain& domain, bool isTarget, const SplitOptions&
 } // namespace
 
 std::vector<std::string> LeakAudit::exclusions() const {
-    std::vector<std::string> names;
-    names.reserve(leaks.size());
-    for (const Leak& leak : leaks) {
-        names.push_back(leak.seen.domain + '/' + leak.seen.id);
-    }
+    std::vector<std::string> names =
+        mapped(leaks, [&](const Leak& leak) { return leak.seen.domain + '/' + leak.seen.id; });
     std::ranges::sort(names);
     return names;
 }

@@ -8,7 +8,6 @@
 #include <algorithm>
 #include <atomic>
 #include <mutex>
-#include <numeric>
 #include <unordered_map>
 
 namespace crosscap {
@@ -20,7 +19,7 @@ using Counts = std::unordered_map<std::string, std::size_t>;
 Captions allCaptions(const Domain& domain) {
     Captions captions(domain.sentences.begin(), domain.sentences.end());
     for (const Item& item : domain.items) {
-        captions.insert(captions.end(), item.captions.begin(), item.captions.end());
+        append(captions, item.captions);
     }
     return captions;
 }
@@ -51,7 +50,7 @@ Counts vocabularyOf(const std::vector<std::shared_ptr<const Domain>>& sources, c
     for (const std::shared_ptr<const Domain>& source : sources) {
         for (const std::size_t index : splitDomain(*source, split).train) {
             const Item& item = source->items[index];
-            captions.insert(captions.end(), item.captions.begin(), item.captions.end());
+            append(captions, item.captions);
         }
     }
     Counts counts;

@@ -9,10 +9,10 @@
 namespace crosscap {
 namespace {
 
-Tensor sampleWords(const Tensor& logProbabilities, const DecodeOptions& options, Random& random) {
+Tensor sampleWords(const Tensor& logProbabilities, const DecodeOptions& options, const Tensor& draws) {
     const Tensor tempered = logProbabilities / options.temperature;
     if (options.topK == 0 && options.topP >= 1) {
-        return drawWords(tempered, random);
+        return drawWords(tempered, draws);
     }
     const std::int64_t count =
         options.topK == 0 ? tempered.size(1) : std::min(options.topK, tempered.size(1));
@@ -20,7 +20,7 @@ Tensor sampleWords(const Tensor& logProbabilities, const DecodeOptions& options,
     const Tensor probabilities = best.softmax(1);
     // A word is in the nucleus if the likelier ones do not fill it; the likeliest always is.
     const Tensor outside = probabilities.cumsum(1) - probabilities >= std::max(options.topP, 1e-6);
-    return words.gather(1, drawWords(best.masked_fill(outside, -INFINITY), random).unsqueeze(1)).squeeze(1);
+    return words.gather(1, drawWords(best.masked_fill(outside, -INFINITY), draws).unsqueeze(1)).squeeze(1);
 }
 
 /// A caption that has all its words may finish the last. Where it would begin another, it ends.
@@ -114,11 +114,27 @@ std::vector<Decoded> decodedRows(const Tensor& words, const Tensor& logProbabili
     return captions;
 }
 
+Tensor drawsOfImages(const PictureSeeds& seeds, const Tensor& images, std::int64_t count,
+                     std::uint64_t stream) {
+    const Tensor rows = images.cpu();
+    std::vector<float> draws;
+    for (const std::int64_t image : std::span(rows.data_ptr<std::int64_t>(), rows.numel())) {
+        Random random(seeds.empty() ? image : seeds[image], stream);
+        std::generate_n(std::back_inserter(draws), count,
+                        [&] { return static_cast<float>(1 - random.uniform()); });
+    }
+    return at::tensor(draws).view({-1, count}).to(images.device());
+}
+
 Tensor drawWords(const Tensor& logProbabilities, Random& random) {
     // One random number a row, where torch::multinomial takes one for each word of the vocabulary.
+    return drawWords(logProbabilities,
+                     logProbabilities.new_empty({logProbabilities.size(0), 1})
+                         .uniform_(1e-7, 1, generatorFrom(random, logProbabilities.device())));
+}
+
+Tensor drawWords(const Tensor& logProbabilities, const Tensor& draws) {
     const Tensor cumulative = logProbabilities.softmax(1).cumsum(1);
-    const Tensor draws = torch::empty({cumulative.size(0), 1}, cumulative.options())
-                             .uniform_(1e-7, 1, generatorFrom(random, cumulative.device()));
     return torch::searchsorted(cumulative, draws * cumulative.slice(1, -1))
         .squeeze(1)
         .clamp_max(cumulative.size(1) - 1);
@@ -147,7 +163,7 @@ std::vector<Decoded> decodeWordByWord(const Captioner& model, const Encoded& enc
         Tensor next = model.predict(model.step(state, last));
         const Tensor said = words.slice(1, 0, position).index_select(0, rows);
         forbidWords(model, next, said, options);
-        last = choose(next, said).masked_fill(finished, Vocabulary::pad);
+        last = choose(next, said, rows).masked_fill(finished, Vocabulary::pad);
         words.select(1, position).index_copy_(0, rows, last);
         chosen.narrow(1, position, 1).index_copy_(0, rows, next.gather(1, last.unsqueeze(1)));
         finished |= last == Vocabulary::end;
@@ -156,17 +172,19 @@ std::vector<Decoded> decodeWordByWord(const Captioner& model, const Encoded& enc
 }
 
 std::vector<Decoded> decode(const Captioner& model, const Encoded& encoded, const DecodeOptions& options,
-                            Random& random) {
+                            const PictureSeeds& seeds) {
     if (options.decoder == Decoder::Planning) {
         throw InputError("planning needs critics, which only a run with an adversarial stage has");
     }
     if (options.decoder == Decoder::Beam) {
         return beamSearch(model, encoded, options);
     }
-    return decodeWordByWord(model, encoded, 1, options, [&](const Tensor& next, const Tensor& /*said*/) {
-        return options.decoder == Decoder::Sample ? sampleWords(next, options, random)
-                                                  : std::get<1>(likeliestTokens(next, 1)).flatten();
-    });
+    return decodeWordByWord(
+        model, encoded, 1, options, [&](const Tensor& next, const Tensor& said, const Tensor& rows) {
+            return options.decoder == Decoder::Sample
+                       ? sampleWords(next, options, drawsOfImages(seeds, rows, 1, said.size(1)))
+                       : std::get<1>(likeliestTokens(next, 1)).flatten();
+        });
 }
 
 } // namespace crosscap

@@ -14,15 +14,20 @@ struct Decoded {
     std::vector<Decider> deciders;       ///< of each of them; only planning fills it
 };
 
-/// One caption for each image, by the decoder that `options` names. Only sampling draws from `random`.
-/// Planning needs critics, so here it throws InputError.
+/// What is drawn for an image follows from its seed alone, and not from its batch. Without any, each has its
+/// row's.
+using PictureSeeds = std::vector<std::uint64_t>;
+
+/// One caption for each image, by the decoder that `options` names. Planning needs critics, so here it throws
+/// InputError.
 std::vector<Decoded> decode(const Captioner& model, const Encoded& encoded, const DecodeOptions& options,
-                            Random& random);
+                            const PictureSeeds& seeds = {});
 
 /// Picks one word for each row of [captions, vocabulary] log probabilities, in which forbidden words are at
 /// minus infinity. `said` is [captions, words so far]. An image whose captions have all ended may be left
-/// out.
-using WordChooser = std::function<Tensor(const Tensor& logProbabilities, const Tensor& said)>;
+/// out, so `rows` says which captions these are.
+using WordChooser =
+    std::function<Tensor(const Tensor& logProbabilities, const Tensor& said, const Tensor& rows)>;
 
 /// Any decoder that settles one word at a time.
 std::vector<Decoded> decodeWordByWord(const Captioner& model, const Encoded& encoded,
@@ -31,5 +36,7 @@ std::vector<Decoded> decodeWordByWord(const Captioner& model, const Encoded& enc
 
 /// One index for each row of log probabilities, which need not sum to 1.
 Tensor drawWords(const Tensor& logProbabilities, Random& random);
+/// The same by `draws`, which are [rows, 1] and uniform in (0, 1].
+Tensor drawWords(const Tensor& logProbabilities, const Tensor& draws);
 
 } // namespace crosscap

@@ -40,11 +40,14 @@ struct DecodeOptions {
                   "Beam search divides a caption's log probability by its length to this power.")
             .implies("decode.decoder", "beam")
             .forPaperPreset(0);
-        settings.real("decode.temperature", temperature, {0.01, 10}, "Above 1, sampling is bolder.");
-        settings.integer("decode.top_k", topK, {0, 1e6},
-                         "Sample among this many likeliest words; 0 for all.");
-        settings.real("decode.top_p", topP, {0, 1},
-                      "Sample among the likeliest words that make up this probability (nucleus sampling).");
+        settings.real("decode.temperature", temperature, {0.01, 10}, "Above 1, sampling is bolder.")
+            .implies("decode.decoder", "sample");
+        settings.integer("decode.top_k", topK, {0, 1e6}, "Sample among this many likeliest words; 0 for all.")
+            .implies("decode.decoder", "sample");
+        settings
+            .real("decode.top_p", topP, {0, 1},
+                  "Sample among the likeliest words that make up this probability (nucleus sampling).")
+            .implies("decode.decoder", "sample");
         settings.flag("decode.block_trigrams", blockTrigrams, "Never say the same three words twice.")
             .forPaperPreset(false);
         settings.flag("decode.block_unknown", blockUnknown, "Never say the unknown word.");
@@ -54,34 +57,19 @@ struct DecodeOptions {
         settings
             .integer("decode.planning_words", planningWords, {2, 64},
                      "The likeliest words that planning chooses among (J).")
+            .implies("decode.decoder", "planning")
             .fromPaper(2);
         settings
             .real("decode.planning_threshold", planningThreshold, {0, 1},
                   "The critics choose where the two likeliest words' probabilities differ by less than this.")
+            .implies("decode.decoder", "planning")
             .fromPaper(0.1);
         settings
             .integer("decode.planning_rollouts", planningRollouts, {1, 256},
                      "Rollouts that estimate each such word's Q.")
+            .implies("decode.decoder", "planning")
             .fromPaper(3);
     }
 };
-
-/// For settings of one captioning: a setting that only one decoder reads chooses that decoder, unless
-/// `overrides` names one.
-inline Settings withImpliedDecoder(Settings overrides) {
-    for (const auto& [key, decoder] : {std::pair{"decode.beam", "beam"},
-                                       {"decode.length_penalty", "beam"},
-                                       {"decode.temperature", "sample"},
-                                       {"decode.top_k", "sample"},
-                                       {"decode.top_p", "sample"},
-                                       {"decode.planning_words", "planning"},
-                                       {"decode.planning_threshold", "planning"},
-                                       {"decode.planning_rollouts", "planning"}}) {
-        if (overrides.contains(key)) {
-            overrides.emplace("decode.decoder", decoder);
-        }
-    }
-    return overrides;
-}
 
 } // namespace crosscap

@@ -2,20 +2,21 @@
 
 #include "decoding/search.h"
 
-#include <cmath>
-
 namespace crosscap {
 namespace {
 
 using torch::kInt64;
 
-Tensor drawFromPolicy(const Captioner& model, const Tensor& states, std::int64_t position,
-                      std::int64_t maxWords, Random& random) {
+Tensor allowedNext(const Captioner& model, const Tensor& states, std::int64_t position,
+                   std::int64_t maxWords) {
     const torch::NoGradGuard noGrad;
     Tensor next = model.predict(states);
     forbidTokens(next, position, maxWords, true);
-    return drawWords(next, random);
+    return next;
 }
+
+/// Draws the word at `position` of some of a Completion's sentences, from their log probabilities.
+using WordDrawer = std::function<Tensor(const Tensor& next, const Tensor& sentences, std::int64_t position)>;
 
 /// The places that `wanted` marks or, where nothing is pruned, all of them.
 Tensor placesToCompute(const Tensor& wanted, bool prune) {
@@ -38,7 +39,7 @@ public:
 
     /// Settles one more word, and returns whether any sentence goes on. Each image's first `leaders` captions
     /// keep their place. Before the word, the sentences `forks` ([images, copies of each leader]) branch off.
-    bool advance(Random& random, std::int64_t leaders = 0, const Tensor& forks = {}) {
+    bool advance(const WordDrawer& draw, std::int64_t leaders = 0, const Tensor& forks = {}) {
         const std::int64_t position = state_.position;
         const Tensor last = position == 0
                                 ? torch::full({slots_.numel()}, Vocabulary::start, slots_.options())
@@ -55,8 +56,9 @@ public:
         const Tensor given = column.take(slots_).flatten();
         const Tensor open = goesOn(last.take(rows).flatten()) & (given == Vocabulary::pad);
         if (const Tensor places = placesToCompute(open, prune_); places.numel() > 0) {
-            const Tensor drawn = drawFromPolicy(model_, states.index_select(0, rows.take(places)), position,
-                                                sentences_.size(1) - 1, random);
+            const Tensor next = allowedNext(model_, states.index_select(0, rows.take(places)), position,
+                                            sentences_.size(1) - 1);
+            const Tensor drawn = draw(next, slots_.take(places), position);
             column.index_copy_(0, slots_.take(places), drawn.where(open.take(places), given.take(places)));
         }
 
@@ -91,7 +93,7 @@ private:
 /// `state` has one caption an image and has read what was said; `images` are those of the batch to look at.
 Tensor candidateValues(const Captioner& model, DecoderState state, const Tensor& said,
                        const Tensor& candidates, const Tensor& images, const SentenceScorer& scorer,
-                       const RolloutOptions& options, Random& random) {
+                       const RolloutOptions& options, const PictureSeeds& seeds) {
     const std::int64_t position = state.position - 1;
     const Tensor owners = images.repeat_interleave(candidates.size(1) * options.count);
     const Tensor sentences = said.index_select(0, owners);
@@ -102,7 +104,12 @@ Tensor candidateValues(const Captioner& model, DecoderState state, const Tensor&
     Completion rollouts(model, std::move(state), sentences,
                         torch::arange(owners.size(0), owners.options()).view({images.size(0), -1}),
                         options.prune);
-    while (rollouts.advance(random)) {
+    const Tensor draws =
+        drawsOfImages(seeds, images, sentences.numel() / images.size(0), position).view_as(sentences);
+    const auto draw = [&](const Tensor& next, const Tensor& rows, std::int64_t place) {
+        return drawWords(next, draws.narrow(1, place, 1).index_select(0, rows));
+    };
+    while (rollouts.advance(draw)) {
     }
     return scorer(sentences, owners).view({images.size(0), -1, options.count}).mean(2);
 }
@@ -133,8 +140,9 @@ Tensor sampleSentences(const Captioner& model, const Encoded& encoded, std::int6
         }
         predictors.push_back(model.step(state, last, pass));
         const Tensor places = placesToCompute(open, true);
-        const Tensor drawn = drawFromPolicy(model, predictors.back().detach().index_select(0, places),
-                                            position, maxWords, random);
+        const Tensor drawn = drawWords(
+            allowedNext(model, predictors.back().detach().index_select(0, places), position, maxWords),
+            random);
         last = torch::zeros_like(last).index_copy_(0, places, drawn * open.take(places));
         words.push_back(last);
     }
@@ -166,12 +174,15 @@ Tensor prefixValues(const Captioner& model, const Encoded& encoded, const Tensor
     const Tensor forks = torch::arange(count, all.size(0), own.options()).view({length, encoded.size(), -1});
 
     Completion rollouts(model, model.start(encoded, perImage), all, own.view({-1, perImage}), options.prune);
+    const auto draw = [&](const Tensor& next, const Tensor& /*rows*/, std::int64_t /*place*/) {
+        return drawWords(next, random);
+    };
     bool goingOn = true;
     for (std::int64_t position = 0; position < length; ++position) {
-        goingOn = rollouts.advance(random, perImage, forks[position]);
+        goingOn = rollouts.advance(draw, perImage, forks[position]);
     }
     while (goingOn) {
-        goingOn = rollouts.advance(random);
+        goingOn = rollouts.advance(draw);
     }
 
     const Tensor unfinished = (sentences != Vocabulary::pad).t(); // [position, sentence]
@@ -187,7 +198,7 @@ Tensor prefixValues(const Captioner& model, const Encoded& encoded, const Tensor
 }
 
 std::vector<Decoded> plan(const Captioner& model, const Encoded& encoded, const SentenceScorer& scorer,
-                          const DecodeOptions& options, Random& random, bool prune) {
+                          const DecodeOptions& options, const PictureSeeds& seeds, bool prune) {
     const torch::NoGradGuard noGrad;
     const std::int64_t mostTokens = model.mostTokens(options.maxWords);
     const RolloutOptions rollouts{options.planningRollouts, mostTokens, prune};
@@ -214,7 +225,7 @@ std::vector<Decoded> plan(const Captioner& model, const Encoded& encoded, const 
             // A forbidden word among the candidates gives way to the likeliest.
             const Tensor allowed = candidates.where(best > 0, likeliest.unsqueeze(1));
             const Tensor values =
-                candidateValues(model, state, words, allowed, images, scorer, rollouts, random);
+                candidateValues(model, state, words, allowed, images, scorer, rollouts, seeds);
             last.index_copy_(0, images,
                              allowed.index_select(0, images).gather(1, values.argmax(1, true)).flatten());
             last = last.where(ambiguous, likeliest);

@@ -41,6 +41,6 @@ Tensor prefixValues(const Captioner& model, const Encoded& encoded, const Tensor
 /// Critic-based planning: greedy, except that where the two likeliest words are closer than the threshold,
 /// the one of the likeliest few with the highest Q is taken. `prune` is as in RolloutOptions.
 std::vector<Decoded> plan(const Captioner& model, const Encoded& encoded, const SentenceScorer& scorer,
-                          const DecodeOptions& options, Random& random, bool prune = true);
+                          const DecodeOptions& options, const PictureSeeds& seeds, bool prune = true);
 
 } // namespace crosscap

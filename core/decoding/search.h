@@ -31,6 +31,10 @@ void selectImages(DecoderState& state, const Tensor& images);
 Tensor dropFinishedImages(const Captioner& model, DecoderState& state, const Tensor& finished,
                           std::int64_t captionsPerImage);
 
+/// [images, count] draws in (0, 1] for these images of a batch. Each `stream` has others.
+Tensor drawsOfImages(const PictureSeeds& seeds, const Tensor& images, std::int64_t count,
+                     std::uint64_t stream = 0);
+
 /// From padded [captions, length] words and their log probabilities.
 std::vector<Decoded> decodedRows(const Tensor& words, const Tensor& logProbabilities);
 

@@ -6,22 +6,6 @@
 #include "training/experiment.h"
 
 namespace crosscap {
-namespace {
-
-/// Empty for imported captions.
-std::string methodOf(const Run& run) {
-    return run.settings().contains("method") ? settingText(run.settings().at("method")) : "";
-}
-
-} // namespace
-
-bool hasCritics(const Run& run) {
-    return usesCritics(run.settings());
-}
-
-Protocol protocolOf(const Run& run) {
-    return protocolOfMethod(methodOf(run));
-}
 
 std::optional<EarlierCaptioner> beforeAdaptation(const Run& run) {
     if (const std::string from = readOptions<ExperimentOptions>(run.settings()).from; !from.empty()) {
@@ -37,10 +21,6 @@ std::optional<EarlierCaptioner> beforeAdaptation(const Run& run) {
         }
     }
     return before;
-}
-
-bool makesPseudoPairs(const Run& run) {
-    return usesPseudoPairs(run.settings());
 }
 
 fs::path pseudoPairsFile(const Run& run) {

@@ -2,26 +2,17 @@
 
 #include "evaluation/evaluation.h"
 #include "methods/adaptation/pair_record.h"
-#include "methods/protocol.h"
 
 // What the programs ask about runs that adapt to their target.
 namespace crosscap {
 
-/// Whether it can plan and judge sentences. Reads no weights.
-bool hasCritics(const Run& run);
-
-/// Of its method; Generalization for imported captions.
-Protocol protocolOf(const Run& run);
-
 struct EarlierCaptioner {
     std::string run;
-    std::optional<std::int64_t> step; ///< as for TrainedCaptioner
+    std::optional<std::int64_t> step; ///< as in WriterChoice
 };
 
 /// The run that it started from, or else the last kept checkpoint of its own pre-training.
 std::optional<EarlierCaptioner> beforeAdaptation(const Run& run);
-
-bool makesPseudoPairs(const Run& run);
 
 fs::path pseudoPairsFile(const Run& run);
 

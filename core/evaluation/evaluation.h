@@ -1,7 +1,7 @@
 #pragma once
 
 #include "evaluation/target_gave.h"
-#include "inference/trained_captioner.h"
+#include "inference/caption_source.h"
 #include "scoring/controls.h"
 #include "scoring/diversity.h"
 #include "workspace/data_survey.h"
@@ -26,7 +26,7 @@ inline constexpr const char* ownEncoderCaveat =
 struct EvaluationRequest {
     std::string domain; ///< empty for the run's target
     EvaluatedSplit split = EvaluatedSplit::Test;
-    std::optional<std::int64_t> step; ///< as for TrainedCaptioner, like `overrides`
+    std::optional<std::int64_t> step; ///< as in WriterChoice, like `overrides`
     Settings overrides;
     ScoringOptions scoring;
 };
@@ -97,7 +97,7 @@ struct Evaluation {
 Evaluation evaluate(const Workspace& workspace, const Run& run, const EvaluationRequest& request,
                     const Job& job);
 
-Evaluation evaluate(DataSurvey& survey, const Run& run, const EvaluationRequest& request);
+Evaluation evaluate(DataSurvey& survey, const Run& run, const EvaluationRequest& asked);
 
 struct DomainImage {
     std::shared_ptr<const Domain> domain; ///< of the workspace, or made of loose files

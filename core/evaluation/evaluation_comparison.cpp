@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <ranges>
 #include <unordered_map>
 #include <utility>
 
@@ -79,9 +78,8 @@ std::vector<ScoreSheet> scoreSharedImages(const Evaluations& all, const Job& job
     if (references.empty()) {
         throw InputError("the runs were scored on different images, and share none");
     }
-    std::vector<ScoreSheet> sheets(all.size());
-    std::ranges::transform(all, sheets.begin(),
-                           [&](const Evaluation* one) { return imageTextOf(*one, ids); });
+    std::vector<ScoreSheet> sheets =
+        mapped(all, [&](const Evaluation* one) { return imageTextOf(*one, ids); });
     if (hasReferences(*all.front())) {
         const CaptionScorer scorer(tokenizeAll(references), {.oneReference = all.front()->oneReference}, job);
         for (std::size_t run = 0; run < all.size(); ++run) {
@@ -100,16 +98,11 @@ Evaluation restrictedTo(Evaluation evaluation, const std::vector<std::string>& i
     if (std::ranges::none_of(evaluation.images, isOutside)) {
         return evaluation;
     }
-    std::vector<std::string> kept;
-    std::vector<std::string> texts;
-    std::vector<std::vector<std::string>> references;
-    for (const EvaluatedImage& image : evaluation.images | std::views::filter(std::not_fn(isOutside))) {
-        kept.push_back(image.id);
-        texts.push_back(image.caption.text);
-        references.push_back(image.references);
-    }
-    evaluation.sheet = imageTextOf(evaluation, kept);
-    std::erase_if(evaluation.images, isOutside);
+    const std::vector<EvaluatedImage> kept = filtered(evaluation.images, std::not_fn(isOutside));
+    evaluation.sheet = imageTextOf(evaluation, mapped(kept, &EvaluatedImage::id));
+    evaluation.images = kept;
+    const auto references = mapped(kept, &EvaluatedImage::references);
+    const auto texts = mapped(kept, [](const EvaluatedImage& image) { return image.caption.text; });
     const std::vector<Tokens> captions = tokenizeAll(texts);
     // ImageText's controls were those of all the images.
     const Controls before = std::exchange(evaluation.controls, {});
@@ -131,7 +124,7 @@ Evaluation restrictedTo(Evaluation evaluation, const std::vector<std::string>& i
 
 Comparison compareEvaluations(const Evaluations& first, const Evaluations& second, const Job& job) {
     Evaluations all = first;
-    all.insert(all.end(), second.begin(), second.end());
+    append(all, second);
     const Evaluation& lead = *first.at(0);
     for (const Evaluation* other : all) {
         checkComparable(lead, *other);

@@ -17,8 +17,6 @@
 namespace crosscap {
 namespace {
 
-constexpr int importedVersion = 1;
-
 struct Matching {
     std::shared_ptr<const Domain> domain;
     std::map<std::string, std::string> captions;
@@ -29,12 +27,10 @@ struct Matching {
 
 Matching matchResults(const std::shared_ptr<const Domain>& domain,
                       const std::vector<CaptionRecord>& results) {
-    std::vector<ImageNames> names(domain->items.size());
-    std::ranges::transform(domain->items, names.begin(), [](const Item& item) {
+    std::vector<ImageNames> names = mapped(domain->items, [](const Item& item) {
         return ImageNames{item.id, item.image, item.number, item.split};
     });
-    std::vector<std::string> ids(results.size());
-    std::ranges::transform(results, ids.begin(), &CaptionRecord::id);
+    const std::vector<std::string> ids = mapped(results, &CaptionRecord::id);
     Matching matching{.domain = domain};
     std::vector<std::optional<std::size_t>> places;
     try {
@@ -106,21 +102,16 @@ ImportedRun importResults(const Workspace& workspace, const std::string& name, c
     removeMarkers(results, warnings);
     const Matching matching =
         matchDomain(workspace, domain.empty() ? wholeDomains : std::vector{domain}, file, results, job);
-    std::ranges::copy(matching.warnings, std::back_inserter(warnings));
+    append(warnings, matching.warnings);
     const Domain& matched = *matching.domain;
     const DomainSplit own =
         splitDomain(matched, readOptions<SplitOptions>(workspace.defaults(allSettings())));
     const auto withoutCaption = [&](const std::vector<std::size_t>& indices) {
-        std::vector<std::string> ids;
-        for (const std::size_t index : indices) {
-            if (!matching.captions.contains(matched.items[index].id)) {
-                ids.push_back(matched.items[index].id);
-            }
-        }
-        return ids;
+        return filtered(idsOf(matched, indices),
+                        [&](const std::string& id) { return !matching.captions.contains(id); });
     };
     SplitIds split{.train = withoutCaption(own.train), .val = withoutCaption(own.val)};
-    std::ranges::copy(std::views::keys(matching.captions), std::back_inserter(split.test));
+    append(split.test, std::views::keys(matching.captions));
 
     const std::vector<std::string> missing = withoutCaption(own.test);
     if (!missing.empty()) {
@@ -137,14 +128,8 @@ ImportedRun importResults(const Workspace& workspace, const std::string& name, c
                            {{"source", file.filename().string()}, {"captions", matching.captions}});
     };
     Run run = Run::create(workspace, name, {{"target", matched.name}}, {{matched.name, split}},
-                          {.state = RunState::Imported, .message = joined(warnings, " ")}, {}, addCaptions);
+                          {.state = RunState::Finished, .message = joined(warnings, " ")}, {}, addCaptions);
     return {std::move(run), std::move(warnings)};
-}
-
-std::map<std::string, std::string> importedCaptions(const Run& run) {
-    return readVersionedJson(run.folder() / importedCaptionsName, importedVersion, [](const Json& stored) {
-        return stored.at("captions").get<std::map<std::string, std::string>>();
-    });
 }
 
 void importOfficialSpice(Evaluation& evaluation, const fs::path& file) {
@@ -152,8 +137,7 @@ void importOfficialSpice(Evaluation& evaluation, const fs::path& file) {
         throw InputError(file,
                          "holds SPICE against all references, and this evaluation takes them one at a time");
     }
-    std::vector<std::string> ids(evaluation.images.size());
-    std::ranges::transform(evaluation.images, ids.begin(), &EvaluatedImage::id);
+    const std::vector<std::string> ids = mapped(evaluation.images, &EvaluatedImage::id);
     OfficialSpice spice = readOfficialSpice(file, ids);
     Evaluation imported;
     imported.scores = std::move(spice.corpus);

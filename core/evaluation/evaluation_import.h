@@ -8,7 +8,6 @@
 namespace crosscap {
 
 /// In the folder of such a run.
-inline constexpr const char* importedCaptionsName = "imported_captions.json";
 
 struct ImportedRun {
     Run run;
@@ -21,9 +20,6 @@ struct ImportedRun {
 /// Throws InputError, and creates nothing, for unknown or repeated ids.
 ImportedRun importResults(const Workspace& workspace, const std::string& name, const std::string& domain,
                           const DataSource& source, const Job& job);
-
-/// Of such a run, by item id.
-std::map<std::string, std::string> importedCaptions(const Run& run);
 
 /// Adds the official scorer's SPICE for `evaluation.resultsFile()` to it, and stores it. `file` is SPICE's
 /// own output, pycocoevalcap's `evalImgs`, or its `eval`, which has no single images and so gives no

@@ -1,6 +1,5 @@
 #include "evaluation/evaluation_store.h"
 
-#include "evaluation/adaptation.h"
 #include "evaluation/scored_images.h"
 #include "scoring/score_json.h"
 #include "support/hash.h"
@@ -9,9 +8,12 @@
 #include "training/pretrained_models.h"
 
 #include <fmt/core.h>
-#include <spdlog/spdlog.h>
 
 namespace crosscap {
+
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(NeighbourSentence, text, cosine, weight)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(EvaluationInputs, references, pictures, checkpoint, decoding)
+
 namespace {
 
 constexpr int evaluationVersion = 2;
@@ -48,8 +50,8 @@ Json imageToJson(const EvaluatedImage& image) {
     if (image.caption.flaw) {
         object["flaw"] = flawName(*image.caption.flaw);
     }
-    for (const auto& [text, cosine, weight] : image.caption.neighbours) {
-        object["neighbours"].push_back({{"text", text}, {"cosine", cosine}, {"weight", weight}});
+    if (!image.caption.neighbours.empty()) {
+        object["neighbours"] = image.caption.neighbours;
     }
     return object;
 }
@@ -67,10 +69,7 @@ EvaluatedImage imageFrom(const Json& object) {
                 choice.at("critics") == "agreed" ? Decider::CriticsAgreed : Decider::CriticsOverruled;
         }
     }
-    for (const Json& neighbour : object.value("neighbours", Json::array())) {
-        image.caption.neighbours.push_back(
-            {neighbour.at("text"), neighbour.at("cosine"), neighbour.at("weight")});
-    }
+    object.value("neighbours", Json::array()).get_to(image.caption.neighbours);
     return image;
 }
 
@@ -84,7 +83,7 @@ Evaluation evaluationFrom(const Json& stored) {
         evaluation.step = stored.at("step").get<std::int64_t>();
     }
     stored.at("decoder").get_to(evaluation.decoder);
-    evaluation.decoding = settingsFromJson(stored.at("decoding"));
+    evaluation.decoding = stored.at("decoding").get<Settings>();
     if (stored.contains("image_text")) {
         stored.at("image_text").at("encoder").get_to(evaluation.scoringEncoder);
         stored.at("image_text").at("used_by_run").get_to(evaluation.usesScoringEncoder);
@@ -97,14 +96,10 @@ Evaluation evaluationFrom(const Json& stored) {
         evaluation.referencesInTraining = count.get<std::size_t>();
     }
     if (stored.contains("inputs")) {
-        const Json& inputs = stored.at("inputs");
-        evaluation.inputs = {inputs.at("references"), inputs.at("pictures"), inputs.at("checkpoint"),
-                             inputs.at("decoding")};
+        evaluation.inputs = stored.at("inputs").get<EvaluationInputs>();
         stored.at("image_notes").get_to(evaluation.imageNotes);
     }
-    for (const Json& image : stored.at("captions")) {
-        evaluation.images.push_back(imageFrom(image));
-    }
+    evaluation.images = mapped(stored.at("captions"), imageFrom);
     evaluation.sheet = ScoreSheet(evaluation.images.size());
     for (const auto& [name, counts] : stored.at("counts").items()) {
         evaluation.sheet.set(name, counts.get<std::vector<double>>());
@@ -147,11 +142,7 @@ bool fitsWithoutDigests(DataSurvey& survey, const Run& run, const EvaluationRequ
 }
 
 void keepIfWritable(const Evaluation& evaluation) {
-    try {
-        writeEvaluation(evaluation);
-    } catch (const InputError& readOnly) {
-        spdlog::debug("{}", readOnly.what());
-    }
+    ignoreInputError([&] { writeEvaluation(evaluation); });
 }
 
 bool isCurrent(DataSurvey& survey, const Run& run, const EvaluationRequest& request, Evaluation& stored) {
@@ -190,7 +181,7 @@ EvaluationRequest normalizedRequest(const Run& run, EvaluationRequest request) {
     checkName("domain", request.domain);
     std::erase_if(request.overrides, [&](const auto& setting) {
         const auto& [key, value] = setting;
-        // Without a "device", TrainedCaptioner need not use the one that the run trained on.
+        // Without a "device", captioning need not use the one that the run trained on.
         return key != "device" && own.contains(key) && settingText(own.at(key)) == settingText(value);
     });
     return request;
@@ -229,7 +220,7 @@ Json summaryToJson(const Evaluation& evaluation) {
                  {"flaws", Json::object()},
                  {"step", evaluation.step ? Json(*evaluation.step) : Json()},
                  {"decoder", evaluation.decoder},
-                 {"decoding", settingsToJson(evaluation.decoding)},
+                 {"decoding", evaluation.decoding},
                  {"images", evaluation.images.size()},
                  {"corpus", evaluation.scores},
                  {"intervals", intervalsToJson(evaluation.intervals)},
@@ -256,18 +247,12 @@ Json summaryToJson(const Evaluation& evaluation) {
 void writeEvaluation(const Evaluation& evaluation) {
     Json stored = summaryToJson(evaluation);
     if (const std::optional<EvaluationInputs>& inputs = evaluation.inputs) {
-        stored["inputs"] = {{"references", inputs->references},
-                            {"pictures", inputs->pictures},
-                            {"checkpoint", inputs->checkpoint},
-                            {"decoding", inputs->decoding}};
+        stored["inputs"] = *inputs;
         stored["image_notes"] = evaluation.imageNotes;
     }
     stored["words_outside_vocabulary"] = evaluation.wordsOutsideVocabulary;
     stored["counts"] = evaluation.sheet.tallies();
-    Json& captions = stored["captions"] = Json::array();
-    for (const EvaluatedImage& image : evaluation.images) {
-        captions.push_back(imageToJson(image));
-    }
+    stored["captions"] = mapped(evaluation.images, imageToJson);
     writeVersionedJson(fileIn(evaluation.folder), evaluationVersion, std::move(stored));
 }
 
@@ -278,11 +263,11 @@ std::optional<Evaluation> readEvaluation(const Run& run, const fs::path& folder)
         if (evaluation) {
             evaluation->run = run.name();
             evaluation->folder = folder;
-            evaluation->upperBound = protocolOf(run) == Protocol::UpperBound;
+            evaluation->upperBound = run.plan().protocol == Protocol::UpperBound;
         }
         if (evaluation && !evaluation->referencesInTraining) { // until findEvaluation has looked at the data
             evaluation->gave =
-                run.status().state == RunState::Imported ? TargetGave::Unknown : gaveUnder(protocolOf(run));
+                run.plan().kind == RunKind::Imported ? TargetGave::Unknown : gaveUnder(run.plan().protocol);
         }
         return evaluation;
     } catch (const std::length_error&) { // its counts do not fit its images

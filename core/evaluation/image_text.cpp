@@ -1,12 +1,10 @@
 #include "evaluation/image_text.h"
 
 #include "support/hash.h"
-#include "support/indices.h"
 
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <numeric>
 
 namespace crosscap {
 namespace {
@@ -92,11 +90,9 @@ std::string ImageTextScorer::bestConstant(std::vector<std::string> sentences) co
     sentences.erase(std::ranges::unique(sentences).begin(), sentences.end());
     sentences.resize(std::min(sentences.size(), mostTried));
     const std::shared_ptr<const UnitVectors> vectors = embed(sentences);
-    std::vector<double> scores;
-    scores.reserve(sentences.size());
-    for (std::size_t row = 0; row < sentences.size(); ++row) {
-        scores.push_back(sheetOf(*vectors, std::vector(pictures_->size(), row)).corpus().at(imageTextKey));
-    }
+    const std::vector<double> scores = mapped(firstIndices(sentences.size()), [&](std::size_t row) {
+        return sheetOf(*vectors, std::vector(pictures_->size(), row)).corpus().at(imageTextKey);
+    });
     return sentences[std::ranges::max_element(scores) - scores.begin()];
 }
 

@@ -1,7 +1,6 @@
 #include "evaluation/scored_images.h"
 
 #include "data/leaks.h"
-#include "evaluation/evaluation_import.h"
 #include "hub/http.h"
 #include "scoring/coco_files.h"
 #include "support/hash.h"
@@ -38,8 +37,8 @@ std::vector<std::size_t> itemsOfSplit(const Run& run, const Domain& domain, cons
     if (wanted != EvaluatedSplit::All) {
         return wanted == EvaluatedSplit::Val ? split.val : split.test;
     }
-    split.train.insert(split.train.end(), split.val.begin(), split.val.end());
-    split.train.insert(split.train.end(), split.test.begin(), split.test.end());
+    append(split.train, split.val);
+    append(split.train, split.test);
     std::ranges::sort(split.train);
     return split.train;
 }
@@ -80,13 +79,13 @@ void leaveOutTrained(DataSurvey& survey, const Run& run, EvaluatedSplit split, S
 
 void noteWhatIsNotUnseen(const Run& run, const std::string& origin, EvaluatedSplit split,
                          ScoredImages& images) {
-    if (std::ranges::count(trainedDomains(run.settings()), origin) == 0) {
+    if (!contains(trainedDomains(run), origin)) {
         return;
     }
     const auto named = readOptions<ExperimentOptions>(run.settings());
     if (origin != named.target) {
         images.notes.emplace_back("This domain is one of the run's sources, so it is not unseen.");
-    } else if (split != EvaluatedSplit::Test && protocolOfMethod(named.method) == Protocol::UpperBound) {
+    } else if (split != EvaluatedSplit::Test && run.plan().protocol == Protocol::UpperBound) {
         images.notes.emplace_back(
             "The upper bound's checkpoint was chosen on the validation images among these.");
     }
@@ -94,7 +93,7 @@ void noteWhatIsNotUnseen(const Run& run, const std::string& origin, EvaluatedSpl
 
 EvaluationInputs inputsOf(DataSurvey& survey, const Run& run, const EvaluationRequest& request,
                           const ScoredImages& images) {
-    const bool imported = run.status().state == RunState::Imported;
+    const bool imported = run.plan().kind == RunKind::Imported;
     Digest references;
     Digest pictures;
     Digest decoding;
@@ -171,7 +170,7 @@ std::vector<std::string> trainingSentences(const Run& run, const Domain& domain)
          recorded.contains(domain.name)
              ? itemsOf(domain, recorded.at(domain.name).train)
              : splitDomain(domain, readOptions<SplitOptions>(run.settings())).train) {
-        std::ranges::copy(domain.items[item].captions, std::back_inserter(sentences));
+        append(sentences, domain.items[item].captions);
     }
     return sentences;
 }
@@ -212,8 +211,7 @@ TrainedOn findTrainedOn(DataSurvey& survey, const Run& run, const Domain& domain
 
 void noteExposure(DataSurvey& survey, const Run& run, Evaluation& evaluation) {
     const Workspace& workspace = survey.workspace();
-    std::vector<std::string> ids(evaluation.images.size());
-    std::ranges::transform(evaluation.images, ids.begin(), &EvaluatedImage::id);
+    const std::vector<std::string> ids = mapped(evaluation.images, &EvaluatedImage::id);
     const SeenReferences seen =
         seenReferences(survey, run, evaluation.domain, itemsOf(*survey.domain(evaluation.domain), ids));
     // Unpaired data has no references, so it is there to stand for a domain that has.
@@ -225,9 +223,9 @@ void noteExposure(DataSurvey& survey, const Run& run, Evaluation& evaluation) {
     const Protocol level = std::max(exposureTo(survey, run, evaluation.domain).level,
                                     hadStandIn ? Protocol::Adaptation : Protocol::Generalization);
     evaluation.referencesInTraining = seen.inTraining;
-    evaluation.gave = run.status().state == RunState::Imported ? TargetGave::Unknown
-                      : seen.isLeak()                          ? TargetGave::References
-                                                               : gaveUnder(level);
+    evaluation.gave = run.plan().kind == RunKind::Imported ? TargetGave::Unknown
+                      : seen.isLeak()                      ? TargetGave::References
+                                                           : gaveUnder(level);
     if (seen.inTraining > 0) {
         evaluation.notes.push_back(fmt::format("{} of the {} references are among the run's training text.",
                                                seen.inTraining, seen.all));

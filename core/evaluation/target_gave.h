@@ -1,6 +1,6 @@
 #pragma once
 
-#include "methods/protocol.h"
+#include "models/run_plan.h"
 
 #include <array>
 #include <string>

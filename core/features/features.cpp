@@ -39,6 +39,14 @@ EncoderOptions encoderOptions(const Settings& settings) {
     return options;
 }
 
+Matrix UnitVectors::rows(const std::vector<std::size_t>& indices) const {
+    Matrix vectors(indices.size(), width());
+    for (std::size_t row = 0; row < vectors.rows; ++row) {
+        std::ranges::copy(vector(indices[row]), vectors.row(row).begin());
+    }
+    return vectors;
+}
+
 std::shared_ptr<const UnitVectors> sentenceVectors(const std::vector<std::string>& texts,
                                                    const EncoderOptions& options, const fs::path& cacheFolder,
                                                    const Job& job) {
@@ -48,9 +56,9 @@ std::shared_ptr<const UnitVectors> sentenceVectors(const std::vector<std::string
 std::vector<std::string> textsOf(const Domain& domain) {
     std::vector<std::string> texts;
     for (const Item& item : domain.items) {
-        texts.insert(texts.end(), item.captions.begin(), item.captions.end());
+        append(texts, item.captions);
     }
-    texts.insert(texts.end(), domain.sentences.begin(), domain.sentences.end());
+    append(texts, domain.sentences);
     return texts;
 }
 

@@ -62,6 +62,8 @@ public:
     virtual std::size_t width() const = 0;
     /// Empty for a picture that could not be read, or was not asked for.
     virtual std::span<const float> vector(std::size_t index) const = 0;
+    /// With zeros for an empty one.
+    Matrix rows(const std::vector<std::size_t>& indices) const;
 };
 
 /// Some of a domain's items by index; nothing stands for all.

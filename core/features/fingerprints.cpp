@@ -2,8 +2,8 @@
 
 #include "data/containers/stored_bytes.h"
 #include "data/image.h"
+#include "support/files.h"
 #include "support/hash.h"
-#include "support/large_files.h"
 #include "support/parallel.h"
 
 #include <spdlog/spdlog.h>
@@ -103,11 +103,7 @@ Fingerprints Fingerprinter::ofPictures(const std::vector<fs::path>& files, const
     parallelFor(unknown.size(), [&](std::size_t index) {
         job.throwIfStopped();
         Key& key = *shown[unknown[index]];
-        try {
-            key.high += needsConverting(files[unknown[index]]) ? conversionVersion : 0;
-        } catch (const InputError& reportedOnDecoding) {
-            spdlog::debug("{}", reportedOnDecoding.what());
-        }
+        ignoreInputError([&] { key.high += needsConverting(files[unknown[index]]) ? conversionVersion : 0; });
     });
     remember(pictures_, unknown, result.keys, shown, job);
     result.keys = std::move(shown);

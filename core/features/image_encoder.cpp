@@ -2,14 +2,12 @@
 #include "features/fingerprints.h"
 #include "pretrained/families.h"
 #include "support/hash.h"
-#include "support/indices.h"
 
 #include <ATen/Parallel.h>
 #include <fmt/core.h>
 
 #include <atomic>
 #include <mutex>
-#include <numeric>
 
 namespace crosscap::cache {
 namespace {
@@ -25,18 +23,16 @@ constexpr std::int64_t gpuBatch = 64;
 
 /// [frames, 3, side, side]
 Tensor readInput(const fs::path& file, const pretrained::Preprocessing& how, ImageView view) {
-    std::vector<Tensor> frames;
-    for (const Image& frame : readFrames(file, framesPerAnimation)) {
-        frames.push_back(pretrained::preprocess(frame, how, view));
-    }
+    const std::vector<Tensor> frames = mapped(readFrames(file, framesPerAnimation), [&](const Image& frame) {
+        return pretrained::preprocess(frame, how, view);
+    });
     return frames.size() == 1 ? frames.front() : at::cat(frames);
 }
 
 /// Of the one `member` of each output, on the CPU; undefined if they lack it.
 Tensor joinedOutputs(const std::vector<pretrained::ImageOutput>& outputs,
                      Tensor pretrained::ImageOutput::* member) {
-    std::vector<Tensor> parts(outputs.size());
-    std::ranges::transform(outputs, parts.begin(), member);
+    const std::vector<Tensor> parts = mapped(outputs, member);
     return parts.front().defined() ? at::cat(parts).cpu() : Tensor();
 }
 
@@ -125,8 +121,8 @@ std::shared_ptr<const UnitVectors> ImageEncoder::jointVectors(const Domain& doma
 
 Records ImageEncoder::complete(Kind kind, const Domain& domain, const std::vector<std::size_t>& items,
                                Failures& failures, const Job& job) {
-    std::vector<fs::path> files(items.size());
-    std::ranges::transform(items, files.begin(), [&](std::size_t item) { return domain.items[item].file; });
+    const std::vector<fs::path> files =
+        mapped(items, [&](std::size_t item) { return domain.items[item].file; });
     const Fingerprints found = fingerprinter_.ofPictures(files, job);
     for (const auto& [place, cause] : found.failures) {
         failures[items[place]] =
@@ -144,8 +140,7 @@ Records ImageEncoder::complete(Kind kind, const Domain& domain, const std::vecto
             asked.push_back(std::move(kind == Kind::Joint ? made.joint : made.features));
             others.push_back(std::move(kind == Kind::Joint ? made.features : made.joint));
         }
-        std::vector<Key> chunkKeys(chunk.size());
-        std::ranges::transform(chunk, chunkKeys.begin(), [&](std::size_t item) { return *keys[item]; });
+        const std::vector<Key> chunkKeys = mapped(chunk, [&](std::size_t item) { return *keys[item]; });
         otherStore.add(chunkKeys, others, job);
         return asked;
     };

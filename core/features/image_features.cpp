@@ -17,9 +17,8 @@ std::shared_ptr<const ImageFeatures> precomputedFeatures(const Domain& domain, c
     const RegionFeatures& source = *domain.regions;
     RecordStore store(cacheFolder / "features", "precomputed",
                       {{"files", source.fingerprint()}, {"width", source.width()}});
-    Keys keys(domain.items.size());
-    std::ranges::transform(domain.items, keys.begin(),
-                           [](const Item& item) { return keyOf(item.id + '\n' + item.image); });
+    const Keys keys = mapped(
+        domain.items, [](const Item& item) { return std::optional(keyOf(item.id + '\n' + item.image)); });
     std::map<std::size_t, std::string> failures;
     std::mutex mutex;
     const auto make = [&](const std::vector<std::size_t>& items) {

@@ -57,11 +57,9 @@ std::vector<SearchMatch> PictureSearch::nearestTo(std::span<const float> query, 
     }
     std::vector<Scored> best(std::min(count, all.size()));
     std::partial_sort_copy(all.begin(), all.end(), best.begin(), best.end());
-    std::vector<SearchMatch> matches(best.size());
-    std::ranges::transform(best, matches.begin(), [&](const Scored& one) {
+    return mapped(best, [&](const Scored& one) {
         return SearchMatch{scopes_[one.scope].domain, one.item, -one.distance};
     });
-    return matches;
 }
 
 } // namespace crosscap

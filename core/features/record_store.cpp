@@ -150,9 +150,8 @@ bool RecordStore::tryProduce(const Keys& keys, std::vector<std::size_t> chunk, c
     refresh();
     std::erase_if(chunk, [&](std::size_t position) { return places_.contains(*keys[position]); });
     if (!chunk.empty()) {
-        std::vector<Key> chunkKeys(chunk.size());
-        std::ranges::transform(chunk, chunkKeys.begin(),
-                               [&](std::size_t position) { return *keys[position]; });
+        const std::vector<Key> chunkKeys =
+            mapped(chunk, [&](std::size_t position) { return *keys[position]; });
         add(chunkKeys, producer.make(chunk), job);
     }
     return true;

@@ -31,13 +31,11 @@ std::vector<std::string> SentenceEncoder::encode(const std::vector<std::string_v
 std::shared_ptr<const UnitVectors> SentenceEncoder::vectors(const std::vector<std::string>& texts,
                                                             const Job& job) {
     const auto make = [&](const std::vector<std::size_t>& positions) {
-        std::vector<std::string_view> chosen(positions.size());
-        std::ranges::transform(positions, chosen.begin(),
-                               [&](std::size_t position) { return std::string_view(texts[position]); });
+        const std::vector<std::string_view> chosen =
+            mapped(positions, [&](std::size_t position) { return std::string_view(texts[position]); });
         return encode(chosen, job);
     };
-    Keys keys(texts.size());
-    std::ranges::transform(texts, keys.begin(), keyOf);
+    const Keys keys = mapped(texts, [](const std::string& text) { return std::optional(keyOf(text)); });
     return storedVectors(model_.width,
                          store_.complete(keys, {"Sentence vectors", model_.textsPerChunk, make}, job));
 }

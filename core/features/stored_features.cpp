@@ -59,12 +59,9 @@ std::vector<std::string> unitRecords(const Tensor& vectors, const std::string& m
     if (!unit.isfinite().all().item<bool>()) {
         throw InputError(model + " gives vectors that are zero or not finite; its weights may be damaged");
     }
-    std::vector<std::string> records;
-    records.reserve(unit.size(0));
-    for (std::int64_t row = 0; row < unit.size(0); ++row) {
-        records.emplace_back(bytesOf(std::span(unit.data_ptr<float>() + row * unit.size(1), unit.size(1))));
-    }
-    return records;
+    return mapped(firstIndices(unit.size(0)), [&](std::size_t row) {
+        return std::string(bytesOf(std::span(unit.data_ptr<float>() + row * unit.size(1), unit.size(1))));
+    });
 }
 
 std::shared_ptr<const UnitVectors> storedVectors(std::size_t width, Records records) {

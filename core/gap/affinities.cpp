@@ -37,8 +37,7 @@ CROSSCAP_VECTORIZED double conditionalWeights(std::span<const float> distances, 
 void conditionalRow(std::span<const Neighbour> neighbours, double perplexity, Entry* row) {
     const float nearest = neighbours.front().squaredDistance;
     const float range = neighbours.back().squaredDistance - nearest;
-    std::vector<float> distances(neighbours.size());
-    std::ranges::transform(neighbours, distances.begin(), [&](const Neighbour& neighbour) {
+    const std::vector<float> distances = mapped(neighbours, [&](const Neighbour& neighbour) {
         return range > 0 ? (neighbour.squaredDistance - nearest) / range : 0;
     });
     std::vector<float> weights(neighbours.size());

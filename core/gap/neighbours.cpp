@@ -1,7 +1,6 @@
 #include "gap/neighbours.h"
 
 #include "gap/linear_algebra.h"
-#include "support/indices.h"
 #include "support/parallel.h"
 #include "support/vectorized.h"
 
@@ -172,7 +171,7 @@ public:
         constexpr std::size_t chunkSize = 16384;
         std::vector<std::uint32_t> order;
         for (const auto& members : members_) {
-            order.insert(order.end(), members.begin(), members.end());
+            append(order, members);
         }
         std::vector<std::size_t> unanswered;
         for (std::size_t first = 0; first < order.size(); first += chunkSize) {
@@ -227,12 +226,11 @@ private:
         thread_local Matrix queryRows;
         thread_local Matrix dots;
         gather(points_, members, memberRows);
-        std::vector<float> norms(members.size());
-        std::ranges::transform(members, norms.begin(), [&](std::uint32_t point) { return norms_[point]; });
+        std::vector<float> norms = mapped(members, [&](std::uint32_t point) { return norms_[point]; });
         for (std::size_t first = 0; first < visitors.size(); first += queryBlock) {
             const auto queries = blockOf(visitors, first, queryBlock);
-            std::vector<std::uint32_t> rows(queries.size());
-            std::ranges::transform(queries, rows.begin(), [&](std::uint32_t query) { return chunk[query]; });
+            const std::vector<std::uint32_t> rows =
+                mapped(queries, [&](std::uint32_t query) { return chunk[query]; });
             gather(points_, rows, queryRows);
             dotProducts(queryRows, memberRows, dots);
             for (std::size_t row = 0; row < queries.size(); ++row) {

@@ -3,7 +3,6 @@
 #include "hub/http.h"
 #include "support/hash.h"
 #include "support/journal.h"
-#include "support/one_line.h"
 #include "support/strings.h"
 
 #include <fmt/core.h>

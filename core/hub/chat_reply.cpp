@@ -1,6 +1,5 @@
 #include "hub/chat_reply.h"
 
-#include "support/one_line.h"
 #include "support/strings.h"
 
 #include <fmt/core.h>

@@ -5,7 +5,7 @@
 
 #include <fmt/core.h>
 
-#include <numeric>
+#include <cmath>
 
 namespace crosscap {
 namespace {
@@ -18,16 +18,28 @@ fs::path draftsFile(const fs::path& folder, const std::string& identity) {
     return folder / (identity + ".jsonl");
 }
 
+std::vector<std::string> contentsOf(const Domain& domain, const std::vector<std::size_t>& items,
+                                    cache::Fingerprinter& fingerprinter, const Job& job) {
+    const std::vector<fs::path> files =
+        mapped(items, [&](std::size_t item) { return domain.items[item].file; });
+    std::vector<std::string> contents(items.size());
+    std::ranges::transform(fingerprinter.ofFiles(files, job).keys, contents.begin(),
+                           [](const std::optional<cache::Key>& key) { return key ? keyText(*key) : ""; });
+    return contents;
+}
+
 /// An image that has only features goes by its id.
-std::vector<std::string> pictureKeys(const Domain& domain, const std::vector<std::size_t>& items,
-                                     const fs::path& cacheFolder, const Job& job) {
-    std::vector<std::string> keys = pictureContents(domain, items, cacheFolder, job);
-    for (std::size_t place = 0; place < items.size(); ++place) {
-        if (keys[place].empty()) {
-            keys[place] = keyText(cache::keyOf(domain.name + '/' + domain.items[items[place]].id));
-        }
+std::string journalKey(const std::string& content, const Domain& domain, std::size_t item) {
+    return content.empty() ? keyText(cache::keyOf(domain.name + '/' + domain.items[item].id)) : content;
+}
+
+Draft draftOf(const GeneratedCaption& caption) {
+    double logs = 0;
+    for (const WordChoice& word : caption.words) {
+        logs += std::log(word.probability);
     }
-    return keys;
+    const auto mean = static_cast<float>(std::exp(logs / static_cast<double>(caption.words.size())));
+    return {caption.text, caption.words.empty() ? std::nullopt : std::optional(mean), caption.flaw};
 }
 
 Draft draftFrom(const Json& line) {
@@ -50,14 +62,21 @@ std::string draftLine(const std::string& picture, const Draft& draft) {
 
 } // namespace
 
+std::string whyNoCaption(const std::optional<Draft>& draft) {
+    if (!draft) {
+        return "it cannot be read as an image";
+    }
+    const Flaw flaw = draft->flaw.value();
+    return "the answer " + flawText(flaw) +
+           (flaw == Flaw::NoAnswer ? ": " + draft->text
+            : flaw == Flaw::CutOff ? (draft->confidence ? " (decode.max_words)" : " (server.max_tokens)")
+                                   : "");
+}
+
 std::vector<std::string> pictureContents(const Domain& domain, const std::vector<std::size_t>& items,
                                          const fs::path& cacheFolder, const Job& job) {
-    std::vector<fs::path> files(items.size());
-    std::ranges::transform(items, files.begin(), [&](std::size_t item) { return domain.items[item].file; });
-    std::vector<std::string> contents(items.size());
-    std::ranges::transform(cache::Fingerprinter(cacheFolder).ofFiles(files, job).keys, contents.begin(),
-                           [](const std::optional<cache::Key>& key) { return key ? keyText(*key) : ""; });
-    return contents;
+    cache::Fingerprinter fingerprinter(cacheFolder);
+    return contentsOf(domain, items, fingerprinter, job);
 }
 
 Drafts readDrafts(const fs::path& folder, const std::string& identity, const Domain& domain,
@@ -68,9 +87,10 @@ Drafts readDrafts(const fs::path& folder, const std::string& identity, const Dom
     });
     Drafts drafts(domain.items.size());
     if (!stored.empty()) {
-        const std::vector<std::string> keys = pictureKeys(domain, items, cacheFolder, job);
+        const std::vector<std::string> contents = pictureContents(domain, items, cacheFolder, job);
         for (std::size_t place = 0; place < items.size(); ++place) {
-            if (const auto found = stored.find(keys[place]); found != stored.end()) {
+            if (const auto found = stored.find(journalKey(contents[place], domain, items[place]));
+                found != stored.end()) {
                 drafts[items[place]] = found->second;
             }
         }
@@ -78,12 +98,12 @@ Drafts readDrafts(const fs::path& folder, const std::string& identity, const Dom
     return drafts;
 }
 
-Drafts completeDrafts(CaptionWriter& writer, const fs::path& folder, const Domain& domain,
-                      const std::vector<std::size_t>& items,
+Drafts completeDrafts(CaptionSource& writer, const fs::path& folder, const fs::path& cacheFolder,
+                      const Domain& domain, const std::vector<std::size_t>& items,
                       const std::function<void(const DraftBatch&)>& take, const Job& job) {
-    Drafts drafts = folder.empty()
-                        ? Drafts(domain.items.size())
-                        : readDrafts(folder, writer.identity(), domain, items, writer.cacheFolder(), job);
+    const std::string identity = writer.identity(job);
+    Drafts drafts = folder.empty() ? Drafts(domain.items.size())
+                                   : readDrafts(folder, identity, domain, items, cacheFolder, job);
     std::vector<std::size_t> missing;
     DraftBatch kept;
     for (const std::size_t item : items) {
@@ -97,6 +117,7 @@ Drafts completeDrafts(CaptionWriter& writer, const fs::path& folder, const Domai
         take(kept);
     }
     const Job quiet{job.stop};
+    cache::Fingerprinter fingerprinter(cacheFolder);
     // The first batches are small, so that the first captions come soon.
     std::size_t size = 2;
     for (std::size_t first = 0; first < missing.size(); first += size) {
@@ -106,27 +127,35 @@ Drafts completeDrafts(CaptionWriter& writer, const fs::path& folder, const Domai
         for (const std::size_t item : std::span(missing).subspan(first, size)) {
             some.items.push_back(domain.items[item]);
         }
-        const std::vector<std::string> keys =
-            folder.empty() ? std::vector<std::string>(size)
-                           : pictureKeys(some, firstIndices(size), writer.cacheFolder(), quiet);
-        WrittenBatch written = writer.write(some, quiet);
+        const std::vector<std::size_t> places = firstIndices(size);
+        const std::vector<std::string> contents =
+            folder.empty() ? std::vector<std::string>(size) : contentsOf(some, places, fingerprinter, quiet);
+        Drafts written(size);
+        std::exception_ptr failure;
+        try {
+            writer.write(
+                some, places, 1,
+                [&](std::size_t place, const auto& one) { written[place] = draftOf(one.front()); }, quiet);
+        } catch (const std::exception&) {
+            failure = std::current_exception(); // what came before it is kept first
+        }
         DraftBatch batch;
         std::string lines;
-        for (std::size_t place = 0; place < size; ++place) {
-            if (const std::optional<Draft>& draft = written.drafts[place]) {
-                lines += draftLine(keys[place], *draft);
+        for (const std::size_t place : places) {
+            if (const std::optional<Draft>& draft = written[place]) {
+                lines += draftLine(journalKey(contents[place], some, place), *draft);
                 batch.emplace_back(missing[first + place], *draft);
                 drafts[missing[first + place]] = draft;
             }
         }
         if (!folder.empty()) {
-            appendToJournal(draftsFile(folder, writer.identity()), lines);
+            appendToJournal(draftsFile(folder, identity), lines);
         }
         if (take) {
             take(batch);
         }
-        if (written.failure) {
-            std::rethrow_exception(written.failure);
+        if (failure) {
+            std::rethrow_exception(failure);
         }
     }
     return drafts;

@@ -1,11 +1,20 @@
 #pragma once
 
-#include "inference/caption_writer.h"
-#include "support/indices.h"
+#include "inference/caption_source.h"
 
 // A writer's captions are kept in a journal by the content of their pictures. So work that was interrupted
 // goes on, a renamed picture keeps its caption, and a replaced one gets a new one.
 namespace crosscap {
+
+/// What a model wrote for a picture.
+struct Draft {
+    std::string text;
+    std::optional<float> confidence; ///< the geometric mean of its words' probabilities
+    std::optional<Flaw> flaw;        ///< with one, the text is no caption
+};
+
+/// Why a picture has no caption, for a person. Without a draft, it could not be read.
+std::string whyNoCaption(const std::optional<Draft>& draft);
 
 /// By the index of the item.
 using Drafts = std::vector<std::optional<Draft>>;
@@ -22,8 +31,8 @@ Drafts readDrafts(const fs::path& folder, const std::string& identity, const Dom
 
 /// The same, after writing and keeping those that are missing or flawed, in the order of `items`. `take` gets
 /// first those that were there, then each new batch. With an empty `folder` nothing is kept.
-Drafts completeDrafts(CaptionWriter& writer, const fs::path& folder, const Domain& domain,
-                      const std::vector<std::size_t>& items,
+Drafts completeDrafts(CaptionSource& writer, const fs::path& folder, const fs::path& cacheFolder,
+                      const Domain& domain, const std::vector<std::size_t>& items,
                       const std::function<void(const DraftBatch&)>& take, const Job& job);
 
 } // namespace crosscap

@@ -1,11 +1,10 @@
 #include "inference/peft_export.h"
 
-#include "inference/internal/loaded_run.h"
+#include "inference/internal/sources.h"
 #include "models/language/language_captioner.h"
 #include "models/language/options.h"
 #include "pretrained/vision/image_architectures.h"
 #include "support/rollback.h"
-#include "training/experiment.h"
 
 #include <fmt/core.h>
 
@@ -22,14 +21,14 @@ void checkExportable(const Run& run) {
     if (!run.settings().contains(visionLanguageSetting)) {
         refuse("only the model vlm is one that transformers knows");
     }
-    if (tuning.rank == 0 || !trainsCaptioner(run.settings())) {
+    if (tuning.rank == 0 || !run.plan().trains()) {
         refuse("it has trained no LoRA");
     }
     if (tuning.softTokens > 0 || tuning.encoderLayers > 0) {
         refuse("an adapter holds LoRA alone, and it also has vlm.soft_tokens or vlm.encoder_layers");
     }
-    if (settingText(run.settings().at("method")) == "compcap") {
-        refuse("compcap's captions are not the language model's");
+    if (run.plan().composes) {
+        refuse("its method's captions are not the language model's");
     }
 }
 
@@ -83,8 +82,9 @@ std::vector<fs::path> exportAdapter(const Workspace& workspace, const Run& run,
             throw InputError(file, "exists, and is not overwritten; choose another folder");
         }
     }
-    const LoadedRun loaded(workspace, run, step, {{"device", "cpu"}, {"precision", "fp32"}}, job);
-    const Captioner& captioner = loaded.network().captioner();
+    const LoadedNetwork loaded =
+        loadNetwork(workspace, run, {run.name(), step, {{"device", "cpu"}, {"precision", "fp32"}}}, job);
+    const Captioner& captioner = loaded.network->captioner();
     const auto options = readOptions<VlmOptions>(run.settings());
     const Json description{
         {"peft_type", "LORA"},

@@ -1,13 +1,17 @@
 #include "inference/server_run.h"
 
+#include "data/pictures/jpeg_writer.h"
 #include "data/splits.h"
 #include "support/escaping.h"
 #include "support/journal.h"
-#include "support/strings.h"
 #include "training/experiment.h"
 #include "workspace/data_survey.h"
 
 #include <fmt/core.h>
+
+#include <atomic>
+#include <mutex>
+#include <thread>
 
 namespace crosscap {
 namespace {
@@ -29,17 +33,19 @@ void noteAsGiven(const std::string& address) {
     }
 }
 
-} // namespace
+void checkAddressWasGiven(const std::string& run, const std::string& address) {
+    if (!wasGiven(address)) {
+        throw InputError(fmt::format(
+            "run '{}' would send pictures to {}, an address that you have not given on this machine. "
+            "To allow it, add the server again: crosscap add-server {} {}",
+            run, address, shellWord(run), shellWord(address)));
+    }
+}
 
+/// `chosen` with the address in its usual form, the model named, and a value for all the rest.
 Settings resolveServer(const Settings& chosen, const Job& job) {
     const std::vector<SettingSpec> specs = describeOptions<hub::ChatOptions>();
-    Settings settings;
-    for (const SettingSpec& spec : specs) {
-        settings[spec.key] = spec.defaultValue;
-    }
-    for (const auto& [key, value] : chosen) {
-        settings[key] = findSetting(specs, key).checked(value);
-    }
+    Settings settings = overlaid(defaultsOf(specs), checkedSettings(chosen, specs));
     settings["server.url"] = hub::chatAddress(settingText(settings.at("server.url")));
     if (const auto options = readOptions<hub::ChatOptions>(settings); options.model.empty()) {
         settings["server.model"] = hub::onlyChatModel(options, job);
@@ -47,11 +53,105 @@ Settings resolveServer(const Settings& chosen, const Job& job) {
     return settings;
 }
 
+/// Of a server's run, or of a server that is named without one.
+Settings serverSettings(Settings own, const WriterChoice& choice, const Job& job) {
+    if (!choice.run.empty() && choice.settings.contains("server.url")) {
+        throw InputError("a run keeps its server's address; add the other server as a run of its own");
+    }
+    if (choice.run.empty()) {
+        hub::offerChatKey(hub::chatAddress(readOptions<hub::ChatOptions>(choice.settings).url));
+    }
+    std::erase_if(own, [](const auto& entry) { return !entry.first.starts_with("server."); });
+    return resolveServer(overlaid(own, choice.settings), job);
+}
+
+/// A slope of colour.
+std::string plainJpeg() {
+    constexpr int side = 224;
+    Image image{side, side, std::vector<std::uint8_t>(std::size_t{3} * side * side)};
+    for (std::size_t place = 0; place < image.pixels.size(); ++place) {
+        image.pixels[place] = place % 3 == 2 ? side : place / 3 / side;
+    }
+    return encodeJpeg(image);
+}
+
+class ServerSource final : public CaptionSource {
+public:
+    ServerSource(const Settings& settings, std::string run)
+        : CaptionSource(settings, {}), run_(std::move(run)),
+          client_(readOptions<hub::ChatOptions>(settings), plainJpeg()) {}
+
+    std::size_t batchSize() const override { return 4 * client_.options().parallel; }
+
+    void write(const Domain& domain, const std::vector<std::size_t>& pictures, std::size_t count,
+               const Taker& take, const Job& job) override {
+        if (!run_.empty()) {
+            checkAddressWasGiven(run_, client_.options().url);
+        }
+        std::mutex mutex;
+        std::exception_ptr failure;
+        std::atomic<std::size_t> next = 0;
+        const auto work = [&] {
+            try {
+                for (std::size_t place = next++; place < pictures.size(); place = next++) {
+                    if (auto answers = askAbout(domain.items[pictures[place]], count, job);
+                        !answers.empty()) {
+                        take(place, std::move(answers));
+                    }
+                }
+            } catch (const std::exception&) {
+                next = pictures.size();
+                const std::scoped_lock lock(mutex);
+                failure = std::current_exception();
+            }
+        };
+        std::vector<std::jthread> threads(client_.options().parallel);
+        std::ranges::generate(threads, [&] { return std::jthread(work); });
+        threads.clear();
+        if (failure) {
+            std::rethrow_exception(failure);
+        }
+    }
+
+private:
+    std::vector<GeneratedCaption> askAbout(const Item& item, std::size_t count, const Job& job) {
+        std::string jpeg;
+        try {
+            // Encoded anew, so that it is upright, and its place and camera stay here.
+            jpeg = encodeJpeg(readThumbnail(item.file, static_cast<int>(client_.options().side)));
+        } catch (const InputError&) {
+            return {};
+        }
+        std::vector<GeneratedCaption> answers(count);
+        std::ranges::generate(answers, [&] {
+            hub::ChatAnswer answer = client_.ask(jpeg, job);
+            return GeneratedCaption{.text = std::move(answer.text), .flaw = answer.flaw};
+        });
+        return answers;
+    }
+
+    std::string run_;
+    hub::ChatClient client_;
+};
+
+} // namespace
+
+std::unique_ptr<CaptionSource> openServer(const Settings& own, const WriterChoice& choice, const Job& job) {
+    return std::make_unique<ServerSource>(serverSettings(own, choice, job), choice.run);
+}
+
+WriterChoice withModelNamed(WriterChoice choice, const Job& job) {
+    if (choice.run.empty() && choice.settings.contains("server.url")) {
+        choice.settings["server.model"] = serverSettings({}, choice, job).at("server.model");
+    }
+    return choice;
+}
+
 Run addServer(const Workspace& workspace, const std::string& name, const std::string& target,
               const Settings& chosen, const Job& job) {
     const std::string address = hub::chatAddress(readOptions<hub::ChatOptions>(chosen).url);
     hub::offerChatKey(address);
-    if (std::ranges::count(runNames(workspace), name) > 0) {
+    if (contains(runNames(workspace), name)) {
         Run known = Run::open(workspace, name);
         const auto repeats = [&](const auto& entry) {
             const auto& [key, value] = entry;
@@ -77,16 +177,7 @@ Run addServer(const Workspace& workspace, const std::string& name, const std::st
     }
     settings.merge(resolveServer(chosen, job));
     noteAsGiven(address);
-    return Run::create(workspace, name, settings, splits, {.state = RunState::Server});
-}
-
-void checkAddressWasGiven(const std::string& run, const std::string& address) {
-    if (!wasGiven(address)) {
-        throw InputError(fmt::format(
-            "run '{}' would send pictures to {}, an address that you have not given on this machine. "
-            "To allow it, add the server again: crosscap add-server {} {}",
-            run, address, shellWord(run), shellWord(address)));
-    }
+    return Run::create(workspace, name, settings, splits, {.state = RunState::Finished});
 }
 
 } // namespace crosscap

@@ -48,11 +48,8 @@ ImageBatch loadImages(const std::vector<ImageChoice>& images, const Compute& com
 }
 
 ImageBatch loadImages(const ImageSet& set, const std::vector<std::size_t>& images, const Compute& compute) {
-    std::vector<ImageChoice> choices;
-    choices.reserve(images.size());
-    for (const std::size_t image : images) {
-        choices.push_back({&set, image});
-    }
+    const std::vector<ImageChoice> choices =
+        mapped(images, [&](const std::size_t image) { return ImageChoice{&set, image}; });
     ImageBatch batch = loadImages(choices, compute);
     if (set.jointWidth() > 0) {
         batch.joint = loadJointVectors(set, images).to(compute.device);

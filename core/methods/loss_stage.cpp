@@ -2,8 +2,6 @@
 
 #include "support/hash.h"
 
-#include <cmath>
-
 namespace crosscap {
 namespace {
 
@@ -26,18 +24,14 @@ Tensor mixInOwnWords(const Captioner& model, const Encoded& encoded, const Tenso
 } // namespace
 
 Tensor setsOf(const PairedBatch& batch) {
-    std::vector<std::int64_t> sets;
-    sets.reserve(batch.samples.size());
-    for (const Sample& sample : batch.samples) {
-        sets.push_back(static_cast<std::int64_t>(sample.set));
-    }
+    const std::vector<std::int64_t> sets =
+        mapped(batch.samples, [&](const Sample& sample) { return static_cast<std::int64_t>(sample.set); });
     return indexTensor(sets, batch.images.pooled.device());
 }
 
 Tensor meanCrossEntropy(const Captioner& model, const ImageBatch& images,
                         const std::vector<const Caption*>& sentences, double smoothing, const Pass& pass) {
-    std::vector<WordIds> tokens(sentences.size());
-    std::ranges::transform(sentences, tokens.begin(), &Caption::tokens);
+    const std::vector<WordIds> tokens = mapped(sentences, &Caption::tokens);
     const CaptionBatch captions(tokens, model.compute().device);
     const Tensor states = model.read(model.encode(images, pass), captions, pass);
     return -model.score(states, captions, smoothing).sum() / captions.mask.sum();
@@ -69,7 +63,7 @@ void LossStage::train(std::vector<Tensor> parameters, std::span<const PairedSet>
 
 void LossStage::trainOwnLayersToo() {
     std::vector<Tensor> all = captioner_->parameters();
-    std::ranges::copy(parameters(), std::back_inserter(all));
+    append(all, parameters());
     train(std::move(all), sets_, TrainOptions(options_));
 }
 

@@ -67,19 +67,16 @@ struct Training {
     TrainingData data;
     TrainOptions options;
     std::uint64_t seed = 0;
-    bool pretrained = false; ///< whether the captioner comes from another run
-    Job job;                 ///< for slow preparations
+    Job job; ///< for slow preparations
 };
 
-/// A way to train. What it registers is stored with the captioner's weights, for use when captioning.
+/// What a method registers here is stored with the captioner's weights, for use when captioning.
 class Method : public Module {
 public:
-    virtual std::vector<std::shared_ptr<Stage>> stages(MethodContext& context, const Training& training) = 0;
-
     /// One caption for each image. A method with its own way to generate replaces this.
     virtual std::vector<Decoded> generate(const Captioner& captioner, const ImageBatch& images,
-                                          const DecodeOptions& options, Random& random) const {
-        return decode(captioner, captioner.encode(images, {}), options, random);
+                                          const DecodeOptions& options, const PictureSeeds& seeds) const {
+        return decode(captioner, captioner.encode(images, {}), options, seeds);
     }
 };
 

@@ -7,48 +7,33 @@
 
 namespace crosscap {
 
-MethodEntry xeMethod();
-MethodEntry lsmlMethod();
-MethodEntry eisnetMethod();
-MethodEntry ccsaMethod();
-MethodEntry mmdAaeMethod();
-MethodEntry clMethod();
-MethodEntry scstMethod();
-MethodEntry coralMethod();
-MethodEntry groupDroMethod();
-MethodEntry compCapMethod();
-MethodEntry adversarialMethod();
-MethodEntry pseudoPairsMethod();
-MethodEntry textOnlyMethod();
-MethodEntry dccMethod();
-MethodEntry finetuneMethod();
-MethodEntry retrievalMethod();
-MethodEntry targetRetrievalMethod();
-MethodEntry zeroShotMethod();
-MethodEntry swapStoreMethod();
+// Declares the function of that name in the method's own file, and calls it.
+#define ENTRY(function)                                                                                      \
+    [] {                                                                                                     \
+        extern MethodEntry function();                                                                       \
+        return function();                                                                                   \
+    }()
 
 const std::vector<MethodEntry>& methods() {
-    static const std::vector<MethodEntry> entries{
-        xeMethod(),
-        lsmlMethod(),
-        eisnetMethod(),
-        ccsaMethod(),
-        mmdAaeMethod(),
-        clMethod(),
-        scstMethod(),
-        coralMethod(),
-        groupDroMethod(),
-        compCapMethod(),
-        adversarialMethod(),
-        pseudoPairsMethod(),
-        textOnlyMethod(),
-        dccMethod(),
-        finetuneMethod(),
-        retrievalMethod(),
-        targetRetrievalMethod(),
-        zeroShotMethod(),
-        swapStoreMethod(),
-    };
+    static const std::vector<MethodEntry> entries{ENTRY(xeMethod),
+                                                  ENTRY(lsmlMethod),
+                                                  ENTRY(eisnetMethod),
+                                                  ENTRY(ccsaMethod),
+                                                  ENTRY(mmdAaeMethod),
+                                                  ENTRY(clMethod),
+                                                  ENTRY(scstMethod),
+                                                  ENTRY(coralMethod),
+                                                  ENTRY(groupDroMethod),
+                                                  ENTRY(compCapMethod),
+                                                  ENTRY(adversarialMethod),
+                                                  ENTRY(pseudoPairsMethod),
+                                                  ENTRY(textOnlyMethod),
+                                                  ENTRY(dccMethod),
+                                                  ENTRY(finetuneMethod),
+                                                  ENTRY(retrievalMethod),
+                                                  ENTRY(targetRetrievalMethod),
+                                                  ENTRY(zeroShotMethod),
+                                                  ENTRY(swapStoreMethod)};
     return entries;
 }
 
@@ -58,16 +43,6 @@ const MethodEntry& findMethod(const std::string& name) {
         throw InputError("this version has no method \"" + name + '"');
     }
     return *found;
-}
-
-bool usesSources(const Settings& settings) {
-    const MethodEntry& method = findMethod(settingText(settings.at("method")));
-    return method.minSources > 0 && !(method.skipsSources && method.skipsSources(settings));
-}
-
-std::size_t sourcesNeeded(const Settings& settings) {
-    const MethodEntry& method = findMethod(settingText(settings.at("method")));
-    return usesSources(settings) && !method.sourcesAreOptional ? method.minSources : 0;
 }
 
 void checkEncoderIsTrained(const Settings& settings) {

@@ -66,13 +66,34 @@ struct Caption {
     const WordIds& tokens() const { return pieces.empty() ? words : pieces; }
 };
 
+/// The vectors of a PairedSet that only some methods ask for, so the others load no model for them.
+class GuideVectors {
+public:
+    GuideVectors() = default;
+    GuideVectors(std::shared_ptr<const Domain> domain, std::vector<std::size_t> items,
+                 EncoderOptions encoders, fs::path cacheFolder, Job job)
+        : domain_(std::move(domain)), items_(std::move(items)), encoders_(std::move(encoders)),
+          cacheFolder_(std::move(cacheFolder)), job_(std::move(job)) {}
+
+    /// By Caption::row.
+    std::shared_ptr<const UnitVectors> sentences() const {
+        return sentenceVectors(textsOf(*domain_), encoders_, cacheFolder_, job_);
+    }
+    /// A row for each image: its vector in the joint space, then that of one of its captions.
+    Matrix joint() const;
+
+private:
+    std::shared_ptr<const Domain> domain_;
+    std::vector<std::size_t> items_;
+    EncoderOptions encoders_;
+    fs::path cacheFolder_;
+    Job job_;
+};
+
 struct PairedSet {
     ImageSet images;
     std::vector<std::vector<Caption>> captions; ///< of each image, at least one
-    /// Computed on the first call, so a method that needs none loads no sentence model.
-    std::function<std::shared_ptr<const UnitVectors>()> sentenceVectors;
-    /// A row for each image: its vector in the joint space, then that of one of its captions. Computes them.
-    std::function<Matrix()> jointVectors;
+    GuideVectors guides;
 };
 
 /// The sentences are in alphabetical order, so nothing is left of which image they described.
@@ -88,6 +109,15 @@ struct TrainingData {
     std::vector<PairedSet> sources;
     std::optional<UnpairedSet> unpairedTarget; ///< for adaptation, and beside few pairs
     std::optional<PairedSet> pairedTarget;     ///< for the upper bound
+
+    /// The sources or, for a run without any, the target's pairs if it has those.
+    std::span<const PairedSet> firstPairs() const {
+        return sources.empty() && pairedTarget ? std::span(&*pairedTarget, 1) : std::span(sources);
+    }
+    /// Its own, and `more`.
+    std::vector<PairedSet*> pairedSets(std::span<PairedSet> more);
+    /// Those of each of their images, and the target's sentences.
+    std::vector<std::vector<Caption>*> captionLists(std::span<PairedSet> more = {});
 };
 
 /// One caption of one image of a list of PairedSets.

@@ -5,17 +5,6 @@
 namespace crosscap {
 namespace {
 
-struct WithoutTraining : Method {
-    std::vector<std::shared_ptr<Stage>> stages(MethodContext& /*context*/,
-                                               const Training& /*training*/) override {
-        return {};
-    }
-};
-
-std::shared_ptr<Method> withoutTraining(MethodContext& /*context*/) {
-    return std::make_shared<WithoutTraining>();
-}
-
 void checkZeroShot(const Settings& settings) {
     if (!settingText(settings.at("from")).empty()) {
         throw InputError("zero-shot takes a model as it was published, so it cannot start from a run");
@@ -43,11 +32,10 @@ MethodEntry zeroShotMethod() {
     const Settings presets{{"model", "vlm"}, {"decode.max_words", roomyCaptionWords}};
     return {.name = "zero-shot",
             .summary = "No training: a vision-language model answers a prompt.",
-            .create = withoutTraining,
+            .kind = RunKind::Untrained,
             .minSources = 0,
             .check = checkZeroShot,
-            .presets = {presets, presets},
-            .trains = false};
+            .presets = {presets, presets}};
 }
 
 MethodEntry swapStoreMethod() {
@@ -55,10 +43,9 @@ MethodEntry swapStoreMethod() {
             .summary =
                 "No training: a trained prefix model gets the target's unpaired sentences for its prompts.",
             .protocol = Protocol::Adaptation,
-            .create = withoutTraining,
+            .kind = RunKind::Untrained,
             .minSources = 0,
-            .check = checkSwapStore,
-            .trains = false};
+            .check = checkSwapStore};
 }
 
 } // namespace crosscap

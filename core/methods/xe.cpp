@@ -4,9 +4,8 @@
 namespace crosscap {
 
 MethodEntry xeMethod() {
-    return {.name = "xe",
-            .summary = "Cross-entropy on the sources: the baseline.",
-            .create = oneStage<LossStage>};
+    return {
+        .name = "xe", .summary = "Cross-entropy on the sources: the baseline.", .plan = oneStage<LossStage>};
 }
 
 } // namespace crosscap

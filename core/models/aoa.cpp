@@ -76,9 +76,7 @@ public:
           query_(add<Linear>("query", init, options.width, options.width)),
           keyValue_(add<Linear>("key_value", init, options.width, 2 * options.width)),
           gate_(add<Linear>("gate", init, 2 * options.width, 2 * options.width)) {
-        for (std::int64_t layer = 0; layer < options.layers; ++layer) {
-            encoder_.push_back(add<RefiningLayer>("encoder" + std::to_string(layer), init, options));
-        }
+        encoder_ = addLayers<RefiningLayer>("encoder", options.layers, init, options);
     }
 
     Encoded encode(const ImageBatch& images, const Pass& pass) const override {
@@ -135,16 +133,12 @@ private:
 } // namespace
 
 ModelEntry aoaModel() {
-    return modelEntry<AoaNet, AoaOptions>("aoa", {.small = {{"train.rate", 2e-3}},
-                                                  .paper = {{"train.rate", 2e-4},
-                                                            {"train.schedule", "steps"},
-                                                            {"train.warmup", 0.0},
-                                                            {"train.warmup_steps", 0},
-                                                            {"train.beta2", 0.999},
-                                                            {"train.images", 10},
-                                                            {"train.captions_per_image", 5},
-                                                            {"train.label_smoothing", 0.2},
-                                                            {"train.scheduled_sampling", 0.15}}});
+    const Settings paper = recurrentPaperPreset({{"train.rate", 2e-4},
+                                                 {"train.images", 10},
+                                                 {"train.captions_per_image", 5},
+                                                 {"train.label_smoothing", 0.2},
+                                                 {"train.scheduled_sampling", 0.15}});
+    return modelEntry<AoaNet, AoaOptions>("aoa", {.small = {{"train.rate", 2e-3}}, .paper = paper});
 }
 
 } // namespace crosscap

@@ -37,11 +37,8 @@ Tensor WordLayout::pad(const Tensor& packed) const {
 }
 
 CaptionBatch::CaptionBatch(const std::vector<WordIds>& captions, torch::Device device) {
-    std::vector<std::int64_t> lengths;
-    lengths.reserve(captions.size());
-    for (const WordIds& caption : captions) {
-        lengths.push_back(std::ssize(caption));
-    }
+    const std::vector<std::int64_t> lengths =
+        mapped(captions, [&](const WordIds& caption) { return std::ssize(caption); });
     const std::int64_t longest = std::ranges::max(lengths);
     std::vector<std::int64_t> padded(captions.size() * longest, Vocabulary::pad);
     for (std::size_t row = 0; row < captions.size(); ++row) {

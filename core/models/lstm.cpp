@@ -10,6 +10,10 @@ struct LstmOptions {
     double dropout = 0.3;
     bool imageAtEachWord = true;
 
+    static void plan(Planning& plan) {
+        plan.onlyIf(false, {"encoder.grid"}, "lstm reads only pooled features");
+    }
+
     void declare(SettingsBinder& settings) {
         settings.integer("lstm.width", width, {4, 8192}, "Width of the LSTM and of the word embedding.")
             .fromPaper(512);
@@ -71,15 +75,9 @@ private:
 } // namespace
 
 ModelEntry lstmModel() {
-    return modelEntry<Lstm, LstmOptions>("lstm", {.small = {{"train.rate", 3e-3}},
-                                                  .paper = {{"train.rate", 5e-4},
-                                                            {"train.schedule", "steps"},
-                                                            {"train.warmup", 0.0},
-                                                            {"train.warmup_steps", 0},
-                                                            {"train.beta2", 0.999},
-                                                            {"train.images", 64},
-                                                            {"train.scheduled_sampling", 0.25},
-                                                            {"decode.decoder", "greedy"}}});
+    const Settings paper = recurrentPaperPreset(
+        {{"train.images", 64}, {"train.scheduled_sampling", 0.25}, {"decode.decoder", "greedy"}});
+    return modelEntry<Lstm, LstmOptions>("lstm", {.small = {{"train.rate", 3e-3}}, .paper = paper});
 }
 
 } // namespace crosscap

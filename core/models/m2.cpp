@@ -108,10 +108,7 @@ public:
           afterCross_(add<AddNorm>("after_cross", init, options)),
           feedForward_(add<FeedForward>("feed_forward", init, options.width, options.innerWidth)),
           afterFeedForward_(add<AddNorm>("after_feed_forward", init, options)) {
-        for (std::int64_t level = 0; level < options.encoderLayers; ++level) {
-            gates_.push_back(
-                add<Linear>("gate" + std::to_string(level), init, 2 * options.width, options.width));
-        }
+        gates_ = addLayers<Linear>("gate", options.encoderLayers, init, 2 * options.width, options.width);
     }
 
     Tensor prepare(const Tensor& regions) const { return cross_->prepare(regions); }
@@ -155,12 +152,8 @@ public:
     MeshedMemory(Initializer& init, const ModelShape& shape, const M2Options& options)
         : AttentionCaptioner(init, shape, options.width), options_(options),
           input_(add<RegionInput>("encoder_input", init, shape, options.width)) {
-        for (std::int64_t layer = 0; layer < options.encoderLayers; ++layer) {
-            encoder_.push_back(add<MemoryLayer>("encoder" + std::to_string(layer), init, options));
-        }
-        for (std::int64_t layer = 0; layer < options.decoderLayers; ++layer) {
-            decoder_.push_back(add<MeshedLayer>("decoder" + std::to_string(layer), init, options));
-        }
+        encoder_ = addLayers<MemoryLayer>("encoder", options.encoderLayers, init, options);
+        decoder_ = addLayers<MeshedLayer>("decoder", options.decoderLayers, init, options);
     }
 
     /// Encoded::extra holds every layer's output.

@@ -49,10 +49,9 @@ Tensor RecurrentCaptioner::read(const Encoded& encoded, const CaptionBatch& capt
     const WordLayout& layout = captions.layout;
     const Recurrence next = recurrence(pass);
     DecoderState state = start(encoded, captions.inputs.size(0) / encoded.size());
-    std::vector<Tensor> states;
-    for (const Tensor& gates : layout.pad(wordGates(layout.pack(captions.inputs), pass)).unbind(1)) {
-        states.push_back(next(state, gates, nullptr));
-    }
+    const std::vector<Tensor> states =
+        mapped(layout.pad(wordGates(layout.pack(captions.inputs), pass)).unbind(1),
+               [&](const Tensor& gates) { return next(state, gates, nullptr); });
     return pass.dropout(layout.pack(torch::stack(states, 1)), dropout_);
 }
 

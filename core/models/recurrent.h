@@ -1,6 +1,7 @@
 #pragma once
 
 #include "models/captioner.h"
+#include "support/settings.h"
 
 #include <functional>
 
@@ -57,5 +58,15 @@ private:
     double dropout_;
     std::shared_ptr<Linear> input_;
 };
+
+/// The `paper` preset of the recurrent captioners, with `own` over it.
+inline Settings recurrentPaperPreset(const Settings& own) {
+    return overlaid({{"train.rate", 5e-4},
+                     {"train.schedule", "steps"},
+                     {"train.warmup", 0.0},
+                     {"train.warmup_steps", 0},
+                     {"train.beta2", 0.999}},
+                    own);
+}
 
 } // namespace crosscap

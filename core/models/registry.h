@@ -1,6 +1,7 @@
 #pragma once
 
 #include "models/captioner.h"
+#include "models/run_plan.h"
 #include "support/settings.h"
 
 #include <functional>
@@ -21,13 +22,15 @@ struct ModelEntry {
     std::vector<SettingSpec> settings; ///< its own, which start with its name
     std::function<std::shared_ptr<Captioner>(Initializer&, const ModelShape&, const Settings&)> create;
     std::function<void(const Settings&)> check; ///< throws InputError for values that do not go together
+    std::function<void(const Settings&, Planning&)> plan; ///< adds what it needs, and which settings are idle
     PresetValues presets;
     /// Of a pretrained captioner: the key that names ModelShape::backbone. Its presets then win over a
     /// method's, whose rates and batches are for small networks.
     std::string backboneSetting;
 };
 
-/// For a `Model(Initializer&, const ModelShape&, const Options&)`. `Options` may have a `void check() const`.
+/// For a `Model(Initializer&, const ModelShape&, const Options&)`. `Options` may have a `void check() const`
+/// and a `void plan(Planning&) const`.
 template <class Model, class Options>
 ModelEntry modelEntry(const std::string& name, PresetValues presets = {}) {
     return {.name = name,
@@ -40,6 +43,12 @@ ModelEntry modelEntry(const std::string& name, PresetValues presets = {}) {
                 []([[maybe_unused]] const Settings& settings) {
                     if constexpr (requires(const Options& options) { options.check(); }) {
                         readOptions<Options>(settings).check();
+                    }
+                },
+            .plan =
+                []([[maybe_unused]] const Settings& settings, [[maybe_unused]] Planning& plan) {
+                    if constexpr (requires(const Options& options) { options.plan(plan); }) {
+                        readOptions<Options>(settings).plan(plan);
                     }
                 },
             .presets = std::move(presets)};

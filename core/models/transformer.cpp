@@ -54,14 +54,10 @@ public:
           input_(add<RegionInput>("encoder_input", init, shape, options.width)),
           encoderNorm_(add<LayerNorm>("encoder_norm", init, options.width)),
           decoderNorm_(add<LayerNorm>("decoder_norm", init, options.width)) {
-        for (std::int64_t layer = 0; layer < options.encoderLayers; ++layer) {
-            encoder_.push_back(add<RegionLayer>(
-                "encoder" + std::to_string(layer), init,
-                RegionLayer::Sizes{options.width, options.innerWidth, options.heads}, options.dropout));
-        }
-        for (std::int64_t layer = 0; layer < options.decoderLayers; ++layer) {
-            decoder_.push_back(add<DecoderLayer>("decoder" + std::to_string(layer), init, options));
-        }
+        encoder_ = addLayers<RegionLayer>(
+            "encoder", options.encoderLayers, init,
+            RegionLayer::Sizes{options.width, options.innerWidth, options.heads}, options.dropout);
+        decoder_ = addLayers<DecoderLayer>("decoder", options.decoderLayers, init, options);
     }
 
     Encoded encode(const ImageBatch& images, const Pass& pass) const override {

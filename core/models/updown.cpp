@@ -102,13 +102,8 @@ private:
 } // namespace
 
 ModelEntry upDownModel() {
-    return modelEntry<UpDown, UpDownOptions>("updown", {.small = {{"train.rate", 3e-3}},
-                                                        .paper = {{"train.rate", 5e-4},
-                                                                  {"train.schedule", "steps"},
-                                                                  {"train.warmup", 0.0},
-                                                                  {"train.warmup_steps", 0},
-                                                                  {"train.beta2", 0.999},
-                                                                  {"train.images", 100}}});
+    const Settings paper = recurrentPaperPreset({{"train.images", 100}});
+    return modelEntry<UpDown, UpDownOptions>("updown", {.small = {{"train.rate", 3e-3}}, .paper = paper});
 }
 
 } // namespace crosscap

@@ -19,7 +19,7 @@ Family familyOf(const Json& config) {
                                 "resnet101", "resnet152", "wide_resnet50_2", "wide_resnet101_2"};
     if (config.contains("architecture")) {
         const std::string type = config.at("architecture");
-        return {type, std::ranges::count(ofTimm, type) > 0 ? resNet : nullptr};
+        return {type, contains(ofTimm, type) ? resNet : nullptr};
     }
     const std::string type = config.value("model_type", "model of no stated type");
     const auto found = std::ranges::find(families, type, &Family::type);

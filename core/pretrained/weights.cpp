@@ -1,6 +1,6 @@
 #include "pretrained/weights.h"
 
-#include "support/large_files.h"
+#include "support/files.h"
 
 #include <fmt/core.h>
 
@@ -30,10 +30,8 @@ std::vector<fs::path> weightFiles(hub::ModelFiles& files) {
     if (const std::optional<fs::path> whole = files.find(wholeWeights)) {
         return {*whole};
     }
-    std::vector<fs::path> shards;
-    for (const std::string& name : shardNames(files)) {
-        shards.push_back(files.require(name));
-    }
+    const std::vector<fs::path> shards =
+        mapped(shardNames(files), [&](const std::string& name) { return files.require(name); });
     return shards.empty() ? std::vector{files.require(wholeWeights)} : shards;
 }
 

@@ -42,11 +42,12 @@ public:
     /// `journal` is empty for none.
     Captioning run(const std::vector<fs::path>& paths, const fs::path& journal) && {
         if (const std::vector<std::size_t> wanted = picturesToDo(); !wanted.empty()) {
-            CaptionWriter writer(workspace_, writer_, job_);
+            const std::unique_ptr<CaptionSource> writer = openWriter(workspace_, writer_, job_);
             const Drafts drafts = completeDrafts(
-                writer, journal, domain(), wanted, [&](const DraftBatch& batch) { saveBeside(batch); }, job_);
+                *writer, journal, workspace_.cacheFolder(), domain(), wanted,
+                [&](const DraftBatch& batch) { saveBeside(batch); }, job_);
             // Whoever only looks at a run's captions wants to see its failures too.
-            const bool showsAll = !sidecars_ && !file_ && !writer_.run.empty() && !writer.isServer();
+            const bool showsAll = !sidecars_ && !file_ && writer->step().has_value();
             for (const std::size_t item : wanted) {
                 const std::optional<Draft>& draft = drafts[item];
                 if (draft && (!draft->flaw || showsAll)) {
@@ -58,7 +59,7 @@ public:
                 }
             }
         }
-        std::ranges::copy(domain().warnings, std::back_inserter(result_.warnings));
+        append(result_.warnings, domain().warnings);
         if (result_.written.captions.empty() && result_.skipped == 0) {
             throw InputError(someOf(result_.warnings));
         }
@@ -77,8 +78,8 @@ private:
     }
 
     void take(const SaveReport& report) {
-        std::ranges::copy(report.warnings, std::back_inserter(result_.warnings));
-        std::ranges::copy(report.notes, std::back_inserter(result_.warnings));
+        append(result_.warnings, report.warnings);
+        append(result_.warnings, report.notes);
     }
 
     /// One that cannot be read has text all the same.

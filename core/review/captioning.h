@@ -1,6 +1,6 @@
 #pragma once
 
-#include "inference/caption_writer.h"
+#include "inference/caption_source.h"
 #include "review/saving.h"
 
 namespace crosscap {

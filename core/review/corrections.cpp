@@ -70,24 +70,19 @@ std::vector<StoredCorrection> CorrectionLog::read() const {
             last.erase(key);
         }
     });
-    std::vector<StoredCorrection> corrections;
-    corrections.reserve(last.size());
-    for (auto& [key, correction] : last) {
-        corrections.push_back(std::move(correction));
-    }
+    std::vector<StoredCorrection> corrections =
+        mapped(last, [](auto& entry) { return std::move(entry.second); });
     // Every keystroke is a line, so now and then the outdated ones go. Damaged ones stay for a person to see.
     constexpr std::size_t mostOutdated = 20'000;
     if (damaged > 0) {
         spdlog::warn("{}: {} lines are damaged, and were not read", file_.string(), damaged);
     } else if (lines > 2 * corrections.size() + mostOutdated) {
-        try {
+        ignoreInputError([&] {
             const FileLock turn = FileLock::await(lock_, "", {});
             if (fs::file_size(file_) == bytes) {
                 writeFileAtomically(file_, correctionLines(corrections));
             }
-        } catch (const InputError& readOnly) {
-            spdlog::debug("{}", readOnly.what());
-        }
+        });
     }
     return corrections;
 }

@@ -3,7 +3,6 @@
 #include "data/containers/stored_bytes.h"
 #include "data/splits.h"
 #include "review/caption_files.h"
-#include "support/free_name.h"
 #include "support/rollback.h"
 #include "support/strings.h"
 #include "training/experiment.h"
@@ -73,9 +72,9 @@ fs::path deepestFolderOf(const Domain& pictures) {
 
 Settings startingPoint(const Workspace& workspace, const std::vector<ReviewColumn>& columns) {
     const WriterChoice first = columns.empty() ? WriterChoice() : columns.front().choice;
-    if (std::ranges::count(runNames(workspace), first.run) > 0) {
+    if (contains(runNames(workspace), first.run)) {
         const Run run = Run::open(workspace, first.run);
-        if (run.settings().contains("model") && run.selectedStep()) {
+        if (run.plan().hasCaptioner() && run.selectedStep()) {
             return {{"from", first.run}};
         }
     }
@@ -131,7 +130,7 @@ FineTuning prepareFineTuning(const Workspace& workspace, const std::string& revi
 
 bool discardFineTuning(const Workspace& workspace, const Settings& chosen) {
     const std::string domain = readOptions<ExperimentOptions>(chosen).target;
-    if (std::ranges::count(workspace.domainNames(), domain) == 0 || !workspace.isOfCorrections(domain) ||
+    if (!contains(workspace.domainNames(), domain) || !workspace.isOfCorrections(domain) ||
         workspace.originOf(domain) != domain) {
         return false;
     }

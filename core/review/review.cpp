@@ -2,9 +2,7 @@
 
 #include "inference/loose_images.h"
 #include "review/sidecars.h"
-#include "support/one_line.h"
-
-#include <spdlog/spdlog.h>
+#include "support/strings.h"
 
 #include <algorithm>
 
@@ -13,12 +11,9 @@ namespace {
 
 /// With ids that lead from the folder.
 Domain reviewedPictures(const std::string& name, const ReviewFile& file, const Job& job) {
-    std::vector<fs::path> paths;
-    for (const std::string& part : file.only) {
-        if (fs::exists(file.pictures / part)) {
-            paths.push_back(file.pictures / part);
-        }
-    }
+    std::vector<fs::path> paths =
+        mapped(file.only, [&](const std::string& part) { return file.pictures / part; });
+    std::erase_if(paths, [](const fs::path& path) { return !fs::exists(path); });
     if (!fs::exists(file.pictures) || (paths.empty() && !file.only.empty())) {
         throw InputError(file.pictures, "no longer has these pictures. Give the folder again from its new "
                                         "place; the corrections are kept");
@@ -47,11 +42,7 @@ Review::Review(const Workspace& workspace, const std::string& name, const Job& j
     for (std::size_t item = 0; item < corrections.size(); ++item) {
         addEntries(item, corrections[item], settled);
     }
-    try {
-        logs_.add(std::move(settled));
-    } catch (const InputError& readOnly) {
-        spdlog::debug("{}", readOnly.what());
-    }
+    ignoreInputError([&] { logs_.add(std::move(settled)); });
     const std::vector<std::size_t> all = firstIndices(pictures_->items.size());
     for (const ReviewColumn& column : file_.columns) {
         drafts_.push_back(
@@ -103,7 +94,7 @@ void Review::addEntries(std::size_t item, const PictureCorrections& found,
     for (const StoredCorrection& stored : found.own) {
         const auto isNoNews = [&](const std::string& text) {
             return text.empty() || text == stored.was || text == onOneLine(stored.correction->text) ||
-                   std::ranges::count(found.leftBehind, text) > 0;
+                   contains(found.leftBehind, text);
         };
         const std::optional<std::size_t> entry = place(stored, isNoNews);
         if (!entry) {
@@ -131,8 +122,7 @@ void Review::addEntries(std::size_t item, const PictureCorrections& found,
     for (Entry& entry : std::span(entries_).subspan(first)) {
         reviewed_ += countsAsReviewed(entry.correction) ? 1 : 0;
         while (entry.slot < 0) {
-            entry.slot =
-                std::ranges::count(found.own, freeSlot, &StoredCorrection::slot) == 0 ? freeSlot : -1;
+            entry.slot = !contains(found.own, freeSlot, &StoredCorrection::slot) ? freeSlot : -1;
             ++freeSlot;
         }
     }
@@ -223,11 +213,8 @@ SharedLogs::Change Review::changeOf(std::size_t entry, const std::optional<Corre
 }
 
 CorrectionChanges Review::correct(const CorrectionChanges& changes) {
-    std::vector<SharedLogs::Change> stored;
-    stored.reserve(changes.size());
-    for (const auto& [entry, correction] : changes) {
-        stored.push_back(changeOf(entry, correction));
-    }
+    const auto stored =
+        mapped(changes, [&](const auto& change) { return changeOf(change.first, change.second); });
     logs_.add(std::move(stored));
     CorrectionChanges back;
     for (const auto& [entry, correction] : changes) {

@@ -2,12 +2,9 @@
 
 #include "inference/loose_images.h"
 #include "review/corrections.h"
-#include "support/free_name.h"
 #include "support/json.h"
 #include "support/settings_file.h"
 #include "support/strings.h"
-
-#include <spdlog/spdlog.h>
 
 #include <set>
 
@@ -97,15 +94,7 @@ fs::path reviewFolder(const Workspace& workspace, const std::string& name) {
 }
 
 std::vector<std::string> reviewNames(const Workspace& workspace) {
-    std::vector<std::string> names;
-    std::error_code missing;
-    for (const fs::directory_entry& entry : fs::directory_iterator(workspace.folder() / "reviews", missing)) {
-        if (fs::exists(entry.path() / reviewFileName, missing)) {
-            names.push_back(entry.path().filename());
-        }
-    }
-    std::ranges::sort(names);
-    return names;
+    return foldersHolding(workspace.folder() / "reviews", reviewFileName);
 }
 
 ReviewFile readReviewFile(const Workspace& workspace, const std::string& name) {
@@ -126,7 +115,7 @@ ReviewFile readReviewFile(const Workspace& workspace, const std::string& name) {
                 {column.at("title"),
                  column.at("identity"),
                  {column.at("run"), step.is_null() ? std::nullopt : std::optional(step.get<std::int64_t>()),
-                  settingsFromJson(column.at("settings"))}});
+                  column.at("settings").get<Settings>()}});
             checkName("column", review.columns.back().identity);
         }
         return review;
@@ -136,11 +125,7 @@ ReviewFile readReviewFile(const Workspace& workspace, const std::string& name) {
 std::map<std::string, ReviewFile> soundReviews(const Workspace& workspace) {
     std::map<std::string, ReviewFile> reviews;
     for (const std::string& name : reviewNames(workspace)) {
-        try {
-            reviews[name] = readReviewFile(workspace, name);
-        } catch (const InputError& error) {
-            spdlog::warn("{}", error.what());
-        }
+        warnOfInputError([&] { reviews[name] = readReviewFile(workspace, name); });
     }
     return reviews;
 }
@@ -152,7 +137,7 @@ void writeReviewFile(const Workspace& workspace, const std::string& name, const 
                            {"identity", identity},
                            {"run", choice.run},
                            {"step", choice.step ? Json(*choice.step) : Json()},
-                           {"settings", settingsToJson(choice.settings)}});
+                           {"settings", choice.settings}});
     }
     // Pictures inside the workspace move with it.
     const fs::path home = fs::weakly_canonical(workspace.folder());
@@ -207,7 +192,7 @@ std::string reviewOfPictures(const Workspace& workspace, std::vector<fs::path> p
         std::ranges::sort(review.only);
         review.only.erase(std::ranges::unique(review.only).begin(), review.only.end());
     }
-    if (std::ranges::count(review.only, ".") > 0) {
+    if (contains(review.only, ".")) {
         review.only.clear();
     }
     if (name.empty()) {

@@ -1,13 +1,13 @@
 #pragma once
 
-#include "inference/caption_writer.h"
+#include "inference/caption_source.h"
 
 namespace crosscap {
 
 /// A writer whose captions a review holds.
 struct ReviewColumn {
     std::string title;
-    std::string identity; ///< CaptionWriter::identity, when it wrote them
+    std::string identity; ///< CaptionSource::identity, when it wrote them
     WriterChoice choice;
 };
 

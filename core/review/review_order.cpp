@@ -1,7 +1,6 @@
 #include "review/review_order.h"
 
 #include "features/joint_space.h"
-#include "inference/drafts.h"
 #include "support/parallel.h"
 #include "training/experiment.h"
 
@@ -14,12 +13,9 @@ using Measures = std::vector<std::optional<float>>;
 
 std::shared_ptr<const UnitVectors> vectorsOfPictures(JointSpace& space, const CaptionList& list,
                                                      const Job& job) {
-    std::vector<std::size_t> items;
-    for (const ListedCaption& caption : list.captions) {
-        if (!list.itemOf(caption).file.empty()) {
-            items.push_back(caption.item);
-        }
-    }
+    const std::vector<std::size_t> items =
+        filtered(mapped(list.captions, &ListedCaption::item),
+                 [&](std::size_t item) { return !list.pictures->items[item].file.empty(); });
     if (items.empty()) {
         throw InputError("this order needs the pictures, and there are only their features or captions");
     }
@@ -32,9 +28,8 @@ Measures matchesOf(JointSpace& space, const CaptionList& list, const Job& job) {
     if (places.empty()) {
         throw InputError("there are no captions yet to match with the pictures");
     }
-    std::vector<std::string> texts(places.size());
-    std::ranges::transform(places, texts.begin(),
-                           [&](std::size_t place) { return asPhotoText(list.captions[place].text); });
+    const std::vector<std::string> texts =
+        mapped(places, [&](std::size_t place) { return asPhotoText(list.captions[place].text); });
     const auto pictures = vectorsOfPictures(space, list, job);
     const auto sentences = space.sentences(texts, job);
     Measures cosines(list.captions.size());

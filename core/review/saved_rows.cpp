@@ -6,8 +6,6 @@
 #include "support/strings.h"
 #include "support/text_file.h"
 
-#include <fmt/format.h>
-
 #include <map>
 
 namespace crosscap {
@@ -46,8 +44,8 @@ std::vector<SavedColumn> columnsOf(const std::vector<SavedRow>& rows) {
 
 std::string csvOf(const std::vector<SavedRow>& rows) {
     const std::vector<SavedColumn> columns = columnsOf(rows);
-    std::vector<std::string> cells(columns.size());
-    std::ranges::transform(columns, cells.begin(), &SavedColumn::name);
+    std::vector<std::string> cells =
+        mapped(columns, [](const SavedColumn& column) { return std::string(column.name); });
     std::string text = joined(cells, ",") + '\n';
     for (const SavedRow& row : rows) {
         std::ranges::transform(columns, cells.begin(), [&](const SavedColumn& column) {

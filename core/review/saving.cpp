@@ -1,6 +1,5 @@
 #include "review/saving.h"
 
-#include "inference/drafts.h"
 #include "review/sidecars.h"
 
 #include <fmt/core.h>

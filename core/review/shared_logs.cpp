@@ -2,8 +2,6 @@
 
 #include "inference/drafts.h"
 
-#include <spdlog/spdlog.h>
-
 #include <algorithm>
 #include <unordered_map>
 
@@ -174,14 +172,12 @@ void SharedLogs::noteNewPlaces(const std::vector<Record>& records) const {
             outdated[record.log].push_back({stored.image, stored.picture, stored.slot});
         }
     }
-    try {
+    ignoreInputError([&] {
         add(std::move(renewed)); // first, so that a kill loses nothing
         for (const auto& [log, corrections] : outdated) {
             logs_[log].log.add(corrections);
         }
-    } catch (const InputError& readOnly) {
-        spdlog::debug("{}", readOnly.what());
-    }
+    });
 }
 
 std::vector<PictureCorrections> SharedLogs::read() {

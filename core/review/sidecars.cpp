@@ -5,7 +5,6 @@
 #include "data/reading/names.h"
 #include "data/reading/namesakes.h"
 #include "data/reading/sidecar_rule.h"
-#include "support/one_line.h"
 #include "support/strings.h"
 #include "support/text_file.h"
 
@@ -97,7 +96,7 @@ Sidecars::Sidecars(std::shared_ptr<const Domain> pictures) : pictures_(std::move
         if (place.files.empty() && !item.file.empty()) {
             place.files = {fs::path(item.file).replace_extension(style.txtHoldsTags ? ".caption" : ".txt")};
             const Lines owners = folders.ownersOf(place.files.front());
-            place.isAnothers = !owners.empty() && std::ranges::count(owners, item.file.native()) == 0;
+            place.isAnothers = !owners.empty() && !contains(owners, item.file.native());
             place.isShared = !place.isAnothers && owners.size() > 1;
         }
     }
@@ -200,7 +199,7 @@ SaveReport Sidecars::write(const std::vector<ListedCaption>& captions, const std
             continue;
         }
         report.captions += lines.size();
-        report.beside.insert(report.beside.end(), own.begin(), own.end());
+        append(report.beside, own);
     }
     return report;
 }

@@ -1,1 +1,1 @@
-crosscap_core_library(LIGHT USES workspace tensors)
+crosscap_core_library(LIGHT USES workspace methods)

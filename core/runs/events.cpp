@@ -6,16 +6,15 @@
 #include <fstream>
 
 namespace crosscap {
+
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SampleCaption, domain, image, caption)
+
 namespace {
 
 Event eventFrom(const Json& line) {
     Event event{line.at("step"), line.at("seconds"), line.at("stage"), line.at("values")};
-    if (line.contains("warnings")) {
-        line.at("warnings").get_to(event.warnings);
-    }
-    for (const Json& sample : line.value("samples", Json::array())) {
-        event.samples.push_back({sample.at("domain"), sample.at("image"), sample.at("caption")});
-    }
+    line.value("warnings", Json::array()).get_to(event.warnings);
+    line.value("samples", Json::array()).get_to(event.samples);
     return event;
 }
 
@@ -57,9 +56,8 @@ void appendEvent(const fs::path& file, const Event& event) {
     if (!event.warnings.empty()) {
         line["warnings"] = event.warnings;
     }
-    for (const SampleCaption& sample : event.samples) {
-        line["samples"].push_back(
-            {{"domain", sample.domain}, {"image", sample.image}, {"caption", sample.caption}});
+    if (!event.samples.empty()) {
+        line["samples"] = event.samples;
     }
     appendToStepLog(file, event.step, std::move(line));
 }

@@ -1,5 +1,6 @@
 #include "runs/run.h"
 
+#include "methods/planning.h"
 #include "support/json.h"
 #include "support/parallel.h"
 #include "support/settings_file.h"
@@ -14,6 +15,23 @@
 #include <random>
 
 namespace crosscap {
+
+NLOHMANN_JSON_SERIALIZE_ENUM(RunKind, {{RunKind::Trained, "trained"},
+                                       {RunKind::Untrained, "untrained"},
+                                       {RunKind::Retrieval, "retrieval"},
+                                       {RunKind::Imported, "imported"},
+                                       {RunKind::Server, "server"}})
+NLOHMANN_JSON_SERIALIZE_ENUM(Protocol, {{Protocol::Generalization, "generalization"},
+                                        {Protocol::Adaptation, "adaptation"},
+                                        {Protocol::UpperBound, "upper-bound"}})
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SplitIds, train, val, test)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(StorePlan, sentences, pictures, balance)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(RunPlan, kind, protocol, usesSources, fewestSources,
+                                                unpairedTarget, targetPictures, targetPairs, store,
+                                                targetStore, promptSentences, projection, pseudoPairs,
+                                                critics, jointCritic, jointGuidance, composes, languageModel,
+                                                sentenceModel)
+
 namespace {
 
 constexpr int formatVersion = 1;
@@ -22,9 +40,9 @@ constexpr std::array<std::string_view, 6> stateNames{"running",  "stopped",  "fa
 constexpr std::string_view weightsPrefix = "step-";
 constexpr std::string_view weightsSuffix = ".safetensors";
 
-void writeStatusFile(const fs::path& folder, const RunStatus& status) {
+void writeStatusFile(const fs::path& folder, const Run& run, const RunStatus& status) {
     writeVersionedJson(folder / "status.json", formatVersion,
-                       {{"state", runStateName(status.state)},
+                       {{"state", run.stateName(status.state)},
                         {"step", status.step},
                         {"total_steps", status.totalSteps},
                         {"message", status.message},
@@ -38,15 +56,17 @@ RunStatus readStatusFile(const fs::path& folder) {
         if (name == stateNames.end()) {
             throw InputError(file, "is damaged: it has an unknown state");
         }
-        return RunStatus{static_cast<RunState>(name - stateNames.begin()), object.at("step"),
-                         object.at("total_steps"), object.at("message"), object.at("selected_step")};
+        return RunStatus{std::min(static_cast<RunState>(name - stateNames.begin()), RunState::Finished),
+                         object.at("step"), object.at("total_steps"), object.at("message"),
+                         object.at("selected_step")};
     });
 }
 
 } // namespace
 
-std::string runStateName(RunState state) {
-    return std::string(stateNames.at(static_cast<std::size_t>(state)));
+std::string Run::stateName(RunState state) const {
+    return plan_.isExperiment() ? std::string(stateNames.at(static_cast<std::size_t>(state)))
+                                : Json(plan_.kind).get<std::string>();
 }
 
 void checkRunNameIsFree(const Workspace& workspace, const std::string& name) {
@@ -65,11 +85,18 @@ Run Run::open(const Workspace& workspace, const std::string& name) {
                          fmt::format("has no run '{}'{}", name, choiceHint(name, runNames(workspace))));
     }
     return readVersionedJson(folder / "run.json", formatVersion, [&](const Json& object) {
-        auto run = Run(name, folder, settingsFromJson(object.at("settings")),
+        auto run = Run(name, folder, object.at("settings").get<Settings>(),
                        object.value("from_data", std::vector<std::string>()), object.at("threads"));
         run.segmenting_ = object.value("segments_words", false) ? Segmenting::On : Segmenting::Off;
+        run.plan_ =
+            object.contains("plan") ? object.at("plan").get<RunPlan>() : RunPlan(planRun(run.settings_));
         return run;
     });
+}
+
+std::optional<Run> Run::find(const Workspace& workspace, const std::string& name) {
+    return !name.empty() && fs::exists(workspace.runsFolder() / name) ? std::optional(open(workspace, name))
+                                                                      : std::nullopt;
 }
 
 Run Run::create(const Workspace& workspace, const std::string& name, const Settings& settings,
@@ -77,23 +104,22 @@ Run Run::create(const Workspace& workspace, const std::string& name, const Setti
                 const std::function<void(const fs::path& folder)>& addFiles) {
     checkRunNameIsFree(workspace, name);
     const fs::path folder = workspace.runsFolder() / name;
+    Run run(name, folder, settings, fromData, availableThreads());
+    run.plan_ = planRun(settings);
     // Filled under a hidden name, so that no reader sees half a run, and of two rivals only one gets the
     // name.
     const fs::path draft = workspace.runsFolder() / fmt::format(".{:08x}.partial", std::random_device()());
     try {
         writeVersionedJson(draft / "run.json", formatVersion,
-                           {{"settings", settingsToJson(settings)},
+                           {{"settings", settings},
+                            {"plan", run.plan_},
                             {"from_data", fromData},
                             {"segments_words", true},
                             {"crosscap", programVersion()},
                             {"libtorch", libTorchVersion()},
                             {"threads", availableThreads()}});
-        Json domains = Json::object();
-        for (const auto& [domain, ids] : splits) {
-            domains[domain] = {{"train", ids.train}, {"val", ids.val}, {"test", ids.test}};
-        }
-        writeVersionedJson(draft / "splits.json", formatVersion, {{"domains", std::move(domains)}});
-        writeStatusFile(draft, status);
+        writeVersionedJson(draft / "splits.json", formatVersion, {{"domains", splits}});
+        writeStatusFile(draft, run, status);
         if (addFiles) {
             addFiles(draft);
         }
@@ -104,7 +130,7 @@ Run Run::create(const Workspace& workspace, const std::string& name, const Setti
         checkRunNameIsFree(workspace, name);
         throw;
     }
-    return {name, folder, settings, fromData, availableThreads()};
+    return run;
 }
 
 Settings Run::askedSettings() const {
@@ -140,13 +166,8 @@ RunStatus Run::status() const {
 }
 
 RunSplits Run::splits() const {
-    return readVersionedJson(folder_ / "splits.json", formatVersion, [](const Json& object) {
-        RunSplits splits;
-        for (const auto& [domain, ids] : object.at("domains").items()) {
-            splits[domain] = {ids.at("train"), ids.at("val"), ids.at("test")};
-        }
-        return splits;
-    });
+    return readVersionedJson(folder_ / "splits.json", formatVersion,
+                             [](const Json& object) { return object.at("domains").get<RunSplits>(); });
 }
 
 std::vector<std::int64_t> Run::checkpointSteps() const {
@@ -165,7 +186,7 @@ std::vector<std::int64_t> Run::checkpointSteps() const {
 }
 
 void Run::writeStatus(const RunStatus& status) const {
-    writeStatusFile(folder_, status);
+    writeStatusFile(folder_, *this, status);
 }
 
 void Run::writeOrigin(const std::string& from) const {
@@ -179,16 +200,7 @@ fs::path Run::weightsFile(std::int64_t step) const {
 }
 
 std::vector<std::string> runNames(const Workspace& workspace) {
-    std::vector<std::string> names;
-    std::error_code missing;
-    for (const fs::directory_entry& entry : fs::directory_iterator(workspace.runsFolder(), missing)) {
-        std::string name = entry.path().filename();
-        if (!name.starts_with('.') && fs::exists(entry.path() / "run.json", missing)) {
-            names.push_back(std::move(name));
-        }
-    }
-    std::ranges::sort(names);
-    return names;
+    return foldersHolding(workspace.runsFolder(), "run.json");
 }
 
 } // namespace crosscap

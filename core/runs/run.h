@@ -1,5 +1,6 @@
 #pragma once
 
+#include "models/run_plan.h"
 #include "support/settings.h"
 #include "text/tokenizer.h"
 #include "workspace/workspace.h"
@@ -16,12 +17,7 @@ enum class RunState {
     Stopped,  ///< interrupted, and can be resumed
     Failed,   ///< `RunStatus::message` says why
     Finished, ///< trained to its last step
-    Imported, ///< another tool's captions, with no model
-    Server,   ///< stands for a model that a chat server runs
 };
-
-/// "running", "stopped" and so on.
-std::string runStateName(RunState state);
 
 struct RunStatus {
     RunState state = RunState::Stopped;
@@ -47,6 +43,8 @@ class Run {
 public:
     /// Throws InputError, with the nearest name, if there is no such run.
     static Run open(const Workspace& workspace, const std::string& name);
+    /// Nothing for an empty name, and for a run that is not there.
+    static std::optional<Run> find(const Workspace& workspace, const std::string& name);
     /// Throws InputError if the name is taken: a run is never overwritten. `fromData` are the keys whose
     /// values were taken from the data, and `addFiles` writes what must be there as soon as the run is.
     static Run create(const Workspace& workspace, const std::string& name, const Settings& settings,
@@ -62,6 +60,9 @@ public:
     /// The same, with 0 for each limit that was taken from the data.
     Settings askedSettings() const;
 
+    const RunPlan& plan() const { return plan_; }
+    /// "running", "stopped" and so on; "imported" or "server" for a run of that kind.
+    std::string stateName(RunState state) const;
     Segmenting segmenting() const { return segmenting_; }
 
     /// How many it began with. Another count gives slightly other weights.
@@ -95,16 +96,12 @@ private:
     Settings settings_;
     std::vector<std::string> fromData_;
     int threads_;
+    RunPlan plan_;
     Segmenting segmenting_ = Segmenting::On;
 };
 
 /// Throws InputError if `name` is taken or cannot name a folder.
 void checkRunNameIsFree(const Workspace& workspace, const std::string& name);
-
-/// Whether a run in that state has captions to give without a checkpoint.
-inline bool needsNoCheckpoint(RunState state) {
-    return state == RunState::Imported || state == RunState::Server;
-}
 
 /// In order of name.
 std::vector<std::string> runNames(const Workspace& workspace);

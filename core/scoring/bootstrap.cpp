@@ -4,7 +4,6 @@
 #include "support/random.h"
 
 #include <algorithm>
-#include <cmath>
 
 namespace crosscap {
 namespace {
@@ -40,10 +39,9 @@ Indices drawWithReplacement(std::size_t count, Random& random) {
 }
 
 Scores ofDrawnSeeds(SeedSheets seeds, const Indices& images, Random& random) {
-    std::vector<Scores> drawn;
-    for (const std::size_t seed : drawWithReplacement(seeds.size(), random)) {
-        drawn.push_back(seeds[seed].ofImages(images));
-    }
+    const std::vector<Scores> drawn =
+        mapped(drawWithReplacement(seeds.size(), random),
+               [&](const std::size_t seed) { return seeds[seed].ofImages(images); });
     return meanOf(drawn);
 }
 
@@ -70,8 +68,7 @@ std::vector<Scores> resample(std::size_t images, const Job& job, const Bootstrap
 }
 
 std::vector<double> sortedValues(const std::vector<Scores>& samples, const std::string& key) {
-    std::vector<double> values(samples.size());
-    std::ranges::transform(samples, values.begin(), [&](const Scores& sample) { return sample.at(key); });
+    std::vector<double> values = mapped(samples, [&](const Scores& sample) { return sample.at(key); });
     std::ranges::sort(values);
     return values;
 }
@@ -93,8 +90,7 @@ double twoSidedP(const std::vector<double>& sorted) {
 } // namespace
 
 Scores meanScores(SeedSheets seeds) {
-    std::vector<Scores> all(seeds.size());
-    std::ranges::transform(seeds, all.begin(), &ScoreSheet::corpus);
+    const std::vector<Scores> all = mapped(seeds, &ScoreSheet::corpus);
     return meanOf(all);
 }
 

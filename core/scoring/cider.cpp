@@ -1,5 +1,6 @@
 #include "scoring/cider.h"
 
+#include "support/lists.h"
 #include "support/parallel.h"
 
 #include <algorithm>
@@ -67,11 +68,8 @@ CiderD::Norms CiderD::inverseNorms(const Ngrams& sentence) const {
 }
 
 double CiderD::score(std::span<const WordId> candidate, std::span<const WordIds> references) const {
-    std::vector<Ngrams> counted;
-    counted.reserve(references.size());
-    for (const WordIds& reference : references) {
-        counted.push_back(count(reference));
-    }
+    const std::vector<Ngrams> counted =
+        mapped(references, [&](const WordIds& reference) { return count(reference); });
     return score(count(candidate), counted);
 }
 

@@ -78,7 +78,7 @@ Annotations readScoredFile(const DataSource& source, std::vector<std::string>& w
     RecipePart part = proposals.front().part;
     part.name = formatName(proposals.front().format);
     if (source.holdsResults) {
-        std::ranges::copy(proposals.front().notes, std::back_inserter(warnings));
+        append(warnings, proposals.front().notes);
     }
     return readPart(part, source.path, source, {.forScores = true});
 }
@@ -183,12 +183,8 @@ std::vector<CaptionRecord> readResults(DataSource source, std::vector<std::strin
     source.holdsResults = true;
     const fs::path& file = source.path;
     std::vector<CaptionRecord> results = readReferences(source, warnings);
-    std::vector<std::string> repeated;
-    for (const CaptionRecord& result : results) {
-        if (result.captions.size() > 1) {
-            repeated.push_back(result.id);
-        }
-    }
+    const auto isRepeated = [](const CaptionRecord& result) { return result.captions.size() > 1; };
+    const std::vector<std::string> repeated = mapped(filtered(results, isRepeated), &CaptionRecord::id);
     if (!repeated.empty()) {
         throw InputError(file, "has repeated ids: more than one caption for " + describeImages(repeated) +
                                    ", where results need exactly one");
@@ -204,21 +200,16 @@ std::string describeImages(const std::vector<std::string>& ids) {
 }
 
 std::vector<std::vector<std::string>> captionsOf(const std::vector<CaptionRecord>& records) {
-    std::vector<std::vector<std::string>> captions(records.size());
-    std::ranges::transform(records, captions.begin(), &CaptionRecord::captions);
-    return captions;
+    return mapped(records, &CaptionRecord::captions);
 }
 
 std::vector<CaptionRecord> referencesFor(const std::vector<CaptionRecord>& results,
                                          const fs::path& resultsFile,
                                          const std::vector<CaptionRecord>& references,
                                          std::vector<std::string>& warnings) {
-    std::vector<ImageNames> names(references.size());
-    std::ranges::transform(references, names.begin(), [](const CaptionRecord& one) {
-        return ImageNames{one.id, one.fileName, one.number};
-    });
-    std::vector<std::string> ids(results.size());
-    std::ranges::transform(results, ids.begin(), &CaptionRecord::id);
+    std::vector<ImageNames> names = mapped(
+        references, [](const CaptionRecord& one) { return ImageNames{one.id, one.fileName, one.number}; });
+    const std::vector<std::string> ids = mapped(results, &CaptionRecord::id);
     const std::vector<std::optional<std::size_t>> places =
         ItemFinder(std::move(names)).findAll(ids, warnings);
     std::vector<CaptionRecord> matched;

@@ -29,7 +29,7 @@ bool isFunctionWord(std::string_view word) {
 bool addSynsets(std::vector<Synset>& synsets, std::string_view lemma) {
     const std::size_t before = synsets.size();
     for (const WordClass wordClass : wordClasses) {
-        std::ranges::copy(WordNet::installed().synsets(lemma, wordClass), std::back_inserter(synsets));
+        append(synsets, WordNet::installed().synsets(lemma, wordClass));
     }
     return synsets.size() > before;
 }

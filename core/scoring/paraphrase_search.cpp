@@ -8,19 +8,14 @@ namespace {
 
 std::vector<fs::path> foldersIn(const char* variable) {
     const std::string list = environmentVariable(variable);
-    std::vector<fs::path> folders;
-    for (const std::string_view folder : splitAt(list, ':')) {
-        if (!folder.empty()) {
-            folders.emplace_back(folder);
-        }
-    }
-    return folders;
+    const auto folders = filtered(splitAt(list, ':'), std::not_fn(&std::string_view::empty));
+    return {folders.begin(), folders.end()};
 }
 
 /// The roots of the Python installations that the user is likely to mean, the active one first.
 std::vector<fs::path> pythonPrefixes() {
     std::vector<fs::path> prefixes = foldersIn("VIRTUAL_ENV");
-    std::ranges::copy(foldersIn("CONDA_PREFIX"), std::back_inserter(prefixes));
+    append(prefixes, foldersIn("CONDA_PREFIX"));
     for (const fs::path& programs : foldersIn("PATH")) {
         prefixes.push_back((programs / "..").lexically_normal());
     }

@@ -2,7 +2,6 @@
 
 #include "scoring/bleu.h"
 #include "scoring/meteor.h"
-#include "support/indices.h"
 
 #include <algorithm>
 #include <stdexcept>
@@ -56,11 +55,7 @@ const std::string& mainKey(const Scores& scores) {
 
 std::vector<std::string> orderedKeys(const Scores& scores) {
     const std::array families{bleuTally, meteorKey, rougeKey, ciderKey, officialSpiceKey};
-    std::vector<std::string> keys;
-    keys.reserve(scores.size());
-    for (const auto& [key, value] : scores) {
-        keys.push_back(key);
-    }
+    std::vector<std::string> keys = mapped(scores, &Scores::value_type::first);
     std::ranges::stable_sort(keys, {}, [&](const std::string& key) {
         const auto startsKey = [&](const std::string& family) { return key.starts_with(family); };
         return std::pair(std::ranges::find_if(families, startsKey) - families.begin(),

@@ -194,7 +194,7 @@ struct CaptionScorer::State {
         }
         if (wants(Metric::Spice)) {
             tallyNames.push_back(nativeSpiceKey);
-            std::ranges::copy(std::views::keys(spiceBreakdown), std::back_inserter(tallyNames));
+            append(tallyNames, std::views::keys(spiceBreakdown));
         }
     }
 
@@ -267,11 +267,8 @@ ScoreSheet CaptionScorer::score(const std::vector<Tokens>& captions, const Job& 
         state_->scoreNgrams(image, captions[image], sheet);
         job.advance("Scoring", ++done, std::ssize(captions));
     });
-    std::vector<Tokens> ofGroups;
-    ofGroups.reserve(state_->groups.size());
-    for (const std::size_t image : state_->imageOfGroup) {
-        ofGroups.push_back(captions[image]);
-    }
+    const std::vector<Tokens> ofGroups =
+        mapped(state_->imageOfGroup, [&](const std::size_t image) { return captions[image]; });
     if (state_->wants(Metric::Meteor)) {
         state_->scoreMeteor(ofGroups, sheet, job);
     }

@@ -76,9 +76,8 @@ struct Scene {
             }
         }
         for (const SceneGraph& graph : graphs) {
-            std::vector<std::size_t> places(graph.objects.size());
-            std::ranges::transform(graph.objects, places.begin(),
-                                   [&](const std::string& lemma) { return placeOf(*wordFor(lemma)); });
+            const std::vector<std::size_t> places =
+                mapped(graph.objects, [&](const std::string& lemma) { return placeOf(*wordFor(lemma)); });
             for (const SceneGraph::Attribute& attribute : graph.attributes) {
                 merge(attributes, wordFor(attribute.name), places[attribute.object]);
             }
@@ -90,7 +89,7 @@ struct Scene {
 
     std::size_t placeOf(const ComparableWord& word) const {
         const auto holdsWord = [&](const Tuple& object) {
-            return std::ranges::count(object.name, word.spelling, &ComparableWord::spelling) > 0;
+            return contains(object.name, word.spelling, &ComparableWord::spelling);
         };
         return static_cast<std::size_t>(std::ranges::find_if(objects, holdsWord) - objects.begin());
     }

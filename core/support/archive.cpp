@@ -1,7 +1,6 @@
 #include "support/archive.h"
 
 #include "support/error.h"
-#include "support/strings.h"
 
 #include <archive.h>
 #include <archive_entry.h>

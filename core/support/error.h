@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <stdexcept>
 #include <string>
 
@@ -21,5 +22,12 @@ class Cancelled : public std::runtime_error {
 public:
     Cancelled() : std::runtime_error("cancelled") {}
 };
+
+/// What to tell the user: its message without LibTorch's stack trace, and advice if memory ran out.
+std::string failureText(const std::exception& error);
+
+/// For work that the caller can do without: an InputError becomes a warning, or a line of the debugging log.
+void warnOfInputError(const std::function<void()>& work);
+void ignoreInputError(const std::function<void()>& work);
 
 } // namespace crosscap

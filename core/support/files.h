@@ -7,6 +7,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace crosscap {
 
@@ -30,6 +31,9 @@ fs::path userCacheFolder();
 
 /// `$XDG_CONFIG_HOME/crosscap`. It may not exist yet.
 fs::path userConfigFolder();
+
+/// The names of those in `parent` that have this file and are not hidden, in order.
+std::vector<std::string> foldersHolding(const fs::path& parent, const fs::path& file);
 
 /// Throws InputError unless `name` can be one file name. `kind` ("run", "domain") goes into the message.
 void checkName(std::string_view kind, const std::string& name);
@@ -96,6 +100,14 @@ public:
 private:
     std::string_view bytes_;
 };
+
+// Reading a mapped file leaves all of it in the process's memory, and a model's file is larger than all else.
+// These two take parts of a MappedFile's bytes, and no other memory.
+/// Lets the system have the pages back. They are read again if they are used again.
+void releasePages(std::string_view mapped);
+
+/// hash64, releasing the pages as it goes.
+std::uint64_t hashMapped(std::string_view mapped, std::uint64_t seed);
 
 /// An exclusive lock between threads and processes. The system drops it when its holder dies.
 class FileLock {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "support/error.h"
+#include "support/lists.h"
 
 #include <cstdint>
 #include <functional>

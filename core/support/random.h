@@ -1,6 +1,6 @@
 #pragma once
 
-#include "support/indices.h"
+#include "support/lists.h"
 
 #include <cmath>
 #include <cstdint>

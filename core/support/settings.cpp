@@ -4,7 +4,6 @@
 #include "support/strings.h"
 
 #include <fmt/format.h>
-#include <spdlog/spdlog.h>
 
 #include <algorithm>
 #include <array>
@@ -160,7 +159,7 @@ SettingValue SettingSpec::checked(const SettingValue& value) const {
     }
     if (!choices.empty()) {
         converted = lowerAscii(trimmed(std::get<std::string>(*converted)));
-        if (std::ranges::count(choices, std::get<std::string>(*converted)) == 0) {
+        if (!contains(choices, std::get<std::string>(*converted))) {
             throw refuse("one of " + joined(choices, ", "));
         }
     }
@@ -215,14 +214,6 @@ const SettingSpec& findSetting(const std::vector<SettingSpec>& specs, const std:
     throw InputError(fmt::format("there is no setting '{}'; {}", key, settingHint(specs, key)));
 }
 
-bool warnIfRetired(const std::string& key) {
-    const bool retired = key == "adversarial.word_prior" || key == "adversarial.grounding";
-    if (retired) {
-        spdlog::warn("{} is ignored: adversarial.teacher_forcing has taken its place", key);
-    }
-    return retired;
-}
-
 Settings overlaid(Settings below, const Settings& above) {
     for (const auto& [key, value] : above) {
         below[key] = value;
@@ -243,6 +234,43 @@ Settings impliedBy(const Settings& layer, const std::vector<SettingSpec>& specs)
 
 Settings layered(const Settings& below, const Settings& above, const std::vector<SettingSpec>& specs) {
     return overlaid(overlaid(below, impliedBy(above, specs)), above);
+}
+
+std::string overruling(const SettingSpec& spec, const Settings& others,
+                       const std::vector<SettingSpec>& specs) {
+    for (const auto& [key, needed] : spec.implied) {
+        if (others.contains(key) && findSetting(specs, key).checked(others.at(key)) != needed) {
+            return fmt::format("it needs {} = {}, and that is {}", key, settingText(needed),
+                               settingText(others.at(key)));
+        }
+    }
+    return {};
+}
+
+Settings withImplied(const Settings& given, const std::vector<SettingSpec>& specs) {
+    Settings whole = layered({}, given, specs);
+    for (const SettingSpec& spec : specs) {
+        if (const std::string reason = overruling(spec, whole, specs);
+            given.contains(spec.key) && !reason.empty()) {
+            throw InputError(spec.key + " has no effect: " + reason);
+        }
+    }
+    return whole;
+}
+
+Settings checkedSettings(Settings given, const std::vector<SettingSpec>& specs) {
+    for (auto& [key, value] : given) {
+        value = findSetting(specs, key).checked(value);
+    }
+    return given;
+}
+
+Settings defaultsOf(const std::vector<SettingSpec>& specs) {
+    Settings values;
+    for (const SettingSpec& spec : specs) {
+        values[spec.key] = spec.defaultValue;
+    }
+    return values;
 }
 
 std::pair<std::string, SettingValue> parseAssignment(const std::string& assignment) {

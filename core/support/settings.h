@@ -1,5 +1,7 @@
 #pragma once
 
+#include "support/lists.h"
+
 #include <cstdint>
 #include <deque>
 #include <map>
@@ -121,9 +123,6 @@ std::vector<SettingSpec> describeOptions() {
 /// Throws InputError, with the nearest key, if `specs` lacks `key`.
 const SettingSpec& findSetting(const std::vector<SettingSpec>& specs, const std::string& key);
 
-/// Whether `key` is of a setting that stored files may hold, but that no longer exists. Warns if so.
-bool warnIfRetired(const std::string& key);
-
 Settings overlaid(Settings below, const Settings& above);
 
 /// What the keys of `layer` imply for keys that it lacks.
@@ -131,6 +130,16 @@ Settings impliedBy(const Settings& layer, const std::vector<SettingSpec>& specs)
 
 /// `above`, with all that it implies, over `below`: a flag's train.epochs beats a file's train.steps.
 Settings layered(const Settings& below, const Settings& above, const std::vector<SettingSpec>& specs);
+
+/// Why `spec` has no effect beside `others`, which overrule what it implies. Empty if they do not.
+std::string overruling(const SettingSpec& spec, const Settings& others,
+                       const std::vector<SettingSpec>& specs);
+/// `given`, with all that it implies. Throws InputError if one of its settings overrules another.
+Settings withImplied(const Settings& given, const std::vector<SettingSpec>& specs);
+
+/// Each in the type of its spec. Throws InputError for an unknown key or a bad value.
+Settings checkedSettings(Settings given, const std::vector<SettingSpec>& specs);
+Settings defaultsOf(const std::vector<SettingSpec>& specs);
 
 /// Splits `KEY=VALUE`. The value stays text until SettingSpec::checked gives it its type.
 std::pair<std::string, SettingValue> parseAssignment(const std::string& assignment);

@@ -1,11 +1,11 @@
 #include "support/settings_file.h"
 
-#include "support/json.h"
 #include "support/settings_toml.h"
 #include "support/strings.h"
 #include "support/text_file.h"
 
 #include <fmt/core.h>
+#include <spdlog/spdlog.h>
 
 namespace crosscap {
 namespace {
@@ -18,7 +18,9 @@ void visitTable(const toml::table& table, const std::string& prefix, const fs::p
             visitTable(*section, key + '.', file, take);
             continue;
         }
-        if (warnIfRetired(key)) {
+        // Workspaces, experiments and sweeps of release 0.1 may hold these two.
+        if (key == "adversarial.word_prior" || key == "adversarial.grounding") {
+            spdlog::warn("{} is ignored: adversarial.teacher_forcing has taken its place", key);
             continue;
         }
         try {
@@ -45,11 +47,8 @@ SettingValue settingFromToml(const toml::node& node, const std::string& key) {
         return text->get();
     }
     if (const auto* array = node.as_array()) {
-        std::vector<std::string> items;
-        for (const toml::node& item : *array) {
-            items.push_back(settingText(settingFromToml(item, key)));
-        }
-        return items;
+        return mapped(*array,
+                      [&](const toml::node& item) { return settingText(settingFromToml(item, key)); });
     }
     throw InputError(key + " must be a number, text in quotes, true, false or a list of those");
 }
@@ -85,7 +84,7 @@ Settings readSettingsFile(const fs::path& file, const std::vector<SettingSpec>& 
 
 std::string settingsToToml(const Settings& settings) {
     // JSON's scalars and lists are valid TOML, and its numbers are the shortest that read back the same.
-    const Json values = settingsToJson(settings);
+    const Json values = settings;
     std::map<std::string, std::string> sections;
     for (const auto& [key, value] : values.items()) {
         const std::size_t dot = key.rfind('.');
@@ -99,30 +98,19 @@ std::string settingsToToml(const Settings& settings) {
     return text;
 }
 
-Json settingsToJson(const Settings& settings) {
-    Json object = Json::object();
-    for (const auto& [key, value] : settings) {
-        object[key] = std::visit([](const auto& held) { return Json(held); }, value);
-    }
-    return object;
-}
-
-Settings settingsFromJson(const Json& object) {
-    Settings settings;
-    for (const auto& [key, value] : object.items()) {
-        if (value.is_boolean()) {
-            settings[key] = value.get<bool>();
-        } else if (value.is_number_integer()) {
-            settings[key] = value.get<std::int64_t>();
-        } else if (value.is_number()) {
-            settings[key] = value.get<double>();
-        } else if (value.is_array()) {
-            settings[key] = value.get<std::vector<std::string>>();
-        } else {
-            settings[key] = value.get<std::string>();
-        }
-    }
-    return settings;
-}
-
 } // namespace crosscap
+
+void nlohmann::adl_serializer<crosscap::SettingValue>::from_json(const json& stored,
+                                                                 crosscap::SettingValue& value) {
+    if (stored.is_boolean()) {
+        value = stored.get<bool>();
+    } else if (stored.is_number_integer()) {
+        value = stored.get<std::int64_t>();
+    } else if (stored.is_number()) {
+        value = stored.get<double>();
+    } else if (stored.is_array()) {
+        value = stored.get<std::vector<std::string>>();
+    } else {
+        value = stored.get<std::string>();
+    }
+}

@@ -1,9 +1,8 @@
 #pragma once
 
 #include "support/files.h"
+#include "support/json.h"
 #include "support/settings.h"
-
-#include <nlohmann/json_fwd.hpp>
 
 namespace crosscap {
 
@@ -14,7 +13,12 @@ Settings readSettingsFile(const fs::path& file, const std::vector<SettingSpec>& 
 /// TOML that readSettingsFile reads back as `settings`.
 std::string settingsToToml(const Settings& settings);
 
-nlohmann::json settingsToJson(const Settings& settings);
-Settings settingsFromJson(const nlohmann::json& object);
-
 } // namespace crosscap
+
+template <>
+struct nlohmann::adl_serializer<crosscap::SettingValue> {
+    static void to_json(json& stored, const crosscap::SettingValue& value) {
+        std::visit([&](const auto& held) { stored = held; }, value);
+    }
+    static void from_json(const json& stored, crosscap::SettingValue& value);
+};

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "support/lists.h"
+
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -28,5 +30,17 @@ std::string choiceHint(std::string_view word, const std::vector<std::string>& ca
 
 /// Empty when unset.
 std::string environmentVariable(const char* name);
+
+/// Without white space at its ends, and with one space for each run of it that holds a line break.
+std::string onOneLine(std::string_view text);
+
+/// `stem`, or else the first of "stem-2", "stem-3" and so on that is not taken.
+inline std::string freeName(const std::string& stem, const std::vector<std::string>& taken) {
+    std::string name = stem;
+    for (int number = 2; contains(taken, name); ++number) {
+        name = stem + '-' + std::to_string(number);
+    }
+    return name;
+}
 
 } // namespace crosscap

@@ -2,7 +2,6 @@
 #include "sweeps/sweep.h"
 #include "training/experiment.h"
 #include "training/guarded_splits.h"
-#include "training/later_settings.h"
 #include "training/run_inputs.h"
 #include "training/word_limits.h"
 
@@ -34,7 +33,7 @@ public:
         const std::vector<std::string> earlier = plannedRunNames(workspace, plan.name);
         const bool reuse = readOptions<SweepOptions>(plan.options).reuse;
         for (const std::string& name : runNames(workspace)) {
-            const bool own = name.starts_with(plan.name + '-') || std::ranges::count(earlier, name) > 0;
+            const bool own = name.starts_with(plan.name + '-') || contains(earlier, name);
             if (own || reuse) {
                 offer(name, own);
             }
@@ -60,14 +59,12 @@ private:
     }
 
     void offer(const std::string& name, bool own) {
-        try {
+        warnOfInputError([&] {
             const Run run = Run::open(survey_.workspace(), name);
             if (own || run.status().state == RunState::Finished) {
                 stored_[identityWithoutLimits(run.settings())].push_back(run);
             }
-        } catch (const InputError& error) {
-            spdlog::warn("{}", error.what());
-        }
+        });
     }
 
     bool hasLimitsOf(const Run& run, const Settings& wanted) {
@@ -85,7 +82,7 @@ private:
             guarded_.emplace(key, guardSplits(survey_, run.settings()).splits);
         }
         RunSplits recorded = run.splits();
-        return std::ranges::all_of(trainedDomains(run.settings()), [&](const std::string& name) {
+        return std::ranges::all_of(trainedDomains(run), [&](const std::string& name) {
             return recorded[name].train == guarded_.at(key).at(name).train;
         });
     }

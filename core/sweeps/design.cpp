@@ -26,7 +26,7 @@ SweepVariant readVariant(const toml::table& table, const fs::path& file,
                          const std::vector<SweepVariant>& earlier) {
     SweepVariant variant;
     const auto isEarlier = [&](const std::string& name) {
-        return std::ranges::count(earlier, name, &SweepVariant::name) > 0;
+        return contains(earlier, name, &SweepVariant::name);
     };
     forEachSetting(table, file, [&](const std::string& key, const toml::node& node) {
         const SettingValue value = settingFromToml(node, key);
@@ -86,10 +86,8 @@ void SweepDesign::vary(const std::string& assignment) {
     const auto [key, list] = parseAssignment(assignment);
     const SettingSpec& spec = findSetting(allSettings(), key);
     const std::string text = settingText(list);
-    varied[key].clear();
-    for (const std::string_view item : splitAt(text, ',')) {
-        varied[key].push_back(spec.checked(std::string(trimmed(item))));
-    }
+    varied[key] = mapped(splitAt(text, ','),
+                         [&](std::string_view item) { return spec.checked(std::string(trimmed(item))); });
 }
 
 void SweepDesign::overrideWith(const SweepDesign& flags) {

@@ -92,13 +92,12 @@ TrialWatch::TrialWatch(const Workspace& workspace, const Sweep& sweep, const Swe
 void TrialWatch::judge(std::int64_t step, std::int64_t totalSteps) {
     std::vector<ValidationCurve> others;
     for (const SweepRun& other : sweep_.runs) {
-        try {
+        // another's damage must not end this trial
+        warnOfInputError([&] {
             if (other.name != run_ && fs::exists(workspace_.runsFolder() / other.name)) {
                 others.push_back(validationCurveOf(Run::open(workspace_, other.name)));
             }
-        } catch (const InputError& error) {
-            spdlog::warn("{}", error.what()); // another's damage must not end this trial
-        }
+        });
     }
     if (isBehind(validationCurveOf(Run::open(workspace_, run_)), others, totalSteps)) {
         spdlog::info("{} is behind most trials at step {}, and stops", run_, step);

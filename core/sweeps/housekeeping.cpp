@@ -9,7 +9,6 @@
 #include "training/run_inputs.h"
 
 #include <fmt/core.h>
-#include <spdlog/spdlog.h>
 
 #include <random>
 
@@ -20,7 +19,7 @@ namespace {
 fs::path keptFolder(const Workspace& workspace, Kept kind, const std::string& name) {
     const bool isRun = kind == Kept::Run;
     const std::vector<std::string> names = isRun ? runNames(workspace) : sweepNames(workspace);
-    if (std::ranges::count(names, name) == 0) {
+    if (!contains(names, name)) {
         throw InputError(workspace.folder(), fmt::format("has no {} '{}'{}", isRun ? "run" : "sweep", name,
                                                          choiceHint(name, names)));
     }
@@ -32,11 +31,7 @@ template <class Open>
 auto openEach(const Workspace& workspace, const std::vector<std::string>& names, Open open) {
     std::vector<decltype(open(workspace, ""))> opened;
     for (const std::string& name : names) {
-        try {
-            opened.push_back(open(workspace, name));
-        } catch (const InputError& error) {
-            spdlog::debug("{}", error.what());
-        }
+        ignoreInputError([&] { opened.push_back(open(workspace, name)); });
     }
     return opened;
 }
@@ -55,11 +50,10 @@ std::vector<Run> runsStartingFrom(const Workspace& workspace, const std::string&
 std::vector<Sweep> sweepsUsing(const Workspace& workspace, Kept kind, const std::string& name) {
     std::vector<Sweep> sweeps = openEach(workspace, sweepNames(workspace), openSweep);
     std::erase_if(sweeps, [&](const Sweep& sweep) {
-        return kind == Kept::Sweep
-                   ? std::ranges::count(readOptions<SweepOptions>(sweep.options).tuned, name) == 0
-                   : std::ranges::none_of(sweep.runs, [&](const SweepRun& run) {
-                         return run.name == name || originOf(run.settings) == name;
-                     });
+        return kind == Kept::Sweep ? !contains(readOptions<SweepOptions>(sweep.options).tuned, name)
+                                   : std::ranges::none_of(sweep.runs, [&](const SweepRun& run) {
+                                         return run.name == name || originOf(run.settings) == name;
+                                     });
     });
     return sweeps;
 }
@@ -73,11 +67,7 @@ void checkIsIdle(const fs::path& folder) {
 void checkIsIdle(const Sweep& sweep) {
     checkIsIdle(sweep.folder);
     bool queued = false;
-    try {
-        queued = isQueuedOnSlurm(sweep);
-    } catch (const InputError& noSlurmHere) {
-        spdlog::debug("{}", noSlurmHere.what());
-    }
+    ignoreInputError([&] { queued = isQueuedOnSlurm(sweep); });
     if (queued) {
         throw InputError(sweep.folder, "has jobs on Slurm. Cancel them, or wait for their end");
     }
@@ -213,12 +203,12 @@ void renameKept(const Workspace& workspace, Kept kind, const std::string& name, 
 
 std::vector<std::string> dependentsOf(const Workspace& workspace, Kept kind, const std::string& name) {
     keptFolder(workspace, kind, name);
-    std::vector<std::string> sentences;
-    for (const Run& run : kind == Kept::Run ? runsStartingFrom(workspace, name) : std::vector<Run>()) {
-        sentences.push_back(fmt::format(
-            "The run '{}' starts from it. That keeps its own checkpoints, but cannot be trained again.",
-            run.name()));
-    }
+    std::vector<std::string> sentences = mapped(
+        kind == Kept::Run ? runsStartingFrom(workspace, name) : std::vector<Run>(), [&](const Run& run) {
+            return fmt::format(
+                "The run '{}' starts from it. That keeps its own checkpoints, but cannot be trained again.",
+                run.name());
+        });
     for (const Sweep& sweep : sweepsUsing(workspace, kind, name)) {
         sentences.push_back(
             kind == Kept::Run
@@ -237,9 +227,7 @@ std::vector<std::string> runsOnlyOf(const Workspace& workspace, const std::strin
             const auto named = readOptions<ExperimentOptions>(run.settings);
             const bool madeBySweep = run.name.find(fmt::format("-{}-{}-s{}-", named.target, named.method,
                                                                named.seed)) != std::string::npos;
-            const auto goesToo = [&](const Run& follower) {
-                return std::ranges::count(only, follower.name()) > 0;
-            };
+            const auto goesToo = [&](const Run& follower) { return contains(only, follower.name()); };
             if (madeBySweep && fs::exists(workspace.runsFolder() / run.name) &&
                 sweepsUsing(workspace, Kept::Run, run.name).size() == 1 &&
                 std::ranges::all_of(runsStartingFrom(workspace, run.name), goesToo)) {
@@ -261,8 +249,7 @@ void deleteKept(const Workspace& workspace, Kept kind, const std::string& name, 
         checkIsIdle(workspace.runsFolder() / run);
         for (const Run& follower : runsStartingFrom(workspace, run)) {
             // One of release 0.1 learns here what its origin trained on, which it must never be scored on.
-            if (dataStanding(survey, follower);
-                !readInputs(follower) && std::ranges::count(runs, follower.name()) == 0) {
+            if (dataStanding(survey, follower); !readInputs(follower) && !contains(runs, follower.name())) {
                 throw InputError(fmt::format(
                     "only '{}' records what the run '{}' has seen in training; delete that one first", run,
                     follower.name()));

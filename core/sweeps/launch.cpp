@@ -1,6 +1,6 @@
 #include "sweeps/launch.h"
 
-#include "support/failure_text.h"
+#include "support/error.h"
 #include "support/hash.h"
 #include "support/parallel.h"
 #include "support/process.h"
@@ -210,7 +210,7 @@ SweepProgress sweepProgress(const Workspace& workspace, const Sweep& sweep, cons
             ++progress.done;
             continue;
         }
-        if (std::ranges::count(progress.unfinishedRoots, run.root) == 0) {
+        if (!contains(progress.unfinishedRoots, run.root)) {
             progress.unfinishedRoots.push_back(run.root);
         }
         if (const std::optional<std::string> failure = readFailure(sweep, run.name)) {
@@ -244,7 +244,7 @@ std::vector<std::string> workerCommand(const Workspace& workspace, const Sweep& 
 bool workOnSweep(const Workspace& workspace, const Sweep& sweep, const std::string& name, WorkScope scope,
                  const Job& job) {
     const auto chosenBy = scope == WorkScope::Run ? &SweepRun::name : &SweepRun::root;
-    if (std::ranges::count(sweep.runs, name, chosenBy) == 0) {
+    if (!contains(sweep.runs, name, chosenBy)) {
         throw InputError(sweep.folder, fmt::format("plans no run '{}'{}", name,
                                                    scope == WorkScope::Run ? "" : " that starts on its own"));
     }

@@ -88,6 +88,7 @@ public:
 private:
     struct Planned {
         Settings resolved;
+        RunPlan plan;
         std::vector<std::size_t> runs; ///< in the sweep, for each seed
     };
 
@@ -100,8 +101,7 @@ private:
         }
         // With named sources, the other domains are the targets, if there are any.
         Names others = workspace_.domainNames();
-        std::erase_if(
-            others, [&](const std::string& name) { return std::ranges::count(options_.sources, name) > 0; });
+        std::erase_if(others, [&](const std::string& name) { return contains(options_.sources, name); });
         return others.empty() ? workspace_.domainNames() : others;
     }
 
@@ -110,11 +110,6 @@ private:
                                               : options_.sources;
         pool = pool.empty() ? possibleSources(workspace_) : pool;
         std::erase(pool, target);
-        const auto usesSources = [](const std::string& method) { return needsSources({{"method", method}}); };
-        if (pool.empty() &&
-            (options_.methods.empty() || std::ranges::any_of(options_.methods, usesSources))) {
-            throw InputError(fmt::format("the target {} leaves no source to train on", target));
-        }
         std::vector<Names> choices;
         for (const std::string& text : options_.sourceCounts) {
             const std::int64_t count = parseInteger(text).value_or(0);
@@ -138,8 +133,7 @@ private:
         if (found == design_.tuned.end() || found->method != method) {
             return {};
         }
-        if (std::ranges::count(found->seenDomains, target) > 0 &&
-            std::ranges::count(options_.oracle, target) == 0) {
+        if (contains(found->seenDomains, target) && !contains(options_.oracle, target)) {
             options_.oracle.push_back(target);
             sweep_.options["oracle"] = options_.oracle;
         }
@@ -150,8 +144,6 @@ private:
         std::map<std::string, Planned> planned;
         for (const SweepVariant& variant :
              design_.variants.empty() ? std::vector<SweepVariant>(1) : design_.variants) {
-            Settings own = variant.settings;
-            own.insert(cell.begin(), cell.end());
             Settings chosen = overlaid(design_.settings, {{"target", target}, {"sources", sources}});
             chosen = layered(layered(chosen, cell, allSettings()), variant.settings, allSettings());
             chosen = layered(tunedSettings(chosen, target), chosen, allSettings());
@@ -163,9 +155,28 @@ private:
                 if (!variant.from.empty() && !planned.contains(variant.from)) {
                     throw InputError("the variant that it starts from is left out");
                 }
+                const Planned* parent = variant.from.empty() ? nullptr : &planned.at(variant.from);
+                Settings asTrained = chosen;
+                if (parent != nullptr) {
+                    chosen.merge(inheritedSettings(parent->resolved));
+                    asTrained = overlaid(chosen, {{"from", sweep_.runs[parent->runs.front()].name}});
+                }
+                const Experiment experiment = draftExperiment(workspace_, asTrained);
+                if (sources.empty() && !settingText(experiment.settings.at("sources")).empty()) {
+                    throw InputError(fmt::format("the target {} leaves no source to train on", target));
+                }
+                // A variant that serves several methods or models applies where it can, as the sweep does.
+                if (options_.methods.size() < 2 && options_.models.size() < 2) {
+                    experiment.refuseIdle(variant.settings);
+                }
+                // An idle setting, such as a threshold under xe, makes no run or row of its own.
+                const Settings own = overlaid(cell, variant.settings);
+                std::erase_if(chosen, [&](const auto& entry) {
+                    return own.contains(entry.first) && experiment.idle.contains(entry.first);
+                });
                 const Planned runs =
-                    addRuns(chosen, variant.from.empty() ? nullptr : &planned.at(variant.from));
-                addRows(variant.name, own, decoders, runs);
+                    addRuns({resolveExperiment(workspace_, chosen), experiment.plan}, parent);
+                addRows(variant.name, experiment.withoutIdle(own), decoders, runs);
                 planned[variant.name] = runs;
             } catch (const InputError& error) {
                 const auto named = readOptions<ExperimentOptions>(chosen);
@@ -177,12 +188,7 @@ private:
         }
     }
 
-    Planned addRuns(Settings chosen, const Planned* parent) {
-        if (parent != nullptr) {
-            const Settings inherited = inheritedSettings(parent->resolved);
-            chosen.insert(inherited.begin(), inherited.end());
-        }
-        Planned planned{resolveExperiment(workspace_, chosen)};
+    Planned addRuns(Planned planned, const Planned* parent) {
         const auto named = readOptions<ExperimentOptions>(planned.resolved);
         for (std::int64_t index = 0; index < options_.seeds; ++index) {
             SweepRun run{.settings = planned.resolved};
@@ -203,12 +209,9 @@ private:
 
     void addRows(const std::string& variant, Settings own, Names decoders, const Planned& planned) {
         const auto named = readOptions<ExperimentOptions>(planned.resolved);
-        // A setting that the method lacks, such as a threshold under xe, makes no row of its own.
-        std::erase_if(own, [&](const auto& entry) {
-            return entry.first == "method" || entry.first == "model" ||
-                   !planned.resolved.contains(entry.first);
-        });
-        const bool retrieving = retrieves(planned.resolved);
+        own.erase("method");
+        own.erase("model");
+        const bool retrieving = !planned.plan.hasCaptioner();
         if (retrieving) {
             decoders = {""};
         } else if (decoders.empty()) {

@@ -46,7 +46,7 @@ Report reportSweep(const Workspace& workspace, const Sweep& sweep, const Job& jo
     const SweepScores scores(workspace, sweep, job);
     for (const SweepRow& plan : sweep.rows) {
         report.rows.push_back({.plan = plan,
-                               .oracle = std::ranges::count(options.oracle, plan.target) > 0,
+                               .oracle = contains(options.oracle, plan.target),
                                .label = labelOf(plan, sweep.rows)});
     }
     scoreRows(report.rows, workspace, [&](std::size_t row) { return scores.of(sweep.rows[row]); }, job);
@@ -58,7 +58,7 @@ Report reportSweep(const Workspace& workspace, const Sweep& sweep, const Job& jo
         report.notes.push_back(
             fmt::format("With the best settings of the tunings {}.", joined(options.tuned, ", ")));
     }
-    std::ranges::copy(scores.notes(), std::back_inserter(report.notes));
+    append(report.notes, scores.notes());
     for (const std::string& refused : sweep.refused) {
         report.notes.push_back("Left out: " + refused);
     }
@@ -82,7 +82,7 @@ Json toJson(const Report& report) {
                                    {"sources", plan.sources},
                                    {"model", plan.model},
                                    {"method", plan.method},
-                                   {"settings", settingsToJson(plan.settings)},
+                                   {"settings", plan.settings},
                                    {"decoder", plan.decoder},
                                    {"seeds", row.runs.size()},
                                    {"label", row.label},

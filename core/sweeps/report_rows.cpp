@@ -1,21 +1,17 @@
 #include "sweeps/report_rows.h"
 
 #include "evaluation/evaluation_comparison.h"
-#include "inference/drafts.h"
-#include "methods/adaptation/options.h"
 #include "support/strings.h"
 #include "training/experiment.h"
 #include "training/pretrained_models.h"
 
 #include <fmt/core.h>
 
-#include <numeric>
-
 namespace crosscap {
 namespace {
 
 std::string selectionRule(const Run& run, Protocol protocol) {
-    if (!trainsCaptioner(run.settings())) {
+    if (!run.plan().trains()) {
         return "nothing is trained";
     }
     const std::string rule = settingText(run.settings().at("validation.select"));
@@ -24,8 +20,7 @@ std::string selectionRule(const Run& run, Protocol protocol) {
     const bool validated = std::ranges::any_of(run.splits(), [&](const auto& entry) {
         return (entry.first == named.target) == onTarget && !entry.second.val.empty();
     });
-    if (protocol == Protocol::Adaptation || rule == "last" || !validated ||
-        readOptions<FinetuneOptions>(run.settings()).pairs > 0) {
+    if (protocol == Protocol::Adaptation || rule == "last" || !validated || run.plan().targetPairs > 0) {
         return "last step";
     }
     return fmt::format("best {} validation {}", onTarget ? "target" : "source",
@@ -74,9 +69,7 @@ std::size_t baselineOf(const std::vector<ReportRow>& rows, const ReportRow& test
 }
 
 std::vector<const Evaluation*> pointersTo(const std::vector<Evaluation>& evaluations) {
-    std::vector<const Evaluation*> pointers(evaluations.size());
-    std::iota(pointers.begin(), pointers.end(), evaluations.data());
-    return pointers;
+    return mapped(evaluations, [](const Evaluation& evaluation) { return &evaluation; });
 }
 
 } // namespace
@@ -142,9 +135,7 @@ void scoreRows(std::vector<ReportRow>& rows, const Workspace& workspace,
             rows, [&](const ReportRow& other) { return other.hasImagesOf(rows[index]); });
         return std::pair(first, rows[index].gave);
     });
-    std::vector<ReportRow> grouped(rows.size());
-    std::ranges::transform(order, grouped.begin(), [&](std::size_t index) { return rows[index]; });
-    rows = std::move(grouped);
+    rows = mapped(order, [&](std::size_t index) { return rows[index]; });
     for (std::size_t index = 0; index < rows.size(); ++index) {
         job.advance("Testing the differences", static_cast<std::int64_t>(index), std::ssize(rows));
         ReportRow& row = rows[index];

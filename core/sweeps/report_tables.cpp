@@ -50,8 +50,8 @@ std::string line(std::vector<std::string> cells, std::string_view separator, Esc
 }
 
 std::vector<std::string> figureCells(const ReportRow& row, const std::vector<std::string>& keys) {
-    std::vector<std::string> cells(keys.size());
-    std::ranges::transform(keys, cells.begin(), [&](const std::string& key) { return scoreCell(row, key); });
+    std::vector<std::string> cells =
+        mapped(keys, [&](const std::string& key) { return scoreCell(row, key); });
     const auto lead = row.lead.find(row.mainKey);
     const bool tested = lead != row.lead.end();
     cells.insert(
@@ -94,7 +94,7 @@ TextRows rowCells(const Report& report, bool allScores) {
 
 /// Without those on columns that the table lacks.
 std::vector<std::string> notesFor(const Report& report, const std::vector<std::string>& header) {
-    const auto lacks = [&](const char* column) { return std::ranges::count(header, column) == 0; };
+    const auto lacks = [&](const char* column) { return !contains(header, column); };
     std::vector<std::string> notes = report.notes;
     std::erase_if(notes, [&](const std::string& note) {
         return note == controlsNote ? lacks("Shuffled") && lacks("Constant")
@@ -143,16 +143,11 @@ TextRows reportCells(const Report& report, const TableChoice& choice) {
             throw InputError(
                 fmt::format("the table has no column '{}'; it has {}", name, joined(header, ", ")));
         }
-        if (std::ranges::count(places, place) == 0) {
-            places.push_back(place);
-        }
+        appendOnce(places, place);
     }
-    TextRows rows(all.size());
-    for (std::size_t row = 0; row < all.size(); ++row) {
-        std::ranges::transform(places, std::back_inserter(rows[row]),
-                               [&](std::size_t place) { return all[row][place]; });
-    }
-    return rows;
+    return mapped(all, [&](const std::vector<std::string>& row) {
+        return mapped(places, [&](std::size_t place) { return row[place]; });
+    });
 }
 
 bool isTextColumn(const TextRows& rows, std::size_t column) {

@@ -6,11 +6,9 @@
 #include "sweeps/report_notes.h"
 #include "sweeps/report_rows.h"
 #include "training/experiment.h"
-#include "training/later_settings.h"
 #include "training/run_inputs.h"
 
 #include <fmt/core.h>
-#include <spdlog/spdlog.h>
 
 namespace crosscap {
 namespace {
@@ -57,14 +55,13 @@ std::optional<EvaluationRequest> requestBehind(const Run& run, const Evaluation&
 /// The same for runs that differ only in their seeds, and in those of the runs that they start from.
 std::string cohortOf(const Workspace& workspace, const Run& run, int depth = 0) {
     constexpr int longestChain = 50;
-    if (!run.settings().contains("method")) {
+    if (!run.plan().isExperiment()) {
         return run.name();
     }
     Settings settings = withLaterSettings(run.askedSettings());
     settings.erase("seed");
-    const std::string from = readOptions<ExperimentOptions>(settings).from;
-    if (!from.empty() && depth < longestChain && fs::exists(workspace.runsFolder() / from)) {
-        settings["from"] = cohortOf(workspace, Run::open(workspace, from), depth + 1);
+    if (const std::optional<Run> earlier = earlierRun(workspace, settings); earlier && depth < longestChain) {
+        settings["from"] = cohortOf(workspace, *earlier, depth + 1);
     }
     return identityOf(settings);
 }
@@ -103,9 +100,7 @@ public:
         });
         nameRows();
         noteUnequalSteps();
-        for (const Group& group : groups_) {
-            report_.rows.push_back(group.row);
-        }
+        report_.rows = mapped(groups_, &Group::row);
         scoreRows(
             report_.rows, survey_.workspace(), [&](std::size_t row) { return seedsOf(groups_[row]); },
             survey_.job());
@@ -117,7 +112,7 @@ public:
                              report_.unscored.size(), report_.unscored.front()));
         }
         report_.notes = notesOnRows(report_, "the target's test split unless a row says otherwise");
-        std::ranges::copy(notes_, std::back_inserter(report_.notes));
+        append(report_.notes, notes_);
         return std::move(report_);
     }
 
@@ -137,11 +132,7 @@ private:
         std::map<std::int64_t, Seed> seeds;
     };
 
-    void note(const std::string& text) {
-        if (std::ranges::count(notes_, text) == 0) {
-            notes_.push_back(text);
-        }
-    }
+    void note(const std::string& text) { appendOnce(notes_, text); }
 
     void readSweeps() {
         for (const std::string& name : sweepNames(survey_.workspace())) {
@@ -162,8 +153,7 @@ private:
     }
 
     void take(const Run& run) {
-        const RunState state = run.status().state;
-        if (state != RunState::Finished && !needsNoCheckpoint(state)) {
+        if (run.status().state != RunState::Finished) {
             return;
         }
         if (standingOf(survey_, run) == Standing::Changed) {
@@ -199,11 +189,11 @@ private:
         Group group{.images = images.text(),
                     .imageCount = evaluation.images.size(),
                     .settings = overlaid(withLaterSettings(run.askedSettings()), evaluation.decoding)};
-        const bool hasMethod = run.settings().contains("method");
         group.row.plan = {.target = evaluation.domain,
                           .sources = named.sources,
-                          .model = run.settings().contains("model") ? named.model : "",
-                          .method = hasMethod ? named.method : runStateName(run.status().state),
+                          .model = run.plan().hasCaptioner() ? named.model : "",
+                          .method =
+                              run.plan().isExperiment() ? named.method : run.stateName(RunState::Finished),
                           .settings = evaluation.decoding,
                           .decoder = evaluation.decoder};
         if (request.step) {
@@ -267,7 +257,7 @@ private:
                 plan.runs.push_back(seed.run.name());
             }
             const Settings own = ownSettings(group);
-            if (!group.settings.contains("method") || own.size() > mostNamedSettings) {
+            if (!group.seeds.begin()->second.run.plan().isExperiment() || own.size() > mostNamedSettings) {
                 plan.variant = sharedName(plan.runs);
             } else {
                 plan.settings = own;

@@ -52,8 +52,7 @@ void recordArrays(const Sweep& sweep, const std::vector<JobArray>& arrays) {
 }
 
 std::string idsOf(const std::vector<JobArray>& arrays) {
-    std::vector<std::string> ids(arrays.size());
-    std::ranges::transform(arrays, ids.begin(), &JobArray::id);
+    const std::vector<std::string> ids = mapped(arrays, &JobArray::id);
     return joined(ids, ",");
 }
 
@@ -73,7 +72,7 @@ bool isQueued(const JobArray& array) {
         spdlog::warn("squeue: {}", trimmed(queue.text));
         return true;
     }
-    return std::ranges::count(splitAt(queue.text, '\n'), array.id) > 0;
+    return contains(splitAt(queue.text, '\n'), array.id);
 }
 
 /// Slurm's own messages, such as why it killed the job. `task` is "ID_INDEX".
@@ -100,16 +99,14 @@ std::map<std::string, std::string> endStates(const JobArray& array) {
              {"squeue", "--all", "--noheader", "--array", "--states=all", "--format=%i|%T"},
              {"sacct", "--noheader", "--allocations", "--parsable2", "--format=JobID,State"}}) {
         command.push_back("--jobs=" + array.id);
-        try {
+        ignoreInputError([&] {
             const std::string answer = askAbout(array, std::move(command)).text;
             for (const std::string_view line : splitAt(answer, '\n')) {
                 if (const std::vector<std::string_view> fields = splitAt(line, '|'); fields.size() >= 2) {
                     states.emplace(trimmed(fields[0]), trimmed(fields[1]));
                 }
             }
-        } catch (const InputError& notInstalled) {
-            spdlog::debug("{}", notInstalled.what());
-        }
+        });
     }
     return states;
 }
@@ -145,11 +142,7 @@ std::size_t largestArray(const LaunchOptions& options) {
     });
     command.insert(command.end(), {"show", "config"});
     std::string config;
-    try {
-        config = runProgram(std::move(command)).text;
-    } catch (const InputError& notInstalled) {
-        spdlog::debug("{}", notInstalled.what());
-    }
+    ignoreInputError([&] { config = runProgram(std::move(command)).text; });
     const auto valueOf = [&](std::string_view key, std::int64_t usual) {
         const std::size_t start = config.find_first_of("0123456789", config.find(key));
         const std::size_t end = config.find_first_not_of("0123456789", start);

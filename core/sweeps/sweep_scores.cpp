@@ -7,17 +7,14 @@
 #include "training/run_inputs.h"
 
 #include <fmt/core.h>
-#include <spdlog/spdlog.h>
 
 namespace crosscap {
 
 SweepScores::SweepScores(const Workspace& workspace, const Sweep& sweep, const Job& job)
     : workspace_(workspace), sweep_(sweep), job_(job) {
-    try {
+    ignoreInputError([&] {
         isQueuedOnSlurm(sweep); // to learn why its jobs ended, while Slurm still knows
-    } catch (const InputError& noSlurmHere) {
-        spdlog::debug("{}", noSlurmHere.what());
-    }
+    });
     DataSurvey survey(workspace, job);
     std::size_t done = 0;
     for (const SweepRun& run : sweep.runs) {
@@ -52,13 +49,11 @@ SweepScores::SweepScores(const Workspace& workspace, const Sweep& sweep, const J
 }
 
 bool SweepScores::take(DataSurvey& survey, const SweepRun& wanted) {
-    if (!fs::exists(workspace_.runsFolder() / wanted.name)) {
+    const std::optional<Run> found = Run::find(workspace_, wanted.name);
+    if (!found || found->status().state != RunState::Finished) {
         return false;
     }
-    const Run run = Run::open(workspace_, wanted.name);
-    if (run.status().state != RunState::Finished) {
-        return false;
-    }
+    const Run& run = *found;
     const Standing standing = standingOf(survey, run);
     if (standing == Standing::Changed) {
         changedRuns_.push_back(run.name());
@@ -83,20 +78,13 @@ bool SweepScores::take(DataSurvey& survey, const SweepRun& wanted) {
 }
 
 void SweepScores::share(const Evaluation& evaluation) {
-    std::vector<std::string> ids(evaluation.images.size());
-    std::ranges::transform(evaluation.images, ids.begin(), &EvaluatedImage::id);
+    std::vector<std::string> ids = mapped(evaluation.images, &EvaluatedImage::id);
     std::ranges::sort(ids);
     SharedImages& shared = shared_.try_emplace(evaluation.domain, SharedImages{ids}).first->second;
     std::erase_if(shared.ids, [&](const std::string& id) { return !std::ranges::binary_search(ids, id); });
     shared.most = std::max(shared.most, ids.size());
     for (const std::string& text : evaluation.imageNotes) {
         note(evaluation.domain + ": " + text);
-    }
-}
-
-void SweepScores::note(const std::string& text) {
-    if (std::ranges::count(notes_, text) == 0) {
-        notes_.push_back(text);
     }
 }
 

@@ -26,7 +26,7 @@ private:
     /// Whether it has all its evaluations.
     bool take(DataSurvey& survey, const SweepRun& wanted);
     void share(const Evaluation& evaluation);
-    void note(const std::string& text);
+    void note(const std::string& text) { appendOnce(notes_, text); }
 
     const Workspace& workspace_;
     const Sweep& sweep_;

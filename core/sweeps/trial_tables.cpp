@@ -17,7 +17,7 @@ std::string valueText(const Trial& trial, const std::string& key, const std::str
 std::vector<std::vector<std::string>> trialCells(const TuningResult& tuning) {
     const std::vector<std::string> keys = tuning.searchedKeys();
     std::vector<std::vector<std::string>> rows{{"Trial", "State", "Steps", tuning.shownTitle()}};
-    std::ranges::copy(keys, std::back_inserter(rows[0]));
+    append(rows[0], keys);
     const int decimals = tuning.scoreKey == TuningResult::lossKey ? 3 : 1;
     for (std::size_t index = 0; index < tuning.trials.size(); ++index) {
         const Trial& trial = tuning.trials[index];
@@ -65,7 +65,7 @@ std::vector<std::string> tuningNotes(const TuningResult& tuning) {
         notes.push_back(fmt::format("{} of {} trials are not done. Run the tuning again to do them.", waiting,
                                     tuning.trials.size()));
     }
-    std::ranges::copy(tuning.failures, std::back_inserter(notes));
+    append(notes, tuning.failures);
     if (tuning.best) {
         std::string flags = tuning.rule == TuningRule::Oracle ? "Best (oracle):" : "Best:";
         for (const auto& [key, value] : tuning.trials[*tuning.best].settings) {

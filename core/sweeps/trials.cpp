@@ -1,18 +1,15 @@
 #include "sweeps/trials.h"
 
-#include "inference/drafts.h"
 #include "support/settings_file.h"
 #include "support/strings.h"
 #include "sweeps/early_stopping.h"
 #include "sweeps/failures.h"
 #include "sweeps/sweep_scores.h"
-#include "training/experiment.h"
 #include "training/exposure.h"
 #include "training/run_inputs.h"
 #include "training/run_options.h"
 
 #include <fmt/core.h>
-#include <spdlog/spdlog.h>
 
 #include <set>
 
@@ -43,22 +40,20 @@ TuningResult describe(const Sweep& sweep) {
 
 /// Fills in all but a score on another domain.
 void readTrial(DataSurvey& survey, const Sweep& sweep, const TuningResult& tuning, Trial& trial) {
-    if (!fs::exists(survey.workspace().runsFolder() / trial.run)) {
+    const std::optional<Run> run = Run::find(survey.workspace(), trial.run);
+    if (!run || standingOf(survey, *run) == Standing::Changed) {
         return;
     }
-    const Run run = Run::open(survey.workspace(), trial.run);
-    if (standingOf(survey, run) == Standing::Changed) {
-        return;
-    }
-    const RunStatus status = run.status();
+    const RunStatus status = run->status();
     trial.steps = status.step;
     trial.state = status.state == RunState::Finished  ? TrialState::Finished
                   : wasStoppedEarly(sweep, trial.run) ? TrialState::StoppedEarly
                                                       : TrialState::Waiting;
     if (tuning.rule == TuningRule::Sources && trial.state != TrialState::Waiting) {
-        const ValidationCurve curve = validationCurveOf(run);
+        const ValidationCurve curve = validationCurveOf(*run);
         if (curve.empty()) {
-            throw InputError(run.folder(), "has no validation score. Raise split.val, or leave out a source");
+            throw InputError(run->folder(),
+                             "has no validation score. Raise split.val, or leave out a source");
         }
         trial.score = std::abs(curve.rbegin()->second); // the curve holds a loss as its negative
     }
@@ -72,15 +67,13 @@ std::vector<std::string> domainsSeenBy(DataSurvey& survey, const TuningResult& t
     std::vector<std::string> seen = tuning.seenDomains;
     const std::vector<std::string> named = readOptions<SweepOptions>(design.options).targets;
     for (const std::string& target : named.empty() ? survey.workspace().domainNames() : named) {
-        try {
+        ignoreInputError([&] {
             if (exposureTo(survey, best, target).level != Protocol::Generalization ||
                 (tuning.rule != TuningRule::Sources &&
                  sharesPictures(survey, scored, firstIndices(survey.domain(scored)->items.size()), target))) {
                 seen.push_back(target);
             }
-        } catch (const InputError& unreadable) {
-            spdlog::debug("{}", unreadable.what());
-        }
+        });
     }
     return seen;
 }
@@ -95,9 +88,7 @@ std::string trialStateName(TrialState state) {
 std::vector<std::string> TuningResult::searchedKeys() const {
     std::set<std::string> keys;
     for (const Trial& trial : trials) {
-        for (const auto& [key, value] : trial.settings) {
-            keys.insert(key);
-        }
+        std::ranges::copy(trial.settings | std::views::keys, std::inserter(keys, keys.end()));
     }
     return {keys.begin(), keys.end()};
 }
@@ -148,7 +139,7 @@ Json toJson(const TuningResult& tuning) {
     Json trials = Json::array();
     for (const Trial& trial : tuning.trials) {
         trials.push_back({{"run", trial.run},
-                          {"settings", settingsToJson(trial.settings)},
+                          {"settings", trial.settings},
                           {"state", trialStateName(trial.state)},
                           {"steps", trial.steps},
                           {"score", trial.score ? Json(*trial.score) : Json()}});
@@ -158,7 +149,7 @@ Json toJson(const TuningResult& tuning) {
             {"oracle", tuning.rule == TuningRule::Oracle},
             {"score", tuning.scoreKey},
             {"scored_on", tuning.scoredOn},
-            {"best", tuning.best ? settingsToJson(tuning.trials[*tuning.best].settings) : Json()},
+            {"best", tuning.best ? Json(tuning.trials[*tuning.best].settings) : Json()},
             {"trials", std::move(trials)}};
 }
 
@@ -170,7 +161,7 @@ void takeTunedSettings(const Workspace& workspace, SweepDesign& design, const Jo
             throw InputError(sweep.folder, "is a sweep, and no tuning");
         }
         const TuningResult tuning = readTuning(workspace, sweep, job);
-        if (!tuning.best || std::ranges::count(tuning.trials, TrialState::Waiting, &Trial::state) > 0) {
+        if (!tuning.best || contains(tuning.trials, TrialState::Waiting, &Trial::state)) {
             throw InputError(sweep.folder, "is not done. Run the tune command with its name again");
         }
         design.tuned.push_back({tuning.method, tuning.target, domainsSeenBy(survey, tuning, sweep, design),

@@ -26,22 +26,16 @@ SettingValue draw(const SettingSpec& spec, Random random) {
     return spec.checked(fmt::format("{:.2g}", value)); // as one would type it
 }
 
-/// Whether `others` choose something under which the setting has no effect.
-bool isOverruled(const SettingSpec& spec, const Settings& others) {
-    return std::ranges::any_of(spec.implied, [&](const auto& needed) {
-        return others.contains(needed.first) && others.at(needed.first) != needed.second;
-    });
-}
-
 std::vector<SettingSpec> searchedSettings(const Workspace& workspace, const Settings& fixed) {
     const Settings decided = layered({}, fixed, allSettings());
-    std::vector<SettingSpec> specs = applicableSettings(workspace, fixed);
-    const auto named = readOptions<ExperimentOptions>(resolveExperiment(workspace, fixed));
+    const Experiment experiment = draftExperiment(workspace, fixed);
+    std::vector<SettingSpec> specs = experiment.specs;
+    const auto named = readOptions<ExperimentOptions>(experiment.settings);
     std::erase_if(specs, [&](const SettingSpec& spec) {
         // The network and its first training are another run's.
         const bool inherited = !named.from.empty() &&
                                (spec.key.starts_with("train.") || spec.key.starts_with(named.model + '.'));
-        return !spec.search || decided.contains(spec.key) || isOverruled(spec, decided) || inherited;
+        return !spec.search || decided.contains(spec.key) || experiment.idle.contains(spec.key) || inherited;
     });
     if (specs.empty()) {
         throw InputError(fmt::format(
@@ -49,15 +43,6 @@ std::vector<SettingSpec> searchedSettings(const Workspace& workspace, const Sett
             named.method));
     }
     return specs;
-}
-
-Settings withoutOverruled(Settings values, const std::vector<SettingSpec>& specs) {
-    for (const SettingSpec& spec : specs) {
-        if (isOverruled(spec, values)) {
-            values.erase(spec.key);
-        }
-    }
-    return values;
 }
 
 /// The defaults, then draws. One that the method refuses, or that has been made, does not count.
@@ -74,7 +59,7 @@ std::vector<SweepVariant> drawTrials(const Workspace& workspace, const Settings&
             values[spec.key] = attempt == 0 ? spec.defaultValue
                                             : draw(spec, Random(hash64(spec.key, options.seed), attempt));
         }
-        values = withoutOverruled(std::move(values), specs);
+        values = draftExperiment(workspace, overlaid(fixed, values)).withoutIdle(values);
         try {
             resolveExperiment(workspace, overlaid(fixed, values));
         } catch (const InputError&) {
@@ -90,7 +75,7 @@ std::vector<SweepVariant> drawTrials(const Workspace& workspace, const Settings&
 /// Makes the left-out source the trials' target, so that the split guard keeps it from them.
 void leaveOut(const std::string& source, Settings& fixed) {
     std::vector<std::string> sources = readOptions<ExperimentOptions>(fixed).sources;
-    if (std::ranges::count(sources, source) == 0) {
+    if (!contains(sources, source)) {
         throw InputError(fmt::format("the domain to leave out must be one of the sources ({}), not '{}'",
                                      joined(sources, ", "), source));
     }
@@ -106,9 +91,6 @@ void checkRule(const TuningOptions& options, const Settings& resolved) {
             "{} learns from the target, so no source can score it. Tune it with tune.select=oracle on "
             "one target, and use the result on others",
             named.method));
-    }
-    if (options.rule != TuningRule::LeftOut && !options.leftOut.empty()) {
-        throw InputError("tune.left_out needs tune.select=left-out");
     }
     if (options.rule == TuningRule::LeftOut && !named.from.empty()) {
         throw InputError(
@@ -157,13 +139,11 @@ Sweep planTuning(const Workspace& workspace, const std::string& name, Settings o
     if (named.target.empty()) {
         throw InputError("choose a target domain: " + joined(workspace.domainNames(), ", "));
     }
-    options = layered({}, options, tuningSettings());
+    options = withImplied(options, tuningSettings());
     options["tune.target"] = named.target;
     const auto tuning = readOptions<TuningOptions>(options);
     checkRule(tuning, resolved);
-    for (const auto& [key, value] : Settings(fixed)) {
-        fixed[key] = findSetting(allSettings(), key).checked(value);
-    }
+    fixed = checkedSettings(fixed, allSettings());
     fixed["target"] = named.target;
     fixed["sources"] = named.sources;
     if (tuning.rule == TuningRule::LeftOut) {

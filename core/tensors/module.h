@@ -56,6 +56,15 @@ protected:
         register_module<torch::nn::Module>(name, child);
         return child;
     }
+
+    /// `count` of them, named `name` and their number.
+    template <class Child, class... Arguments>
+    std::vector<std::shared_ptr<Child>> addLayers(const std::string& name, std::int64_t count,
+                                                  Arguments&&... arguments) {
+        return mapped(firstIndices(count), [&](std::size_t layer) {
+            return add<Child>(name + std::to_string(layer), arguments...);
+        });
+    }
 };
 
 } // namespace crosscap

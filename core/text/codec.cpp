@@ -79,7 +79,7 @@ WordIds TextCodec::words(const WordIds& tokens) const {
     const Tokens said = tokenize(spellingOf(tokens, *pieces_).bytes);
     WordIds ids = vocabulary_->encode(said, said.size());
     // Without any word it keeps its end, since nothing reads an empty sentence.
-    if (!said.empty() && std::ranges::count(tokens, Vocabulary::end) == 0) {
+    if (!said.empty() && !contains(tokens, Vocabulary::end)) {
         ids.pop_back();
     }
     return ids;
@@ -91,9 +91,7 @@ WordIds TextCodec::spell(const WordIds& words) const {
     }
     WordIds ids;
     for (const WordId word : words) {
-        std::ranges::copy(word == Vocabulary::end ? WordIds{word}
-                                                  : pieces_->split(' ' + vocabulary_->word(word)),
-                          std::back_inserter(ids));
+        append(ids, word == Vocabulary::end ? WordIds{word} : pieces_->split(' ' + vocabulary_->word(word)));
     }
     return ids;
 }

@@ -210,7 +210,7 @@ private:
             return listed->second;
         }
         Uses uses = inflected(word);
-        const auto has = [&](Tag tag) { return std::ranges::count(uses, tag, &Use::tag) > 0; };
+        const auto has = [&](Tag tag) { return contains(uses, tag, &Use::tag); };
         const bool listed = lemmas_.contains(word);
         // WordNet has an entry for many a form that is, in a caption, just the verb or the plural.
         const double discount = !listed && (has(Tag::Gerund) || has(Tag::Participle)) ? 0.25 : 1;

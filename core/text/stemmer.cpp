@@ -1,5 +1,6 @@
 #include "text/stemmer.h"
 
+#include "support/lists.h"
 #include "text/characters.h"
 #include "text/word_list.h"
 
@@ -96,7 +97,7 @@ public:
         removePlural();
         constexpr auto onlyLookInflected = std::to_array<View>(
             {U"inning", U"outing", U"canning", U"herring", U"earring", U"proceed", U"exceed", U"succeed"});
-        if (std::ranges::count(onlyLookInflected, View(word_)) == 0) {
+        if (!contains(onlyLookInflected, View(word_))) {
             removeVerbEnding();
             if (word_.size() > 2 && isAmong(word_.back(), U"yY") && !isStemVowel(word_[word_.size() - 2])) {
                 word_.back() = U'i';

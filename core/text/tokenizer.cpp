@@ -1,5 +1,6 @@
 #include "text/tokenizer.h"
 
+#include "support/lists.h"
 #include "text/characters.h"
 #include "text/segmenter.h"
 #include "text/token_rules.h"
@@ -90,7 +91,7 @@ std::string spell(std::string_view written, Spelling spelling) {
     } else if (spelling == Spelling::Symbol) {
         replaceAll(token, symbols);
     }
-    return std::ranges::count(dropped, token) > 0 ? std::string() : token;
+    return contains(dropped, token) ? std::string() : token;
 }
 
 template <class Receiver>

@@ -27,9 +27,8 @@ std::vector<VisualWord> visualWords(const Tokens& tokens, const VisualWordOption
         }
     }
 
-    Tokens excluded(options.excluded.size());
-    std::ranges::transform(options.excluded, excluded.begin(), lowerCase);
-    const auto isExcluded = [&](const std::string& word) { return std::ranges::count(excluded, word) > 0; };
+    const Tokens excluded = mapped(options.excluded, lowerCase);
+    const auto isExcluded = [&](const std::string& word) { return contains(excluded, word); };
 
     std::vector<TaggedWord> tagged = tagWords(parts);
     std::vector<VisualWord> words;

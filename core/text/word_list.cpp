@@ -3,7 +3,6 @@
 #include "support/strings.h"
 #include "text/tag.h"
 
-#include <algorithm>
 #include <array>
 #include <stdexcept>
 #include <string>

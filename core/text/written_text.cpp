@@ -1,9 +1,9 @@
 #include "text/written_text.h"
 
+#include "support/lists.h"
 #include "support/strings.h"
 #include "text/segmenter.h"
 
-#include <algorithm>
 #include <array>
 
 namespace crosscap {
@@ -29,14 +29,13 @@ bool wantsNoSpace(std::string_view before, std::string_view after) {
     constexpr auto openers = std::to_array<std::string_view>({"(", "[", "{", "$"});
     constexpr auto closers =
         std::to_array<std::string_view>({")", "]", "}", "%", "'s", "n't", "'re", "'ve", "'ll", "'d", "'m"});
-    return std::ranges::count(openers, before) > 0 || std::ranges::count(closers, after) > 0;
+    return contains(openers, before) || contains(closers, after);
 }
 
 } // namespace
 
 std::string writtenText(const Tokens& tokens) {
-    Tokens words(tokens.size());
-    std::ranges::transform(tokens, words.begin(), withSigns);
+    Tokens words = mapped(tokens, withSigns);
     for (std::size_t place = 1; place < words.size();) {
         if (wantsNoSpace(words[place - 1], words[place])) {
             Tokens closer = words;

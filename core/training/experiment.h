@@ -1,9 +1,7 @@
 #pragma once
 
 #include "features/features.h"
-#include "methods/protocol.h"
-#include "support/settings.h"
-#include "workspace/workspace.h"
+#include "runs/run.h"
 
 #include <string>
 #include <vector>
@@ -35,13 +33,46 @@ struct ExperimentOptions {
 /// Every setting that an experiment can hold.
 const std::vector<SettingSpec>& allSettings();
 
-/// Those that apply to the model and the method of `chosen`, each with the value that it has unless `chosen`
-/// says otherwise (from the preset and the workspace) as its default. For forms.
-std::vector<SettingSpec> applicableSettings(const Workspace& workspace, const Settings& chosen);
+struct SettingLayer {
+    std::string name;
+    Settings values;
+};
+
+/// What some choices come to.
+struct Experiment {
+    std::vector<SettingLayer> layers; ///< each over those before it
+    /// Those of its model and its method, each with the value that it has unless it is chosen as its default.
+    std::vector<SettingSpec> specs;
+    Settings settings; ///< a value for each of them
+    RunPlan plan;
+    std::map<std::string, std::string> idle; ///< why, for each of allSettings() that would have no effect
+
+    Settings withoutIdle(Settings some) const {
+        std::erase_if(some, [&](const auto& entry) { return idle.contains(entry.first); });
+        return some;
+    }
+    /// Throws InputError, with the reason, if one of `given` is idle.
+    void refuseIdle(const Settings& given) const;
+};
+
+/// `chosen` over the workspace's defaults over the preset. With no sources, every domain but the target is
+/// one, unless the captioner is trained already and the method can do without. Reads no data, so a form may
+/// call it as the user types. Throws InputError only for a bad value.
+Experiment draftExperiment(const Workspace& workspace, const Settings& chosen);
+
+/// Its settings. Also throws InputError for an unknown key, and for choices that do not go together.
+Settings resolveExperiment(const Workspace& workspace, const Settings& chosen);
+
+/// Those that every model and method has that trains.
+const std::vector<SettingSpec>& commonSettings();
 
 /// Of a run's settings, those that a run which starts from it takes over: it must keep the network and the
 /// features, and must not train on what the other held out.
-Settings inheritedSettings(Settings earlier);
+Settings inheritedSettings(const Settings& earlier);
+
+/// A stored run's settings, with those that its method and its model have gained since, at the values by
+/// which it was trained.
+Settings withLaterSettings(Settings stored);
 
 /// The fewest of the `resolved` settings from which resolveExperiment gives them all again.
 Settings departuresFromDefaults(const Workspace& workspace, const Settings& resolved);
@@ -51,23 +82,11 @@ std::string proposedAdaptation(const Domain& target);
 
 Protocol protocolOfMethod(const std::string& method);
 
-/// The sources, and the target if the method learns from it. None for the settings of imported captions.
-std::vector<std::string> trainedDomains(const Settings& settings);
-
-/// A value for every setting that applies: `chosen` over the workspace's defaults over the preset. With no
-/// sources, every domain but the target is one, unless the captioner is trained already and the method can
-/// do without. Reads no data, so a form may call it as the user types.
-/// Throws InputError for an unknown key, a bad value, or choices that do not go together.
-Settings resolveExperiment(const Workspace& workspace, Settings chosen);
-
-/// Whether these are the settings of a run that chooses among stored sentences, and has no captioner.
-bool retrieves(const Settings& settings);
-
-/// Whether these are the settings of a run that takes training steps.
-bool trainsCaptioner(const Settings& settings);
-
-/// By the method, and by what else `settings` hold. True for a method that does not exist.
-bool needsSources(const Settings& settings);
+/// The sources, and the target if the run learns from it.
+std::vector<std::string> trainedDomains(const Settings& settings, const RunPlan& plan);
+inline std::vector<std::string> trainedDomains(const Run& run) {
+    return trainedDomains(run.settings(), run.plan());
+}
 
 /// The domains that are sources unless some are named: those that have pairs, but for those of corrections,
 /// whose pictures are often the target's.

@@ -18,9 +18,9 @@ std::map<std::string, Protocol> levelsByDomain(const Workspace& workspace, const
     for (std::optional<Run> next = run; next && visited.insert(next->name()).second;
          next = earlierRun(workspace, next->settings())) {
         const auto named = readOptions<ExperimentOptions>(next->settings());
-        for (const std::string& name : trainedDomains(next->settings())) {
-            levels[name] = std::max(levels[name], name == named.target ? protocolOfMethod(named.method)
-                                                                       : Protocol::UpperBound);
+        for (const std::string& name : trainedDomains(*next)) {
+            levels[name] =
+                std::max(levels[name], name == named.target ? next->plan().protocol : Protocol::UpperBound);
         }
     }
     return levels;

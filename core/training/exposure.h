@@ -1,6 +1,6 @@
 #pragma once
 
-#include "methods/protocol.h"
+#include "models/run_plan.h"
 #include "training/run_inputs.h"
 
 // What a run has seen of a domain. It goes by pictures and text, since one data set can have many names.

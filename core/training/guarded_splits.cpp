@@ -1,8 +1,7 @@
 #include "training/guarded_splits.h"
 
 #include "data/leaks.h"
-#include "methods/adaptation/options.h"
-#include "methods/registry.h"
+#include "methods/planning.h"
 #include "support/strings.h"
 #include "training/experiment.h"
 
@@ -20,11 +19,8 @@ struct Copies {
 
 std::map<std::string, Copies> copiesByDomain(DataSurvey& survey, const Settings& settings) {
     const auto named = readOptions<ExperimentOptions>(settings);
-    std::vector<std::shared_ptr<const Domain>> sources;
-    sources.reserve(named.sources.size());
-    for (const std::string& name : named.sources) {
-        sources.push_back(survey.domain(name));
-    }
+    const std::vector<std::shared_ptr<const Domain>> sources =
+        mapped(named.sources, [&](const std::string& name) { return survey.domain(name); });
     const LeakAudit audit =
         auditLeaks(sources, named.target.empty() ? nullptr : survey.domain(named.target),
                    readOptions<SplitOptions>(settings), survey.workspace().cacheFolder(), survey.job());
@@ -52,17 +48,17 @@ std::string describe(const std::string& domain, std::size_t count, std::size_t o
 GuardedSplits guardSplits(DataSurvey& survey, const Settings& settings) {
     const auto named = readOptions<ExperimentOptions>(settings);
     const auto options = readOptions<SplitOptions>(settings);
+    const RunPlan plan = planRun(settings);
     std::vector<std::string> used = named.sources;
     used.push_back(named.target);
     survey.workspace().readAhead(used, survey.job());
     std::map<std::string, Copies> copies = copiesByDomain(survey, settings);
     GuardedSplits result;
     std::vector<std::string> emptied;
-    for (const std::string& name : trainedDomains(settings)) {
+    for (const std::string& name : trainedDomains(settings, plan)) {
         const Domain& domain = *survey.domain(name);
         DomainSplit split = splitDomain(domain, options);
-        const bool needsPictures =
-            (trainsCaptioner(settings) && !isTextOnly(settings)) || domain.sentences.empty();
+        const bool needsPictures = (plan.trains() && plan.targetPictures) || domain.sentences.empty();
         if (split.train.empty() && needsPictures) {
             throw InputError(fmt::format("the domain {} has no training images", name));
         }
@@ -79,8 +75,7 @@ GuardedSplits guardSplits(DataSurvey& survey, const Settings& settings) {
         result.splits[name] = {idsOf(domain, split.train), idsOf(domain, split.val),
                                idsOf(domain, split.test)};
     }
-    const std::size_t needed = sourcesNeeded(settings);
-    if (std::ranges::count(emptied, named.target) > 0 || named.sources.size() - emptied.size() < needed) {
+    if (contains(emptied, named.target) || named.sources.size() - emptied.size() < plan.fewestSources) {
         throw InputError(fmt::format("{}. Too little is left for {}; the leaks command lists the copies",
                                      joined(result.warnings, "; "), named.method));
     }

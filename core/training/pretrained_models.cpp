@@ -2,14 +2,12 @@
 
 #include "arrays/safetensors.h"
 #include "features/joint_space.h"
-#include "methods/adaptation/options.h"
-#include "methods/lsml/options.h"
-#include "models/language/options.h"
-#include "models/registry.h"
+#include "methods/planning.h"
 #include "pretrained/language/language_model.h"
 #include "support/json.h"
 #include "training/experiment.h"
-#include "training/internal/pretrained_parts.h"
+#include "training/internal/store_guard.h"
+#include "training/run_inputs.h"
 
 #include <set>
 
@@ -26,73 +24,53 @@ Json checkpointDescription(const fs::path& file) {
     }
 }
 
-bool usesSentenceModel(const Settings& settings) {
-    return settings.contains("lsml.guidance") && readOptions<LsmlOptions>(settings).usesSentences();
+void addModel(std::vector<std::string>& names, const std::string& name) {
+    if (!name.empty() && name != builtinImageEncoder && name != builtinSentenceEncoder &&
+        !contains(names, name)) {
+        names.push_back(name);
+    }
 }
 
 } // namespace
 
 PretrainedModels pretrainedModelsOf(const Workspace& workspace, const Run& run) {
-    if (const auto served = run.settings().find("server.model"); served != run.settings().end()) {
-        return {{settingText(served->second)}};
-    }
-    if (!run.settings().contains("method")) {
-        return {};
-    }
+    const RunPlan& plan = run.plan();
     const Json description = checkpointDescription(run.weightsFile(run.selectedStep().value_or(0)));
     PretrainedModels models{.imageEncoder = description.value("encoder", "")};
-    const auto add = [&](const std::string& name) {
-        if (name != builtinImageEncoder && name != builtinSentenceEncoder &&
-            std::ranges::count(models.names, name) == 0) {
-            models.names.push_back(name);
-        }
-    };
-    if (!projects(run.settings())) {
+    const auto add = std::bind_front(addModel, std::ref(models.names));
+    if (plan.isExperiment() && !plan.projects()) {
         add(models.imageEncoder.starts_with("precomputed")
                 ? "the maker of the precomputed features"
                 : description.value("encoder_name", encoderOptions(run.settings()).image));
     }
-    if (const std::string backbone = backboneOf(run.settings()); !backbone.empty()) {
-        add(backbone);
-    }
-    if (readOptions<PrefixOptions>(run.settings()).retrieved > 0) {
-        add(checkpointDescription(sentenceStoreOf(run.folder())).value("encoder_name", builtinImageEncoder));
-    }
-    add(description.value("joint_encoder", builtinImageEncoder));
+    add(plan.languageModel);
+    add(checkpointDescription(sentenceStoreOf(run.folder())).value("encoder_name", ""));
+    add(description.value("joint_encoder", ""));
     std::set<std::string> visited;
-    for (Settings settings = run.settings();;) {
-        if (usesSentenceModel(settings)) {
-            add(encoderOptions(settings).sentence);
-        }
-        const std::string from = readOptions<ExperimentOptions>(settings).from;
-        if (from.empty() || !visited.insert(from).second || !fs::exists(workspace.runsFolder() / from)) {
-            return models;
-        }
-        settings = Run::open(workspace, from).settings();
+    for (std::optional<Run> next = run; next && visited.insert(next->name()).second;
+         next = earlierRun(workspace, next->settings())) {
+        add(next->plan().sentenceModel);
     }
+    return models;
 }
 
 NeededModels modelsNeededBy(const Settings& settings) {
-    const EncoderOptions encoders = encoderOptions(settings);
-    const bool readsOnlyJointVectors = retrieves(settings) || projects(settings);
-    NeededModels needed{{readsOnlyJointVectors ? "" : encoders.image, backboneOf(settings),
-                         usesSentenceModel(settings) ? encoders.sentence : ""}};
-    std::erase_if(needed.names, [](const std::string& name) {
-        return name.empty() || name == builtinImageEncoder || name == builtinSentenceEncoder;
-    });
-    if (readsOnlyJointVectors || storesTargetSentences(settings) || guidesJointly(settings) ||
-        readOptions<PrefixOptions>(settings).retrieved > 0) {
-        needed.jointSpaceOf = encoders.image;
+    const RunPlan plan = planRun(settings);
+    const std::string encoder = encoderOptions(settings).image;
+    NeededModels needed;
+    for (const std::string& name :
+         {plan.readsFeatures() ? encoder : "", plan.languageModel, plan.sentenceModel}) {
+        addModel(needed.names, name);
+    }
+    if (plan.store.sentences > 0 || plan.targetStore.sentences > 0 || plan.jointGuidance) {
+        needed.jointSpaceOf = encoder;
     }
     return needed;
 }
 
 void fetchLanguageModel(const Workspace& workspace, const std::string& model, const Job& job) {
-    Settings usual;
-    for (const SettingSpec& spec : applicableSettings(workspace, {{"model", model}})) {
-        usual[spec.key] = spec.defaultValue;
-    }
-    if (const std::string name = backboneOf(usual); !name.empty()) {
+    if (const std::string name = draftExperiment(workspace, {{"model", model}}).plan.languageModel;
+        !name.empty()) {
         pretrained::LanguageModel::open(name, workspace.folder(), job);
     }
 }

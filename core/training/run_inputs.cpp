@@ -3,7 +3,7 @@
 #include "data/splits.h"
 #include "features/features.h"
 #include "features/fingerprints.h"
-#include "methods/adaptation/options.h"
+#include "methods/planning.h"
 #include "support/hash.h"
 #include "text/vocabulary.h"
 #include "training/experiment.h"
@@ -22,18 +22,18 @@ constexpr int inputsVersion = 1;
 constexpr const char* fileName = "inputs.json";
 
 /// Before copies are left out, so that the digest of a generalizing run knows nothing of its target.
-std::string dataDigest(DataSurvey& survey, const Settings& settings) {
+std::string dataDigest(DataSurvey& survey, const Settings& settings, const RunPlan& plan) {
     const auto named = readOptions<ExperimentOptions>(settings);
-    const bool useRegions = encoderOptions(settings).useRegions && !retrieves(settings);
+    const bool useRegions = encoderOptions(settings).useRegions && plan.hasCaptioner();
     Digest sum;
-    for (const std::string& name : trainedDomains(settings)) {
+    for (const std::string& name : trainedDomains(settings, plan)) {
         const Domain& domain = *survey.domain(name);
         const Signatures& signatures = survey.signatures(name);
         DomainSplit split = splitDomain(domain, readOptions<SplitOptions>(settings));
-        if (name == named.target && protocolOfMethod(named.method) == Protocol::Adaptation) {
+        if (name == named.target && plan.protocol == Protocol::Adaptation) {
             split.val.clear();
-            sum.add(domain.sentences);
-        } else if (name == named.target && usesPseudoPairs(settings)) {
+        }
+        if (name == named.target && plan.unpairedTarget) {
             sum.add(domain.sentences);
         }
         for (const std::vector<std::size_t>& part : {split.train, split.val}) {
@@ -50,9 +50,9 @@ std::string dataDigest(DataSurvey& survey, const Settings& settings) {
 
 void addOwnImages(const Run& run, ImageIds& images) {
     const RunSplits splits = run.splits();
-    for (const std::string& name : trainedDomains(run.settings())) {
+    for (const std::string& name : trainedDomains(run)) {
         if (splits.contains(name)) {
-            std::ranges::copy(splits.at(name).train, std::back_inserter(images[name]));
+            append(images[name], splits.at(name).train);
         }
     }
 }
@@ -62,7 +62,7 @@ void addOwnImages(const Run& run, ImageIds& images) {
 bool splitsFit(DataSurvey& survey, const Run& run) {
     const std::string target = readOptions<ExperimentOptions>(run.settings()).target;
     RunSplits recorded = run.splits();
-    return std::ranges::all_of(trainedDomains(run.settings()), [&](const std::string& name) {
+    return std::ranges::all_of(trainedDomains(run), [&](const std::string& name) {
         const Domain& domain = *survey.domain(name);
         std::vector<std::size_t> items = splitDomain(domain, readOptions<SplitOptions>(run.settings())).train;
         if (name != target && survey.workspace().originOf(name) == survey.workspace().originOf(target)) {
@@ -86,9 +86,9 @@ WordCounts trainingWords(DataSurvey& survey, const Run& run) {
                                   [&](const std::string& word) { ++counts[word]; });
         }
     };
-    for (const std::string& name : trainedDomains(run.settings())) {
+    for (const std::string& name : trainedDomains(run)) {
         const Domain& domain = *survey.domain(name);
-        const bool unpaired = name == named.target && protocolOfMethod(named.method) == Protocol::Adaptation;
+        const bool unpaired = name == named.target && run.plan().protocol == Protocol::Adaptation;
         if (unpaired && !readOptions<VocabularyOptions>(run.settings()).withTarget) {
             continue;
         }
@@ -105,7 +105,7 @@ WordCounts trainingWords(DataSurvey& survey, const Run& run) {
 }
 
 bool vocabularyFits(DataSurvey& survey, const Run& run) {
-    if (!run.selectedStep() || !trainsCaptioner(run.settings())) {
+    if (!run.selectedStep() || !run.plan().trains()) {
         return true;
     }
     Vocabulary now;
@@ -122,26 +122,18 @@ Standing adopt(DataSurvey& survey, const Run& run) {
         return Standing::Changed;
     }
     const RunInputs inputs = currentInputs(survey, run.settings());
-    try {
-        writeInputs(run.folder(), inputs);
-    } catch (const InputError& readOnly) {
-        spdlog::debug("{}", readOnly.what());
-    }
+    ignoreInputError([&] { writeInputs(run.folder(), inputs); });
     return Standing::Same;
 }
 
 } // namespace
 
 std::optional<Run> earlierRun(const Workspace& workspace, const Settings& settings) {
-    const std::string from = readOptions<ExperimentOptions>(settings).from;
-    if (from.empty() || !fs::exists(workspace.runsFolder() / from)) {
-        return std::nullopt;
-    }
-    return Run::open(workspace, from);
+    return Run::find(workspace, readOptions<ExperimentOptions>(settings).from);
 }
 
 RunInputs currentInputs(DataSurvey& survey, const Settings& settings) {
-    RunInputs inputs{dataDigest(survey, settings)};
+    RunInputs inputs{dataDigest(survey, settings, planRun(settings))};
     if (const std::optional<Run> earlier = earlierRun(survey.workspace(), settings)) {
         inputs.start = weightsDigest(survey, *earlier);
         inputs.inherited = trainedImages(survey.workspace(), *earlier);
@@ -168,9 +160,10 @@ Standing dataStanding(DataSurvey& survey, const Run& run) {
     const std::optional<RunInputs> inputs = readInputs(run);
     try {
         if (!inputs) {
-            return run.settings().contains("method") ? adopt(survey, run) : Standing::Same;
+            return run.plan().isExperiment() ? adopt(survey, run) : Standing::Same;
         }
-        return inputs->data == dataDigest(survey, run.settings()) ? Standing::Same : Standing::Changed;
+        return inputs->data == dataDigest(survey, run.settings(), run.plan()) ? Standing::Same
+                                                                              : Standing::Changed;
     } catch (const InputError& unreadable) {
         spdlog::debug("{}", unreadable.what());
         return Standing::Unknown;
@@ -204,7 +197,7 @@ ImageIds trainedImages(const Workspace& workspace, const Run& run) {
         addOwnImages(*next, images);
         const std::optional<RunInputs> inputs = readInputs(*next);
         for (const auto& [name, ids] : inputs ? inputs->inherited : ImageIds()) {
-            std::ranges::copy(ids, std::back_inserter(images[name]));
+            append(images[name], ids);
         }
         next = inputs ? std::nullopt : earlierRun(workspace, next->settings());
     }

@@ -1,11 +1,10 @@
 #include "training/time_estimate.h"
 
+#include "methods/planning.h"
 #include "methods/train_options.h"
 #include "runs/events.h"
 #include "support/parallel.h"
 #include "training/experiment.h"
-
-#include <spdlog/spdlog.h>
 
 #include <cmath>
 
@@ -39,8 +38,8 @@ std::optional<std::ptrdiff_t> likeness(const Run& run, const Settings& settings)
     };
     const auto sharesKey = [&](const char* key) { return shares(*settings.find(key)); };
     constexpr std::int64_t fewestSteps = 10;
-    if (!trainsCaptioner(run.settings()) || !sharesKey("model") || !sharesKey("device") ||
-        !sharesKey("preset") || run.status().step < fewestSteps) {
+    if (!run.plan().trains() || !sharesKey("model") || !sharesKey("device") || !sharesKey("preset") ||
+        run.status().step < fewestSteps) {
         return std::nullopt;
     }
     return std::ranges::count_if(settings, shares) + (sharesKey("method") ? std::ssize(settings) : 0);
@@ -49,7 +48,7 @@ std::optional<std::ptrdiff_t> likeness(const Run& run, const Settings& settings)
 } // namespace
 
 TimeEstimate estimateTraining(const Workspace& workspace, const Settings& settings, std::size_t captions) {
-    if (!trainsCaptioner(settings)) {
+    if (!planRun(settings).trains()) {
         return {};
     }
     const auto options = readOptions<TrainOptions>(settings);
@@ -60,15 +59,13 @@ TimeEstimate estimateTraining(const Workspace& workspace, const Settings& settin
     std::optional<Run> likest;
     std::optional<std::ptrdiff_t> most;
     for (const std::string& name : runNames(workspace)) {
-        try {
+        ignoreInputError([&] {
             const Run run = Run::open(workspace, name);
             if (const std::optional<std::ptrdiff_t> alike = likeness(run, settings); alike > most) {
                 most = alike;
                 likest = run;
             }
-        } catch (const InputError& error) {
-            spdlog::debug("{}", error.what());
-        }
+        });
     }
     std::optional<double> pace = benchmarkPace(settings);
     if (likest) {

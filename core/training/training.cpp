@@ -3,15 +3,19 @@
 #include "support/parallel.h"
 #include "training/experiment.h"
 #include "training/guarded_splits.h"
-#include "training/internal/retrieval_run.h"
+#include "training/internal/first_network.h"
 #include "training/internal/trainer.h"
-#include "training/internal/untrained_run.h"
 #include "training/word_limits.h"
 
 #include <spdlog/spdlog.h>
 
 namespace crosscap {
 namespace {
+
+/// What `resume` says when it refuses.
+constexpr const char* dataHasChanged =
+    "cannot go on, because its domains' images, captions or features have changed "
+    "since it began. Restore them, or start a new run from this one";
 
 FileLock lockRun(const Run& run) {
     std::optional<FileLock> lock = FileLock::tryAcquire(run.lockFile());
@@ -39,17 +43,15 @@ std::optional<TrainingResult> finishedResult(const Run& run) {
     if (status.state != RunState::Finished) {
         return std::nullopt;
     }
+    TrainingResult result{
+        .run = run.name(), .steps = status.step, .resumedFrom = status.step, .finished = true};
     try {
-        readWeights(run, status.selectedStep);
+        result.storedSentences =
+            readChecked(run.weightsFile(status.selectedStep)).first.value("sentences", Json()).size();
     } catch (const DamagedCheckpoint& error) {
         spdlog::warn("{}", error.what());
         return std::nullopt;
     }
-    TrainingResult result{.run = run.name(),
-                          .steps = status.step,
-                          .resumedFrom = status.step,
-                          .finished = true,
-                          .trained = trainsCaptioner(run.settings())};
     if (auto events = EventReader(run.eventsFile()).readNew().events; !events.empty()) {
         result.loss = events.back().values["loss/total"];
         result.seconds = events.back().seconds;
@@ -58,13 +60,8 @@ std::optional<TrainingResult> finishedResult(const Run& run) {
 }
 
 std::vector<std::string> differingKeys(const Settings& first, const Settings& second) {
-    std::vector<std::string> keys;
-    for (const auto& [key, value] : first) {
-        if (second.at(key) != value) {
-            keys.push_back(key);
-        }
-    }
-    return keys;
+    return filtered(first | std::views::keys,
+                    [&](const std::string& key) { return first.at(key) != second.at(key); });
 }
 
 /// What an earlier run trained on would flatter the curves, and sway the choice of checkpoint.
@@ -78,10 +75,88 @@ void leaveOutOfValidation(RunSplits& splits, const ImageIds& trainedBefore) {
     }
 }
 
-TrainingResult withLeftOut(TrainingResult result, const Run& run) {
+TrainingResult described(TrainingResult result, const Run& run) {
     result.leftOut = readInputs(run).value_or(RunInputs()).leftOut;
+    result.trained = run.plan().trains();
     return result;
 }
+
+/// A run of any kind, with all done that can fail on the user's settings or data.
+class PreparedRun {
+public:
+    /// `run` is null unless it is resumed, and `state` unless `weights` are its own.
+    PreparedRun(DataSurvey& survey, const Settings& settings, const GuardedSplits& guarded,
+                std::optional<StoredWeights> weights, const Run* run = nullptr,
+                std::optional<TrainerState> state = {})
+        : plan_(run != nullptr ? run->plan() : RunPlan(planRun(settings))), warnings_(guarded.warnings) {
+        const Job& job = survey.job();
+        const Backbone backbone = loadBackbone(survey.workspace(), settings, job);
+        stores_ = StoreGuard::complete(survey, settings, plan_, guarded.splits,
+                                       run != nullptr ? StoreGuard::kept(*run) : RunStores());
+        if (!plan_.hasCaptioner()) {
+            if (const std::string named = encoderOptions(settings).image;
+                named != stores_.ofTraining->encoder()) {
+                warnings_.push_back(fmt::format("{} knows no text, so this run retrieves with {}", named,
+                                                stores_.ofTraining->encoder()));
+            }
+            return;
+        }
+        PictureFeed feed(survey.workspace().cacheFolder(), settings, plan_, stores_);
+        std::optional<GuardedData> data;
+        if (plan_.trains()) {
+            data = guardData(survey, settings, guarded.splits, feed,
+                             weights ? weights->card.vocabulary : Vocabulary(),
+                             run != nullptr ? run->segmenting() : Segmenting::On);
+            data->warnings.insert(data->warnings.begin(), warnings_.begin(), warnings_.end());
+        }
+        if (state && state->progress.at("data") != data->digest) {
+            throw InputError(run->folder(), dataHasChanged);
+        }
+        network_ = firstNetwork(settings, plan_, backbone, feed, data ? &*data : nullptr,
+                                weights ? &*weights : nullptr, state.has_value(), job);
+        if (data) {
+            trainer_.emplace(std::move(network_), std::move(*data), feed, job);
+        }
+        if (state) {
+            trainer_->restore(*state);
+        }
+    }
+
+    std::int64_t totalSteps() const { return trainer_ ? trainer_->totalSteps() : onlyStep; }
+    void keepStore(const fs::path& runFolder) const { StoreGuard::keep(runFolder, plan_, stores_); }
+
+    /// The caller holds the run's lock.
+    TrainingResult perform(const Run& run, const std::atomic<bool>* paused) {
+        if (trainer_) {
+            return described(trainer_->train(run, paused), run);
+        }
+        const double seconds =
+            std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count();
+        TrainingResult result{.run = run.name(), .steps = onlyStep, .seconds = seconds, .finished = true};
+        RunRecorder recorder(run, onlyStep);
+        if (network_) {
+            recorder.add({onlyStep, seconds, "No training", {}, warnings_});
+            recorder.save(onlyStep, 0, *network_, {});
+        } else {
+            result.storedSentences = stores_.ofTraining->sentences().size();
+            recorder.add({onlyStep,
+                          seconds,
+                          "Storing sentences",
+                          {{"store/sentences", result.storedSentences}},
+                          warnings_});
+            recorder.save(*stores_.ofTraining);
+        }
+        return described(result, run);
+    }
+
+private:
+    std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
+    RunPlan plan_;
+    std::vector<std::string> warnings_;
+    RunStores stores_;
+    std::unique_ptr<Network> network_; ///< of a run that takes it as it is
+    std::optional<Trainer> trainer_;
+};
 
 } // namespace
 
@@ -91,72 +166,55 @@ TrainingResult train(const Workspace& workspace, const std::string& name, const 
     checkRunNameIsFree(workspace, name);
     resolveCompute(readOptions<ComputeOptions>(asked));
     DataSurvey survey(workspace, job);
-    if (retrieves(asked)) {
-        const TrainingResult result = makeRetrievalRun(survey, name, asked);
-        return withLeftOut(result, Run::open(workspace, name));
-    }
     std::optional<StoredWeights> earlier = startingWeights(workspace, asked);
     if (earlier) {
         checkNoLeakFrom(survey, asked, Run::open(workspace, settingText(asked.at("from"))),
                         earlier->card.seen);
     }
-    if (!trainsCaptioner(asked)) {
-        const TrainingResult result = makeUntrainedRun(survey, name, asked, earlier);
-        return withLeftOut(result, Run::open(workspace, name));
-    }
     GuardedSplits guarded = guardSplits(survey, asked);
-    const Settings settings = withWordLimits(survey, asked);
+    Settings settings = withWordLimits(survey, asked);
+    if (earlier &&
+        settingText(settings.at("decode.max_words")) == "0") { // it has no training captions of its own
+        settings["decode.max_words"] = readOptions<DecodeOptions>(earlier->card.settings).maxWords;
+    }
     RunInputs inputs = currentInputs(survey, settings);
     inputs.leftOut = guarded.leftOut;
     leaveOutOfValidation(guarded.splits, inputs.inherited);
-    PretrainedParts parts(workspace, settings, job);
-    parts.makeStore(survey, guarded.splits);
-    GuardedData data = guardData(survey, settings, guarded.splits, parts.featureSource(job),
-                                 earlier ? earlier->card.vocabulary : Vocabulary());
-    data.warnings.insert(data.warnings.begin(), guarded.warnings.begin(), guarded.warnings.end());
-    Trainer trainer(settings, std::move(data), parts, earlier ? &*earlier : nullptr, false, job);
-    earlier.reset();
+    PreparedRun prepared(survey, settings, guarded, std::exchange(earlier, {}));
     job.throwIfStopped();
+
     const Run run =
-        Run::create(workspace, name, settings, guarded.splits, {.totalSteps = trainer.totalSteps()},
+        Run::create(workspace, name, settings, guarded.splits, {.totalSteps = prepared.totalSteps()},
                     differingKeys(asked, settings), [&](const fs::path& folder) {
                         writeInputs(folder, inputs);
-                        parts.writeStore(folder);
+                        prepared.keepStore(folder);
                     });
     const FileLock lock = lockRun(run);
-    return withLeftOut(trainer.train(run, paused), run);
+    return prepared.perform(run, paused);
 }
 
 TrainingResult resumeTraining(const Workspace& workspace, const std::string& name, const Job& job,
                               const std::atomic<bool>* paused) {
     const Run run = Run::open(workspace, name);
-    if (run.status().state == RunState::Imported) {
-        throw InputError(run.folder(), "holds imported captions, so there is nothing to train");
-    }
-    if (run.status().state == RunState::Server) {
-        throw InputError(run.folder(), "stands for a server, so there is nothing to train");
+    if (!run.plan().isExperiment()) {
+        throw InputError(run.folder(),
+                         std::string(run.plan().kind == RunKind::Server ? "stands for a server"
+                                                                        : "holds imported captions") +
+                             ", so there is nothing to train");
     }
     const FileLock lock = lockRun(run);
-    DataSurvey survey(workspace, job);
-    if (retrieves(run.settings())) {
-        return withLeftOut(completeRetrievalRun(survey, run), run);
-    }
     if (const auto result = finishedResult(run)) {
-        return withLeftOut(*result, run);
+        return described(*result, run);
     }
     resolveCompute(readOptions<ComputeOptions>(run.settings()));
+    DataSurvey survey(workspace, job);
     if (dataStanding(survey, run) == Standing::Changed) {
         throw InputError(run.folder(), dataHasChanged);
     }
-    if (run.threads() != availableThreads()) {
-        spdlog::warn(
-            "run '{}' began on {} threads and goes on with {}, so its weights will differ slightly from "
-            "those of an unbroken run",
-            name, run.threads(), availableThreads());
-    }
     std::optional<StoredWeights> weights;
     std::optional<TrainerState> state;
-    for (auto steps = run.checkpointSteps(); !state && !steps.empty(); steps.pop_back()) {
+    for (auto steps = run.checkpointSteps(); run.plan().trains() && !state && !steps.empty();
+         steps.pop_back()) {
         try {
             weights = readWeights(run, steps.back());
             state = readTrainerState(run, steps.back());
@@ -164,12 +222,10 @@ TrainingResult resumeTraining(const Workspace& workspace, const std::string& nam
             spdlog::warn("step {} cannot be resumed: {}", steps.back(), error.what());
         }
     }
-    if (const std::string precision = precisionOf(run.settings());
-        state && !weights->precision.empty() && weights->precision != precision) {
-        spdlog::warn(
-            "run '{}' began in {} and goes on in {}, so its weights will differ slightly from those of "
-            "an unbroken run",
-            name, weights->precision, precision);
+    constexpr std::string_view slightly = "so its weights will differ slightly from those of an unbroken run";
+    if (run.plan().trains() && run.threads() != availableThreads()) {
+        spdlog::warn("run '{}' began on {} threads and goes on with {}, {}", name, run.threads(),
+                     availableThreads(), slightly);
     }
     if (!state) {
         weights = startingWeights(workspace, run.settings());
@@ -177,22 +233,13 @@ TrainingResult resumeTraining(const Workspace& workspace, const std::string& nam
             throw InputError(run.folder(),
                              "cannot go on, because the run that it starts from now has other weights");
         }
+    } else if (const std::string now = precisionOf(run.settings());
+               !weights->precision.empty() && weights->precision != now) {
+        spdlog::warn("run '{}' began in {} and goes on in {}, {}", name, weights->precision, now, slightly);
     }
-    if (!trainsCaptioner(run.settings())) {
-        return withLeftOut(completeUntrainedRun(workspace, run, weights, job), run);
-    }
-    PretrainedParts parts(workspace, run.settings(), job);
-    parts.reopenStores(survey, run);
-    Trainer trainer(run.settings(),
-                    guardData(survey, run.settings(), run.splits(), parts.featureSource(job),
-                              weights ? weights->card.vocabulary : Vocabulary(), run.segmenting()),
-                    parts, weights ? &*weights : nullptr, state.has_value(), job);
-    if (state) {
-        trainer.restore(run, *state);
-    }
-    weights.reset();
-    state.reset();
-    return withLeftOut(trainer.train(run, paused), run);
+    PreparedRun prepared(survey, run.settings(), {run.splits()}, std::exchange(weights, {}), &run,
+                         std::exchange(state, {}));
+    return prepared.perform(run, paused);
 }
 
 } // namespace crosscap

@@ -1,7 +1,7 @@
 #include "training/word_limits.h"
 
 #include "data/splits.h"
-#include "methods/adaptation/options.h"
+#include "methods/planning.h"
 #include "training/experiment.h"
 #include "training/run_options.h"
 
@@ -15,11 +15,10 @@ constexpr double shareForPolicy = 0.95;
 
 /// Ascending.
 std::vector<std::int64_t> trainingLengths(DataSurvey& survey, const std::string& name,
-                                          const Settings& settings) {
-    const auto named = readOptions<ExperimentOptions>(settings);
+                                          const Settings& settings, bool withUnpaired) {
     const auto& ofItems = survey.captionFacts(name);
     std::vector<std::int64_t> lengths;
-    if (name == named.target && protocolOfMethod(named.method) == Protocol::Adaptation) {
+    if (withUnpaired) {
         std::ranges::transform(ofItems.back(), std::back_inserter(lengths), &CaptionFacts::words);
     }
     for (const std::size_t item :
@@ -34,10 +33,15 @@ std::vector<std::int64_t> trainingLengths(DataSurvey& survey, const std::string&
 
 Settings withWordLimits(DataSurvey& survey, Settings settings) {
     const auto named = readOptions<ExperimentOptions>(settings);
+    const MethodPlan plan = planRun(settings);
+    if (!plan.trains()) {
+        return settings;
+    }
     std::int64_t longest = VocabularyOptions().maxWords;
-    std::int64_t forPolicy = AdversarialOptions().maxWords;
-    for (const std::string& name : trainedDomains(settings)) {
-        const std::vector<std::int64_t> lengths = trainingLengths(survey, name, settings);
+    std::int64_t forPolicy = plan.policyLimit.least;
+    for (const std::string& name : trainedDomains(settings, plan)) {
+        const std::vector<std::int64_t> lengths = trainingLengths(
+            survey, name, settings, name == named.target && plan.protocol == Protocol::Adaptation);
         if (lengths.empty()) {
             continue;
         }
@@ -53,11 +57,10 @@ Settings withWordLimits(DataSurvey& survey, Settings settings) {
         return limit;
     };
     longest = std::min(longest, settle("vocabulary.max_words", longest));
-    if (settings.contains("adversarial.max_words")) {
-        forPolicy = settle("adversarial.max_words", std::min(forPolicy, longest));
+    if (settings.contains(plan.policyLimit.key)) {
+        forPolicy = settle(plan.policyLimit.key, std::min(forPolicy, longest));
     }
-    // The policy is cut off at its limit, so it never learns to end a longer sentence.
-    settle("decode.max_words", named.method == "adversarial" ? forPolicy : longest);
+    settle("decode.max_words", plan.policyLimit.boundsCaptions ? forPolicy : longest);
     return settings;
 }
 

@@ -1,7 +1,6 @@
 #include "workspace/data_survey.h"
 
 #include "support/hash.h"
-#include "support/indices.h"
 #include "support/parallel.h"
 #include "support/strings.h"
 #include "text/tokenizer.h"
@@ -65,23 +64,13 @@ const std::vector<std::vector<CaptionFacts>>& DataSurvey::captionFacts(const std
 }
 
 std::vector<std::string> idsOf(const Domain& domain, const std::vector<std::size_t>& items) {
-    std::vector<std::string> ids;
-    ids.reserve(items.size());
-    for (const std::size_t item : items) {
-        ids.push_back(domain.items[item].id);
-    }
-    return ids;
+    return mapped(items, [&](const std::size_t item) { return domain.items[item].id; });
 }
 
 std::vector<std::size_t> itemsOf(const Domain& domain, const std::vector<std::string>& ids) {
     const std::unordered_set<std::string_view> wanted(ids.begin(), ids.end());
-    std::vector<std::size_t> items;
-    for (std::size_t item = 0; item < domain.items.size(); ++item) {
-        if (wanted.contains(domain.items[item].id)) {
-            items.push_back(item);
-        }
-    }
-    return items;
+    return filtered(firstIndices(domain.items.size()),
+                    [&](std::size_t item) { return wanted.contains(domain.items[item].id); });
 }
 
 } // namespace crosscap

@@ -71,10 +71,8 @@ const ListedDomain& listed(const WorkspaceFile& file, const std::string& name) {
     if (const ListedDomain* domain = file.find(name)) {
         return *domain;
     }
-    std::vector<std::string> names;
-    for (const ListedDomain& domain : file.domains()) {
-        names.push_back(domain.entry.name);
-    }
+    const std::vector<std::string> names =
+        mapped(file.domains(), [&](const ListedDomain& domain) { return domain.entry.name; });
     throw InputError(
         fmt::format("the workspace has no domain '{}'{}", name,
                     names.empty() ? "; add one with `crosscap add NAME PATH`" : choiceHint(name, names)));
@@ -294,11 +292,7 @@ const fs::path& Workspace::folder() const {
 
 std::vector<std::string> Workspace::domainNames() const {
     const auto file = state_->file();
-    std::vector<std::string> names;
-    for (const ListedDomain& domain : file->domains()) {
-        names.push_back(domain.entry.name);
-    }
-    return names;
+    return mapped(file->domains(), [&](const ListedDomain& domain) { return domain.entry.name; });
 }
 
 std::shared_ptr<const Domain> Workspace::domain(const std::string& name, const Job& job) const {
@@ -309,11 +303,7 @@ void Workspace::readAhead(const std::vector<std::string>& names, const Job& job)
     std::atomic<std::int64_t> done = 0;
     parallelFor(names.size(), [&](std::size_t index) {
         job.advance("Reading the domains", done, std::ssize(names));
-        try {
-            state_->load(names[index], {job.stop});
-        } catch (const InputError& error) {
-            spdlog::debug("{}", error.what());
-        }
+        ignoreInputError([&] { state_->load(names[index], {job.stop}); });
         ++done;
     });
 }
@@ -395,7 +385,7 @@ bool Workspace::isOfCorrections(const std::string& name) const {
 
 bool Workspace::hasRegions(const std::string& name) const {
     const auto file = state_->file();
-    return std::ranges::count(listed(*file, originOf(name)).recipe, Gives::Regions, &RecipePart::gives) > 0;
+    return contains(listed(*file, originOf(name)).recipe, Gives::Regions, &RecipePart::gives);
 }
 
 } // namespace crosscap

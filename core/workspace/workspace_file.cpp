@@ -65,7 +65,7 @@ std::string fieldText(const Recipe& recipe, const std::string& /*key*/) {
     for (const RecipePart& part : recipe) {
         Strings pairs;
         for (const auto& [key, value] : keysOf(part)) {
-            pairs.push_back(key + " = " + tomlText(settingsToJson({{key, value}}).at(key), key));
+            pairs.push_back(key + " = " + tomlText(Json({{key, value}}).at(key), key));
         }
         text += fmt::format("\n  {{ {} }},", joined(pairs, ", "));
     }
@@ -297,7 +297,7 @@ WorkspaceFile WorkspaceFile::fresh(const fs::path& folder, const Settings& defau
         fmt::format("# A Crosscap workspace. Relative paths start at this folder.\nformat_version = {}\n\n"
                     "# What experiments here use unless they say otherwise.\n[settings]\n",
                     formatVersion);
-    const Json values = settingsToJson(defaults);
+    const Json values = defaults;
     for (const auto& [key, value] : values.items()) {
         text += fmt::format("{} = {}\n", key, toJsonText(value));
     }
@@ -358,7 +358,7 @@ WorkspaceFile WorkspaceFile::rewritten(const ListedDomain& old, const ListedDoma
         keptKeys.emplace();
         const auto before = linesOf(old, folder_);
         for (const auto& now : linesOf(*replacement, folder_)) {
-            if (std::ranges::count(before, now) > 0) {
+            if (contains(before, now)) {
                 keptKeys.insert(now.first);
             } else {
                 changes[layout.contains(now.first)        ? now.first

@@ -25,6 +25,9 @@ foreach(layer IN LISTS LAYERS)
     endif()
 endforeach()
 
+file(GLOB_RECURSE planned "${ROOT}/core/training/*.cpp" "${ROOT}/core/training/*.h" "${ROOT}/widgets/*.cpp" "${ROOT}/widgets/*.h")
+forbid("\"methods/[a-z_]+/" "training and panels know a method only by its RunPlan" ${planned})
+
 file(GLOB_RECURSE portable "${ROOT}/core/*.cpp" "${ROOT}/core/*.h" "${ROOT}/widgets/*.cpp" "${ROOT}/widgets/*.h")
 list(FILTER portable EXCLUDE REGEX "/core/support/linux/")
 forbid("<(sys/|linux/|(unistd|fcntl|malloc|sched|dlfcn)\\.h)" "calls to the system belong in support/linux" ${portable})

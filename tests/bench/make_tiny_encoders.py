@@ -11,7 +11,8 @@ import timm
 import tokenizers
 import torch
 import transformers as hf
-from encoder_peers import image_encoder, read_picture, sentence_vectors
+from decoder_peers import VisionLanguageModel
+from encoder_peers import JointModel, image_encoder, read_picture, sentence_vectors
 from PIL import Image
 
 FOLDER = Path(__file__).resolve().parents[1] / "core" / "pretrained" / "models"
@@ -102,11 +103,17 @@ def rounded(values: torch.Tensor) -> list[float]:
 
 
 def save_pretrained_outputs() -> None:
-    """For the test of the default encoders with their real weights."""
+    """For the test of the default models with their real weights."""
     preprocess, network = image_encoder("microsoft/resnet-50")
     pooled = network(preprocess(read_picture(FOLDER / "picture.png"))[None]).mean((2, 3))
     vectors = sentence_vectors("sentence-transformers/all-MiniLM-L6-v2", TEXTS)
-    expected = {"pooled": rounded(pooled), "texts": TEXTS, "vectors": [rounded(row) for row in vectors]}
+    expected: dict[str, Any] = {"pooled": rounded(pooled), "texts": TEXTS, "vectors": [rounded(row) for row in vectors]}
+    siglip = JointModel("google/siglip-base-patch16-224")
+    expected["siglip_picture"] = rounded(siglip.pictures([FOLDER / "picture.png"])[2])
+    expected["siglip_texts"] = [rounded(row) for row in siglip.sentences(TEXTS[:2])]
+    smolvlm = VisionLanguageModel("HuggingFaceTB/SmolVLM-256M-Instruct")
+    prompt = "Write a short caption for this image in one sentence."
+    expected["smolvlm_caption"] = smolvlm.caption(FOLDER / "picture.png", prompt, 100)
     (FOLDER / "defaults.json").write_text(json.dumps(expected) + "\n")
 
 

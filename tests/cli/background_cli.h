@@ -24,7 +24,7 @@ struct BackgroundCli : QProcess {
 inline Workspace smallCliWorkspace(const fs::path& folder) {
     smallWorkspace(folder);
     std::string lines;
-    const Json settings = settingsToJson(smallSettings());
+    const Json settings = Json(smallSettings());
     for (const auto& [key, value] : settings.items()) {
         lines += key + " = " + toJsonText(value) + '\n';
     }

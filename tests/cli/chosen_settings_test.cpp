@@ -63,10 +63,81 @@ private Q_SLOTS:
     }
 
     void aCloneKeepsWhatAnImplicationWouldChange() {
-        const Settings settings =
-            resolveExperiment(cli_.workspace, {{"train.epochs", 3.0}, {"train.steps", std::int64_t{20}}});
+        const Settings settings = resolveExperiment(
+            cli_.workspace,
+            {{"train.epochs", 3.0}, {"train.steps", std::int64_t{20}}, {"train.warmup_steps", 5}});
         QVERIFY(resolveExperiment(cli_.workspace, departuresFromDefaults(cli_.workspace, settings)) ==
                 settings);
+    }
+
+    void anIdleSettingIsRefusedWithTheReason() {
+        cli_.json({"train", "--name", "source", "--method", "xe", "--steps", "2"});
+        const auto refusal = [&](std::vector<std::string> arguments) {
+            if (arguments.front().starts_with("--") || arguments.front().ends_with(".toml")) {
+                arguments.insert(arguments.begin(), {"train", "--name", "idle"});
+            }
+            const CliResult result = cli_.run(arguments);
+            return result.status == 2 && !fs::exists(cli_.workspace.runsFolder() / "idle") ? result.err : "";
+        };
+        VERIFY_CONTAINS(refusal({"--method", "finetune", "--from", "source", "--set", "train.rate=0.1"}),
+                        "train.rate has no effect: no stage of finetune from another run reads it here; set "
+                        "finetune.rate");
+        VERIFY_CONTAINS(refusal({"--method", "xe", "--set", "lsml.margin=1"}),
+                        "the method xe has no such setting");
+        VERIFY_CONTAINS(refusal({"--method", "zero-shot", "--sources", "a"}), "the run uses no source");
+        VERIFY_CONTAINS(refusal({"--set", "train.decay=0.5", "--set", "train.schedule=cosine"}),
+                        "it needs train.schedule = steps");
+        VERIFY_CONTAINS(refusal({"--method", "adversarial", "--set", "adversarial.word_prior=1"}),
+                        "there is no setting");
+        VERIFY_CONTAINS(refusal({"evaluate", "source", "--decoder", "greedy", "--set", "decode.beam=5"}),
+                        "it needs decode.decoder = beam");
+        VERIFY_CONTAINS(refusal({"tune", "--name", "idle", "--method", "xe", "--set", "lsml.margin=1"}),
+                        "no such setting");
+        VERIFY_CONTAINS(refusal({cli_.scratch.write("idle.toml", "lsml.margin = 1\nmethod = 'xe'")}),
+                        "no such setting");
+
+        const fs::path file = cli_.scratch.write("lsml.toml", "lsml.margin = 1\nmethod = 'lsml'");
+        VERIFY_CONTAINS(cli_.run({"train", file, "--name", "overridden", "--method", "xe", "--steps", "2",
+                                  "--set", "decode.top_k=3"})
+                            .err,
+                        "the flags override the file's lsml.margin");
+        QCOMPARE(settingText(Run::open(cli_.workspace, "overridden").settings().at("decode.decoder")),
+                 "sample");
+    }
+
+    void aSweepsSettingsApplyWhereTheyCan() {
+        const auto planned = [&](std::string_view file) {
+            return planSweep(cli_.workspace, "plan", parseSweepDesign(file, "my.toml"));
+        };
+        const Sweep sweep =
+            planned("targets = ['target']\nmethods = ['xe', 'dcc']\n[settings]\ndecode.planning_threshold = "
+                    "0.2\n[vary]\ntrain.weight_decay = [0, 0.5]");
+        QCOMPARE(mapped(sweep.rows, &SweepRow::method), std::vector<std::string>({"xe", "xe", "dcc"}));
+        QCOMPARE(settingText(sweep.runs.front().settings.at("decode.decoder")), "beam");
+
+        const Sweep variants =
+            planned("targets = ['target']\n[[variant]]\nname = 'first'\nmethod = 'xe'\n[[variant]]\nname = "
+                    "'second'\nmethod = 'scst'\nfrom = 'first'\ntrain.rate = 0.1");
+        QCOMPARE(variants.rows.size(), 1U);
+        VERIFY_CONTAINS(variants.refused.at(0), "set scst.rate");
+    }
+
+    void theLayerOfAValueIsExplained() {
+        const fs::path file = cli_.scratch.write("explained.toml", "method = 'dcc'\ntrain.images = 6");
+        const auto explained = [&](const std::string& key, std::vector<std::string> flags) {
+            flags.insert(flags.begin(), {"settings", "--explain", key, file});
+            return cli_.json(flags);
+        };
+        const Json images = explained("train.images", {"--set", "train.images=4"});
+        COMPARE_JSON(images.at("value"), 4);
+        COMPARE_JSON(images.at("layers"),
+                     parseJson(R"([{"layer": "default", "value": 32}, {"layer": "method dcc", "value": 48},
+            {"layer": "workspace", "value": 8}, {"layer": "file", "value": 6}, {"layer": "flags", "value": 4}])"));
+        COMPARE_JSON(explained("train.rate", {"--preset", "paper"}).at("layer"), "model lstm");
+        COMPARE_JSON(explained("train.steps", {"--set", "train.epochs=1"}).at("value"), 0);
+        COMPARE_JSON(explained("sources", {}).at("value"), Json::array({"a", "b"}));
+        VERIFY_CONTAINS(explained("train.weight_decay", {}).at("idle").get<std::string>(), "no stage of dcc");
+        QVERIFY(explained("lsml.margin", {}).at("value").is_null());
     }
 
     void aSweepsLayersAreInOrderToo() {

@@ -18,7 +18,7 @@ private Q_SLOTS:
         workspace_ = Workspace::createSample(scratch_ / "sample", {});
         target_ = workspace_->domain(workspace_->domainNames().back());
         split_ = splitDomain(*target_, {});
-        Settings settings = tinyNetworks(applicableSettings(*workspace_, {{"method", std::string("xe")}}));
+        Settings settings = tinyNetworks(draftExperiment(*workspace_, {{"method", std::string("xe")}}).specs);
         settings.insert({{"method", std::string("xe")},
                          {"sources", std::vector{workspace_->domainNames().front()}},
                          {"train.steps", std::int64_t{10}},

@@ -46,7 +46,7 @@ private Q_SLOTS:
     void itKeepsItsImageEncoderAndThePapersToo() {
         replaceIn("crosscap.toml", "encoder.image", "# encoder.image");
         const auto encoderOf = [](const Workspace& workspace, const char* preset) {
-            const std::vector<SettingSpec> specs = applicableSettings(workspace, {{"preset", preset}});
+            const std::vector<SettingSpec> specs = draftExperiment(workspace, {{"preset", preset}}).specs;
             return settingText(findSetting(specs, "encoder.image").defaultValue);
         };
         for (const char* domain : {"chalk", "linen"}) { // the first rewrites the file

@@ -28,9 +28,9 @@ class ReviewTest : public QObject {
     }
 
     void captionWith(Review& review, const WriterChoice& choice) const {
-        CaptionWriter writer(study_->workspace, choice, {});
-        review.lead({writerTitle(study_->workspace, choice), writer.identity(), choice});
-        completeDrafts(writer, review.draftsFolder(), *review.pictures(),
+        const auto writer = openWriter(study_->workspace, choice, {});
+        review.lead({writerTitle(study_->workspace, choice), writer->identity({}), choice});
+        completeDrafts(*writer, review.draftsFolder(), study_->workspace.cacheFolder(), *review.pictures(),
                        firstIndices(review.pictures()->items.size()),
                        [&](const DraftBatch& batch) { review.takeDrafts(batch); }, {});
     }

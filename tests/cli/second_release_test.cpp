@@ -48,6 +48,25 @@ private Q_SLOTS:
         }
     }
 
+    void itsRunsGetTheirPlans() {
+        const Workspace workspace = Workspace::open(scratch_->path());
+        const auto planOf = [&](const char* run) { return Run::open(workspace, run).plan(); };
+        QVERIFY(planOf("plain").trains() && planOf("plain").usesSources && !planOf("plain").unpairedTarget);
+        QVERIFY(planOf("adapted").protocol == Protocol::Adaptation && planOf("adapted").pseudoPairs);
+        QVERIFY(planOf("retrieving").kind == RunKind::Retrieval && planOf("retrieving").store.sentences > 0);
+        QVERIFY(planOf("imported").kind == RunKind::Imported && planOf("served").kind == RunKind::Server);
+        Json states;
+        const Json runs = json({"runs"}).at("runs");
+        for (const Json& run : runs) {
+            states[run.at("run").get<std::string>()] = run.at("state");
+        }
+        QVERIFY(states["plain"] == "finished" && states["imported"] == "imported" &&
+                states["served"] == "server");
+
+        json({"train", "--name", "new", "--method", "dcc", "--target", "linen", "--steps", "3"});
+        COMPARE_JSON(readJsonFile(*scratch_ / "runs/new/run.json").at("plan").at("protocol"), "adaptation");
+    }
+
     void itsStoredScoresAreGroupedByWhatTheirRunsSaw() {
         Json groups;
         const Json rows = json({"report"}).at("rows");

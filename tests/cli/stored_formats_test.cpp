@@ -37,12 +37,12 @@ private Q_SLOTS:
 
         // The weights still mean what they did: they give the stored captions' words the stored
         // probabilities.
-        TrainedCaptioner captioner(workspace, stored);
+        const auto captioner = openCaptionSource(workspace, {stored.name()});
         const GeneratedCaption& caption = evaluation.images.at(0).caption;
         const Domain& target = *workspace.domain("linen");
         const auto image = std::ranges::find(target.items, evaluation.images[0].id, &Item::id);
         const std::vector<WordInsight> insights =
-            captioner.explain(target, image - target.items.begin(), caption.text);
+            captioner->explain(target, image - target.items.begin(), caption.text);
         QVERIFY(!insights.empty());
         for (std::size_t word = 0; word < insights.size(); ++word) {
             VERIFY_NEAR(insights[word].chosen.probability, caption.words.at(word).probability, 5e-3);

@@ -80,7 +80,10 @@ struct ToyTraining {
     /// Makes the stages from `context` and `training` as they are now.
     void build() {
         method = findMethod(settingText(context.settings.at("method"))).create(context);
-        stages = method->stages(context, training);
+        context.settings["sources"] =
+            mapped(training.data.sources, [](const PairedSet& set) { return set.images.domain(); });
+        stages = mapped(planRun(context.settings).stages,
+                        [&](const auto& make) { return make(*method, context, training); });
     }
 
     /// Begins one stage, and takes all of its `count` steps.

@@ -3,7 +3,6 @@
 #include "results/results_panel.h"
 #include "results/setting_plot.h"
 #include "results/sweep_dialog.h"
-#include "results/trial_plot.h"
 #include "results/tuning_dialog.h"
 #include "training/training.h"
 #include "widgets/fixture.h"
@@ -144,7 +143,7 @@ private Q_SLOTS:
         WAIT_FOR(visibleText(tuning).find("Trials of lsml: 3.") != std::string::npos);
         screenshot(tuning, "tuning-dialog");
         child<QPushButton>(tuning, "Start the tuning").click();
-        const auto& dots = *panel.findChild<TrialPlot*>();
+        const auto& dots = *panel.findChild<SettingPlot*>();
         WAIT_FOR(dots.isVisible() && dots.graph(0)->dataCount() == 3);
         const TuningResult result =
             readTuning(session.workspace(), openSweep(session.workspace(), "tuning-1"), {});

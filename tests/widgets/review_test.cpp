@@ -99,7 +99,7 @@ private Q_SLOTS:
     void correctsUntilItIsKilled() {
         const fs::path folder = qEnvironmentVariable(victimVariable).toStdString();
         if (folder.empty()) {
-            QSKIP("it is a part of theWholeLoop");
+            return; // it is a part of theWholeLoop, which checks what it left
         }
         qputenv("XDG_DATA_HOME", (folder / "data").c_str());
         Reviewer user;

@@ -427,7 +427,7 @@ void CaptionsPanel::sendToReview() {
     const Scope& scope = model_.board()->request.scope;
     ReviewRequest request{.domain = scope.domain,
                           .run =
-                              firstRun()->status.state == RunState::Imported ? "" : firstRun()->run.name()};
+                              firstRun()->run.plan().kind == RunKind::Imported ? "" : firstRun()->run.name()};
     for (const DomainImage& image : scope.images) {
         request.paths.push_back(image.item().file);
     }

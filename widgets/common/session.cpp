@@ -69,8 +69,11 @@ std::optional<std::size_t> indexOfItem(const Domain& domain, const std::string& 
     return found - domain.items.begin();
 }
 
-QString runStateText(RunState state) {
-    switch (state) {
+QString runStateText(const RunInfo& info) {
+    if (!info.run.plan().isExperiment()) {
+        return info.run.plan().kind == RunKind::Server ? Session::tr("Server") : Session::tr("Imported");
+    }
+    switch (info.status.state) {
     case RunState::Running:
         return Session::tr("Running");
     case RunState::Stopped:
@@ -79,10 +82,6 @@ QString runStateText(RunState state) {
         return Session::tr("Failed");
     case RunState::Finished:
         return Session::tr("Finished");
-    case RunState::Imported:
-        return Session::tr("Imported");
-    case RunState::Server:
-        return Session::tr("Server");
     }
     return {};
 }
@@ -95,7 +94,7 @@ public:
     void undo() override { redo(); }
     void redo() override {
         session_.draft_.swap(other_);
-        session_.memory_.keep("experiment", settingsToJson(session_.draft_));
+        session_.memory_.keep("experiment", Json(session_.draft_));
         Q_EMIT session_.draftChanged();
     }
 
@@ -136,7 +135,7 @@ void Session::setWorkspace(std::optional<Workspace> workspace) {
     thumbnails_.clear();
     runColors_.clear();
     memory_.open(workspace_ ? workspace_->folder() : fs::path());
-    memory_.recall("experiment", [this](const Json& kept) { draft_ = settingsFromJson(kept); });
+    memory_.recall("experiment", [this](const Json& kept) { draft_ = kept.get<Settings>(); });
     memory_.recall("run", [this](const Json& kept) { kept.get_to(currentRunName_); });
     memory_.recall("colors", [this](const Json& kept) { kept.get_to(runColors_); });
     reloadDomains();

@@ -37,7 +37,7 @@ struct RunInfo {
     fs::file_time_type modified; ///< of its folder
     std::string note;
 
-    bool hasCaptions() const { return hasCheckpoint || needsNoCheckpoint(status.state); }
+    bool hasCaptions() const { return hasCheckpoint || !run.plan().isExperiment(); }
 };
 
 /// Pictures whose captions are to be corrected: files and folders, or else a domain.
@@ -48,7 +48,7 @@ struct ReviewRequest {
 };
 
 /// "Finished", "Stopped" and so on.
-QString runStateText(RunState state);
+QString runStateText(const RunInfo& info);
 
 /// What all panels share: the open workspace with its domains and runs, the draft experiment, and the
 /// selection. Panels talk to each other through it alone. It lives on the GUI thread, and no call blocks.

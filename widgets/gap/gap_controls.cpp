@@ -102,7 +102,7 @@ Json GapControls::choices() const {
                 {"map", method_->currentIndex()},
                 {"biased", biased_->isChecked()},
                 {"sigma", sigma_->value()},
-                {"encoders", settingsToJson(encoders_)}};
+                {"encoders", encoders_}};
     for (const auto& [key, box] : counts()) {
         chosen[key] = box->value();
     }
@@ -118,7 +118,7 @@ void GapControls::adopt(const Json& chosen) {
     for (const auto& [key, box] : counts()) {
         box->setValue(chosen.at(key).get<int>());
     }
-    encoders_ = settingsFromJson(chosen.at("encoders"));
+    encoders_ = chosen.at("encoders").get<Settings>();
     imageEncoder_->setText(toQt(chosen.at("encoders").value("encoder.image", "")));
     sentenceEncoder_->setEditText(toQt(chosen.at("encoders").value("encoder.sentence", "")));
 }

@@ -11,7 +11,6 @@
 #include "results/report_table.h"
 #include "results/setting_plot.h"
 #include "results/sweep_dialog.h"
-#include "results/trial_plot.h"
 #include "results/tuning_dialog.h"
 #include "support/hash.h"
 #include "support/process.h"
@@ -41,7 +40,7 @@ void refill(QComboBox& box, const std::vector<std::string>& keys, const std::str
 ResultsPanel::ResultsPanel(Session& session, fs::path program)
     : Panel(session, "results", tr("Results")),
       program_(program.empty() ? siblingProgram("crosscap") : std::move(program)),
-      plot_(new SettingPlot(session)), trialPlot_(new TrialPlot), table_(new ReportTable(session)),
+      plot_(new SettingPlot(session)), table_(new ReportTable(session)),
       kept_(new KeptActions(session, Kept::Sweep, this)) {
     connect(table_, &ReportTable::rowActivated, this, &ResultsPanel::openRuns);
     connect(table_, &ReportTable::choicesChanged, this, &ResultsPanel::remember);
@@ -146,17 +145,11 @@ QWidget* ResultsPanel::createPlot() {
     connect(setting_, &QComboBox::activated, this,
             [this] { shownSetting_ = setting_->currentData().toString().toStdString(); });
     row->addStretch();
-    for (Plot* plot : std::initializer_list<Plot*>{plot_, trialPlot_}) {
-        plots_->addWidget(plot);
-        exportButtons_->addWidget(plot->exportButton());
-    }
-    exportButtons_->setSizePolicy(QSizePolicy::Fixed, QSizePolicy::Fixed);
-    connect(plots_, &QStackedWidget::currentChanged, exportButtons_, &QStackedWidget::setCurrentIndex);
-    row->addWidget(exportButtons_);
+    row->addWidget(plot_->exportButton());
     auto* layout = new QVBoxLayout(plotArea_);
     layout->setContentsMargins({});
     layout->addLayout(row);
-    layout->addWidget(plots_, 1);
+    layout->addWidget(plot_, 1);
     return plotArea_;
 }
 
@@ -316,12 +309,9 @@ void ResultsPanel::offerPlots() {
 void ResultsPanel::showPlot() {
     plotArea_->setVisible(setting_->count() > 0);
     if (report_.tuning) {
-        plots_->setCurrentWidget(trialPlot_);
-        trialPlot_->setFootnote(session().isSynthetic() ? tr("Synthetic data") : QString());
-        trialPlot_->setTuning(*report_.tuning, setting_->currentText().toStdString());
+        plot_->setTuning(*report_.tuning, setting_->currentText().toStdString());
         return;
     }
-    plots_->setCurrentWidget(plot_);
     plot_->setReport(report_, setting_->currentData().toString().toStdString(),
                      score_->currentData().toString().toStdString());
 }
@@ -332,8 +322,7 @@ void ResultsPanel::openRuns(int row) {
     std::erase_if(runs, [&](const std::string& name) { return session().findRun(name) == nullptr; });
     const auto open = [this](const std::string& name) {
         const RunInfo* info = session().findRun(name);
-        if (info != nullptr &&
-            (info->status.state == RunState::Finished || needsNoCheckpoint(info->status.state))) {
+        if (info != nullptr && info->status.state == RunState::Finished) {
             session().showCaptions(name);
         } else {
             session().setCurrentRun(name);

@@ -12,7 +12,6 @@ class KeptActions;
 class PlanDialog;
 class ReportTable;
 class SettingPlot;
-class TrialPlot;
 
 /// Shows the table of all scored runs, or of a sweep or a tuning, and starts those.
 class ResultsPanel : public Panel {
@@ -73,12 +72,9 @@ private:
     QPushButton* columns_ = new QPushButton(tr("Columns"));
     QLabel* notes_ = paragraphLabel({}, TextStyle::Muted);
     QWidget* plotArea_ = new QWidget;
-    QStackedWidget* plots_ = new QStackedWidget;
-    QStackedWidget* exportButtons_ = new QStackedWidget; ///< of those plots
     QComboBox* setting_ = new QComboBox;
     QComboBox* score_ = new QComboBox;
     SettingPlot* plot_;
-    TrialPlot* trialPlot_;
     ReportTable* table_;
     KeptActions* kept_;
 };

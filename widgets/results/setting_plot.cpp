@@ -2,6 +2,7 @@
 
 #include "common/style/colors.h"
 #include "support/strings.h"
+#include "training/experiment.h"
 
 namespace crosscap {
 namespace {
@@ -43,6 +44,14 @@ QString lineName(const ReportRow& row, const std::vector<const ReportRow*>& rows
     };
     traits.erase(std::remove_if(traits.begin() + 2, traits.end(), isShared), traits.end());
     return toQt(joined(traits, ", "));
+}
+
+/// Where `value` stands on the axis. One that is no number gets the next free place.
+double placeOf(const std::string& value, bool asNumber, QCPAxisTickerText& names) {
+    const double x = (asNumber ? parseReal(value) : std::nullopt)
+                         .value_or(names.ticks().key(toQt(value), static_cast<double>(names.ticks().size())));
+    names.addTick(x, toQt(value));
+    return x;
 }
 
 } // namespace
@@ -91,11 +100,7 @@ void SettingPlot::setReport(const Report& report, const std::string& setting, co
     for (const ReportRow* row : rows) {
         const std::string value =
             byRow ? markedLabel(row->label, row->upperBound) : sweptValues(*row).at(setting);
-        // A value that is no number gets the next free place.
-        const double x =
-            (byRow ? std::nullopt : parseReal(value))
-                .value_or(names->ticks().key(toQt(value), static_cast<double>(names->ticks().size())));
-        names->addTick(x, toQt(value));
+        const double x = placeOf(value, !byRow, *names);
         auto& [target, points] = lines[byRow ? toQt(subjectOf(*row).front()) : lineName(*row, rows, setting)];
         target = row->plan.target;
         points.push_back({x, row->scores.at(score)});
@@ -127,11 +132,59 @@ void SettingPlot::setReport(const Report& report, const std::string& setting, co
         }
         errors->setDataPlottable(graph);
     }
-    xAxis->setTicker(names);
-    xAxis->setLabel(byRow ? QString() : toQt(setting));
     constexpr int mostLevelNames = 4;
     xAxis->setTickLabelRotation(byRow && names->ticks().size() > mostLevelNames ? 20 : 0);
-    yAxis->setLabel(tr("%1 × 100").arg(toQt(scoreTitle(score))));
+    showAxes(names, byRow ? QString() : toQt(setting), tr("%1 × 100").arg(toQt(scoreTitle(score))));
+}
+
+void SettingPlot::setTuning(const TuningResult& tuning, const std::string& setting) {
+    clearPlottables();
+    numbers_ = {{tr("Line"), toQt(setting), toQt(tuning.scoreKey)}, {}};
+    const auto addDots = [this](const QString& name, const QColor& color, const QCPScatterStyle& style) {
+        QCPGraph* graph = addLine(name, color);
+        graph->setLineStyle(QCPGraph::lsNone);
+        graph->setScatterStyle(style);
+        return graph;
+    };
+    QCPGraph* finished = addDots(tr("Finished"), seriesColor(0), {QCPScatterStyle::ssDisc, 7});
+    QCPGraph* stopped = addDots(tr("Stopped early"), Qt::gray, {QCPScatterStyle::ssCross, 8});
+    QCPGraph* best = addDots(tr("Best"), seriesColor(1), {QCPScatterStyle::ssCircle, 13});
+    const auto spec = std::ranges::find(allSettings(), setting, &SettingSpec::key);
+    const bool numeric = spec != allSettings().end() && spec->range;
+    bool logarithmic = numeric && spec->search && spec->search->logarithmic;
+    const auto names = QSharedPointer<QCPAxisTickerText>::create();
+    for (std::size_t index = 0; index < tuning.trials.size(); ++index) {
+        const Trial& trial = tuning.trials[index];
+        if (!trial.score || !trial.settings.contains(setting)) {
+            continue;
+        }
+        const double x = placeOf(settingText(trial.settings.at(setting)), true, *names);
+        logarithmic = logarithmic && x > 0; // a default may lie outside the searched range
+        QCPGraph* graph = trial.state == TrialState::Finished ? finished : stopped;
+        graph->addData(x, tuning.shown(*trial.score));
+        numbers_.rows.push_back({graph->name(), x, *trial.score});
+        if (tuning.best == index) {
+            best->addData(x, tuning.shown(*trial.score));
+        }
+    }
+    QSharedPointer<QCPAxisTicker> ticker =
+        numeric ? QSharedPointer<QCPAxisTicker>::create() : names.staticCast<QCPAxisTicker>();
+    if (logarithmic) {
+        ticker = QSharedPointer<QCPAxisTickerLog>::create();
+    }
+    const QString score = tuning.scoreKey == TuningResult::lossKey
+                              ? tr("Validation loss")
+                              : tr("%1 × 100").arg(toQt(tuning.shownTitle()));
+    xAxis->setTickLabelRotation(0);
+    showAxes(ticker, toQt(setting), tuning.rule == TuningRule::Oracle ? tr("%1 (oracle)").arg(score) : score);
+}
+
+void SettingPlot::showAxes(const QSharedPointer<QCPAxisTicker>& ticker, const QString& setting,
+                           const QString& score) {
+    xAxis->setScaleType(ticker.dynamicCast<QCPAxisTickerLog>() ? QCPAxis::stLogarithmic : QCPAxis::stLinear);
+    xAxis->setTicker(ticker);
+    xAxis->setLabel(setting);
+    yAxis->setLabel(score);
     setFootnote(session_.isSynthetic() ? tr("Synthetic data") : QString());
     resetView();
 }

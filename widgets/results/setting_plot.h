@@ -13,14 +13,17 @@ inline constexpr const char* eachRow = "row";
 /// "sources" stands for their number.
 std::vector<std::string> sweptSettings(const Report& report);
 
-/// A score against one swept setting, with its standard error: a line for all that is otherwise the same.
+/// A score against one setting.
 class SettingPlot : public Plot {
     Q_OBJECT
 
 public:
     explicit SettingPlot(const Session& session, QWidget* parent = nullptr);
 
+    /// With standard errors, and a line for all that is otherwise the same.
     void setReport(const Report& report, const std::string& setting, const std::string& score);
+    /// A dot for each trial.
+    void setTuning(const TuningResult& tuning, const std::string& setting);
 
     NumberTable numbers() const override { return numbers_; }
 
@@ -28,6 +31,8 @@ protected:
     void fitView() override;
 
 private:
+    void showAxes(const QSharedPointer<QCPAxisTicker>& ticker, const QString& setting, const QString& score);
+
     const Session& session_;
     NumberTable numbers_;
 };

@@ -2,7 +2,7 @@
 
 #include "common/controls/controls.h"
 #include "review/enter_key.h"
-#include "support/one_line.h"
+#include "support/strings.h"
 
 #include <QKeyEvent>
 #include <QScopedValueRollback>

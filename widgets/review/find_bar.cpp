@@ -2,7 +2,7 @@
 
 #include "common/session.h"
 #include "common/work/task_bar.h"
-#include "support/one_line.h"
+#include "support/strings.h"
 
 #include <QBoxLayout>
 #include <QToolButton>

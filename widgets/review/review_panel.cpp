@@ -11,7 +11,7 @@
 #include "review/review_list.h"
 #include "review/save_dialog.h"
 #include "review/writer_bar.h"
-#include "support/free_name.h"
+#include "support/strings.h"
 
 #include <QApplication>
 #include <QKeyEvent>
@@ -265,7 +265,7 @@ void ReviewPanel::showReview(std::shared_ptr<Review> review) {
     // Pictures go to a server only when the user picks it, or presses Caption with it in view.
     const std::vector<ReviewColumn>& columns = shown->file().columns;
     const RunInfo* last = columns.empty() ? nullptr : session().findRun(columns.front().choice.run);
-    if (!columns.empty() && (last == nullptr || last->status.state != RunState::Server)) {
+    if (!columns.empty() && (last == nullptr || last->run.plan().kind != RunKind::Server)) {
         writer_->choose(columns.front().choice);
     }
     if (const std::vector<std::string>& skipped = shown->pictures()->warnings;

@@ -74,7 +74,7 @@ void WriterBar::listWriters() {
     writers_->clear();
     writers_->addItem(tr("The pretrained model"), QString());
     for (const RunInfo& info : session_.runs()) {
-        if (info.hasCheckpoint || info.status.state == RunState::Server) {
+        if (info.hasCheckpoint || info.run.plan().kind == RunKind::Server) {
             writers_->addItem(toQt(info.run.name()), toQt(info.run.name()));
         }
     }
@@ -136,14 +136,15 @@ void WriterBar::caption(std::vector<std::size_t> entries) {
         [workspace = session_.workspace(), choice = choice(), folder = review.draftsFolder(),
          pictures = review.pictures(), items = std::move(items), inbox = inbox_](const Job& job) {
             const LogSubject subject(choice.run);
-            CaptionWriter writer(workspace, choice, job);
-            const ReviewColumn column{writerTitle(workspace, choice), writer.identity(), choice};
+            const std::unique_ptr<CaptionSource> writer = openWriter(workspace, choice, job);
+            const ReviewColumn column{writerTitle(workspace, choice), writer->identity(job), choice};
             const auto post = [&](const DraftBatch& batch) {
                 const std::scoped_lock lock(inbox->mutex);
                 inbox->column = column;
                 inbox->drafts.insert(inbox->drafts.end(), batch.begin(), batch.end());
             };
-            const Drafts drafts = completeDrafts(writer, folder, *pictures, items, post, job);
+            const Drafts drafts =
+                completeDrafts(*writer, folder, workspace.cacheFolder(), *pictures, items, post, job);
             int missing = 0;
             for (const std::size_t item : items) {
                 if (!drafts[item] || drafts[item]->flaw) {

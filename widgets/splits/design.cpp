@@ -1,5 +1,7 @@
 #include "splits/design.h"
 
+#include "decoding/decode_options.h"
+
 #include <algorithm>
 #include <set>
 
@@ -88,7 +90,7 @@ void Design::setExcluded(const Names& images, bool excluded) {
 void Design::update() {
     chosen_.clear();
     values_.clear();
-    resolved_.clear();
+    plan_ = {};
     specs_.clear();
     options_ = {};
     data_ = {};
@@ -106,23 +108,18 @@ void Design::update() {
 }
 
 void Design::readDraft() {
-    const Settings& draft = session_.draft();
-    Settings kind = draft;
-    std::erase_if(kind, [](const auto& entry) {
-        const std::string& key = entry.first;
-        const auto spec = std::ranges::find(allSettings(), key, &SettingSpec::key);
-        const bool impliesOthers = spec != allSettings().end() && !spec->implied.empty();
-        return key != "method" && key != "model" && key != "preset" && !impliesOthers;
-    });
-    specs_ = applicableSettings(session_.workspace(), kind);
-    for (const SettingSpec& spec : specs_) {
-        const auto found = draft.find(spec.key);
-        if (found != draft.end()) {
-            chosen_[spec.key] = spec.checked(found->second);
+    const Settings draft = layered({}, session_.draft(), describeOptions<DecodeOptions>());
+    const Experiment experiment = draftExperiment(session_.workspace(), draft);
+    plan_ = experiment.plan;
+    for (const SettingSpec& spec : experiment.specs) {
+        values_[spec.key] = draft.contains(spec.key) ? spec.checked(draft.at(spec.key)) : spec.defaultValue;
+        if (!experiment.idle.contains(spec.key)) {
+            specs_.push_back(spec);
+            if (draft.contains(spec.key)) {
+                chosen_[spec.key] = values_[spec.key];
+            }
         }
-        values_[spec.key] = found != draft.end() ? chosen_[spec.key] : spec.defaultValue;
     }
-
     options_ = readOptions<ExperimentOptions>(values_);
     const Names names = session_.workspace().domainNames();
     if (!options_.target.empty() && !has(names, options_.target)) {
@@ -136,7 +133,7 @@ void Design::readDraft() {
     const auto dropped = std::erase_if(options_.sources, [&](const std::string& name) {
         return name == options_.target || !has(names, name) || session_.workspace().isUnpaired(name);
     });
-    if (dropped > 0 && !implied) {
+    if (dropped > 0 && !implied && plan_.usesSources) {
         chosen_["sources"] = options_.sources;
     }
 
@@ -151,7 +148,7 @@ void Design::readDraft() {
 
 QString Design::findProblem() {
     QString noSource = tr("Mark at least one domain as a source.");
-    if (options_.sources.empty() && needsSources(values_)) {
+    if (options_.sources.empty() && plan_.fewestSources > 0) {
         return noSource;
     }
     if (options_.target.empty()) {
@@ -162,8 +159,8 @@ QString Design::findProblem() {
             return tr("%1 cannot be read. Locate its data, or mark it as unused.").arg(toQt(name));
         }
     }
-    resolved_ = resolveExperiment(session_.workspace(), chosen_);
-    usesSources_ = !readOptions<ExperimentOptions>(resolved_).sources.empty();
+    usesSources_ =
+        !readOptions<ExperimentOptions>(resolveExperiment(session_.workspace(), chosen_)).sources.empty();
     // With none marked, such a method would take them all.
     return usesSources_ && options_.sources.empty() ? noSource : QString();
 }

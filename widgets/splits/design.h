@@ -24,12 +24,12 @@ class Design : public QObject {
 public:
     explicit Design(Session& session, QObject* parent = nullptr);
 
-    /// The draft without the keys of other methods and models, and without domains that are gone.
+    /// The draft without what would have no effect, and without domains that are gone.
     const Settings& chosen() const { return chosen_; }
-    /// A value for every setting that applies, even while there is a problem.
+    /// A value for every setting of its model and its method, even while there is a problem.
     const Settings& values() const { return values_; }
-    /// Those that a run would have, with "auto" settled; values() while there is a problem.
-    const Settings& resolved() const { return resolved_.empty() ? values_ : resolved_; }
+    const RunPlan& plan() const { return plan_; }
+    /// Those that take effect.
     const std::vector<SettingSpec>& specs() const { return specs_; }
     /// With every source named.
     const ExperimentOptions& options() const { return options_; }
@@ -60,7 +60,7 @@ private:
     Session& session_;
     Settings chosen_;
     Settings values_;
-    Settings resolved_;
+    RunPlan plan_;
     std::vector<SettingSpec> specs_;
     ExperimentOptions options_;
     DataChoice data_;

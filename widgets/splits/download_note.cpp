@@ -19,7 +19,7 @@ DownloadNote::DownloadNote(Session& session, Design& design) : session_(session)
 }
 
 void DownloadNote::refresh() {
-    NeededModels needed = session_.hasWorkspace() ? modelsNeededBy(design_.resolved()) : NeededModels();
+    NeededModels needed = session_.hasWorkspace() ? modelsNeededBy(design_.values()) : NeededModels();
     if (needed == asked_) {
         return;
     }

@@ -7,8 +7,8 @@
 #include "common/text/core_text.h"
 #include "splits/download_note.h"
 #include "splits/experiment_summary.h"
-#include "support/free_name.h"
 #include "support/settings_file.h"
+#include "support/strings.h"
 #include "tensors/devices.h"
 
 #include <QAbstractItemView>
@@ -234,7 +234,7 @@ void ExperimentForm::showChoices() {
     from_->clear();
     from_->addItem(tr("Random weights"));
     for (const RunInfo& info : session_.runs()) {
-        if (info.hasCheckpoint && info.run.name() != options.from && !retrieves(info.run.settings())) {
+        if (info.hasCheckpoint && info.run.name() != options.from && info.run.plan().hasCaptioner()) {
             from_->addItem(toQt(info.run.name()));
         }
     }

@@ -1,6 +1,5 @@
 #include "splits/experiment_summary.h"
 
-#include "methods/adaptation/options.h"
 #include "training/time_estimate.h"
 
 #include <QBoxLayout>
@@ -119,12 +118,12 @@ void ExperimentSummary::showTally(const Tally& tally) {
     }
     const QString name = toQt(data.target->name);
     QString text;
-    switch (protocolOfMethod(design_.options().method)) {
+    switch (design_.plan().protocol) {
     case Protocol::Generalization:
         text = tr("Nothing: no image or word of %1 is used to train or to choose a checkpoint.").arg(name);
         break;
     case Protocol::Adaptation:
-        text = isTextOnly(design_.values())
+        text = !design_.plan().targetPictures
                    ? tr("%1 sentences of %2, and no picture.")
                          .arg(countText(tally.targetCaptions + tally.targetSentences), name)
                    : tr("%1 training images and %2 sentences of %3, shuffled, with no pairing between them.")
@@ -132,7 +131,7 @@ void ExperimentSummary::showTally(const Tally& tally) {
                               countText(tally.targetCaptions + tally.targetSentences), name);
         break;
     case Protocol::UpperBound:
-        if (const std::int64_t pairs = readOptions<FinetuneOptions>(design_.values()).pairs; pairs > 0) {
+        if (const std::int64_t pairs = design_.plan().targetPairs; pairs > 0) {
             text = tr("%1 training images of %2, with one caption each.").arg(countText(pairs), name);
             break;
         }

@@ -4,7 +4,7 @@
 #include "common/work/task_bar.h"
 #include "splits/design.h"
 #include "splits/report_text.h"
-#include "support/free_name.h"
+#include "support/strings.h"
 
 #include <QBoxLayout>
 #include <QDialogButtonBox>

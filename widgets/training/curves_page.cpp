@@ -194,7 +194,7 @@ void CurvesPage::showCurves(const CurveRequest& request, const std::map<std::str
     for (const Cohort& cohort : request.cohorts) {
         for (const Run& run : cohort) {
             runs.push_back(run.name());
-            adapting = adapting && protocolOf(run) == Protocol::Adaptation;
+            adapting = adapting && run.plan().protocol == Protocol::Adaptation;
         }
     }
     const bool otherRuns = runs != std::exchange(shownRuns_, runs);

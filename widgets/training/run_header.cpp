@@ -18,20 +18,21 @@ namespace {
 
 constexpr int barSteps = 1000;
 
-QString designText(const Session& session, const Settings& settings) {
+QString designText(const Session& session, const Run& run) {
+    const Settings& settings = run.settings();
     const auto text = [&](const char* key) {
         return settings.contains(key) ? toQt(settingText(settings.at(key))) : QString();
     };
     const QString target = session.domainTitle(text("target").toStdString());
-    if (settings.contains("server.url")) {
+    if (run.plan().kind == RunKind::Server) {
         return RunHeader::tr("%1 at %2").arg(text("server.model"), text("server.url"));
     }
-    if (!settings.contains("method")) {
+    if (run.plan().kind == RunKind::Imported) {
         return RunHeader::tr("Another tool's captions of %1").arg(target);
     }
-    if (retrieves(settings)) {
+    if (run.plan().kind == RunKind::Retrieval) {
         return RunHeader::tr("%1 · seed %2 · sentences of %3")
-            .arg(text("method"), text("seed"), toQt(joined(trainedDomains(settings), ", ")));
+            .arg(text("method"), text("seed"), toQt(joined(trainedDomains(run), ", ")));
     }
     if (text("sources").isEmpty()) {
         return RunHeader::tr("%1 · %2 · seed %3 · for %4")
@@ -146,7 +147,7 @@ void RunHeader::showRun() {
     name_->setText(toQt(run->run.name()));
     usersNote_->setText(toQt(run->note));
     usersNote_->setVisible(!run->note.empty());
-    design_->setText(designText(session_, run->run.settings()));
+    design_->setText(designText(session_, run->run));
     design_->setToolTip(plainToolTip(design_->text()));
     state_->setText(progressText(*run, progress));
     bar_->setVisible(status.state != RunState::Finished && status.totalSteps > 0);
@@ -167,7 +168,7 @@ void RunHeader::enableActions(const RunInfo* run) {
     const bool interrupted =
         exists && !isOurs(*run) && !queue_.isWaiting(run->run.name()) &&
         (run->status.state == RunState::Stopped || run->status.state == RunState::Failed);
-    const bool imported = exists && needsNoCheckpoint(run->status.state);
+    const bool imported = exists && !run->run.plan().isExperiment();
     pause_->setEnabled(active && !queue_.isPaused());
     resume_->setEnabled(interrupted || (active && queue_.isPaused()));
     stop_->setEnabled(active);
@@ -181,8 +182,8 @@ void RunHeader::enableActions(const RunInfo* run) {
 QString RunHeader::progressText(const RunInfo& run, const RunProgress& progress) const {
     const RunStatus& status = run.status;
     const bool running = status.state == RunState::Running;
-    QStringList parts{runStateText(status.state)};
-    if (needsNoCheckpoint(status.state)) {
+    QStringList parts{runStateText(run)};
+    if (!run.run.plan().isExperiment()) {
         return parts.front();
     }
     if (isOurs(run) && queue_.isStopping()) {

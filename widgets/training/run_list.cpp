@@ -153,7 +153,7 @@ void RunList::showQueue() {
 
 QString RunList::stateText(const RunInfo& info) const {
     if (info.status.state != RunState::Running) {
-        return runStateText(info.status.state);
+        return runStateText(info);
     }
     if (queue_.active() == info.run.name() && queue_.isPaused()) {
         return tr("Paused");

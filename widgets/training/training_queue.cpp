@@ -63,8 +63,7 @@ std::vector<TrainingQueue::Entry> TrainingQueue::entries() const {
 void TrainingQueue::remember() {
     Json list = Json::array();
     for (const Entry& entry : entries()) {
-        list.push_back(
-            {{"name", entry.name}, {"settings", entry.chosen ? settingsToJson(*entry.chosen) : Json()}});
+        list.push_back({{"name", entry.name}, {"settings", entry.chosen ? Json(*entry.chosen) : Json()}});
     }
     session_.memory().keep("queue", std::move(list));
     Q_EMIT changed();
@@ -81,7 +80,7 @@ void TrainingQueue::recall() {
                 Run::open(session_.workspace(), name).status().state != RunState::Finished) {
                 waiting_.push_back({name, std::nullopt, true});
             } else if (!hasBegun && !stored.at("settings").is_null()) {
-                waiting_.push_back({name, settingsFromJson(stored.at("settings")), true});
+                waiting_.push_back({name, stored.at("settings").get<Settings>(), true});
             }
         }
     });

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "methods/lsml/options.h"
+#include "analysis/triplets.h"
 #include "plots/plot.h"
 
 namespace crosscap {

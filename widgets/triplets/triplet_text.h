@@ -1,7 +1,6 @@
 #pragma once
 
-#include "methods/lsml/options.h"
-#include "methods/lsml/triplet_record.h"
+#include "analysis/triplets.h"
 
 #include <QColor>
 #include <QCoreApplication>

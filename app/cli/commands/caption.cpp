@@ -1,12 +1,12 @@
 // The commands that write, review and save captions.
 #include "cli/command.h"
+#include "cli/experiment_arguments.h"
 #include "cli/terminal.h"
 #include "inference/server_run.h"
 #include "review/captioning.h"
 #include "review/fine_tuning.h"
 #include "review/review.h"
 #include "review/review_order.h"
-#include "support/one_line.h"
 #include "support/rollback.h"
 #include "support/strings.h"
 #include "training/experiment.h"
@@ -18,21 +18,6 @@
 
 namespace crosscap::cli {
 namespace {
-
-Settings assigned(const std::vector<std::string>& assignments,
-                  const std::map<std::string, std::string>& flags) {
-    Settings settings;
-    for (const std::string& assignment : assignments) {
-        const auto [key, value] = parseAssignment(assignment);
-        settings[key] = value;
-    }
-    for (const auto& [key, value] : flags) {
-        if (!value.empty()) {
-            settings[key] = value;
-        }
-    }
-    return settings;
-}
 
 void addSaveArguments(std::vector<Argument>& arguments, SaveChoice& choice) {
     arguments.insert(
@@ -70,7 +55,7 @@ public:
     }
 
     Output run(const Context& context) override {
-        WriterChoice writer{.step = step_, .settings = withImpliedDecoder(assigned(assignments_, flags_))};
+        WriterChoice writer{.step = step_, .settings = captioningSettings(assignments_, flags_)};
         const bool served = !flags_.at("server.url").empty();
         const bool hasRun = !pretrained_ && !served;
         if (pretrained_ && writer.settings.contains("server.url")) {
@@ -284,7 +269,7 @@ public:
 
     Output run(const Context& context) override {
         const Run run = addServer(Workspace::open(context.workspaceFolder), name_, target_,
-                                  assigned(assignments_, flags_), context.job);
+                                  givenSettings(assignments_, flags_), context.job);
         const auto server = readOptions<hub::ChatOptions>(run.settings());
         return {{{"run", run.name()}, {"url", server.url}, {"model", server.model}},
                 fmt::format("Run '{}' stands for {} at {}.\n", run.name(), server.model, server.url)};

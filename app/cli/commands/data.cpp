@@ -79,7 +79,7 @@ Output outputOf(const ImportReport& report) {
     Json recipe = Json::array();
     for (const RecipePart& part : report.recipe) {
         const auto keys = keysOf(part);
-        recipe.push_back(settingsToJson({keys.begin(), keys.end()}));
+        recipe.push_back(Settings(keys.begin(), keys.end()));
     }
     return {{{"format", report.format},
              {"recipe", recipe},

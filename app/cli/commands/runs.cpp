@@ -2,7 +2,6 @@
 #include "analysis/triplets.h"
 #include "cli/command.h"
 #include "cli/terminal.h"
-#include "support/one_line.h"
 #include "support/strings.h"
 #include "sweeps/housekeeping.h"
 
@@ -29,7 +28,7 @@ public:
                     return run.settings().contains(key) ? settingText(run.settings().at(key)) : "";
                 };
                 runs.push_back({{"run", name},
-                                {"state", runStateName(status.state)},
+                                {"state", run.stateName(status.state)},
                                 {"step", status.step},
                                 {"total_steps", status.totalSteps},
                                 {"selected_step", status.selectedStep},
@@ -38,7 +37,7 @@ public:
                                 {"target", setting("target")},
                                 {"message", status.message},
                                 {"note", note}});
-                rows.push_back({name, runStateName(status.state),
+                rows.push_back({name, run.stateName(status.state),
                                 fmt::format("{}/{}", status.step, status.totalSteps), setting("method"),
                                 setting("model"), setting("target"),
                                 onOneLine(note + '\n' + status.message)});

@@ -1,7 +1,7 @@
-#include "cli/command.h"
+#include "cli/experiment_arguments.h"
+#include "cli/terminal.h"
 #include "support/settings_file.h"
 #include "support/strings.h"
-#include "training/experiment.h"
 
 #include <fmt/core.h>
 
@@ -62,14 +62,65 @@ std::string markdown(const std::vector<SettingSpec>& specs) {
     return text;
 }
 
+/// The layers that have a value for `key`, of which the last wins.
+Output explanation(const Workspace& workspace, const std::vector<SettingLayer>& given,
+                   const std::string& key) {
+    const SettingSpec& spec = findSetting(allSettings(), key);
+    const Experiment experiment = draftExperiment(
+        workspace, checkedSettings(overlaid(given.front().values, given.back().values), allSettings()));
+    std::vector<SettingLayer> layers = experiment.layers;
+    const auto chosen = std::ranges::find(layers, "chosen", &SettingLayer::name);
+    layers.insert(layers.erase(chosen), given.begin(), given.end());
+
+    const bool isHeld = experiment.settings.contains(key);
+    const auto asJson = [&](const SettingValue& value) { return Json(spec.checked(value)); };
+    Output output{{{"key", key},
+                   {"value", isHeld ? asJson(experiment.settings.at(key)) : Json()},
+                   {"layer", Json()},
+                   {"layers", Json::array()},
+                   {"idle", Json()}}};
+    std::vector<std::vector<std::string>> rows;
+    for (const auto& [name, values] : layers) {
+        if (values.contains(key)) {
+            output.json["layers"].push_back({{"layer", name}, {"value", asJson(values.at(key))}});
+            rows.push_back({"  " + name, settingText(values.at(key))});
+        }
+    }
+    if (isHeld) {
+        const std::string winner = output.json["layer"] = output.json["layers"].back().at("layer");
+        output.text =
+            fmt::format("{} = {}, from: {}\n{}\n\nEach layer overrides those above it:\n{}", key,
+                        settingText(experiment.settings.at(key)), winner, spec.help, textTable(rows));
+    }
+    if (const auto idle = experiment.idle.find(key); idle != experiment.idle.end()) {
+        output.json["idle"] = idle->second;
+        output.text += fmt::format("{}{} has no effect: {}.\n", isHeld ? "\n" : "", key, idle->second);
+    }
+    return output;
+}
+
 class ListSettings : public Command {
 public:
     std::vector<Argument> arguments() override {
-        return {{"PART", &part_, "List only the keys that contain this"},
-                {"--markdown", &markdown_, "Print tables in Markdown"}};
+        std::vector<Argument> all = experiment_.after(
+            {{"PART", &part_, "List only the keys that contain this; with --explain, an experiment's file"},
+             {"--markdown", &markdown_, "Print tables in Markdown"},
+             {"--explain", &explained_,
+              "Say which layer gives this setting its value, under the flags below"}});
+        std::erase_if(all, [](const Argument& argument) { return argument.name == "EXPERIMENT"; });
+        return all;
     }
 
-    Output run(const Context& /*context*/) override {
+    Output run(const Context& context) override {
+        if (!explained_.empty()) {
+            const Workspace workspace = Workspace::open(context.workspaceFolder);
+            experiment_.file = part_;
+            return explanation(workspace, experiment_.layers(workspace), explained_);
+        }
+        if (!givenSettings(experiment_.assignments, experiment_.named).empty() || experiment_.seed ||
+            experiment_.steps) {
+            throw InputError("an experiment's flags need --explain KEY");
+        }
         std::vector<SettingSpec> specs = allSettings();
         std::erase_if(specs,
                       [&](const SettingSpec& spec) { return spec.key.find(part_) == std::string::npos; });
@@ -84,7 +135,7 @@ public:
                 entry["paper"] = *spec.paperValue;
                 facts += (facts.empty() ? "" : "; ") + ("paper preset: " + paperValue(spec));
             }
-            output.json["settings"].push_back(settingsToJson(entry));
+            output.json["settings"].push_back(Json(entry));
             output.text += fmt::format("{} = {}{}\n    {}\n", spec.key, settingText(spec.defaultValue),
                                        facts.empty() ? "" : "   [" + facts + ']', spec.help);
         }
@@ -97,6 +148,8 @@ public:
 private:
     std::string part_;
     bool markdown_ = false;
+    std::string explained_;
+    ExperimentArguments experiment_;
 };
 
 const bool settingsRegistered =

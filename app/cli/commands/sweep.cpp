@@ -1,9 +1,9 @@
+#include "cli/experiment_arguments.h"
 #include "cli/sweep_launch.h"
 #include "support/strings.h"
 #include "sweeps/housekeeping.h"
 #include "sweeps/report_tables.h"
 #include "sweeps/run_table.h"
-#include "training/experiment.h"
 
 #include <fmt/core.h>
 
@@ -14,27 +14,25 @@ class RunSweep : public Command {
 public:
     std::vector<Argument> arguments() override {
         const auto shipped = shippedSweeps() | std::views::keys;
-        std::vector<Argument> all{
-            {"FILE", &file_,
-             "A sweep's TOML file, or a shipped one: " + joined({shipped.begin(), shipped.end()}, ", ")},
-            {"--name", &name_, "The sweep's name. Alone, it goes on with a sweep as it was planned", true},
-            {"--targets", &axes_["targets"], "Domains, separated by commas (default: each in turn)"},
-            {"--sources", &axes_["sources"], "The domains to train on (default: all but the target)"},
-            {"--methods", &axes_["methods"], "Methods, separated by commas"},
-            {"--models", &axes_["models"], "Models, separated by commas"},
-            {"--decoders", &axes_["decoders"], "Decoders, separated by commas"},
-            {"--seeds", &axes_["seeds"], "How many seeds"},
-            {"--split", &axes_["split"], "The target's images to score: val, test or all"},
-            {"--oracle", &axes_["oracle"], "Targets on which the settings were chosen"},
-            {"--tuned", &axes_["tuned"], "Tunings whose best settings the runs of their methods take"},
-            {"--steps", &steps_, "Steps of each run"},
-            {"--vary", &varied_, "A setting and its values, as KEY=A,B,C"},
-            {"--set", &assignments_, "A setting of every run or of the sweep, as KEY=VALUE"},
-            {"--reuse", &reuse_, "Take any finished run that has the same settings"},
-            {"--only", &only_, "Do this run, and those that start from it, in this process"},
-            {"--alone", &alone_, "With --only: leave out the runs that start from it"}};
-        std::ranges::move(launch_.arguments(), std::back_inserter(all));
-        return all;
+        return launch_.after(
+            {{"FILE", &file_,
+              "A sweep's TOML file, or a shipped one: " + joined({shipped.begin(), shipped.end()}, ", ")},
+             {"--name", &name_, "The sweep's name. Alone, it goes on with a sweep as it was planned", true},
+             {"--targets", &axes_["targets"], "Domains, separated by commas (default: each in turn)"},
+             {"--sources", &axes_["sources"], "The domains to train on (default: all but the target)"},
+             {"--methods", &axes_["methods"], "Methods, separated by commas"},
+             {"--models", &axes_["models"], "Models, separated by commas"},
+             {"--decoders", &axes_["decoders"], "Decoders, separated by commas"},
+             {"--seeds", &axes_["seeds"], "How many seeds"},
+             {"--split", &axes_["split"], "The target's images to score: val, test or all"},
+             {"--oracle", &axes_["oracle"], "Targets on which the settings were chosen"},
+             {"--tuned", &axes_["tuned"], "Tunings whose best settings the runs of their methods take"},
+             {"--steps", &steps_, "Steps of each run"},
+             {"--vary", &varied_, "A setting and its values, as KEY=A,B,C"},
+             {"--set", &assignments_, "A setting of every run or of the sweep, as KEY=VALUE"},
+             {"--reuse", &reuse_, "Take any finished run that has the same settings"},
+             {"--only", &only_, "Do this run, and those that start from it, in this process"},
+             {"--alone", &alone_, "With --only: leave out the runs that start from it"}});
     }
 
     Output run(const Context& context) override {
@@ -63,28 +61,12 @@ public:
 private:
     /// What the flags alone say.
     SweepDesign flagDesign() {
-        SweepDesign design;
-        for (const std::string& assignment : assignments_) {
-            const auto [key, value] = parseAssignment(assignment);
-            if (launch_.take(key, settingText(value))) {
-                continue;
-            }
-            if (std::ranges::count(sweepSettings(), key, &SettingSpec::key) > 0) {
-                axes_[key] = settingText(value);
-            } else {
-                design.settings[key] = findSetting(allSettings(), key).checked(value);
-            }
-        }
-        addGiven(design.options, axes_, sweepSettings());
+        SweepDesign design{launch_.takeOptions(assignments_, axes_, sweepSettings())};
+        design.settings = checkedSettings(givenSettings(assignments_), allSettings());
         if (reuse_) {
             design.options["reuse"] = true;
         }
-        if (steps_) {
-            if (*steps_ < 1) {
-                throw InputError(fmt::format("--steps must be 1 or more, not {}", *steps_));
-            }
-            design.settings["train.steps"] = *steps_;
-        }
+        addSteps(design.settings, steps_);
         std::ranges::for_each(varied_, [&](const std::string& assignment) { design.vary(assignment); });
         return design;
     }

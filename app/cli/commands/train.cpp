@@ -38,7 +38,6 @@ public:
     Output run(const Context& context) override {
         const Workspace workspace = Workspace::open(context.workspaceFolder);
         const Settings chosen = experiment_.chosen(workspace);
-        warnOfIdleSettings(workspace, chosen);
         return trainingOutput(train(workspace, name_, chosen, context.job));
     }
 

@@ -7,7 +7,7 @@ namespace {
 class Tune : public Command {
 public:
     std::vector<Argument> arguments() override {
-        std::vector<Argument> all = experiment_.after(
+        return launch_.after(experiment_.after(
             {{"--name", &name_, "The tuning's name. Alone, it goes on with a tuning as it was planned", true},
              {"--trials", &given_["tune.trials"],
               "How many, of which the first has the defaults (default: 20)"},
@@ -17,9 +17,7 @@ public:
              {"--leave-out", &given_["tune.left_out"], "Score on this source, and do not train on it"},
              {"--split", &split_,
               "The images of a left-out source or the target that are scored: val (the default), test or "
-              "all"}});
-        std::ranges::move(launch_.arguments(), std::back_inserter(all));
-        return all;
+              "all"}}));
     }
 
     Output run(const Context& context) override {
@@ -42,24 +40,10 @@ public:
     }
 
 private:
-    /// Takes from --set what is not for the runs.
-    Settings options() {
-        std::erase_if(experiment_.assignments, [&](const std::string& assignment) {
-            const auto [key, value] = parseAssignment(assignment);
-            if (key.starts_with("tune.")) {
-                given_[key] = settingText(value);
-            }
-            return key.starts_with("tune.") || launch_.take(key, settingText(value));
-        });
-        Settings options;
-        addGiven(options, given_, tuningSettings());
-        addGiven(options, {{"split", split_}}, sweepSettings());
-        return options;
-    }
-
     Sweep plan(const Workspace& workspace) {
-        const Settings chosenOptions = options();
-        const Settings fixed = experiment_.chosen(workspace);
+        const Settings chosenOptions =
+            overlaid(launch_.takeOptions(experiment_.assignments, given_, tuningSettings()),
+                     checkedSettings(givenSettings({}, {{"split", split_}}), sweepSettings()));
         std::optional<Sweep> sweep;
         if (std::ranges::count(sweepNames(workspace), name_) > 0) {
             sweep = openSweep(workspace, name_);
@@ -67,9 +51,10 @@ private:
                 throw InputError(sweep->folder, "is a sweep; give the tuning another name");
             }
         }
-        if (!sweep || !chosenOptions.empty() || !fixed.empty()) {
-            warnOfIdleSettings(workspace, fixed);
-            sweep = planTuning(workspace, name_, chosenOptions, fixed);
+        if (!sweep || !chosenOptions.empty() ||
+            !std::ranges::all_of(experiment_.layers(workspace),
+                                 [](const SettingLayer& layer) { return layer.values.empty(); })) {
+            sweep = planTuning(workspace, name_, chosenOptions, experiment_.chosen(workspace));
         }
         launch_.addTo(sweep->options);
         return *sweep;

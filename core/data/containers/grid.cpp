@@ -20,7 +20,7 @@ public:
         names_.resize(layout_.header ? header_.size() : static_cast<std::size_t>(layout_.columns));
         for (std::size_t column = 0; column < names_.size(); ++column) {
             const std::string_view name = layout_.header ? trimmed(header_[column]) : "";
-            const bool usable = !name.empty() && std::ranges::count(names_, name) == 0;
+            const bool usable = !name.empty() && !contains(names_, name);
             names_[column] =
                 usable ? std::string(name)
                        : fmt::format("{}{}", name.empty() ? "" : std::string(name) + ' ', column + 1);
@@ -30,9 +30,8 @@ public:
     std::vector<std::string> fields() override { return names_; }
 
     void read(const std::vector<std::string>& fields, const Visitor& visit, Findings& findings) override {
-        std::vector<Column> columns(fields.size());
-        std::ranges::transform(fields, columns.begin(),
-                               [&](const std::string& field) { return columnOf(field); });
+        const std::vector<Column> columns =
+            mapped(fields, [&](const std::string& field) { return columnOf(field); });
         const std::unique_ptr<RowSource> rows = openBody();
         const bool savedHere = hasSavedColumns(header_);
         Row row(fields.size());

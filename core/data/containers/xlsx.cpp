@@ -1,7 +1,6 @@
 // Office Open XML workbooks (ECMA-376): a zip file of XML parts.
 #include "data/containers/grid.h"
 #include "support/archive.h"
-#include "support/strings.h"
 
 #include <fmt/core.h>
 #include <pugixml.hpp>

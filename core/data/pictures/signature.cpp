@@ -2,7 +2,6 @@
 
 #include "data/containers/stored_bytes.h"
 #include "data/image.h"
-#include "data/regions.h"
 #include "support/hash.h"
 #include "support/parallel.h"
 #include "support/random.h"
@@ -57,14 +56,12 @@ Signature featureSignature(std::uint64_t features) {
 
 std::optional<Signature> signatureOf(const Domain& domain, const Item& item) {
     std::optional<Signature> signature;
-    try {
+    ignoreInputError([&] {
         if (!item.file.empty()) {
             signature = pictureSignature(item.file);
         }
-    } catch (const InputError& unreadable) {
-        spdlog::debug("{}", unreadable.what());
-    }
-    try {
+    });
+    ignoreInputError([&] {
         if (domain.regions && domain.regions->contains(item)) {
             const std::vector<float> values = domain.regions->read(item).values;
             const std::uint64_t features =
@@ -72,9 +69,7 @@ std::optional<Signature> signatureOf(const Domain& domain, const Item& item) {
             signature = signature ? *signature : featureSignature(features);
             signature->regions = features;
         }
-    } catch (const InputError& unreadable) {
-        spdlog::debug("{}", unreadable.what());
-    }
+    });
     return signature;
 }
 

@@ -68,10 +68,9 @@ std::vector<std::optional<std::size_t>> ItemFinder::findInOneSplit(const std::ve
     warnings.push_back(
         "The data set's files each number their images anew. The ids were taken as those of its " +
         splitWord(*split) + " split.");
-    std::vector<std::optional<std::size_t>> found(numbers.size());
-    std::ranges::transform(numbers, found.begin(),
-                           [&in = places](const std::string& number) { return in.find(number)->second; });
-    return found;
+    return mapped(numbers, [&in = places](const std::string& number) {
+        return std::optional(in.find(number)->second);
+    });
 }
 
 std::vector<std::optional<std::size_t>> ItemFinder::findAll(const std::vector<std::string>& ids,

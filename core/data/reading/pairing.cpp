@@ -42,11 +42,8 @@ std::vector<std::string> locate(const Entry& entry, const Annotations& file, con
                                 fs::is_regular_file(beside, absent)) {
         return {fs::path(beside).lexically_normal().string()};
     }
-    std::vector<std::string> files;
-    files.reserve(match.indices.size());
-    for (const std::size_t index : match.indices) {
-        files.push_back(images.path(index));
-    }
+    std::vector<std::string> files =
+        mapped(match.indices, [&](const std::size_t index) { return images.path(index); });
     const auto isElsewhere = [&](const std::string& path) { return folderOf(path) != folderOf(beside); };
     if (files.size() > 1 && !std::ranges::all_of(files, isElsewhere)) {
         std::erase_if(files, isElsewhere);
@@ -112,7 +109,7 @@ public:
         first.item.split = std::max(first.item.split, one.item.split);
         first.splitOfFile = std::max(first.splitOfFile, one.splitOfFile);
         for (std::string& caption : one.item.captions) {
-            if (std::ranges::count(first.item.captions, caption) == 0) {
+            if (!contains(first.item.captions, caption)) {
                 first.item.captions.push_back(std::move(caption));
             }
         }
@@ -154,11 +151,8 @@ void mergeFiles(Contents& found, Pairing& pairing, const Job& job) {
         found.captions.front().format != Format::Parquet &&
         !std::ranges::all_of(found.captions,
                              [](const Annotations& file) { return splitOf(file).has_value(); })) {
-        std::vector<std::string> names;
-        names.reserve(pairing.annotationFiles.size());
-        for (const fs::path& file : pairing.annotationFiles) {
-            names.push_back(file.filename().string());
-        }
+        const std::vector<std::string> names =
+            mapped(pairing.annotationFiles, [&](const fs::path& file) { return file.filename().string(); });
         found.findings.note(fmt::format("These files were read as one data set: {}.", someOf(names)));
     }
     pairing.items = std::move(merger.items);

@@ -11,7 +11,6 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
 #include <map>
 #include <ranges>
 
@@ -47,7 +46,7 @@ PathList extractNamedFiles(PathList& texts, const NameIndex& images, PathList& j
             baseName(path).find_first_of("0123456789") == std::string_view::npos;
         return isSidecarName(path) && !isIndex && weight.find(folderOf(path))->second >= crowd;
     });
-    named.insert(named.end(), orphans.begin(), orphans.end());
+    append(named, orphans);
     std::ranges::sort(named);
     return named;
 }

@@ -39,7 +39,7 @@ std::string_view parentOf(std::string_view path) {
 }
 
 Fields without(Fields fields, const Fields& unwanted) {
-    std::erase_if(fields, [&](std::size_t field) { return std::ranges::count(unwanted, field) > 0; });
+    std::erase_if(fields, [&](std::size_t field) { return contains(unwanted, field); });
     return fields;
 }
 
@@ -104,8 +104,7 @@ Fields FieldSample::requested(std::string_view wanted) const {
 }
 
 std::string FieldSample::namesOf(const Fields& fields) const {
-    std::vector<std::string> names(fields.size());
-    std::ranges::transform(fields, names.begin(), [&](std::size_t field) { return names_[field]; });
+    const std::vector<std::string> names = mapped(fields, [&](std::size_t field) { return names_[field]; });
     return joined(names, "' and '");
 }
 

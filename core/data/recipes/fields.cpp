@@ -1,7 +1,6 @@
 // Which fields of a table, or of any records, hold what.
 #include "data/recipes/field_sample.h"
 #include "data/recipes/file_proposal.h"
-#include "data/recipes/part_reader.h"
 #include "support/strings.h"
 
 #include <fmt/core.h>
@@ -51,7 +50,7 @@ public:
           prose_(sample.mostly(looksLikeProse)), labels_(sample.named(labelNames, filled_)) {}
 
     const Fields& labels() const { return labels_; }
-    bool namesFiles(std::size_t field) const { return std::ranges::count(pictures_, field) > 0; }
+    bool namesFiles(std::size_t field) const { return contains(pictures_, field); }
 
     Fields images() const {
         if (!evidence_.source.imageColumn.empty()) {
@@ -64,7 +63,7 @@ public:
         }
         // The pictures that are there decide between the fields that could name them.
         const Fields found = sample_.mostly([&](std::string_view cell) { return evidence_.isPicture(cell); });
-        const auto isFound = [&](std::size_t field) { return std::ranges::count(found, field) > 0; };
+        const auto isFound = [&](std::size_t field) { return contains(found, field); };
         Fields candidates =
             preferring(FieldSample::among(pictures_, isFound),
                        evidence_.rules == Rules::Current ? without(found, numbers_) : Fields());
@@ -147,8 +146,8 @@ private:
         Fields chosen;
         for (const std::string_view name : splitAt(evidence_.source.captionColumn, ',')) {
             const Fields inside = sample_.requested(name);
-            const Fields prose = FieldSample::among(
-                inside, [&](std::size_t field) { return std::ranges::count(prose_, field) > 0; });
+            const Fields prose =
+                FieldSample::among(inside, [&](std::size_t field) { return contains(prose_, field); });
             const Fields best = preferring(sample_.named(captionNames, inside), preferring(prose, inside));
             if (best.size() > 1) {
                 sample_.refuse(
@@ -209,7 +208,7 @@ Format formatOf(const Proposal& table, const std::vector<std::string>& fields) {
     if (nameKey(part.image) == "filename" && nameKey(table.file.stem().string()) == "metadata") {
         return Format::HuggingFace;
     }
-    if (std::ranges::count(fields, "commentnumber", nameKey) > 0) {
+    if (contains(fields, "commentnumber", nameKey)) {
         return Format::KaggleFlickr;
     }
     const bool isResults = table.format == Format::JsonRecords && fields.size() == 2 &&
@@ -227,7 +226,7 @@ UploadHash uploadHashOf(const Proposal& table, const std::vector<std::string>& f
     if (std::ranges::any_of(names, [&](const std::string& name) { return evidence.isPicture(name); })) {
         // Dates and other hashes begin names too.
         const bool isLabelStudio =
-            std::ranges::count(fields, "file_upload") > 0 || mentionsAny(names.front(), {"/upload/"});
+            contains(fields, "file_upload") || mentionsAny(names.front(), {"/upload/"});
         return isLabelStudio ? UploadHash::InFilesToo : UploadHash::None;
     }
     return std::ranges::any_of(
@@ -247,7 +246,7 @@ bool isKnownColumn(std::string_view name, const DataSource& source) {
         }
     }
     const std::string asked = source.imageColumn + ',' + source.captionColumn + ',' + source.groupColumn;
-    return !family.empty() && std::ranges::count(splitAt(asked, ','), nameKey(name), nameKey) > 0;
+    return !family.empty() && contains(splitAt(asked, ','), nameKey(name), nameKey);
 }
 
 bool looksLikeProse(std::string_view text) {
@@ -255,7 +254,7 @@ bool looksLikeProse(std::string_view text) {
     const auto letters =
         foreign + std::ranges::count_if(text, [](unsigned char byte) { return std::isalpha(byte) != 0; });
     // Chinese, Japanese and Thai put no spaces between words.
-    return 2 * letters > std::ssize(text) && (std::ranges::count(text, ' ') > 0 || foreign >= 12) &&
+    return 2 * letters > std::ssize(text) && (contains(text, ' ') || foreign >= 12) &&
            !looksLikeImage(text) && (!isAddress(text) || text.find(' ') != std::string_view::npos);
 }
 
@@ -263,11 +262,8 @@ std::vector<std::string> chooseCaptionFields(Records& records, const fs::path& f
                                              const Evidence& evidence) {
     const FieldSample sample(records, file, evidence.rules);
     std::vector<std::string> notes;
-    std::vector<std::string> paths;
-    for (const std::size_t field : FieldChooser(sample, evidence).captions({}, false, notes)) {
-        paths.push_back(sample.captionPath(field));
-    }
-    return paths;
+    return mapped(FieldChooser(sample, evidence).captions({}, false, notes),
+                  [&](const std::size_t field) { return sample.captionPath(field); });
 }
 
 std::optional<Proposal> chooseFields(Records& records, Proposal draft, const Evidence& evidence) {

@@ -3,7 +3,6 @@
 
 #include "data/containers/json_file.h"
 #include "data/image.h"
-#include "support/strings.h"
 #include "support/text_file.h"
 
 #include <fmt/core.h>

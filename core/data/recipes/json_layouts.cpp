@@ -1,7 +1,6 @@
 // The layouts in which JSON files hold captions.
 #include "data/containers/json_records.h"
 #include "data/recipes/file_proposal.h"
-#include "support/strings.h"
 
 #include <algorithm>
 #include <array>
@@ -66,11 +65,7 @@ public:
     }
 
     std::vector<std::string> firstValues(const Proposal& proposal, const std::string& field) const {
-        std::vector<std::string> values;
-        for (const Values& ofRecord : sample(proposal, field)) {
-            values.push_back(ofRecord.front());
-        }
-        return values;
+        return mapped(sample(proposal, field), [&](const Values& ofRecord) { return ofRecord.front(); });
     }
 
     std::optional<Proposal> choose(const std::string& records, JsonShape shape, bool required) const {

@@ -64,8 +64,8 @@ public:
         }
         std::vector<std::string> fields{part_.image, part_.folder, part_.id,   part_.number,
                                         part_.split, part_.label,  part_.group};
-        fields.insert(fields.end(), part_.captions.begin(), part_.captions.end());
-        fields.insert(fields.end(), part_.skipIf.begin(), part_.skipIf.end());
+        append(fields, part_.captions);
+        append(fields, part_.skipIf);
         records.read(
             fields,
             [&](const Row& row, std::size_t number) {

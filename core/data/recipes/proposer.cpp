@@ -10,7 +10,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <map>
 #include <utility>
 
 namespace crosscap {
@@ -173,8 +172,8 @@ private:
         for (const std::string& path : listing.strays) {
             result_.findings.skip("files that are neither images nor captions", shortened(path));
         }
-        const bool hasRegions = !source_.regions.empty() ||
-                                std::ranges::count(result_.recipe, Gives::Regions, &RecipePart::gives) > 0;
+        const bool hasRegions =
+            !source_.regions.empty() || contains(result_.recipe, Gives::Regions, &RecipePart::gives);
         if (captions_.empty() && result_.pictures.size() == 0 && !hasRegions) {
             throw InputError(source_.path,
                              fmt::format("holds no images, and no captions: {}", expectedFormats));
@@ -213,7 +212,7 @@ private:
             job_.advance("Reading annotations", static_cast<std::int64_t>(index), std::ssize(texts));
             try {
                 const std::vector<Proposal> found = proposeAny(texts[index], evidence_);
-                files.insert(files.end(), found.begin(), found.end());
+                append(files, found);
                 if (found.empty()) {
                     leftovers_.push_back(texts[index]);
                 }
@@ -336,7 +335,7 @@ private:
         if (std::ranges::count(captions_, Format::Sentences, &Proposal::format) < std::ssize(captions_)) {
             keepFirstFormat(std::exchange(captions_, {}));
             std::erase_if(leftovers_, [&](const std::string& path) {
-                return std::ranges::count(captions_, fs::path(path), &Proposal::file) > 0;
+                return contains(captions_, fs::path(path), &Proposal::file);
             });
         }
         if (captions_.empty() && !unread.empty()) {

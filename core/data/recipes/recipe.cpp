@@ -2,8 +2,6 @@
 
 #include "support/strings.h"
 
-#include <algorithm>
-
 namespace crosscap {
 
 void RecipePart::declare(SettingsBinder& settings) {
@@ -75,10 +73,9 @@ std::vector<std::pair<std::string, SettingValue>> keysOf(RecipePart part) {
 
 RecipePart partFrom(const Settings& keys) {
     static const std::vector<SettingSpec> specs = describeOptions<RecipePart>();
-    std::vector<std::string> known(specs.size());
-    std::ranges::transform(specs, known.begin(), &SettingSpec::key);
+    const std::vector<std::string> known = mapped(specs, &SettingSpec::key);
     for (const auto& [key, value] : keys) {
-        if (std::ranges::count(known, key) == 0) {
+        if (!contains(known, key)) {
             throw InputError("a recipe has no key '" + key + '\'' + choiceHint(key, known));
         }
     }
@@ -93,7 +90,7 @@ Recipe compacted(const Recipe& recipe) {
     Recipe result;
     for (const RecipePart& part : recipe) {
         if (!result.empty() && withoutFiles(result.back()) == withoutFiles(part)) {
-            std::ranges::copy(part.files, std::back_inserter(result.back().files));
+            append(result.back().files, part.files);
         } else {
             result.push_back(part);
         }

@@ -7,7 +7,6 @@
 #include "data/recipes/part_reader.h"
 #include "support/archive.h"
 #include "support/parallel.h"
-#include "support/strings.h"
 #include "support/text_file.h"
 
 #include <algorithm>
@@ -43,7 +42,7 @@ bool isMaskInShard(const std::string& name) {
 }
 
 bool hasExtensionOf(const RecipePart& part, std::string_view path) {
-    return std::ranges::count(part.extensions, extensionOf(path)) > 0;
+    return contains(part.extensions, extensionOf(path));
 }
 
 } // namespace

@@ -12,7 +12,7 @@ std::vector<Recipe> proposeSplits(const std::vector<Proposal>& files, const Path
     std::vector<Recipe> splits;
     std::map<std::string, Recipe> lists;
     const auto addList = [&](RecipePart part, const std::string& path) {
-        const bool isHome = std::ranges::count(homeFolders, fs::path(folderOf(path))) > 0;
+        const bool isHome = contains(homeFolders, fs::path(folderOf(path)));
         part.name = mentionsAny(baseName(path), {"classes"}) ? "class lists"
                     : isHome                                 ? "lists"
                                                              : std::string(baseName(folderOf(path)));

@@ -1,5 +1,6 @@
 #include "inference/internal/explanation.h"
 
+#include "methods/adaptation/critics.h"
 #include "text/written_text.h"
 
 #include <cmath>
@@ -130,6 +131,51 @@ std::vector<WordInsight> explainWords(const Network& network, const ImageBatch& 
         }
     }
     return insights;
+}
+
+CriticOpinion askCritics(const Network& network, const ImageBatch& batch, const std::string& sentence) {
+    constexpr std::size_t mostWords = 100;
+    constexpr std::int64_t fewestRollouts =
+        16; // steadier than planning's few, for figures that a person reads
+    const Critics& critics = *dynamic_cast<const CriticMethod&>(network.method()).critics();
+    const Tokens tokens = tokenize(sentence);
+    if (tokens.empty() || tokens.size() > mostWords) {
+        throw InputError(fmt::format("the critics judge a sentence of 1 to {} words, and this one has {}",
+                                     mostWords, tokens.size()));
+    }
+    const torch::NoGradGuard noGrad;
+    const Captioner& model = network.captioner();
+    const TextCodec codec = network.codec();
+    const WordIds said = codec.tokens(sentence, mostWords);
+    if (std::ssize(said) > model.mostTokens(mostWords) + 1) {
+        throw InputError("the sentence is longer than the language model can read");
+    }
+    const Tensor saidRow = CaptionBatch({said}, model.compute().device).words;
+    const auto options = readOptions<DecodeOptions>(network.card().settings);
+    Random random(options.seed, 0);
+    const Tensor values =
+        prefixValues(
+            model, model.encode(batch, {}), saidRow, critics.scorer(codec, batch, RewardScale::Product),
+            {std::max(options.planningRollouts, fewestRollouts), model.mostTokens(options.maxWords)}, random)
+            .cpu();
+    const Critics::Verdicts verdicts =
+        critics.judge(batch, wordsOfTokens(codec, saidRow), torch::zeros({1}, saidRow.options()));
+    const auto probabilities = [](const Tensor& logs) -> std::optional<std::array<float, 3>> {
+        if (!logs.defined()) {
+            return {};
+        }
+        const Tensor classes = logs.exp().cpu();
+        return std::array{classes[0][0].item<float>(), classes[0][1].item<float>(),
+                          classes[0][2].item<float>()};
+    };
+    CriticOpinion opinion{probabilities(verdicts.domain), probabilities(verdicts.multimodal),
+                          verdicts.logReward().exp().item<float>()};
+    const std::vector<SpelledWord> spelled = codec.spelledWords(said);
+    for (std::size_t word = 0; word < std::min(tokens.size(), spelled.size()); ++word) {
+        opinion.words.push_back({tokens[word], codec.vocabulary().id(tokens[word]) != Vocabulary::unknown,
+                                 values.data_ptr<float>()[spelled[word].last]});
+    }
+    return opinion;
 }
 
 } // namespace crosscap

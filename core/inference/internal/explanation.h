@@ -1,6 +1,6 @@
 #pragma once
 
-#include "inference/trained_captioner.h"
+#include "inference/caption_source.h"
 #include "training/internal/checkpoint.h"
 
 namespace crosscap {
@@ -8,7 +8,8 @@ namespace crosscap {
 /// Each word with the product of its tokens' probabilities.
 GeneratedCaption captionOf(const Decoded& decoded, const Network& network, std::int64_t maxWords);
 
-/// As TrainedCaptioner::explain, for a batch of one image.
+/// As CaptionSource::judge and CaptionSource::explain, for a batch of one image.
+CriticOpinion askCritics(const Network& network, const ImageBatch& batch, const std::string& sentence);
 std::vector<WordInsight> explainWords(const Network& network, const ImageBatch& image,
                                       const std::string& caption);
 

@@ -77,7 +77,7 @@ void AdversarialStage::trainCritics(Step& step) {
     }
 }
 
-// Lines 12 to 17.
+// The policy gradient step of algorithm 1, lines 12 to 17.
 void AdversarialStage::trainCaptioner(Step& step) {
     const ImageBatch images = drawImages(target_.images, options_.images, captioner_.compute(), step.random);
     const PolicyGradient policy = policyGradient(
@@ -136,7 +136,7 @@ void AdversarialStage::checkHealth(Step& step) {
     const std::vector<std::size_t> probes = spreadIndices(target_.images.size(), probeImages);
     const Encoded encoded = captioner_.encode(loadImages(target_.images, probes, captioner_.compute()), {});
     std::set<WordIds> distinct;
-    for (Decoded& caption : decode(captioner_, encoded, decoding_, step.random)) {
+    for (Decoded& caption : decode(captioner_, encoded, decoding_)) {
         distinct.insert(std::move(caption.words));
     }
     step.values["captions/distinct"] =

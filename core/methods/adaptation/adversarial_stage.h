@@ -7,7 +7,7 @@ namespace crosscap {
 /// Algorithm 1 of "Show, Adapt and Tell". One step is the critics' steps and then one of the captioner.
 class AdversarialStage : public Stage {
 public:
-    /// `pairs` is null unless usesPseudoPairs().
+    /// `pairs` may be null.
     AdversarialStage(MethodContext& context, const Training& training, Critics& critics,
                      std::shared_ptr<PseudoPairs> pairs, double share);
 

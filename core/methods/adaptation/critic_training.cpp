@@ -26,12 +26,9 @@ std::vector<Sample> drawSourcePairs(const Training& training, std::int64_t count
 }
 
 std::vector<WordIds> sentencesOf(const Training& training, const std::vector<Sample>& samples) {
-    std::vector<WordIds> sentences;
-    sentences.reserve(samples.size());
-    for (const auto& [set, image, caption] : samples) {
-        sentences.push_back(training.data.sources[set].captions[image][caption].words);
-    }
-    return sentences;
+    return mapped(samples, [&](const Sample& one) {
+        return training.data.sources[one.set].captions[one.image][one.caption].words;
+    });
 }
 
 Tensor followedBy(const std::vector<WordIds>& real, const Tensor& generated) {
@@ -140,8 +137,7 @@ CriticLosses::Losses CriticLosses::operator()(Step& step) const {
                 *cell++ = !pairs_->gives(image, *sentence);
             }
         }
-        std::vector<WordIds> paired(drawn.sentences.size());
-        std::ranges::transform(drawn.sentences, paired.begin(), &Caption::words);
+        const std::vector<WordIds> paired = mapped(drawn.sentences, &Caption::words);
         onTarget = generate_(images, step.random);
         losses.multimodal = ofMultimodalCritic(images, paired, unpaired, onTarget, step);
     } else if (critic != nullptr) {

@@ -150,19 +150,18 @@ SentenceScorer Critics::scorer(const TextCodec& codec, const ImageBatch& images,
     };
 }
 
-void CriticMethod::addCritics(MethodContext& context) {
-    critics_ = add<Critics>("critics", context.init, context.captioner->shape(),
-                            readOptions<CriticOptions>(context.settings));
-    codec_ = context.codec();
-}
+CriticMethod::CriticMethod(MethodContext& context)
+    : critics_(add<Critics>("critics", context.init, context.captioner->shape(),
+                            readOptions<CriticOptions>(context.settings))),
+      codec_(context.codec()) {}
 
 std::vector<Decoded> CriticMethod::generate(const Captioner& captioner, const ImageBatch& images,
-                                            const DecodeOptions& options, Random& random) const {
-    if (options.decoder != Decoder::Planning || !critics_) {
-        return Method::generate(captioner, images, options, random);
+                                            const DecodeOptions& options, const PictureSeeds& seeds) const {
+    if (options.decoder != Decoder::Planning) {
+        return Method::generate(captioner, images, options, seeds);
     }
     return plan(captioner, captioner.encode(images, {}),
-                critics_->scorer(codec_.value(), images, RewardScale::Product), options, random);
+                critics_->scorer(codec_, images, RewardScale::Product), options, seeds);
 }
 
 } // namespace crosscap

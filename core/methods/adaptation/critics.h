@@ -88,21 +88,19 @@ private:
     std::shared_ptr<MultimodalCritic> multimodal_;
 };
 
-/// A method that may keep critics with its weights, and then can plan with them.
+/// A method that keeps critics with its weights, and can plan with them.
 class CriticMethod : public Method {
 public:
-    /// Null if it has none.
+    explicit CriticMethod(MethodContext& context);
+
     Critics* critics() const { return critics_.get(); }
 
     std::vector<Decoded> generate(const Captioner& captioner, const ImageBatch& images,
-                                  const DecodeOptions& options, Random& random) const override;
-
-protected:
-    void addCritics(MethodContext& context);
+                                  const DecodeOptions& options, const PictureSeeds& seeds) const override;
 
 private:
     std::shared_ptr<Critics> critics_;
-    std::optional<TextCodec> codec_;
+    TextCodec codec_;
 };
 
 } // namespace crosscap

@@ -149,11 +149,8 @@ public:
 
 protected:
     std::vector<Loss> losses(const PairedBatch& batch, Step& step) override {
-        std::vector<std::vector<Caption>> captions;
-        captions.reserve(batch.samples.size());
-        for (const Sample& sample : batch.samples) {
-            captions.push_back(sets()[sample.set].captions[sample.image]);
-        }
+        const auto captions =
+            mapped(batch.samples, [&](const Sample& one) { return sets()[one.set].captions[one.image]; });
         const Tensor logits = model().conceptLogits(batch.images.pooled, step.pass()).to(torch::kFloat32);
         const Tensor present = wordShares(captions, columns_, logits.size(1)).sign().to(logits.device());
         return {{"lexical", torch::binary_cross_entropy_with_logits(logits, present)}};
@@ -204,29 +201,22 @@ private:
     bool freezesLanguage_;
 };
 
-class Dcc : public Method {
-public:
-    /// Puts its own captioner in the place of the run's, so that every decoder and panel works with it.
-    explicit Dcc(MethodContext& context) : options_(readOptions<DccOptions>(context.settings)) {
-        const auto setting = [&](const std::string& key) {
-            const SettingSpec& spec = findSetting(findModel("lstm").settings, key);
-            return context.settings.contains(key) ? spec.checked(context.settings.at(key))
-                                                  : spec.defaultValue;
-        };
-        context.captioner = std::make_shared<Compositional>(
-            context.init, context.captioner->shape(), options_.concepts,
-            std::get<std::int64_t>(setting("lstm.width")), std::get<double>(setting("lstm.dropout")));
-    }
+/// Puts its own captioner in the place of the run's, so that every decoder and panel works with it.
+std::shared_ptr<Method> createDcc(MethodContext& context) {
+    const Settings sizes = overlaid(defaultsOf(findModel("lstm").settings), context.settings);
+    context.captioner = std::make_shared<Compositional>(
+        context.init, context.captioner->shape(), readOptions<DccOptions>(context.settings).concepts,
+        std::get<std::int64_t>(sizes.at("lstm.width")), std::get<double>(sizes.at("lstm.dropout")));
+    return std::make_shared<Method>();
+}
 
-    std::vector<std::shared_ptr<Stage>> stages(MethodContext& context, const Training& training) override {
-        return {std::make_shared<LexicalStage>(context, training, options_.lexical),
-                std::make_shared<LanguageStage>(context, training, options_.language),
-                std::make_shared<JoiningStage>(context, training, options_)};
-    }
-
-private:
-    DccOptions options_;
-};
+void planDcc(const Settings& settings, MethodPlan& plan) {
+    const auto options = readOptions<DccOptions>(settings);
+    const std::set<Reads> reads = readsAllBut({Reads::WeightDecay});
+    plan.add<LexicalStage>(reads, options.lexical);
+    plan.add<LanguageStage>(reads, options.language);
+    plan.add<JoiningStage>(reads, options);
+}
 
 void checkDcc(const Settings& settings) {
     if (const std::string model = settingText(settings.at("model")); model != "lstm") {
@@ -250,7 +240,8 @@ MethodEntry dccMethod() {
             "Deep Compositional Captioner: a lexical classifier joined to a language model of the target.",
         .protocol = Protocol::Adaptation,
         .settings = describeOptions<DccOptions>(),
-        .create = [](MethodContext& context) { return std::make_shared<Dcc>(context); },
+        .plan = planDcc,
+        .create = createDcc,
         .check = checkDcc,
         .presets = std::move(presets)};
 }

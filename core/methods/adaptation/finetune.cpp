@@ -1,5 +1,5 @@
 // Training on the target's true pairs: the upper bound of adaptation, or what a few labels buy.
-#include "methods/adaptation/checks.h"
+#include "methods/adaptation/pair_planning.h"
 #include "methods/adaptation/presets.h"
 #include "methods/adaptation/pseudo_pairs.h"
 #include "methods/registry.h"
@@ -51,18 +51,24 @@ private:
     std::int64_t unpairedImages_ = 0;
 };
 
-class Finetuning : public Method {
-public:
-    std::vector<std::shared_ptr<Stage>> stages(MethodContext& context, const Training& training) override {
-        std::vector<std::shared_ptr<Stage>> stages;
-        if (const double share = readOptions<FinetuneOptions>(context.settings).pretraining;
-            !training.pretrained && !training.data.sources.empty() && share > 0) {
-            stages.push_back(std::make_shared<LossStage>(context, training, pretrainingTitle, share));
-        }
-        stages.push_back(std::make_shared<TargetPairStage>(context, training));
-        return stages;
+void planFinetuning(const Settings& settings, MethodPlan& plan) {
+    const auto options = readOptions<FinetuneOptions>(settings);
+    plan.targetPairs = options.pairs;
+    plan.unpairedTarget = plan.pseudoPairs = options.unpaired;
+    planPairs(settings, plan, SentenceChoice::Agreed, options.unpaired);
+    // A captioner of words takes its vocabulary from them even so.
+    plan.usesSources &= plan.languageModel.empty() || options.pretraining > 0 || options.unpaired;
+
+    const bool canPretrain = !plan.startsFromRun && plan.sources > 0;
+    if (canPretrain && options.pretraining > 0) {
+        plan.add<LossStage>(readsAllBut(), pretrainingTitle, options.pretraining);
     }
-};
+    plan.add<TargetPairStage>(readsAllBut({Reads::Rate, Reads::Mix}));
+    plan.onlyIf(canPretrain || (!plan.startsFromRun && options.pretraining == 0), {"finetune.pretraining"},
+                withoutPretraining);
+    plan.onlyIf(options.unpaired, {"pairs.match"}, "finetune.unpaired is off");
+    plan.onlyIf(false, {"pairs.share", "pairs.adversarial_weight"}, "finetune has no such stage");
+}
 
 } // namespace
 
@@ -72,17 +78,11 @@ MethodEntry finetuneMethod() {
                 "Trains on the target's true pairs: all of them, as adaptation's upper bound, or a few.",
             .protocol = Protocol::UpperBound,
             .settings = describeOptions<FinetuneOptions, PseudoPairOptions, SentenceOptions>(),
-            .create = [](MethodContext& /*context*/) { return std::make_shared<Finetuning>(); },
-            .check = checkPseudoPairs,
+            .plan = planFinetuning,
+            .minSources = 0,
+            .check = checkAdaptation,
             .presets = adaptationPresets(600),
-            // A captioner of words takes its vocabulary from them even so.
-            .skipsSources =
-                [](const Settings& settings) {
-                    const auto options = readOptions<FinetuneOptions>(settings);
-                    return projects(settings) ||
-                           (!backboneOf(settings).empty() && options.pretraining == 0 && !options.unpaired);
-                },
-            .sourcesAreOptional = true};
+            .settle = settleAdaptation};
 }
 
 } // namespace crosscap

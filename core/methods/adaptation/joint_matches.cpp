@@ -1,16 +1,16 @@
+#include "features/store_tensors.h"
 #include "methods/adaptation/matches.h"
-#include "methods/adaptation/store_tensors.h"
+#include "methods/adaptation/stand_ins.h"
 #include "methods/adaptation/word_detectors.h"
-#include "methods/batches.h"
 #include "methods/retrieval/consensus.h"
 #include "support/hash.h"
-#include "support/indices.h"
-#include "support/parallel.h"
+
+#include <atomic>
 
 namespace crosscap {
 namespace {
 
-constexpr std::size_t picturesAtOnce = 256;
+constexpr std::size_t mostVoters = 300;
 
 class JointMatcher {
 public:
@@ -29,10 +29,13 @@ public:
                                [&](std::int64_t count) { return static_cast<double>(count) / sentences; });
     }
 
-    Match match(std::span<const float> nearness, SentenceChoice choice, std::int64_t count,
+    /// A sentence that was dropped for an unknown word still votes, but one must be left to choose.
+    bool isKept(const SentenceStore::Hit& hit) const { return places_[hit.sentence] >= 0; }
+
+    Match match(const std::vector<SentenceStore::Hit>& hits, SentenceChoice choice, std::int64_t count,
                 Random random) const {
         const bool agreed = choice == SentenceChoice::Agreed;
-        const Voters voters = votersOf(nearness, agreed ? options_.temperature : beliefTemperature);
+        const Voters voters = Consensus::voters(hits, agreed ? options_.temperature : beliefTemperature);
         Match match{agreed ? mostAgreed(voters, count) : drawn(voters, count, random), standingOut(voters)};
         std::ranges::stable_sort(match.sentences, std::greater(), &Match::Sentence::score);
         return match;
@@ -40,21 +43,6 @@ public:
 
 private:
     using Voters = std::vector<Consensus::Voter>;
-
-    /// Nearest first. A sentence that was dropped for an unknown word still votes, but one is always left.
-    Voters votersOf(std::span<const float> nearness, double temperature) const {
-        constexpr std::size_t mostVoters = 300;
-        std::vector<std::size_t> order = firstIndices(nearness.size());
-        std::ranges::stable_sort(order, std::greater(), [&](std::size_t row) { return nearness[row]; });
-        Voters voters;
-        bool anyKept = false;
-        for (auto row = order.begin(); row != order.end() && (voters.size() < mostVoters || !anyKept);
-             ++row) {
-            voters.push_back({*row, std::exp((nearness[*row] - nearness[order.front()]) / temperature)});
-            anyKept = anyKept || places_[*row] >= 0;
-        }
-        return voters;
-    }
 
     /// Of the sentences that are kept, with their repeats; together 1.
     std::vector<Match::Sentence> sharesOfVote(const Voters& voters) const {
@@ -111,12 +99,7 @@ private:
                 }
             }
         }
-        WordIds words;
-        for (const auto& [word, above] : surplus) {
-            if (above > 0) {
-                words.push_back(word);
-            }
-        }
+        WordIds words = filtered(surplus | std::views::keys, [&](WordId word) { return surplus[word] > 0; });
         std::ranges::stable_sort(words, std::greater(), [&](WordId word) { return surplus[word]; });
         words.resize(std::min(std::ssize(words), wordsOfMatch));
         return words;
@@ -134,23 +117,24 @@ private:
 Matches matchJointly(const Training& training, const Vocabulary& vocabulary, const PseudoPairOptions& options,
                      SentenceChoice choice, std::int64_t count) {
     const UnpairedSet& target = training.data.unpairedTarget.value();
-    const Tensor vectors = vectorsOf(*target.store);
-    const Tensor usualCosines = usualCosinesOf(*target.store);
     const JointMatcher matcher(target, vocabulary, options);
-    Matches matches{std::vector<Match>(target.images.size())};
-    for (std::size_t first = 0; first < target.images.size(); first += picturesAtOnce) {
-        training.job.advance("Making pseudo-pairs", static_cast<std::int64_t>(first),
-                             std::ssize(matches.ofImages));
-        const std::vector<std::size_t> images =
-            firstIndices(std::min(picturesAtOnce, target.images.size() - first), first);
-        const Tensor nearness = loadJointVectors(target.images, images).mm(vectors.t()) - usualCosines;
-        const std::size_t sentences = nearness.size(1);
-        parallelFor(images.size(), [&](std::size_t row) {
-            matches.ofImages[images[row]] =
-                matcher.match({nearness.data_ptr<float>() + row * sentences, sentences}, choice, count,
-                              Random(hash64("pseudo-pairs", training.seed), images[row]));
+    const auto isKept = std::bind_front(&JointMatcher::isKept, &matcher);
+    const auto queries = mapped(firstIndices(target.images.size()), [&](std::size_t image) {
+        return SentenceStore::Query{target.images.joint(image)};
+    });
+    Matches matches{std::vector<Match>(queries.size())};
+    std::atomic<std::int64_t> done = 0;
+    target.store->search(
+        queries, mostVoters, 1, [&](std::size_t image, std::vector<SentenceStore::Hit> hits) {
+            training.job.advance("Making pseudo-pairs", done++, std::ssize(queries));
+            if (std::ranges::none_of(hits, isKept)) {
+                target.store->search({&queries[image], 1}, SIZE_MAX, 1, [&](std::size_t, const auto& all) {
+                    hits.assign(all.begin(), std::ranges::find_if(all, isKept) + 1);
+                });
+            }
+            matches.ofImages[image] =
+                matcher.match(hits, choice, count, Random(hash64("pseudo-pairs", training.seed), image));
         });
-    }
     return matches;
 }
 

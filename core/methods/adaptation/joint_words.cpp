@@ -1,8 +1,8 @@
 #include "methods/adaptation/joint_words.h"
 
-#include "methods/adaptation/store_tensors.h"
+#include "features/store_tensors.h"
+#include "methods/adaptation/stand_ins.h"
 #include "methods/batches.h"
-#include "support/indices.h"
 
 #include <set>
 

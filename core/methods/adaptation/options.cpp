@@ -177,38 +177,4 @@ void SentenceOptions::declare(SettingsBinder& settings) {
                   "The share of such stand-ins in a batch of pseudo-pairs, with sentences.project.");
 }
 
-namespace {
-
-bool hasMethod(const Settings& settings, std::string_view name) {
-    return settings.contains("method") && settingText(settings.at("method")) == name;
-}
-
-} // namespace
-
-bool projects(const Settings& settings) {
-    return readOptions<SentenceOptions>(settings).project;
-}
-
-bool usesPseudoPairs(const Settings& settings) {
-    if (hasMethod(settings, "adversarial")) {
-        return readOptions<PseudoPairOptions>(settings).adversarialWeight > 0 ||
-               readOptions<AdversarialOptions>(settings).teacherForcing > 0 || usesJointCritic(settings);
-    }
-    return hasMethod(settings, "pseudo-pairs") || readOptions<FinetuneOptions>(settings).unpaired;
-}
-
-bool usesCritics(const Settings& settings) {
-    return hasMethod(settings, "adversarial") || readOptions<FollowUpOptions>(settings).adversarial > 0;
-}
-
-bool usesJointCritic(const Settings& settings) {
-    const auto critics = readOptions<CriticOptions>(settings);
-    return usesCritics(settings) && critics.joint && critics.used != CriticChoice::Domain &&
-           readOptions<PseudoPairOptions>(settings).isJoint();
-}
-
-bool isTextOnly(const Settings& settings) {
-    return hasMethod(settings, "text-only");
-}
-
 } // namespace crosscap

@@ -108,16 +108,4 @@ struct SentenceOptions {
     void declare(SettingsBinder& settings);
 };
 
-/// Whether the captioner of a run with these resolved settings reads pictures by way of the target's
-/// sentences.
-bool projects(const Settings& settings);
-/// Whether the run gives its target's images pseudo-pairs.
-bool usesPseudoPairs(const Settings& settings);
-/// Whether it keeps critics with its weights.
-bool usesCritics(const Settings& settings);
-/// Whether its multi-modal critic reads the joint space.
-bool usesJointCritic(const Settings& settings);
-/// Whether it trains on the target's sentences alone.
-bool isTextOnly(const Settings& settings);
-
 } // namespace crosscap

@@ -1,7 +1,6 @@
 #include "methods/adaptation/pseudo_pairs.h"
 
 #include "methods/adaptation/pair_record.h"
-#include "support/indices.h"
 
 #include <cmath>
 
@@ -104,16 +103,14 @@ void PseudoPairs::keep(Matches matches) {
         for (std::int64_t rank = 0; rank < sentences_.size(1); ++rank) {
             *cell++ = match.sentences[rank % match.sentences.size()].index;
         }
-        PseudoPairedImage image{target_.images.id(record.images.size())};
-        for (const WordId word : match.words) {
-            image.detected.push_back(vocabulary_.word(word));
-        }
+        PseudoPairedImage image{target_.images.id(record.images.size()),
+                                mapped(match.words, [&](WordId word) { return vocabulary_.word(word); })};
         for (const auto& [sentence, score] : match.sentences) {
             const auto [entry, fresh] = recorded.try_emplace(sentence, recorded.size());
             if (fresh) {
                 record.sentences.emplace_back(target_.sentences[sentence].text);
             }
-            if (std::ranges::count(image.sentences, entry->second) == 0) {
+            if (!contains(image.sentences, entry->second)) {
                 image.sentences.push_back(entry->second);
                 image.scores.push_back(std::round(score * 1e4) / 1e4);
             }
@@ -127,7 +124,7 @@ void PseudoPairs::keep(Matches matches) {
 void PseudoPairs::report(Step& step) {
     if (record_) {
         step.records[pseudoPairLog] = *std::exchange(record_, std::nullopt);
-        std::ranges::copy(warnings_, std::back_inserter(step.warnings));
+        append(step.warnings, warnings_);
     }
 }
 

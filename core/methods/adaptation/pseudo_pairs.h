@@ -1,7 +1,7 @@
 #pragma once
 
 #include "methods/adaptation/matches.h"
-#include "methods/adaptation/sentence_projection.h"
+#include "methods/adaptation/stand_ins.h"
 #include "methods/loss_stage.h"
 
 namespace crosscap {

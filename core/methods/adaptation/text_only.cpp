@@ -1,7 +1,7 @@
 // Adaptation to a target that gives sentences and no pictures.
-#include "methods/adaptation/checks.h"
+#include "methods/adaptation/pair_planning.h"
 #include "methods/adaptation/presets.h"
-#include "methods/adaptation/sentence_projection.h"
+#include "methods/adaptation/stand_ins.h"
 #include "methods/loss_stage.h"
 #include "methods/registry.h"
 
@@ -29,7 +29,7 @@ private:
 
 void checkTextOnly(const Settings& settings) {
     checkProjection(settings);
-    if (!projects(settings)) {
+    if (!readOptions<SentenceOptions>(settings).project) {
         throw InputError("text-only needs sentences.project, and so cannot start from a run without it");
     }
 }
@@ -48,7 +48,12 @@ MethodEntry textOnlyMethod() {
             .summary = "Learns from the target's sentences alone, with no pictures and no source.",
             .protocol = Protocol::Adaptation,
             .settings = std::move(settings),
-            .create = oneStage<SentenceStage>,
+            .plan =
+                [](const Settings& chosen, MethodPlan& plan) {
+                    planSentences(chosen, plan);
+                    plan.targetPictures = false;
+                    plan.add<SentenceStage>(readsAllBut({Reads::Mix, Reads::OwnWords}));
+                },
             .minSources = 0,
             .check = checkTextOnly,
             .presets = std::move(presets)};

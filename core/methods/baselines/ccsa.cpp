@@ -48,13 +48,12 @@ private:
 } // namespace
 
 MethodEntry ccsaMethod() {
-    return {.name = "ccsa",
-            .summary = "Draws one class together across sources, and keeps different classes apart (CCSA).",
-            .settings = describeOptions<CcsaOptions, ClassOptions>(),
-            .create = oneStage<CcsaStage>,
-            .minSources = 2,
-            .check = checkEncoderIsTrained,
-            .presets = equalBatches()};
+    return comparingSources(
+        {.name = "ccsa",
+         .summary = "Draws one class together across sources, and keeps different classes apart (CCSA).",
+         .settings = describeOptions<CcsaOptions, ClassOptions>(),
+         .plan = oneStage<CcsaStage>,
+         .check = checkEncoderIsTrained});
 }
 
 } // namespace crosscap

@@ -87,7 +87,10 @@ MethodEntry clMethod() {
             .summary = "Makes matched captions likelier, and mismatched ones less likely, than a frozen "
                        "captioner finds them (CL).",
             .settings = describeOptions<ClOptions>(),
-            .create = afterPretraining<ClStage>};
+            .plan = [](const Settings& settings, MethodPlan& plan) {
+                addAfterPretraining<ClStage>(plan, "cl.share", readOptions<ClOptions>(settings).share,
+                                             {Reads::CaptionsPerImage});
+            }};
 }
 
 } // namespace crosscap

@@ -49,16 +49,17 @@ Tensor distanceOfSources(Tensor (*distance)(const std::vector<Tensor>&), std::in
                         "Raise train.images, or set train.mix to equal",
                         least);
         // A step may take several batches.
-        if (step.index == 0 && std::ranges::count(step.warnings, warning) == 0) {
+        if (step.index == 0 && !contains(step.warnings, warning)) {
             step.warnings.push_back(warning);
         }
     }
     return sources.size() < 2 ? rows.new_zeros({}) : distance(sources);
 }
 
-PresetValues equalBatches() {
-    const Settings equal{{"train.mix", "equal"}};
-    return {equal, equal};
+MethodEntry comparingSources(MethodEntry entry) {
+    entry.minSources = 2;
+    entry.presets.small = entry.presets.paper = {{"train.mix", "equal"}};
+    return entry;
 }
 
 Tensor uniformLike(const Tensor& like, Random& random) {
@@ -85,11 +86,8 @@ PseudoClasses::PseudoClasses(const MethodContext& context, const Training& train
 
 void PseudoClasses::fit() {
     Random random(training_->seed, hash64("classes"));
-    std::vector<Tensor> ofSets;
-    ofSets.reserve(training_->data.sources.size());
-    for (const PairedSet& set : training_->data.sources) {
-        ofSets.push_back(sampledFeatures(set.images, random));
-    }
+    std::vector<Tensor> ofSets = mapped(
+        training_->data.sources, [&](const PairedSet& set) { return sampledFeatures(set.images, random); });
     const Tensor overall = torch::cat(ofSets).mean(0);
     for (std::int64_t set = 0; set < std::ssize(ofSets); ++set) {
         const Tensor origin = options_.centreDomains ? ofSets[set].mean(0) : overall;

@@ -11,8 +11,8 @@ namespace crosscap {
 Tensor distanceOfSources(Tensor (*distance)(const std::vector<Tensor>&), std::int64_t least,
                          const Tensor& rows, const PairedBatch& batch, Step& step);
 
-/// For methods that compare the sources within a batch.
-PresetValues equalBatches();
+/// `entry`, for a method that compares the sources within a batch: it needs two, and gives them equal shares.
+MethodEntry comparingSources(MethodEntry entry);
 
 /// Uniform in (0, 1], on the device of `like` and of its shape.
 Tensor uniformLike(const Tensor& like, Random& random);
@@ -44,22 +44,16 @@ private:
 /// For a stage that goes on from a trained captioner: a small constant rate, with no warm-up.
 TrainOptions fineTuning(TrainOptions options, double rate);
 
-/// MethodEntry::create for a `Tuning(MethodContext&, const Training&)` stage that needs a trained captioner.
-/// Unless the run starts from another, cross-entropy first takes the share of the steps that the stage
-/// leaves.
+/// Adds a `Tuning` stage, which needs a trained captioner and follows no schedule. Unless the run starts from
+/// another, cross-entropy first takes the steps that `share`, the setting `shareKey`, leaves.
 template <class Tuning>
-std::shared_ptr<Method> afterPretraining(MethodContext& /*context*/) {
-    struct TwoStages : Method {
-        std::vector<std::shared_ptr<Stage>> stages(MethodContext& context,
-                                                   const Training& training) override {
-            const auto tuning = std::make_shared<Tuning>(context, training);
-            if (training.pretrained) {
-                return {tuning};
-            }
-            return {std::make_shared<LossStage>(context, training, "xe", 1 - tuning->share()), tuning};
-        }
-    };
-    return std::make_shared<TwoStages>();
+void addAfterPretraining(MethodPlan& plan, const std::string& shareKey, double share, std::set<Reads> reads) {
+    plan.onlyIf(!plan.startsFromRun, {shareKey}, "a run that starts from another has no pre-training");
+    if (!plan.startsFromRun) {
+        plan.add<LossStage>(readsAllBut(), "xe", 1 - share);
+    }
+    reads.insert({Reads::BatchSize, Reads::Mix, Reads::WeightDecay});
+    plan.add<Tuning>(reads);
 }
 
 } // namespace crosscap

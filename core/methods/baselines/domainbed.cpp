@@ -70,22 +70,18 @@ private:
 } // namespace
 
 MethodEntry coralMethod() {
-    return {.name = "coral",
-            .summary = "Aligns the means and covariances of the sources' encodings (CORAL).",
-            .settings = describeOptions<CoralOptions>(),
-            .create = oneStage<CoralStage>,
-            .minSources = 2,
-            .check = checkEncoderIsTrained,
-            .presets = equalBatches()};
+    return comparingSources({.name = "coral",
+                             .summary = "Aligns the means and covariances of the sources' encodings (CORAL).",
+                             .settings = describeOptions<CoralOptions>(),
+                             .plan = oneStage<CoralStage>,
+                             .check = checkEncoderIsTrained});
 }
 
 MethodEntry groupDroMethod() {
-    return {.name = "groupdro",
-            .summary = "Moves weight to the source with the highest loss (GroupDRO).",
-            .settings = describeOptions<GroupDroOptions>(),
-            .create = oneStage<GroupDroStage>,
-            .minSources = 2,
-            .presets = equalBatches()};
+    return comparingSources({.name = "groupdro",
+                             .summary = "Moves weight to the source with the highest loss (GroupDRO).",
+                             .settings = describeOptions<GroupDroOptions>(),
+                             .plan = oneStage<GroupDroStage>});
 }
 
 } // namespace crosscap

@@ -89,11 +89,8 @@ Tensor jigsawOrders(std::size_t cells, std::int64_t count, Random random) {
             orders.push_back(std::move(best));
         }
     }
-    std::vector<Tensor> rows;
-    rows.reserve(orders.size());
-    for (const Order& order : orders) {
-        rows.push_back(indexTensor(order, torch::kCPU));
-    }
+    const std::vector<Tensor> rows =
+        mapped(orders, [&](const Order& order) { return indexTensor(order, torch::kCPU); });
     return torch::stack(rows);
 }
 
@@ -159,11 +156,9 @@ private:
     /// Puts the batch at the front of the bank, and returns its members.
     Tensor remember(const PairedBatch& batch) {
         const torch::NoGradGuard noGrad;
-        std::vector<std::int64_t> images;
-        images.reserve(batch.samples.size());
-        for (const Sample& sample : batch.samples) {
-            images.push_back(static_cast<std::int64_t>(sample.image * sets().size() + sample.set));
-        }
+        const std::vector<std::int64_t> images = mapped(batch.samples, [&](const Sample& sample) {
+            return static_cast<std::int64_t>(sample.image * sets().size() + sample.set);
+        });
         Tensor members = torch::stack({(*classes_)(batch), indexTensor(images, keys_.device())}, 1);
         const Tensor keys = unitRows((*momentumHead_)(meanRegion(momentum_->encode(batch.images, {}))));
         keys_.copy_(torch::cat({keys, keys_}).slice(0, 0, options_.bank));
@@ -214,6 +209,12 @@ private:
     std::shared_ptr<Linear> solver_; ///< none without the jigsaw task
 };
 
+void planEisnet(const Settings& settings, MethodPlan& plan) {
+    const auto options = readOptions<EisnetOptions>(settings);
+    plan.add<EisnetStage>(readsAllBut());
+    plan.onlyIf(options.jigsawWeight > 0, {"eisnet.orders", "eisnet.shuffled"}, "eisnet.jigsaw is 0");
+}
+
 } // namespace
 
 MethodEntry eisnetMethod() {
@@ -221,7 +222,7 @@ MethodEntry eisnetMethod() {
     return {.name = "eisnet",
             .summary = "Class-guided triplets from a momentum bank, and a jigsaw task (EISNet).",
             .settings = describeOptions<EisnetOptions, ClassOptions>(),
-            .create = oneStage<EisnetStage>,
+            .plan = planEisnet,
             .check = checkEisnet,
             .presets = {overlaid(presets, {{"classes.count", 20}}), presets}};
 }

@@ -101,13 +101,12 @@ private:
 } // namespace
 
 MethodEntry mmdAaeMethod() {
-    return {.name = "mmd-aae",
-            .summary = "An adversarial autoencoder whose codes are aligned across sources by MMD (MMD-AAE).",
-            .settings = describeOptions<MmdAaeOptions>(),
-            .create = oneStage<MmdAaeStage>,
-            .minSources = 2,
-            .check = checkEncoderIsTrained,
-            .presets = equalBatches()};
+    return comparingSources(
+        {.name = "mmd-aae",
+         .summary = "An adversarial autoencoder whose codes are aligned across sources by MMD (MMD-AAE).",
+         .settings = describeOptions<MmdAaeOptions>(),
+         .plan = oneStage<MmdAaeStage>,
+         .check = checkEncoderIsTrained});
 }
 
 } // namespace crosscap

@@ -77,7 +77,7 @@ protected:
             std::vector<WordIds> words(perImage);
             std::ranges::transform(own, words.begin(),
                                    [&](const WordIds& tokens) { return codec_.words(tokens); });
-            std::ranges::copy(reward_(batch.samples[image], words), std::back_inserter(scores));
+            append(scores, reward_(batch.samples[image], words));
             sampled.insert(sampled.end(), own.begin() + 1, own.end());
         }
         const Tensor onHost = torch::tensor(scores).view({-1, perImage});
@@ -96,7 +96,7 @@ private:
     /// For each image its greedy caption, then its samples, all from one pass.
     std::vector<WordIds> greedyThenSampled(const Encoded& encoded, Random& random) const {
         const std::int64_t perImage = 1 + options_.samples;
-        const auto choose = [&](const Tensor& next, const Tensor& /*said*/) {
+        const auto choose = [&](const Tensor& next, const Tensor& /*said*/, const Tensor& /*rows*/) {
             Tensor words = drawWords(next, random);
             words.slice(0, 0, {}, perImage).copy_(next.slice(0, 0, {}, perImage).argmax(1));
             return words;
@@ -124,16 +124,12 @@ private:
 CiderReward::CiderReward(std::span<const PairedSet> sets) : sets_(sets), cider_(allReferences(sets)) {}
 
 std::vector<float> CiderReward::operator()(const Sample& image, std::span<const WordIds> captions) const {
-    std::vector<Ngrams> references;
-    for (const WordIds& reference : referencesOf(sets_[image.set].captions[image.image])) {
-        references.push_back(cider_.count(reference));
-    }
-    std::vector<float> rewards;
-    rewards.reserve(captions.size());
-    for (const WordIds& caption : captions) {
-        rewards.push_back(static_cast<float>(cider_.score(cider_.count(caption), references)));
-    }
-    return rewards;
+    const std::vector<Ngrams> references =
+        mapped(referencesOf(sets_[image.set].captions[image.image]),
+               [&](const WordIds& reference) { return cider_.count(reference); });
+    return mapped(captions, [&](const WordIds& caption) {
+        return static_cast<float>(cider_.score(cider_.count(caption), references));
+    });
 }
 
 MethodEntry scstMethod() {
@@ -141,7 +137,12 @@ MethodEntry scstMethod() {
         .name = "scst",
         .summary = "Tunes a trained captioner for CIDEr-D by self-critical sequence training.",
         .settings = describeOptions<ScstOptions>(),
-        .create = afterPretraining<ScstStage>,
+        .plan =
+            [](const Settings& settings, MethodPlan& plan) {
+                addAfterPretraining<ScstStage>(plan, "scst.share", readOptions<ScstOptions>(settings).share,
+                                               {});
+                plan.readsWords = true;
+            },
         // A smoothed captioner samples a random word that often.
         .presets = {.small = {{"train.label_smoothing", 0.0}}, .paper = {{"train.label_smoothing", 0.0}}}};
 }

@@ -30,7 +30,7 @@ public:
           corpus_(sets(), composer_->options().limits, training.job) {
         composer_->learnPhrases(corpus_);
         std::vector<Tensor> trained = captioner().parameters();
-        std::ranges::copy(composer_->parameters(), std::back_inserter(trained));
+        append(trained, composer_->parameters());
         train(std::move(trained), sets(), training.options);
     }
 
@@ -156,18 +156,28 @@ public:
     explicit CompCap(MethodContext& context)
         : composer_(add<Composer>("composer", context, readOptions<CompCapOptions>(context.settings))) {}
 
-    std::vector<std::shared_ptr<Stage>> stages(MethodContext& context, const Training& training) override {
-        return {std::make_shared<CompCapStage>(context, training, composer_)};
-    }
+    const std::shared_ptr<Composer>& composer() const { return composer_; }
 
     std::vector<Decoded> generate(const Captioner& captioner, const ImageBatch& images,
-                                  const DecodeOptions& options, Random& /*random*/) const override {
+                                  const DecodeOptions& options,
+                                  const PictureSeeds& /*seeds*/) const override {
         return compose(*composer_, captioner, images, options);
     }
 
 private:
     std::shared_ptr<Composer> composer_;
 };
+
+void planCompCap(const Settings& /*settings*/, MethodPlan& plan) {
+    plan.addStage(readsAllBut(), [](Method& method, MethodContext& context, const Training& training) {
+        return std::make_shared<CompCapStage>(context, training, dynamic_cast<CompCap&>(method).composer());
+    });
+    plan.composes = plan.readsWords = true;
+    plan.onlyIf(false,
+                {"decode.length_penalty", "decode.temperature", "decode.top_k", "decode.top_p",
+                 "decode.block_trigrams", "decode.block_unknown", "decode.seed"},
+                "compcap joins whole phrases");
+}
 
 } // namespace
 
@@ -191,6 +201,7 @@ MethodEntry compCapMethod() {
     return {.name = "compcap",
             .summary = "Predicts noun phrases, and joins them until they make a caption (CompCap).",
             .settings = describeOptions<CompCapOptions>(),
+            .plan = planCompCap,
             .create = [](MethodContext& context) { return std::make_shared<CompCap>(context); },
             .check = [](const Settings& settings) { checkComposing(readOptions<DecodeOptions>(settings)); },
             .presets = {.small = {{"model", "updown"}, {"train.captions_per_image", 2}},

@@ -36,8 +36,8 @@ struct ImageSearch {
 };
 
 void append(Decoded& text, const Decoded& more) {
-    text.words.insert(text.words.end(), more.words.begin(), more.words.end());
-    std::ranges::copy(more.logProbabilities, std::back_inserter(text.logProbabilities));
+    crosscap::append(text.words, more.words);
+    crosscap::append(text.logProbabilities, more.logProbabilities);
 }
 
 Decoded withProbability(const WordIds& words, float probability) {
@@ -116,7 +116,7 @@ private:
                 if (rank > 0 && probability < composer_.options().least) {
                     break;
                 }
-                if (std::ranges::count(meanings, phrase.meaning) == 0) {
+                if (!contains(meanings, phrase.meaning)) {
                     meanings.push_back(phrase.meaning);
                     pool.push_back(image.phrases.size());
                     image.phrases.push_back({withProbability(phrase.words, probability), probability});

@@ -40,10 +40,8 @@ bool extendsPhrase(std::span<const TaggedWord> words, std::size_t place) {
 std::vector<CaptionPart> partsOf(const Caption& caption) {
     const std::size_t length = caption.words.size() - (caption.words.back() == Vocabulary::end ? 1 : 0);
     const std::vector<TaggedWord> tagged = tagWords(tokenize(caption.text));
-    std::vector<CaptionPart> parts;
-    for (const WordSpan span : nounPhrases(std::span(tagged).first(length))) {
-        parts.push_back({span});
-    }
+    std::vector<CaptionPart> parts = mapped(nounPhrases(std::span(tagged).first(length)),
+                                            [&](const WordSpan span) { return CaptionPart{span}; });
     if (!parts.empty() && parts.back().span.end < length) {
         parts.push_back({{static_cast<std::uint16_t>(length), static_cast<std::uint16_t>(length)}});
     }
@@ -68,7 +66,7 @@ public:
         std::vector<Entry*> kept;
         for (auto& [words, entry] : entries_) {
             if (entry.count >= limits.minCount && std::ssize(words) <= limits.words &&
-                std::ranges::count(words, Vocabulary::unknown) == 0) {
+                !contains(words, Vocabulary::unknown)) {
                 kept.push_back(&entry);
             }
         }

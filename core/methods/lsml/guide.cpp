@@ -77,9 +77,9 @@ Guide::Guide(std::span<const PairedSet> sets, const LsmlOptions& options, Visual
     : sets_(sets), options_(options), wordOptions_(std::move(wordOptions)) {
     for (const PairedSet& set : sets) {
         if (options.usesSentences()) {
-            sentences_.push_back(set.sentenceVectors());
+            sentences_.push_back(set.guides.sentences());
         } else if (options.guidance == Guidance::Joint) {
-            joint_.push_back(set.jointVectors());
+            joint_.push_back(set.guides.joint());
         }
     }
     // A missing WordNet should stop a run before it exists.
@@ -94,10 +94,8 @@ std::span<const Caption> Guide::textOf(const Sample& sample) const {
 std::vector<std::string> Guide::visualWordsOf(const Sample& sample) const {
     std::vector<std::string> lemmas;
     for (const Caption& caption : textOf(sample)) {
-        for (VisualWord& word : visualWords(tokenize(caption.text), wordOptions_)) {
-            if (std::ranges::find(lemmas, word.lemma) == lemmas.end()) {
-                lemmas.push_back(std::move(word.lemma));
-            }
+        for (const VisualWord& word : visualWords(tokenize(caption.text), wordOptions_)) {
+            appendOnce(lemmas, word.lemma);
         }
     }
     return lemmas;

@@ -20,15 +20,28 @@ void checkLsml(const Settings& settings) {
 
 /// The paper's thresholds suit its guidance and its pool, and the weights that were tuned for ours do not.
 Settings defaultsOfRule(const Settings& chosen) {
-    Settings defaults;
-    if (chosen.contains("lsml.thresholds") && readOptions<LsmlOptions>(chosen).rule == ThresholdRule::Paper) {
-        for (const SettingSpec& spec : describeOptions<LsmlOptions>()) {
-            if (spec.key != "lsml.thresholds") {
-                defaults[spec.key] = spec.defaultValue;
-            }
-        }
-    }
-    return defaults;
+    const bool ofPaper =
+        chosen.contains("lsml.thresholds") && readOptions<LsmlOptions>(chosen).rule == ThresholdRule::Paper;
+    return ofPaper ? defaultsOf(describeOptions<LsmlOptions>()) : Settings();
+}
+
+void planLsml(const Settings& settings, MethodPlan& plan) {
+    const auto options = readOptions<LsmlOptions>(settings);
+    plan.add<LsmlStage>(readsAllBut());
+    plan.jointGuidance = options.guidance == Guidance::Joint;
+    plan.sentenceModel = options.usesSentences() ? encoderOptions(settings).sentence : "";
+    const bool byImage = options.guidance == Guidance::Image;
+    const std::string unused = "this lsml.guidance does not use it";
+    plan.onlyIf(byImage, {"lsml.image_positive", "lsml.image_negative_low", "lsml.image_negative_high"},
+                unused);
+    plan.onlyIf(!byImage, {"lsml.positive", "lsml.negative_low", "lsml.negative_high"}, unused);
+    plan.onlyIf(options.usesWords() || options.usesSentences(), {"lsml.text"}, unused);
+    plan.onlyIf(options.usesWords(), {"words.excluded"}, unused);
+    plan.onlyIf(options.usesSentences() && (options.usesWords() || options.rule == ThresholdRule::Paper),
+                {"lsml.sentence_scale"},
+                "it scales the sentence cosine against visual words or fixed thresholds");
+    plan.onlyIf(plan.sources > 1 && options.beta > 0, {"lsml.inter_pool"}, "there is no inter-domain loss");
+    plan.onlyIf(plan.sources > 1 || options.gamma == 0, {"lsml.beta"}, "one source has no inter-domain loss");
 }
 
 } // namespace
@@ -149,7 +162,7 @@ MethodEntry lsmlMethod() {
     return {.name = "lsml",
             .summary = "Language-guided semantic metric learning (\"Crossing the Gap\").",
             .settings = describeOptions<LsmlOptions, VisualWordOptions>(),
-            .create = oneStage<LsmlStage>,
+            .plan = planLsml,
             .check = checkLsml,
             .presets = {.small = {{"lsml.thresholds", "quantiles"},
                                   {"lsml.inter_pool", "one-other-source"},

@@ -41,12 +41,9 @@ std::size_t drawOtherSource(const Sample& anchor, std::span<const Sample> candid
         positives[set] += static_cast<std::size_t>(thresholds[set].isPositive(values[index]));
         negatives[set] += static_cast<std::size_t>(thresholds[set].isNegative(values[index]));
     }
-    std::vector<std::size_t> able;
-    for (std::size_t set = 0; set < thresholds.size(); ++set) {
-        if (set != anchor.set && positives[set] > 0 && negatives[set] > 0) {
-            able.push_back(set);
-        }
-    }
+    const std::vector<std::size_t> able = filtered(firstIndices(thresholds.size()), [&](std::size_t set) {
+        return set != anchor.set && positives[set] > 0 && negatives[set] > 0;
+    });
     return able.empty() ? anchor.set : able[random.below(able.size())];
 }
 

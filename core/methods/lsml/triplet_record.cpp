@@ -39,13 +39,14 @@ TripletMember memberFrom(const Json& object) {
 }
 
 std::vector<Triplet> listFrom(const Json& list, std::int64_t step) {
-    std::vector<Triplet> triplets;
-    for (const Json& object : list) {
-        triplets.push_back({step, object.at("kind"), memberFrom(object.at("anchor")),
-                            memberFrom(object.at("positive")), memberFrom(object.at("negative")),
-                            object.at("hinge")});
-    }
-    return triplets;
+    return mapped(list, [&](const Json& object) {
+        return Triplet{step,
+                       object.at("kind"),
+                       memberFrom(object.at("anchor")),
+                       memberFrom(object.at("positive")),
+                       memberFrom(object.at("negative")),
+                       object.at("hinge")};
+    });
 }
 
 } // namespace

@@ -9,14 +9,12 @@ namespace {
 
 std::vector<std::vector<WordIds>> numberedSentences(const SentenceStore& store) {
     std::unordered_map<std::string, WordId> numbers;
-    std::vector<std::vector<WordIds>> documents;
-    for (const StoredSentence& sentence : store.sentences()) {
-        WordIds& words = documents.emplace_back(1).front();
-        for (const std::string& token : tokenize(sentence.text)) {
-            words.push_back(numbers.try_emplace(token, numbers.size()).first->second);
-        }
-    }
-    return documents;
+    const auto numberOf = [&](const std::string& word) {
+        return numbers.try_emplace(word, numbers.size()).first->second;
+    };
+    return mapped(store.sentences(), [&](const StoredSentence& one) {
+        return std::vector<WordIds>{mapped(tokenize(one.text), numberOf)};
+    });
 }
 
 } // namespace
@@ -25,6 +23,13 @@ Consensus::Consensus(const SentenceStore& store) : agreement_(numberedSentences(
     for (const StoredSentence& sentence : store.sentences()) {
         counts_.push_back(static_cast<double>(sentence.count));
     }
+}
+
+std::vector<Consensus::Voter> Consensus::voters(const std::vector<SentenceStore::Hit>& hits,
+                                                double temperature) {
+    return mapped(hits, [&](const SentenceStore::Hit& hit) {
+        return Voter{hit.sentence, std::exp((hit.nearness - hits.front().nearness) / temperature)};
+    });
 }
 
 std::vector<double> Consensus::merits(std::span<const Voter> voters) const {

@@ -17,6 +17,9 @@ public:
         double vote = 0; ///< of each time that the data has it
     };
 
+    /// A vote falls by e for each `temperature` by which its sentence is less near than the first.
+    static std::vector<Voter> voters(const std::vector<SentenceStore::Hit>& hits, double temperature);
+
     /// Of each voter: its CIDEr-D against the others, weighted by their votes, times the root of its own
     /// vote.
     std::vector<double> merits(std::span<const Voter> voters) const;

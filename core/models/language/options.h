@@ -1,6 +1,7 @@
 #pragma once
 
 #include "models/language/tuning.h"
+#include "models/run_plan.h"
 
 namespace crosscap {
 
@@ -16,6 +17,7 @@ struct PrefixOptions {
     TuningOptions tuning{.softTokens = 2};
 
     void declare(SettingsBinder& settings);
+    void plan(Planning& plan) const;
 };
 
 struct VlmOptions {
@@ -24,6 +26,7 @@ struct VlmOptions {
     TuningOptions tuning;
 
     void declare(SettingsBinder& settings);
+    void plan(Planning& plan) const;
     /// Whether any trained weight lies between the features and the embedding.
     bool tunesEncoder() const { return tuning.rank > 0 || tuning.encoderLayers > 0; }
 };

@@ -74,6 +74,15 @@ void PrefixOptions::declare(SettingsBinder& settings) {
     tuning.declare(settings, "prefix");
 }
 
+void PrefixOptions::plan(Planning& plan) const {
+    plan.promptSentences = retrieved;
+    plan.store.sentences = retrieved > 0 ? sentences : 0;
+    plan.onlyIf(retrieved > 0, {"prefix.sentences"}, "prefix.retrieved is 0");
+    plan.onlyIf(tuning.rank > 0, {"prefix.lora_scale"}, "prefix.lora_rank is 0");
+    plan.onlyIf(tuning.encoderLayers > 0, {"encoder.grid"},
+                "without encoder layers, prefix reads only pooled features");
+}
+
 ModelEntry prefixModel() {
     const Settings presets{
         {"train.steps", 640},      {"train.images", 16},           {"train.captions_per_image", 2},

@@ -57,8 +57,7 @@ PromptAttention stepAfterPrompt(const Tensor& queries, const StepHistory& own, c
                                   tensors.values.const_data_ptr<float>()};
     };
     const loops::KeyAndValue ofPrompts = startOf(prompt);
-    std::vector<loops::KeyAndValue> ofSteps(own.steps.size());
-    std::ranges::transform(own.steps, ofSteps.begin(), startOf);
+    const std::vector<loops::KeyAndValue> ofSteps = mapped(own.steps, startOf);
     const auto ancestry = own.ancestry.accessor<std::int64_t, 2>();
 
     at::parallel_for(0, captions * keyHeads, keyHeads, [&](std::int64_t first, std::int64_t end) {

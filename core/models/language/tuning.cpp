@@ -34,10 +34,7 @@ GridLayers::GridLayers(Initializer& init, const ModelShape& shape, std::int64_t 
                        std::int64_t outputWidth)
     : input_(add<RegionInput>("input", init, shape, gridLayerSizes.width)),
       output_(add<Linear>("output", init, gridLayerSizes.width, outputWidth)) {
-    for (std::int64_t layer = 0; layer < layers; ++layer) {
-        layers_.push_back(
-            add<RegionLayer>("layer" + std::to_string(layer), init, gridLayerSizes, gridDropout));
-    }
+    layers_ = addLayers<RegionLayer>("layer", layers, init, gridLayerSizes, gridDropout);
     const torch::NoGradGuard noGrad;
     output_->weight().zero_();
 }

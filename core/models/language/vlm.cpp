@@ -72,6 +72,12 @@ void VlmOptions::declare(SettingsBinder& settings) {
     tuning.declare(settings, "vlm");
 }
 
+void VlmOptions::plan(Planning& plan) const {
+    plan.onlyIf(plan.trains(), {"vlm.lora_rank", "vlm.lora_scale", "vlm.encoder_layers"},
+                "nothing is trained");
+    plan.onlyIf(tuning.rank > 0, {"vlm.lora_scale"}, "vlm.lora_rank is 0");
+}
+
 ModelEntry vlmModel() {
     const Settings presets{{"train.steps", 120},
                            {"train.images", 8},

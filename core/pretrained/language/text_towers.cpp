@@ -45,8 +45,7 @@ SentenceNetwork buildTextTower(const TextTowerDesign& design, const SequenceMake
         return project.plain(lastNorm(states.select(1, -1)));
     };
     return [=, width = design.width](const std::vector<std::string_view>& texts, const Job& job) {
-        std::vector<TokenIds> sequences(texts.size());
-        std::ranges::transform(texts, sequences.begin(), sequenceOf);
+        const std::vector<TokenIds> sequences = mapped(texts, sequenceOf);
         return encodeByLength(sequences, width, compute.device, encode, job);
     };
 }

@@ -51,11 +51,9 @@ ImageNetwork buildTransformer(const Weights& weights, const Design& design, cons
     const Tensor places = patchPositions(positions.slice(1, 1), design.mapSide).to(compute.device);
     const Dense embed(weights["embeddings.patch_embeddings.projection.weight"].flatten(1),
                       weights["embeddings.patch_embeddings.projection.bias"], compute);
-    std::vector<TransformerLayer> layers;
-    layers.reserve(design.shape.layers);
-    for (std::int64_t index = 0; index < design.shape.layers; ++index) {
-        layers.push_back(readLayer(weights, design, index, compute));
-    }
+    std::vector<TransformerLayer> layers = mapped(firstIndices(design.shape.layers), [&](std::int64_t index) {
+        return readLayer(weights, design, index, compute);
+    });
     const Norm lastNorm(weights, "layernorm", design.shape.epsilon, compute);
 
     return [=](const Tensor& pixels) {

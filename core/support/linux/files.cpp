@@ -131,6 +131,18 @@ fs::path userConfigFolder() {
            "crosscap";
 }
 
+std::vector<std::string> foldersHolding(const fs::path& parent, const fs::path& file) {
+    std::vector<std::string> names;
+    std::error_code missing;
+    for (const fs::directory_entry& entry : fs::directory_iterator(parent, missing)) {
+        if (!entry.path().filename().native().starts_with('.') && fs::exists(entry.path() / file, missing)) {
+            names.push_back(entry.path().filename());
+        }
+    }
+    std::ranges::sort(names);
+    return names;
+}
+
 void checkName(std::string_view kind, const std::string& name) {
     constexpr std::size_t longest = 200;
     const auto forbidden = [](unsigned char byte) { return byte < ' ' || byte == '/' || byte == ','; };

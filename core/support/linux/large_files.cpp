@@ -1,4 +1,4 @@
-#include "support/large_files.h"
+#include "support/files.h"
 
 #include <sys/mman.h>
 #include <unistd.h>

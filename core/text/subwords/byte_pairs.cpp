@@ -113,7 +113,7 @@ public:
         }
         while (mergeFirstPair(pieces)) {
         }
-        tokens.insert(tokens.end(), pieces.begin(), pieces.end());
+        append(tokens, pieces);
     }
 
 private:

@@ -1,5 +1,6 @@
 #include "training/internal/checkpoint.h"
 
+#include "features/backbones.h"
 #include "methods/registry.h"
 #include "runs/step_log.h"
 #include "support/hash.h"
@@ -29,6 +30,17 @@ std::string checksum(const std::string& description, const NamedTensors& tensors
         sum = hash64({static_cast<const char*>(tensor.data_ptr()), tensor.nbytes()}, hash64(name, sum));
     }
     return fmt::format("{:016x}", sum);
+}
+
+ModelCard withBackbone(ModelCard card, Backbone backbone) {
+    if (backbone && !card.backbone.empty() && card.backbone != backbone->identity()) {
+        throw InputError(
+            fmt::format("the run was trained on the language model {}, but {} is now another ({})",
+                        card.backbone, backboneOf(card.settings), backbone->identity()));
+    }
+    card.backbone = backbone ? backbone->identity() : "";
+    card.shape.backbone = std::move(backbone);
+    return card;
 }
 
 MethodContext contextFor(const ModelCard& card) {
@@ -69,8 +81,19 @@ std::pair<Json, NamedTensors> readChecked(const fs::path& file) {
     return {parseJson(stored.metadata["crosscap"]), std::move(stored.tensors)};
 }
 
-Network::Network(ModelCard card)
-    : card_(std::move(card)), context_(contextFor(card_)),
+Backbone loadBackbone(const Workspace& workspace, const Settings& settings, const Job& job) {
+    const std::string name = backboneOf(settings);
+    if (name.empty() &&
+        settings.contains(findModel(readOptions<ExperimentOptions>(settings).model).backboneSetting)) {
+        throw InputError("the name of the language model is empty");
+    }
+    return name.empty() ? nullptr
+                        : sharedLanguageModel(name, workspace.cacheFolder(),
+                                              resolveCompute(readOptions<ComputeOptions>(settings)), job);
+}
+
+Network::Network(ModelCard card, Backbone backbone)
+    : card_(withBackbone(std::move(card), std::move(backbone))), context_(contextFor(card_)),
       method_(findMethod(settingText(card_.settings.at("method"))).create(context_)) {}
 
 NamedTensors Network::weights() const {
@@ -105,7 +128,7 @@ void writeWeights(const Run& run, std::int64_t step, const Network& network) {
         seen[domain] = given == Protocol::UpperBound ? "pairs" : "unpaired";
     }
     Json description{{"step", step},
-                     {"settings", settingsToJson(card.settings)},
+                     {"settings", card.settings},
                      {"vocabulary", card.vocabulary.words()},
                      {"encoder", card.encoder},
                      {"feature_width", card.shape.featureWidth},
@@ -126,7 +149,7 @@ void writeWeights(const Run& run, std::int64_t step, const Network& network) {
 
 StoredWeights readWeights(const Run& run, std::int64_t step) {
     auto [description, tensors] = readChecked(run.weightsFile(step));
-    ModelCard card{.settings = settingsFromJson(description.at("settings")),
+    ModelCard card{.settings = description.at("settings").get<Settings>(),
                    .vocabulary = Vocabulary(description.at("vocabulary").get<std::vector<std::string>>()),
                    .encoder = description.at("encoder"),
                    .backbone = description.value("backbone", ""),
@@ -143,7 +166,7 @@ StoredWeights readSelectedWeights(const Run& run) {
     const RunStatus status = run.status();
     std::vector<std::int64_t> steps = run.checkpointSteps();
     if (steps.empty()) {
-        throw InputError(run.folder(), needsNoCheckpoint(status.state)
+        throw InputError(run.folder(), !run.plan().isExperiment()
                                            ? "has another tool's captions, and no model"
                                            : "has no checkpoint yet");
     }
@@ -183,9 +206,7 @@ void pruneCheckpoints(const Run& run, std::size_t resumable, std::vector<std::in
             pinned.push_back(steps[index]);
         }
     }
-    const auto spare = [&](std::int64_t step) {
-        return step != steps.back() && std::ranges::count(pinned, step) == 0;
-    };
+    const auto spare = [&](std::int64_t step) { return step != steps.back() && !contains(pinned, step); };
     while (std::cmp_greater(std::ranges::count_if(steps, spare), spread)) {
         // The one whose loss leaves the smallest gap.
         std::size_t dropped = 0;

@@ -17,11 +17,19 @@ struct ModelCard {
     std::string jointEncoder; ///< by name, if its space has taught these weights
 };
 
+/// The one checkpoint of a run that takes no training step.
+inline constexpr std::int64_t onlyStep = 1;
+
+using Backbone = std::shared_ptr<const pretrained::LanguageModel>;
+/// The language model that `settings` name; null if they name none.
+Backbone loadBackbone(const Workspace& workspace, const Settings& settings, const Job& job);
+
 /// A captioner with its method. It stays in place, because the method refers to the context.
 class Network {
 public:
-    /// With the first weights that the card's seed gives, on the card's device.
-    explicit Network(ModelCard card);
+    /// With the first weights that the card's seed gives, on the card's device. Throws InputError if the card
+    /// is of another language model than `backbone`.
+    Network(ModelCard card, Backbone backbone);
     Network(const Network&) = delete;
     Network& operator=(const Network&) = delete;
 

@@ -1,12 +1,10 @@
 #include "training/internal/split_guard.h"
 
 #include "data/splits.h"
-#include "methods/adaptation/options.h"
 #include "methods/registry.h"
 #include "support/hash.h"
 #include "training/experiment.h"
 #include "training/exposure.h"
-#include "training/internal/guide_vectors.h"
 #include "training/run_options.h"
 
 #include <fmt/core.h>
@@ -19,14 +17,12 @@ namespace {
 
 class Guard {
 public:
-    Guard(DataSurvey& survey, const Settings& settings, const RunSplits& splits, FeatureSource features)
-        : survey_(survey), workspace_(survey.workspace()), job_(survey.job()), splits_(splits),
-          features_(std::move(features)), named_(readOptions<ExperimentOptions>(settings)),
-          protocol_(findMethod(named_.method).protocol),
+    Guard(DataSurvey& survey, const Settings& settings, const RunSplits& splits, PictureFeed& feed)
+        : survey_(survey), workspace_(survey.workspace()), job_(survey.job()), splits_(splits), feed_(feed),
+          named_(readOptions<ExperimentOptions>(settings)), plan_(planRun(settings)),
           longestGenerated_(readOptions<DecodeOptions>(settings).maxWords),
           wording_(readOptions<VocabularyOptions>(settings)), encoding_(encoderOptions(settings)),
-          validationImages_(readOptions<RunOptions>(settings).validationImages),
-          finetuning_(readOptions<FinetuneOptions>(settings)), textOnly_(isTextOnly(settings)) {}
+          validationImages_(readOptions<RunOptions>(settings).validationImages) {}
 
     GuardedData run(Vocabulary vocabulary, Segmenting segmenting) {
         segmenting_ = segmenting;
@@ -35,20 +31,20 @@ public:
             if (splits_.at(name).train.empty()) {
                 continue; // all its pictures were copies
             }
-            const Part source = partOf(name, protocol_ != Protocol::UpperBound);
+            const Part source = partOf(name, plan_.protocol != Protocol::UpperBound);
             result_.training.sources.push_back(trainingPairs(source));
-            if (protocol_ != Protocol::UpperBound) {
+            if (plan_.protocol != Protocol::UpperBound) {
                 addValidation(source);
             }
         }
-        if (protocol_ == Protocol::UpperBound) {
+        if (plan_.protocol == Protocol::UpperBound) {
             addTargetPairs();
-        } else if (protocol_ == Protocol::Adaptation) {
+        } else if (plan_.protocol == Protocol::Adaptation) {
             result_.training.unpairedTarget = unpaired(partOf(named_.target, false));
         }
         warnOfCuts();
         encodeWords();
-        if (result_.validation.empty() && protocol_ != Protocol::Adaptation && finetuning_.pairs == 0) {
+        if (result_.validation.empty() && plan_.protocol != Protocol::Adaptation && plan_.targetPairs == 0) {
             result_.warnings.emplace_back(
                 "there are no validation images, so the last checkpoint stands for the run");
         }
@@ -82,9 +78,9 @@ private:
         if (part.domain->regions && encoding_.useRegions) {
             spdlog::info("{} has precomputed features, so encoder.image does not apply to it", name);
         }
-        std::vector<std::size_t> used = textOnly_ ? std::vector<std::size_t>() : part.split.train;
-        used.insert(used.end(), part.split.val.begin(), part.split.val.end());
-        part.features = features_(*part.domain, used);
+        std::vector<std::size_t> used = plan_.targetPictures ? part.split.train : std::vector<std::size_t>();
+        append(used, part.split.val);
+        part.features = feed_.features(*part.domain, used, job_);
         if (!result_.features) {
             result_.features = part.features;
         } else if (part.features->identity() != result_.features->identity()) {
@@ -138,9 +134,9 @@ private:
                 captions.push_back(std::move(own));
             }
         }
-        const GuideInputs inputs{part.domain, encoding_, workspace_.cacheFolder(), job_};
-        return {ImageSet(part.domain, part.features, usable), std::move(captions),
-                lazySentenceVectors(inputs), lazyJointVectors(inputs, usable)};
+        return {ImageSet(part.domain, part.features, usable),
+                std::move(captions),
+                {part.domain, usable, encoding_, workspace_.cacheFolder(), job_}};
     }
 
     PairedSet trainingPairs(const Part& part) {
@@ -157,7 +153,7 @@ private:
 
     /// With finetune.pairs, only so many, and no validation: that would be more labels.
     void addTargetPairs() {
-        const bool few = finetuning_.pairs > 0;
+        const bool few = plan_.targetPairs > 0;
         const Part target = partOf(named_.target, !few);
         PairedSet& set =
             result_.training.pairedTarget.emplace(trainingPairs(few ? labelled(target) : target));
@@ -171,7 +167,7 @@ private:
         } else {
             addValidation(target);
         }
-        if (finetuning_.unpaired && set.images.size() < target.split.train.size()) {
+        if (plan_.unpairedTarget && set.images.size() < target.split.train.size()) {
             result_.training.unpairedTarget = unpaired(target);
         }
     }
@@ -184,13 +180,13 @@ private:
         std::erase_if(chosen, [&](std::size_t item) {
             return items[item].captions.empty() || part.features->regionCount(item) == 0;
         });
-        if (std::ssize(chosen) < finetuning_.pairs) {
+        if (std::ssize(chosen) < plan_.targetPairs) {
             throw InputError(
                 fmt::format("finetune.pairs is {}, but {} has only {} training images with captions",
-                            finetuning_.pairs, part.domain->name, chosen.size()));
+                            plan_.targetPairs, part.domain->name, chosen.size()));
         }
         std::ranges::sort(chosen, {}, [&](std::size_t item) { return lot(items[item].id); });
-        chosen.resize(finetuning_.pairs);
+        chosen.resize(plan_.targetPairs);
         std::ranges::sort(chosen);
         auto copy = std::make_shared<Domain>(*part.domain);
         for (const std::size_t item : chosen) {
@@ -208,24 +204,18 @@ private:
     }
 
     UnpairedSet unpaired(const Part& part) {
-        std::vector<const std::string*> texts;
+        const auto addressOf = [](const std::string& text) { return &text; };
+        std::vector<const std::string*> texts = mapped(part.domain->sentences, addressOf);
         for (const std::size_t item : part.split.train) {
-            for (const std::string& text : part.domain->items[item].captions) {
-                texts.push_back(&text);
-            }
+            append(texts, mapped(part.domain->items[item].captions, addressOf));
         }
-        for (const std::string& text : part.domain->sentences) {
-            texts.push_back(&text);
-        }
-        std::ranges::sort(texts,
-                          [](const std::string* left, const std::string* right) { return *left < *right; });
-        UnpairedSet set{
-            ImageSet(part.domain, part.features, textOnly_ ? std::vector<std::size_t>() : part.split.train)};
-        for (const std::string* text : texts) {
-            set.sentences.push_back(read(*text, 0, wording_.withTarget));
-        }
+        std::ranges::sort(texts, {}, [](const std::string* text) { return std::string_view(*text); });
+        UnpairedSet set{ImageSet(part.domain, part.features,
+                                 plan_.targetPictures ? part.split.train : std::vector<std::size_t>())};
+        set.sentences =
+            mapped(texts, [&](const std::string* text) { return read(*text, 0, wording_.withTarget); });
         std::erase_if(set.sentences, [](const Caption& sentence) { return sentence.words.empty(); });
-        if ((set.images.size() == 0 && !textOnly_) || set.sentences.empty()) {
+        if ((set.images.size() == 0 && plan_.targetPictures) || set.sentences.empty()) {
             throw InputError(fmt::format(
                 "adaptation needs training images and sentences of the target, but {} has {} and {}",
                 part.domain->name, set.images.size(), set.sentences.size()));
@@ -239,19 +229,9 @@ private:
 
     void warnOfCuts() {
         std::vector<std::int64_t> lengths;
-        const auto addLengths = [&](const std::vector<Caption>& captions) {
-            for (const Caption& caption : captions) {
-                lengths.push_back(std::ssize(caption.words));
-            }
-        };
-        for (const PairedSet& set : result_.training.sources) {
-            std::ranges::for_each(set.captions, addLengths);
-        }
-        if (result_.training.pairedTarget) {
-            std::ranges::for_each(result_.training.pairedTarget->captions, addLengths);
-        }
-        if (result_.training.unpairedTarget) {
-            addLengths(result_.training.unpairedTarget->sentences);
+        for (const std::vector<Caption>* captions : result_.training.captionLists()) {
+            std::ranges::transform(*captions, std::back_inserter(lengths),
+                                   [](const Caption& caption) { return std::ssize(caption.words); });
         }
         const auto warn = [&](std::int64_t limit, std::string_view consequence) {
             if (const auto count =
@@ -282,26 +262,14 @@ private:
                 fmt::format("no word occurs {} times in the training captions; lower vocabulary.min_count",
                             wording_.minCount));
         }
-        Tokens tokens;
         const auto encode = [&](Caption& caption) {
-            tokens.clear();
-            for (const WordId number : caption.words) {
-                tokens.push_back(*words[number]);
-            }
-            caption.words = vocabulary.encode(tokens, wording_.maxWords);
+            caption.words = vocabulary.encode(
+                mapped(caption.words, [&](WordId number) { return *words[number]; }), wording_.maxWords);
         };
-        const auto encodeSet = [&](PairedSet& set) {
-            for (std::vector<Caption>& captions : set.captions) {
-                std::ranges::for_each(captions, encode);
-            }
-        };
-        std::ranges::for_each(result_.training.sources, encodeSet);
-        std::ranges::for_each(result_.validation, encodeSet);
-        if (result_.training.pairedTarget) {
-            encodeSet(*result_.training.pairedTarget);
+        for (std::vector<Caption>* captions : result_.training.captionLists(result_.validation)) {
+            std::ranges::for_each(*captions, encode);
         }
         if (result_.training.unpairedTarget) {
-            std::ranges::for_each(result_.training.unpairedTarget->sentences, encode);
             dropUnknown(result_.training.unpairedTarget->sentences);
         }
     }
@@ -309,9 +277,8 @@ private:
     /// As in "Show, Adapt and Tell": a critic would else tell the target's style by the unknown word.
     void dropUnknown(std::vector<Caption>& sentences) {
         const std::size_t all = sentences.size();
-        const std::size_t dropped = std::erase_if(sentences, [](const Caption& sentence) {
-            return std::ranges::count(sentence.words, Vocabulary::unknown) > 0;
-        });
+        const std::size_t dropped = std::erase_if(
+            sentences, [](const Caption& sentence) { return contains(sentence.words, Vocabulary::unknown); });
         if (sentences.empty()) {
             throw InputError(
                 fmt::format("each of the {} sentences of {} has an unknown word. Set vocabulary.target=true, "
@@ -330,15 +297,13 @@ private:
     const Workspace& workspace_;
     const Job& job_;
     const RunSplits& splits_;
-    FeatureSource features_;
+    PictureFeed& feed_;
     ExperimentOptions named_;
-    Protocol protocol_;
+    RunPlan plan_;
     std::int64_t longestGenerated_;
     VocabularyOptions wording_;
     EncoderOptions encoding_;
     std::int64_t validationImages_;
-    FinetuneOptions finetuning_;
-    bool textOnly_;
     std::unordered_map<std::string, WordId> numbers_;
     std::vector<std::int64_t> counts_;
     Segmenting segmenting_ = Segmenting::On;
@@ -348,16 +313,9 @@ private:
 
 } // namespace
 
-FeatureSource encodedFeatures(const Settings& settings, const fs::path& cacheFolder, const Job& job) {
-    return [options = encoderOptions(settings), cacheFolder, job](const Domain& domain,
-                                                                  const std::vector<std::size_t>& items) {
-        return imageFeatures(domain, options, cacheFolder, job, items);
-    };
-}
-
 GuardedData guardData(DataSurvey& survey, const Settings& settings, const RunSplits& splits,
-                      FeatureSource features, Vocabulary vocabulary, Segmenting segmenting) {
-    return Guard(survey, settings, splits, std::move(features)).run(std::move(vocabulary), segmenting);
+                      PictureFeed& feed, Vocabulary vocabulary, Segmenting segmenting) {
+    return Guard(survey, settings, splits, feed).run(std::move(vocabulary), segmenting);
 }
 
 void checkNoLeakFrom(DataSurvey& survey, const Settings& settings, const Run& earlier,

@@ -1,7 +1,6 @@
 #pragma once
 
-#include "methods/protocol.h"
-#include "methods/training_data.h"
+#include "training/internal/picture_feed.h"
 #include "training/run_inputs.h"
 
 namespace crosscap {
@@ -23,16 +22,11 @@ struct GuardedData {
     std::string digest; ///< of all that training reads, to tell whether it changed
 };
 
-/// What a captioner reads of some items of a domain.
-using FeatureSource = ImageSet::Finder<std::shared_ptr<const ImageFeatures>>;
-
-/// The image encoder's own features, computed if the cache lacks them.
-FeatureSource encodedFeatures(const Settings& settings, const fs::path& cacheFolder, const Job& job);
-
 /// Reads the images of `splits` for resolved `settings`. `vocabulary`
 /// gains the training words that it lacks.
 GuardedData guardData(DataSurvey& survey, const Settings& settings, const RunSplits& splits,
-                      FeatureSource features, Vocabulary vocabulary, Segmenting segmenting = Segmenting::On);
+                      PictureFeed& feed, Vocabulary vocabulary = Vocabulary(),
+                      Segmenting segmenting = Segmenting::On);
 
 /// Throws InputError if the captioner of run `earlier`, which has seen `seen`, knows more of the target than
 /// the protocol of `settings` allows.

@@ -1,7 +1,7 @@
 #include "training/internal/store_guard.h"
 
-#include "methods/adaptation/options.h"
-#include "methods/adaptation/store_tensors.h"
+#include "features/joint_space.h"
+#include "features/store_tensors.h"
 #include "support/hash.h"
 #include "support/strings.h"
 #include "training/experiment.h"
@@ -40,23 +40,6 @@ std::map<std::string, AllowedSentence> sentencesIn(const std::vector<AllowedPart
     return sentences;
 }
 
-/// By their hashes, so that neither the order of the data nor a higher cap changes which come first.
-std::vector<std::string> drawnTexts(const std::map<std::string, AllowedSentence>& sentences, std::size_t most,
-                                    std::uint64_t seed) {
-    std::vector<std::pair<std::uint64_t, const std::string*>> order;
-    for (const std::string& text : sentences | std::views::keys) {
-        order.emplace_back(hash64(text, seed), &text);
-    }
-    std::ranges::sort(order);
-    std::vector<std::string> texts;
-    for (auto next = order.begin(); next != order.end() && texts.size() < most; ++next) {
-        if (!tokenize(*next->second).empty()) {
-            texts.push_back(*next->second);
-        }
-    }
-    return texts;
-}
-
 /// The vectors of an equal draw from each part: [pictures, width].
 Tensor somePictures(const std::vector<AllowedPart>& parts, std::size_t most, std::uint64_t seed,
                     JointSpace& space, const Job& job) {
@@ -66,96 +49,92 @@ Tensor somePictures(const std::vector<AllowedPart>& parts, std::size_t most, std
         std::erase_if(part.items, [&](std::size_t item) { return items[item].file.empty(); });
         std::ranges::sort(part.items, {}, [&](std::size_t item) { return hash64(items[item].id, seed); });
         part.items.resize(std::min(part.items.size(), (most + parts.size() - 1) / parts.size()));
-        if (part.items.empty()) {
-            continue;
-        }
-        const std::shared_ptr<const UnitVectors> vectors = space.pictures(*part.domain, part.items, job);
-        for (const std::size_t item : part.items) {
-            std::ranges::copy(vectors->vector(item), std::back_inserter(values));
+        if (!part.items.empty()) {
+            append(values, space.pictures(*part.domain, part.items, job)->rows(part.items).values);
         }
     }
     const auto width = static_cast<std::int64_t>(space.width());
     return at::tensor(values).view({std::ssize(values) / width, width});
 }
 
-Matrix embedded(const std::vector<std::string>& texts, JointSpace& space, const Job& job) {
-    const std::shared_ptr<const UnitVectors> cached = space.sentences(texts, job);
-    Matrix vectors(texts.size(), space.width());
-    for (std::size_t row = 0; row < texts.size(); ++row) {
-        std::ranges::copy(cached->vector(row), vectors.row(row).begin());
+/// Each with its mean cosine as its bias, and with the pictures that it was written for.
+void describeForRetrieval(std::vector<StoredSentence>& sentences, const Matrix& vectors,
+                          const Tensor& pictures, const std::map<std::string, AllowedSentence>& allowed,
+                          const Job& job) {
+    const Tensor usual = pictures.sum(0) / std::max<std::int64_t>(pictures.size(0), 1);
+    std::unordered_map<const Item*, std::uint64_t> keys;
+    for (std::size_t row = 0; row < sentences.size(); ++row) {
+        job.throwIfStopped();
+        std::set<std::uint64_t> owners;
+        for (const Item* owner : allowed.at(sentences[row].text).owners) {
+            owners.insert(keys.contains(owner) ? keys[owner] : keys[owner] = pictureKey(owner->file));
+        }
+        sentences[row].owners.assign(owners.begin(), owners.end());
+        sentences[row].bias = cosine(vectors.row(row), {usual.data_ptr<float>(), vectors.columns});
     }
-    return vectors;
 }
 
 } // namespace
 
-SentenceStore StoreGuard::make(DataSurvey& survey, const Settings& settings, const RunSplits& splits,
-                               JointSpace& space, const RetrievalOptions& options) {
-    const auto seed = static_cast<std::uint64_t>(readOptions<ExperimentOptions>(settings).seed);
-    std::vector<AllowedPart> parts;
-    for (const std::string& name : trainedDomains(settings)) {
-        parts.push_back({survey.domain(name), itemsOf(*survey.domain(name), splits.at(name).train)});
-    }
-    const std::map<std::string, AllowedSentence> allowed = sentencesIn(parts);
-    const std::vector<std::string> texts = drawnTexts(allowed, options.sentences, seed);
-    if (texts.empty()) {
-        throw InputError("retrieval needs training sentences, and there are none in " +
-                         joined(trainedDomains(settings), ", "));
-    }
-    Matrix vectors = embedded(texts, space, survey.job());
-    const Tensor pictures = somePictures(parts, options.pictures, seed, space, survey.job());
-    const Tensor usual = pictures.sum(0) / std::max<std::int64_t>(pictures.size(0), 1);
-
-    std::vector<StoredSentence> sentences;
-    std::unordered_map<const Item*, std::uint64_t> keys;
-    for (std::size_t row = 0; row < texts.size(); ++row) {
-        survey.job().throwIfStopped();
-        std::set<std::uint64_t> owners;
-        for (const Item* owner : allowed.at(texts[row]).owners) {
-            if (!keys.contains(owner)) {
-                keys[owner] = pictureKey(owner->file);
-            }
-            owners.insert(keys[owner]);
+RunStores StoreGuard::complete(DataSurvey& survey, const Settings& settings, const RunPlan& plan,
+                               const RunSplits& splits, RunStores known) {
+    const auto named = readOptions<ExperimentOptions>(settings);
+    // The target's store says nothing of which picture a sentence was written for. Every seed draws the same
+    // one.
+    const auto make = [&](const StorePlan& wanted, bool ofTarget) {
+        const std::vector<std::string> domains =
+            ofTarget ? std::vector{named.target} : trainedDomains(settings, plan);
+        const auto seed = static_cast<std::uint64_t>(ofTarget ? ExperimentOptions().seed : named.seed);
+        const std::vector<AllowedPart> parts = mapped(domains, [&](const std::string& name) {
+            return AllowedPart{survey.domain(name), itemsOf(*survey.domain(name), splits.at(name).train)};
+        });
+        const std::map<std::string, AllowedSentence> allowed = sentencesIn(parts);
+        const auto all = allowed | std::views::keys;
+        const std::vector<std::string> texts =
+            drawSentences({all.begin(), all.end()}, wanted.sentences, seed);
+        if (texts.empty()) {
+            throw InputError(named.method + " needs training sentences, and there are none in " +
+                             joined(domains, ", "));
         }
-        sentences.push_back({texts[row],
-                             allowed.at(texts[row]).count,
-                             {owners.begin(), owners.end()},
-                             cosine(vectors.row(row), {usual.data_ptr<float>(), space.width()})});
+        JointSpace space(encoderOptions(settings), survey.workspace().cacheFolder(), survey.job());
+        const auto counted = [&](const std::string& text) {
+            return StoredSentence{text, allowed.at(text).count};
+        };
+        SentenceStore store(space.encoder(), space.identity(), mapped(texts, counted),
+                            space.sentences(texts, survey.job())->rows(firstIndices(texts.size())));
+        const Tensor pictures = somePictures(parts, wanted.pictures, seed, space, survey.job());
+        if (!ofTarget) {
+            describeForRetrieval(store.sentences_, store.vectors_, pictures, allowed, survey.job());
+        } else if (pictures.size(0) > 0) {
+            const Tensor offsets =
+                wanted.balance * balancingOffsets(pictures, vectorsOf(store), countsOf(store));
+            for (std::size_t row = 0; row < texts.size(); ++row) {
+                store.sentences_[row].bias = -offsets.data_ptr<float>()[row];
+            }
+        } else if (wanted.pictures > 0) {
+            throw InputError("pairs.match=joint needs pictures, and " + named.target + " has none");
+        }
+        return std::make_shared<const SentenceStore>(std::move(store));
+    };
+    if (plan.store.sentences > 0 && !known.ofTraining) {
+        known.ofTraining = make(plan.store, false);
     }
-    return {space.encoder(), space.identity(), std::move(sentences), std::move(vectors)};
+    if (plan.targetStore.sentences > 0 && !known.ofTarget) {
+        known.ofTarget = make(plan.targetStore, true);
+    }
+    return known;
 }
 
-SentenceStore StoreGuard::ofTarget(DataSurvey& survey, const Settings& settings, const RunSplits& splits,
-                                   JointSpace& space) {
-    constexpr std::size_t mostPictures = 4000;
-    const std::uint64_t sameForAll = ExperimentOptions().seed;
-    const std::string name = readOptions<ExperimentOptions>(settings).target;
-    const AllowedPart part{survey.domain(name), itemsOf(*survey.domain(name), splits.at(name).train)};
-    const std::map<std::string, AllowedSentence> allowed = sentencesIn({part});
-    const std::vector<std::string> texts =
-        drawnTexts(allowed, readOptions<SentenceOptions>(settings).most, sameForAll);
-    if (texts.empty()) {
-        throw InputError("adaptation needs sentences of the target, but " + name + " has none");
+void StoreGuard::keep(const fs::path& runFolder, const RunPlan& plan, const RunStores& stores) {
+    if (plan.projects() || plan.promptSentences > 0) {
+        write(sentenceStoreOf(runFolder), plan.projects() ? *stores.ofTarget : *stores.ofTraining);
     }
-    std::vector<StoredSentence> sentences;
-    sentences.reserve(texts.size());
-    for (const std::string& text : texts) {
-        sentences.push_back({text, allowed.at(text).count});
-    }
-    SentenceStore store(space.encoder(), space.identity(), std::move(sentences),
-                        embedded(texts, space, survey.job()));
-    if (usesPseudoPairs(settings)) {
-        const Tensor pictures = somePictures({part}, mostPictures, sameForAll, space, survey.job());
-        if (pictures.size(0) == 0) {
-            throw InputError("pairs.match=joint needs pictures, and " + name + " has none");
-        }
-        const Tensor offsets = readOptions<PseudoPairOptions>(settings).balance *
-                               balancingOffsets(pictures.mm(vectorsOf(store).t()), countsOf(store));
-        for (std::size_t row = 0; row < texts.size(); ++row) {
-            store.sentences_[row].usualCosine = -offsets.data_ptr<float>()[row];
-        }
-    }
-    return store;
+}
+
+RunStores StoreGuard::kept(const Run& run) {
+    const fs::path file = sentenceStoreOf(run.folder());
+    return {run.plan().promptSentences > 0 ? read(file) : nullptr,
+            run.plan().projects() ? read(file) : nullptr};
 }
 
 void StoreGuard::write(const fs::path& file, const SentenceStore& store) {
@@ -164,29 +143,28 @@ void StoreGuard::write(const fs::path& file, const SentenceStore& store) {
         sentences.push_back({{"text", sentence.text},
                              {"count", sentence.count},
                              {"owners", sentence.owners},
-                             {"usual_cosine", sentence.usualCosine}});
+                             {"usual_cosine", sentence.bias}});
     }
     const Tensor vectors = vectorsOf(store);
     writeChecked(file,
-                 {{"step", step},
+                 {{"step", onlyStep},
                   {"encoder", store.space()},
                   {"encoder_name", store.encoder()},
                   {"sentences", std::move(sentences)}},
                  {{"vectors", vectors}});
 }
 
-SentenceStore StoreGuard::read(const fs::path& file) {
+std::shared_ptr<const SentenceStore> StoreGuard::read(const fs::path& file) {
     const auto [description, tensors] = readChecked(file);
-    std::vector<StoredSentence> sentences;
-    for (const Json& sentence : description.at("sentences")) {
-        sentences.push_back(
-            {sentence.at("text"), sentence.at("count"), sentence.at("owners"), sentence.at("usual_cosine")});
-    }
+    std::vector<StoredSentence> sentences = mapped(description.at("sentences"), [&](const Json& sentence) {
+        return StoredSentence{sentence.at("text"), sentence.at("count"), sentence.at("owners"),
+                              sentence.at("usual_cosine")};
+    });
     const Tensor stored = tensors.at("vectors");
     Matrix vectors(stored.size(0), stored.size(1));
     std::copy_n(stored.data_ptr<float>(), vectors.values.size(), vectors.values.begin());
-    return {description.at("encoder_name"), description.at("encoder"), std::move(sentences),
-            std::move(vectors)};
+    return std::make_shared<const SentenceStore>(SentenceStore(
+        description.at("encoder_name"), description.at("encoder"), std::move(sentences), std::move(vectors)));
 }
 
 } // namespace crosscap

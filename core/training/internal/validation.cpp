@@ -12,26 +12,20 @@ constexpr std::size_t samplesPerSet = 2;
 std::vector<Decoded> greedyCaptions(const Network& network, const ImageBatch& images) {
     auto options = readOptions<DecodeOptions>(network.card().settings);
     options.decoder = Decoder::Greedy;
-    Random unused(0);
-    return network.method().generate(network.captioner(), images, options, unused);
+    return network.method().generate(network.captioner(), images, options, {});
 }
 
 /// On the words as written: a reference's rare word must not match the unknown word, or another rare one.
 double cider(const std::vector<Tokens>& captions, const PairedSet& set) {
     std::unordered_map<std::string, WordId> numbers;
     const auto numbered = [&](const Tokens& tokens) {
-        WordIds ids;
-        for (const std::string& token : tokens) {
-            ids.push_back(numbers.try_emplace(token, numbers.size()).first->second);
-        }
-        return ids;
+        return mapped(tokens, [&](const std::string& token) {
+            return numbers.try_emplace(token, numbers.size()).first->second;
+        });
     };
-    std::vector<std::vector<WordIds>> references(captions.size());
-    for (std::size_t image = 0; image < captions.size(); ++image) {
-        for (const Caption& caption : set.captions[image]) {
-            references[image].push_back(numbered(tokenize(caption.text)));
-        }
-    }
+    const auto references = mapped(set.captions, [&](const std::vector<Caption>& ofImage) {
+        return mapped(ofImage, [&](const Caption& caption) { return numbered(tokenize(caption.text)); });
+    });
     const CiderD scorer(references);
     double sum = 0;
     for (std::size_t image = 0; image < captions.size(); ++image) {
@@ -60,19 +54,15 @@ void validate(const Network& network, const std::vector<PairedSet>& sets, Event&
         double loss = 0;
         double words = 0;
         for (std::size_t first = 0; first < set.images.size(); first += batchImages) {
-            std::vector<Sample> samples;
-            for (std::size_t image = first; image < std::min(first + batchImages, set.images.size());
-                 ++image) {
-                samples.push_back({index, image, 0});
-            }
+            const auto images = firstIndices(std::min(batchImages, set.images.size() - first), first);
+            auto samples = mapped(images, [&](std::size_t image) { return Sample{index, image, 0}; });
             const PairedBatch batch = loadPairs(sets, std::move(samples), 2, model.compute());
             const Tensor states = model.read(model.encode(batch.images, {}), batch.captions, {});
             loss -= model.score(states, batch.captions).sum().item<double>();
             words += batch.captions.mask.sum().item<double>();
             for (const Decoded& caption : greedyCaptions(network, batch.images)) {
                 captions.push_back(codec.text(caption.words));
-                const std::vector<SpelledWord> spelled = codec.spelledWords(caption.words);
-                std::ranges::transform(spelled, std::back_inserter(said.emplace_back()), &SpelledWord::word);
+                said.push_back(mapped(codec.spelledWords(caption.words), &SpelledWord::word));
             }
         }
         const double score = cider(said, set);
@@ -92,11 +82,9 @@ void watchTarget(const Network& network, const ImageSet& images, JointSpace* spa
     if (probes.empty()) {
         return;
     }
-    std::vector<std::string> captions;
-    for (const Decoded& caption :
-         greedyCaptions(network, loadImages(images, probes, network.captioner().compute()))) {
-        captions.push_back(network.codec().text(caption.words));
-    }
+    std::vector<std::string> captions =
+        mapped(greedyCaptions(network, loadImages(images, probes, network.captioner().compute())),
+               [&](const Decoded& caption) { return network.codec().text(caption.words); });
     for (const std::size_t place : spreadIndices(probes.size(), shown)) {
         event.samples.push_back({images.domain(), images.id(probes[place]), captions[place]});
     }

@@ -15,7 +15,7 @@ Import importCopy(const Scratch& scratch, const std::string& name, DataSource so
 }
 
 int redOf(const Item& item) {
-    return readImage(item.file).pixels.front();
+    return readFrames(item.file, 1).front().pixels.front();
 }
 
 } // namespace

@@ -6,6 +6,10 @@ using namespace crosscap::test;
 
 namespace {
 
+Image readImage(const fs::path& file) {
+    return readFrames(file, 1).front();
+}
+
 using Levels = std::vector<int>;
 
 /// The colours at the centres of the four quadrants.

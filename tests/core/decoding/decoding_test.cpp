@@ -10,8 +10,7 @@ namespace {
 
 std::vector<Decoded> captionsOf(const Captioner& model, const ImageBatch& images,
                                 const DecodeOptions& options) {
-    Random random(options.seed, 0);
-    return decode(model, model.encode(images, {}), options, random);
+    return decode(model, model.encode(images, {}), options, firstIndices(images.size(), 1000 * options.seed));
 }
 
 /// Every caption of one to `longest` of the words 4, 5 and 6.

@@ -95,9 +95,9 @@ private Q_SLOTS:
         const Encoded encoded = model->encode(toyImages(5), {});
         const DecodeOptions options{.decoder = Decoder::Greedy, .maxWords = 8, .planningThreshold = 0};
         Random random(1);
-        const std::vector<Decoded> greedy = decode(*model, encoded, options, random);
+        const std::vector<Decoded> greedy = decode(*model, encoded, options, {});
         for (const bool prune : {true, false}) {
-            const std::vector<Decoded> planned = plan(*model, encoded, toyReward, options, random, prune);
+            const std::vector<Decoded> planned = plan(*model, encoded, toyReward, options, {}, prune);
             for (std::size_t row = 0; row < greedy.size(); ++row) {
                 QCOMPARE(planned[row].words, greedy[row].words);
                 QCOMPARE(planned[row].logProbabilities, greedy[row].logProbabilities);
@@ -117,9 +117,9 @@ private Q_SLOTS:
         const DecodeOptions options{
             .decoder = Decoder::Greedy, .maxWords = 5, .planningWords = 5, .planningThreshold = 1};
         Random random(1);
-        const std::vector<Decoded> greedy = decode(*model, encoded, options, random);
+        const std::vector<Decoded> greedy = decode(*model, encoded, options, {});
         for (const bool prune : {true, false}) {
-            const std::vector<Decoded> planned = plan(*model, encoded, scorer, options, random, prune);
+            const std::vector<Decoded> planned = plan(*model, encoded, scorer, options, {}, prune);
             for (std::size_t row = 0; row < planned.size(); ++row) {
                 QCOMPARE(planned[row].words.front(), row % 2 == 0 ? one : two);
                 QCOMPARE(planned[row].words.back(), end);
@@ -136,7 +136,7 @@ private Q_SLOTS:
         Random random(1);
         VERIFY_CONTAINS(inputErrorOf([&] {
                             decode(*model, model->encode(toyImages(1), {}), {.decoder = Decoder::Planning},
-                                   random);
+                                   {});
                         }),
                         "critics");
     }

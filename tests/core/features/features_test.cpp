@@ -317,9 +317,9 @@ private Q_SLOTS:
         const Scratch scratch;
         const fs::path data = sourceFolder() / "tests/fixtures/data";
         const std::vector files{data / "srgb.jpg", data / "profile.jpg"};
-        const cache::Keys ofFiles = cache::fingerprints(files, scratch.path(), {}).keys;
+        const cache::Keys ofFiles = cache::Fingerprinter(scratch.path()).ofFiles(files, {}).keys;
         for (int pass = 0; pass < 2; ++pass) { // the second from its memory
-            const cache::Keys shown = cache::pictureFingerprints(files, scratch.path(), {}).keys;
+            const cache::Keys shown = cache::Fingerprinter(scratch.path()).ofPictures(files, {}).keys;
             QVERIFY(shown[0] == ofFiles[0] && shown[1].has_value() && shown[1] != ofFiles[1]);
         }
     }

@@ -95,8 +95,8 @@ private Q_SLOTS:
         const Run run = trained("continued", {{"method", "adversarial"}, {"from", "source"}});
         QVERIFY(eventsOf(run).front().stage != eventsOf(adversarial()).front().stage);
         QCOMPARE(eventsOf(run).front().stage, "teacher forcing");
-        QVERIFY(TrainedCaptioner(workspace_, run).vocabulary().size() >
-                TrainedCaptioner(workspace_, source).vocabulary().size());
+        QVERIFY(openCaptionSource(workspace_, {run.name()})->vocabulary()->size() >
+                openCaptionSource(workspace_, {source.name()})->vocabulary()->size());
         QCOMPARE(beforeAdaptation(run)->run, "source");
         const std::int64_t step = beforeAdaptation(adversarial()).value().step.value();
         QVERIFY(eventsOf(adversarial()).at(step - 1).stage != "adversarial");
@@ -105,9 +105,9 @@ private Q_SLOTS:
     void theAdversarialStageKeepsThePseudoPairs() {
         const Run first = trained("pairs", {{"method", "pseudo-pairs"}, {"pairs.per_image", 3}});
         const Run second = trained("pairs-then", {{"method", "adversarial"}, {"from", "pairs"}});
-        QVERIFY(makesPseudoPairs(first) && makesPseudoPairs(second));
+        QVERIFY(first.plan().pseudoPairs && second.plan().pseudoPairs);
         QVERIFY(eventsOf(second).front().stage != "teacher forcing");
-        QVERIFY(!hasCritics(first) && hasCritics(second));
+        QVERIFY(!first.plan().critics && second.plan().critics);
         QVERIFY(eventsOf(second).back().values.contains("loss/pseudo_pairs"));
         const PseudoPairRecord record = readPseudoPairs(first).value();
         QCOMPARE(record.images.size(), first.splits().at("target").train.size());
@@ -116,7 +116,7 @@ private Q_SLOTS:
         const Run asInPaper = trained("without-pairs", {{"method", "adversarial"},
                                                         {"adversarial.teacher_forcing", 0.0},
                                                         {"pairs.adversarial_weight", 0.0}});
-        QVERIFY(!makesPseudoPairs(asInPaper) && !readPseudoPairs(asInPaper));
+        QVERIFY(!asInPaper.plan().pseudoPairs && !readPseudoPairs(asInPaper));
 
         Json damaged = record;
         damaged["format_version"] = 1;
@@ -144,16 +144,16 @@ private Q_SLOTS:
     }
 
     void criticsJudgeATypedSentence() {
-        TrainedCaptioner captioner(workspace_, adversarial());
-        const CriticOpinion opinion = captioner.judge(*target_, 0, "A red xylophone.");
+        const auto captioner = openCaptionSource(workspace_, {adversarial().name()});
+        const CriticOpinion opinion = captioner->judge(*target_, 0, "A red xylophone.");
         QCOMPARE(opinion.words.size(), 3U);
         QVERIFY(opinion.words[1].known && !opinion.words[2].known);
         QVERIFY(opinion.words[0].q > 0 && opinion.words[0].q < 1);
         VERIFY_NEAR(opinion.reward, opinion.domain.value()[1] * opinion.multimodal.value()[0], 1e-6);
-        QVERIFY(captioner.judge(*target_, 1, "A red xylophone.").multimodal != opinion.multimodal);
-        VERIFY_CONTAINS(inputErrorOf([&] { captioner.judge(*target_, 0, " . "); }), "1 to 100 words");
-        TrainedCaptioner without(workspace_, trained("dcc", {{"method", "dcc"}}));
-        VERIFY_CONTAINS(inputErrorOf([&] { without.judge(*target_, 0, "red"); }), "has critics");
+        QVERIFY(captioner->judge(*target_, 1, "A red xylophone.").multimodal != opinion.multimodal);
+        VERIFY_CONTAINS(inputErrorOf([&] { captioner->judge(*target_, 0, " . "); }), "1 to 100 words");
+        const auto without = openCaptionSource(workspace_, {trained("dcc", {{"method", "dcc"}}).name()});
+        VERIFY_CONTAINS(inputErrorOf([&] { without->judge(*target_, 0, "red"); }), "has critics");
     }
 
     void noRunStartsFromDcc() {

@@ -103,9 +103,9 @@ private Q_SLOTS:
         const Event last = EventReader(whole.eventsFile()).readNew().events.back();
         QVERIFY(last.values.contains(targetImageText));
         QCOMPARE(last.samples.front().domain, "target");
-        TrainedCaptioner captioner(workspace_, whole, {},
-                                   {{"decode.decoder", hasCritics(whole) ? "planning" : "beam"}});
-        QVERIFY(!captioner.caption(*target_, {0, 1}, {}).at(1).value().text.empty());
+        const auto captioner = openCaptionSource(
+            workspace_, {whole.name(), {}, {{"decode.decoder", whole.plan().critics ? "planning" : "beam"}}});
+        QVERIFY(!captioner->caption(*target_, {0, 1}, {}).at(1).value().text.empty());
         QCOMPARE(
             std::ranges::count(pretrainedModelsOf(workspace_, whole).names, tinyModel("siglip").string()), 1);
     }
@@ -121,8 +121,8 @@ private Q_SLOTS:
         QCOMPARE(proposedAdaptation(*bare.domain("target")), "text-only");
         QCOMPARE(proposedAdaptation(*target_), "pseudo-pairs");
         QVERIFY(train(bare, "words", jointSettings({{"method", "text-only"}}), {}).finished);
-        TrainedCaptioner captioner(bare, Run::open(bare, "words"));
-        QVERIFY(!captioner.caption(*target_, {0}, {}).at(0).value().text.empty());
+        const auto captioner = openCaptionSource(bare, {Run::open(bare, "words").name()});
+        QVERIFY(!captioner->caption(*target_, {0}, {}).at(0).value().text.empty());
         VERIFY_CONTAINS(
             inputErrorOf([&] { train(bare, "pairs", jointSettings({{"method", "pseudo-pairs"}}), {}); }),
             "no training images");
@@ -130,10 +130,9 @@ private Q_SLOTS:
 
     void aRunFromAnotherReadsPicturesAsThatDid() {
         trained("plain", {{"method", "xe"}});
-        QVERIFY(
-            !projects(trained("after-plain", {{"method", "pseudo-pairs"}, {"from", "plain"}}).settings()));
+        QVERIFY(!trained("after-plain", {{"method", "pseudo-pairs"}, {"from", "plain"}}).plan().projects());
         trained("words", {{"method", "text-only"}});
-        QVERIFY(projects(trained("after-words", {{"method", "adversarial"}, {"from", "words"}}).settings()));
+        QVERIFY(trained("after-words", {{"method", "adversarial"}, {"from", "words"}}).plan().projects());
         VERIFY_CONTAINS(
             inputErrorOf([&] { trained("refused", {{"method", "text-only"}, {"from", "plain"}}); }),
             "needs sentences.project");

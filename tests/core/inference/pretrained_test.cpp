@@ -1,10 +1,10 @@
 // Runs of the pretrained captioners, on tiny backbones.
 #include "harness/mock_hub.h"
 #include "harness/small_sample.h"
-#include "inference/internal/loaded_run.h"
+#include "inference/caption_source.h"
+#include "inference/internal/sources.h"
 #include "inference/loose_images.h"
 #include "inference/peft_export.h"
-#include "inference/trained_captioner.h"
 #include "pretrained/language/language_model.h"
 #include "tensors/devices.h"
 #include "training/pretrained_models.h"
@@ -37,8 +37,8 @@ class PretrainedRunsTest : public QObject {
 
     std::vector<std::string> captionsOf(const Run& run, const Settings& overrides = {}) {
         std::vector<std::string> texts;
-        for (const auto& caption :
-             TrainedCaptioner(workspace_, run, {}, overrides).caption(*target_, {0, 1, 2, 3}, {})) {
+        for (const auto& caption : openCaptionSource(workspace_, {run.name(), {}, overrides})
+                                       ->caption(*target_, {0, 1, 2, 3}, {})) {
             texts.push_back(caption.value().text);
         }
         return texts;
@@ -46,8 +46,11 @@ class PretrainedRunsTest : public QObject {
 
     /// The sentences in the prompt of an image.
     std::string promptOf(const Run& run, const Domain& domain, std::size_t image) {
-        LoadedRun loaded(workspace_, run, {}, {}, {});
-        return loaded.network().codec().text(wordRows(loaded.image(domain, image).retrieved).at(0));
+        const LoadedNetwork loaded = loadNetwork(workspace_, run, {}, {});
+        PictureFeed feed(workspace_.cacheFolder(), run.settings(), run.plan(), StoreGuard::kept(run));
+        ImageSet images(std::make_shared<Domain>(domain), feed.features(domain, {image}, {}), {image});
+        feed.addPrompts(images, loaded.network->codec(), {});
+        return loaded.network->codec().text(*images.retrieved(0));
     }
 
     std::string refusal(const Settings& chosen) {
@@ -61,8 +64,8 @@ private Q_SLOTS:
                                          {"vlm.prompt", expected.at("prompt").get<std::string>()},
                                          {"decode.max_words", 50}});
         QVERIFY(readOptions<ExperimentOptions>(run.settings()).sources.empty());
-        const std::string caption = TrainedCaptioner(workspace_, run)
-                                        .caption(looseImages({tinyModel("picture.png")}), {0}, {})
+        const std::string caption = openCaptionSource(workspace_, {run.name()})
+                                        ->caption(looseImages({tinyModel("picture.png")}), {0}, {})
                                         .at(0)
                                         .value()
                                         .text;
@@ -101,11 +104,11 @@ private Q_SLOTS:
                                         {"split.val", 0.0},
                                         {"split.test", 0.0}});
         workspace_.remove("two");
-        TrainedCaptioner model(workspace_, run);
-        const auto captions = model.caption(*target_, {0, 1}, {});
+        const auto model = openCaptionSource(workspace_, {run.name()});
+        const auto captions = model->caption(*target_, {0, 1}, {});
         QCOMPARE(captions[0].value().text, texts[0]);
         QCOMPARE(captions[1].value().text, texts[1]);
-        const std::vector<WordInsight> insights = model.explain(*target_, 0, texts[0]);
+        const std::vector<WordInsight> insights = model->explain(*target_, 0, texts[0]);
         QCOMPARE(insights.size(), tokenize(texts[0]).size());
         QCOMPARE(captions[0]->words.size(), insights.size());
         QCOMPARE(insights[1].alternatives.at(0).word, "RED");
@@ -128,7 +131,8 @@ private Q_SLOTS:
                                      {"train.weight_decay", 0.0},
                                      {"train.rate", rate},
                                      {"validation.select", "last"}});
-            return at::tensor(TrainedCaptioner(workspace_, run).embed(*target_, {0, 1}, {}).values);
+            return at::tensor(
+                openCaptionSource(workspace_, {run.name()})->embed(*target_, {0, 1}, {}).values);
         };
         QVERIFY((embeddings(0.01) - embeddings(1e-9)).abs().max().item<double>() > 0.01);
     }
@@ -142,9 +146,9 @@ private Q_SLOTS:
                          QRegularExpression("^captioner.(lora|encoder_|soft_prompt|token_bias)")),
                      name.c_str());
         }
-        const LoadedRun one(workspace_, run, {}, {}, {});
-        const LoadedRun other(workspace_, run, {}, {}, {});
-        QCOMPARE(one.network().captioner().shape().backbone, other.network().captioner().shape().backbone);
+        const LoadedNetwork one = loadNetwork(workspace_, run, {}, {});
+        const LoadedNetwork other = loadNetwork(workspace_, run, {}, {});
+        QCOMPARE(one.network->captioner().shape().backbone, other.network->captioner().shape().backbone);
         QCOMPARE(pretrainedModelsOf(workspace_, run).names, std::vector{(scratch_ / "llama").string()});
 
         const std::vector<std::string> captions = captionsOf(run);
@@ -170,20 +174,21 @@ private Q_SLOTS:
                                             {"method", "adversarial"},
                                             {"pairs.match", "detectors"},
                                             {"decode.max_words", 4}});
-        TrainedCaptioner model(workspace_, run, {},
-                               {{"decode.decoder", "planning"}, {"decode.planning_threshold", 1.0}});
-        const GeneratedCaption caption = model.caption(*target_, {0}, {}).at(0).value();
+        const auto model = openCaptionSource(
+            workspace_,
+            {run.name(), {}, {{"decode.decoder", "planning"}, {"decode.planning_threshold", 1.0}}});
+        const GeneratedCaption caption = model->caption(*target_, {0}, {}).at(0).value();
         QCOMPARE(caption.words.size(), tokenize(caption.text).size());
         QVERIFY(caption.words.at(0).decider != Decider::Captioner);
-        const CriticOpinion opinion = model.judge(*target_, 0, "A RED circle, zebra!");
-        QCOMPARE(opinion.reward, model.judge(*target_, 0, "a red circle zebra").reward);
+        const CriticOpinion opinion = model->judge(*target_, 0, "A RED circle, zebra!");
+        QCOMPARE(opinion.reward, model->judge(*target_, 0, "a red circle zebra").reward);
         QCOMPARE(opinion.words.size(), 4U);
         QVERIFY(opinion.words[1].known && !opinion.words[3].known);
     }
 
     void promptsHoldAllowedSentencesOfOtherPictures() {
         const Run run = withStore();
-        const SentenceStore store = StoreGuard::read(sentenceStoreOf(run.folder()));
+        const SentenceStore store = *StoreGuard::read(sentenceStoreOf(run.folder()));
         const std::shared_ptr<const Domain> source = workspace_.domain("a");
         for (const Item& item : target_->items) {
             QVERIFY(std::ranges::count(store.sentences(), item.captions.front(), &StoredSentence::text) == 0);
@@ -195,7 +200,8 @@ private Q_SLOTS:
                                         {"sources", "a"},
                                         {"encoder.image", tinyModel("siglip").string()},
                                         {"train.steps", 2}});
-        const std::string sentence = StoreGuard::read(sentenceStoreOf(few.folder())).sentences().front().text;
+        const std::string sentence =
+            StoreGuard::read(sentenceStoreOf(few.folder()))->sentences().front().text;
         const auto isOwner = [&](const Item& item) {
             return std::ranges::count(item.captions, sentence) > 0;
         };
@@ -214,7 +220,7 @@ private Q_SLOTS:
         }
         QCOMPARE(weights.card.seen.at("target"), Protocol::Adaptation);
         const std::vector<std::string> ofTarget = textsOf(*target_);
-        const SentenceStore store = StoreGuard::read(sentenceStoreOf(swapped.folder()));
+        const SentenceStore store = *StoreGuard::read(sentenceStoreOf(swapped.folder()));
         for (const StoredSentence& sentence : store.sentences()) {
             QVERIFY(std::ranges::count(ofTarget, sentence.text) > 0);
         }

@@ -67,9 +67,8 @@ struct ToyAdaptation : ToyTraining {
     std::vector<Decoded> targetCaptions() {
         std::vector<std::size_t> all(target.images.size());
         std::iota(all.begin(), all.end(), 0);
-        Random unused(0);
         return method->generate(*context.captioner, loadImages(target.images, all, context.init.compute),
-                                {.decoder = Decoder::Greedy, .maxWords = 6}, unused);
+                                {.decoder = Decoder::Greedy, .maxWords = 6}, {});
     }
 
     /// The share of the target's images that get their true caption.

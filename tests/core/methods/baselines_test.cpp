@@ -271,7 +271,7 @@ private Q_SLOTS:
     void aTrainedCaptionerIsNotPretrainedAgain() {
         for (const char* method : {"scst", "cl"}) {
             ToyTraining toy(scenes, {{"method", method}});
-            toy.training.pretrained = true;
+            toy.context.settings["from"] = "earlier";
             toy.build();
             QCOMPARE(toy.stages.size(), 1);
             QCOMPARE(toy.stages[0]->title(), method);

@@ -93,7 +93,7 @@ private Q_SLOTS:
             loadImages(toy.training.data.sources[0].images, {0, 1, 2, 3}, toy.context.init.compute);
         Random random(0);
         const auto generate = [&](const DecodeOptions& options) {
-            return reloaded->generate(*toy.context.captioner, images, options, random);
+            return reloaded->generate(*toy.context.captioner, images, options, {});
         };
         const std::vector<Decoded> captions = generate({});
         for (std::size_t image = 0; image < scenes.size(); ++image) {
@@ -110,7 +110,7 @@ private Q_SLOTS:
         toy.context.settings["compcap.least"] = 1.0;
         const auto sparing = findMethod("compcap").create(toy.context);
         sparing->restore(toy.method->state());
-        QVERIFY(sparing->generate(*toy.context.captioner, images, {}, random)[0].words.size() <
+        QVERIFY(sparing->generate(*toy.context.captioner, images, {}, {})[0].words.size() <
                 captions[0].words.size());
     }
 };

@@ -1,10 +1,10 @@
 // The adapting methods in a joint space that is made by hand: one direction for each colour.
+#include "features/store_tensors.h"
 #include "harness/harness.h"
 #include "harness/toy_data.h"
 #include "methods/adaptation/critics.h"
 #include "methods/adaptation/pair_record.h"
 #include "methods/adaptation/pseudo_pairs.h"
-#include "methods/adaptation/store_tensors.h"
 #include "training/internal/checkpoint.h"
 #include "training/internal/store_guard.h"
 
@@ -73,13 +73,13 @@ struct JointToy : ToyTraining {
         writeChecked(scratch / "store",
                      {{"encoder", "toy"}, {"encoder_name", "toy"}, {"sentences", sentences}},
                      {{"vectors", colouredVectors(std::ssize(captions), 3)}});
-        const auto store = std::make_shared<SentenceStore>(StoreGuard::read(scratch / "store"));
+        const auto store = StoreGuard::read(scratch / "store");
 
         const std::shared_ptr<const UnitVectors> pictures =
             std::make_shared<Rows>(colouredVectors(pictureCount, 4));
         ImageSet images(
             std::make_shared<Domain>(Domain{.name = "target", .items = std::vector<Item>(pictureCount)}),
-            SentenceProjection(*store, {}).ofPictures(pictures.get()), all());
+            SentenceProjection(*store, SentenceOptions().temperature).ofPictures(pictures.get()), all());
         images.embed([&](const Domain& /*domain*/, const std::vector<std::size_t>& /*items*/) {
             return std::shared_ptr(pictures);
         });
@@ -104,11 +104,9 @@ struct JointToy : ToyTraining {
 
     /// How many pictures get a sentence with their colour.
     std::int64_t rightColours() const {
-        Random unused(0);
         std::int64_t right = 0;
-        for (std::size_t picture = 0;
-             const Decoded& caption :
-             method->generate(*context.captioner, pictures(), {.decoder = Decoder::Greedy}, unused)) {
+        for (std::size_t picture = 0; const Decoded& caption : method->generate(
+                                          *context.captioner, pictures(), {.decoder = Decoder::Greedy}, {})) {
             right += context.codec()
                              .text(caption.words)
                              .starts_with(std::string("this flower is ") + colours.at(picture++ % 3))
@@ -131,9 +129,20 @@ private Q_SLOTS:
         const Tensor cosines = torch::tensor({{0.30F, 0.10F}, {0.25F, 0.15F}, {0.22F, 0.18F}});
         const Tensor counts = torch::tensor({1.0F, 2.0F});
         const Tensor beliefs =
-            ((cosines + balancingOffsets(cosines, counts)) / beliefTemperature + counts.log()).softmax(1);
+            ((cosines + balancingOffsets(cosines, torch::eye(2), counts)) / beliefTemperature + counts.log())
+                .softmax(1);
         QVERIFY(beliefs.sum(0).allclose(counts, 0, 0.05));
         QVERIFY(beliefs.argmax(1).equal(indexTensor({0, 1, 1}, torch::kCPU)));
+    }
+
+    void balancingIsTheSameWhateverItKeeps() {
+        const Tensor pictures = colouredVectors(3 * picturesAtOnce - 5, 1);
+        const Tensor sentences = colouredVectors(20, 2);
+        const Tensor whole = balancingOffsets(pictures, sentences, torch::ones({20}));
+        QVERIFY(whole.std().item<double>() > 0);
+        for (const std::int64_t kept : {std::int64_t{0}, 20 * picturesAtOnce}) {
+            QVERIFY(balancingOffsets(pictures, sentences, torch::ones({20}), kept).equal(whole));
+        }
     }
 
     void picturesGetTheSentencesOfTheirColour_data() {

@@ -187,7 +187,7 @@ private Q_SLOTS:
         const TextCodec codec(words_, &model->shape().backbone->pieces());
         const WordIds wanted = codec.tokens("zebra zebra zebra", 30);
         // The last of its tokens is followed by the first, and there is no other reason to stop.
-        const auto follow = [&](const Tensor& next, const Tensor& said) {
+        const auto follow = [&](const Tensor& next, const Tensor& said, const Tensor& /*rows*/) {
             const WordId token = wanted.at(said.size(1));
             return torch::tensor(
                 {std::int64_t{next[0][token].isinf().item<bool>() ? Vocabulary::end : token}});
@@ -206,11 +206,11 @@ private Q_SLOTS:
         Random random(0);
         for (const Decoder decoder : {Decoder::Greedy, Decoder::Beam}) {
             const std::vector<Decoded> together =
-                decode(*model, model->encode(images, {}), {.decoder = decoder}, random);
+                decode(*model, model->encode(images, {}), {.decoder = decoder}, {});
             std::set<std::size_t> lengths;
             for (std::int64_t row = 0; row < images.size(); ++row) {
                 const ImageBatch alone{images.regions.narrow(0, row, 1), {}, images.pooled.narrow(0, row, 1)};
-                QCOMPARE(decode(*model, model->encode(alone, {}), {.decoder = decoder}, random).at(0).words,
+                QCOMPARE(decode(*model, model->encode(alone, {}), {.decoder = decoder}, {}).at(0).words,
                          together[row].words);
                 lengths.insert(together[row].words.size());
             }

@@ -28,7 +28,7 @@ private Q_SLOTS:
             adam.step(0.01);
         }
         Random random(0);
-        const std::vector<Decoded> decoded = decode(*model, model->encode(images, {}), {}, random);
+        const std::vector<Decoded> decoded = decode(*model, model->encode(images, {}), {}, {});
         for (std::size_t image = 0; image < captions.size(); ++image) {
             QCOMPARE(decoded[image].words, captions[image]);
         }

@@ -1,7 +1,6 @@
 #include "harness/harness.h"
 #include "support/files.h"
 #include "support/hash.h"
-#include "support/large_files.h"
 #include "support/rollback.h"
 #include "support/text_file.h"
 

@@ -79,7 +79,7 @@ private Q_SLOTS:
         const Scratch scratch;
         QVERIFY(readSettingsFile(scratch.write("toy.toml", settingsToToml(settings)),
                                  describeOptions<ToyOptions>()) == settings);
-        QVERIFY(settingsFromJson(settingsToJson(settings)) == settings);
+        QVERIFY(Json(settings).get<Settings>() == settings);
     }
 };
 

@@ -1,5 +1,5 @@
 #include "harness/toy_model.h"
-#include "support/failure_text.h"
+#include "support/error.h"
 #include "tensors/adam.h"
 #include "tensors/devices.h"
 

@@ -1,6 +1,6 @@
 #include "harness/harness.h"
 #include "harness/small_sample.h"
-#include "inference/trained_captioner.h"
+#include "inference/caption_source.h"
 #include "runs/events.h"
 #include "support/process.h"
 #include "support/strings.h"
@@ -108,7 +108,7 @@ private Q_SLOTS:
         QVERIFY_THROWS_EXCEPTION(std::runtime_error, resumeTraining(workspace_, "diverging", {}));
         QCOMPARE(run.status().state, RunState::Failed);
         VERIFY_CONTAINS(run.status().message, "nan at step 6");
-        QCOMPARE(TrainedCaptioner(workspace_, run).step(), 4);
+        QCOMPARE(openCaptionSource(workspace_, {run.name()})->step(), 4);
     }
 
     void oldCheckpointsArePruned() {

@@ -43,14 +43,13 @@ void AdaptationBar::showRun(const std::string& run) {
     }
     const RunInfo* info = session_.findRun(run_);
     const bool adapted = info != nullptr && info->hasCheckpoint &&
-                         protocolOf(info->run) != Protocol::Generalization &&
-                         trainsCaptioner(info->run.settings());
-    const bool withCritics = adapted && hasCritics(info->run);
+                         info->run.plan().protocol != Protocol::Generalization && info->run.plan().trains();
+    const bool withCritics = adapted && info->run.plan().critics;
     setVisible(adapted);
     decoders_->setVisible(withCritics);
     critics_->setVisible(withCritics);
     critics_->setChecked(withCritics && critics_->isChecked());
-    pairs_->setVisible(adapted && makesPseudoPairs(info->run));
+    pairs_->setVisible(adapted && info->run.plan().pseudoPairs);
 }
 
 void AdaptationBar::compareWithBefore() {

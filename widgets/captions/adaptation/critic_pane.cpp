@@ -84,7 +84,7 @@ private:
 };
 
 struct CriticPane::Model {
-    std::optional<TrainedCaptioner> captioner;
+    std::unique_ptr<CaptionSource> captioner;
 };
 
 CriticPane::CriticPane(Session& session)
@@ -153,7 +153,7 @@ void CriticPane::ask() {
     const std::shared_ptr<const Domain> domain = image ? session_.domain(image->domain) : nullptr;
     const std::optional<std::size_t> index = domain ? indexOfItem(*domain, image->id) : std::nullopt;
     sentence_->setPlaceholderText(tr("Type any sentence"));
-    if (!isVisible() || info == nullptr || !hasCritics(info->run) || !index) {
+    if (!isVisible() || info == nullptr || !info->run.plan().critics || !index) {
         picture_->clear();
         showOpinion({}, tr("Select a row, to hear the critics on its image."));
         return;
@@ -164,8 +164,10 @@ void CriticPane::ask() {
         tr("Asking the critics"),
         [workspace = session_.workspace(), run = info->run, model = model_, domain, index = *index,
          typed = sentence_->text().trimmed().toStdString()](const Job& job) {
-            TrainedCaptioner& captioner =
-                model->captioner ? *model->captioner : model->captioner.emplace(workspace, run);
+            if (!model->captioner) {
+                model->captioner = openCaptionSource(workspace, {run.name()}, job);
+            }
+            CaptionSource& captioner = *model->captioner;
             // Also for a typed sentence: this computes missing features in a way that can be cancelled.
             const std::string own =
                 captioner.caption(*domain, {index}, job).front().value_or(GeneratedCaption()).text;

@@ -2,7 +2,7 @@
 
 #include "common/controls/controls.h"
 #include "common/pictures/picture_view.h"
-#include "inference/trained_captioner.h"
+#include "inference/caption_source.h"
 
 #include <QLineEdit>
 

@@ -30,8 +30,7 @@ void ColumnList::set(std::vector<ColumnChoice> columns) {
     columns_ = std::move(columns);
     Json list = Json::array();
     for (const auto& [run, step, decoding] : columns_) {
-        list.push_back(
-            {{"run", run}, {"step", step ? Json(*step) : Json()}, {"decoding", settingsToJson(decoding)}});
+        list.push_back({{"run", run}, {"step", step ? Json(*step) : Json()}, {"decoding", decoding}});
     }
     session_.memory().keep("columns", std::move(list));
     Q_EMIT changed();
@@ -44,7 +43,7 @@ void ColumnList::recall() {
             const Json& step = column.at("step");
             columns_.push_back({column.at("run"),
                                 step.is_null() ? std::nullopt : std::optional(step.get<std::int64_t>()),
-                                settingsFromJson(column.at("decoding"))});
+                                column.at("decoding").get<Settings>()});
         }
     });
 }

@@ -39,7 +39,7 @@ bool hasGrid(const WordInsight& insight) {
 } // namespace
 
 struct WordPopup::Models {
-    std::map<std::size_t, TrainedCaptioner> byColumn;
+    std::map<std::size_t, std::unique_ptr<CaptionSource>> byColumn;
 };
 
 WordPopup::WordPopup(Session& session, QWidget* parent) : QWidget(parent, Qt::ToolTip), session_(session) {
@@ -103,15 +103,14 @@ void WordPopup::explain() {
         [workspace = session_.workspace(), board = board_, word = word_, models = models_](const Job& job) {
             const BoardColumn& column = board->columns[word.column];
             const DomainImage& image = board->rows[word.row].image;
-            TrainedCaptioner& model =
-                models->byColumn
-                    .try_emplace(word.column, workspace, Run::open(workspace, column.choice.run),
-                                 column.evaluation->step)
-                    .first->second;
+            std::unique_ptr<CaptionSource>& model = models->byColumn[word.column];
+            if (!model) {
+                model = openCaptionSource(workspace, {column.choice.run, column.evaluation->step}, job);
+            }
             Explanation explanation{
-                model.explain(*image.domain, image.index, board->caption(word.row, word.column)->text)};
+                model->explain(*image.domain, image.index, board->caption(word.row, word.column)->text)};
             if (std::ranges::any_of(explanation.words, hasGrid) && !image.item().file.empty()) {
-                explanation.centralShare = centralShareSeen(model.settings(), workspace.folder(), job);
+                explanation.centralShare = centralShareSeen(model->settings(), workspace.folder(), job);
             }
             return explanation;
         },

@@ -69,9 +69,8 @@ void RunChooser::fill() {
         }
         for (const RunInfo& info : session_.runs()) {
             const QString name = toQt(info.run.name());
-            const bool finished = info.status.state == RunState::Finished;
-            addItem(finished ? name : tr("%1 (%2)").arg(name, runStateText(info.status.state).toLower()),
-                    name);
+            const bool finished = info.status.state == RunState::Finished && info.run.plan().isExperiment();
+            addItem(finished ? name : tr("%1 (%2)").arg(name, runStateText(info).toLower()), name);
             widestName_ = std::max(widestName_, fontMetrics().horizontalAdvance(itemText(count() - 1)));
         }
         view()->setMinimumWidth(widestName_ + frameWidth);

@@ -3,7 +3,7 @@
 #include "common/controls/controls.h"
 #include "common/work/task_bar.h"
 #include "inference/server_run.h"
-#include "support/free_name.h"
+#include "support/strings.h"
 
 #include <QDialogButtonBox>
 #include <QFormLayout>
@@ -15,7 +15,7 @@ ServerDialog::ServerDialog(Session& session, const std::string& run, QWidget* pa
     setAttribute(Qt::WA_DeleteOnClose);
     setWindowTitle(tr("Add a server"));
     const RunInfo* known = session.findRun(run);
-    const bool isServer = known != nullptr && known->status.state == RunState::Server;
+    const bool isServer = known != nullptr && known->run.plan().kind == RunKind::Server;
     const auto options = readOptions<hub::ChatOptions>(isServer ? known->run.settings() : Settings());
     auto* form = new QFormLayout(this);
     form->addRow(paragraphLabel(

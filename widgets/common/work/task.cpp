@@ -1,7 +1,7 @@
 #include "common/work/task.h"
 
 #include "common/work/background.h"
-#include "support/failure_text.h"
+#include "support/error.h"
 
 #include <QCoreApplication>
 

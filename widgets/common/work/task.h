@@ -19,7 +19,7 @@ namespace crosscap {
 ///                 [this](const Scores& scores) { show(scores); });
 ///
 /// Only the newest work counts: starting again cancels the one before and drops its value. One Task's works
-/// never overlap, so they may share an object that is for one thread at a time, such as a TrainedCaptioner.
+/// never overlap, so they may share an object that is for one thread at a time, such as a CaptionSource.
 ///
 /// Destroying a Task cancels without waiting. So `work` must capture by value, and never `this`; `done` may
 /// capture the Task's owner. Give the Task a TaskBar to show its progress and its errors.

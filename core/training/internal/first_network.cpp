@@ -1,0 +1,98 @@
+#include "training/internal/first_network.h"
+
+#include "models/registry.h"
+#include "training/experiment.h"
+
+namespace crosscap {
+namespace {
+
+/// Lets a new captioner adapt to the features of images that are spread evenly over the first that it sees.
+void calibrate(Captioner& model, const TrainingData& data) {
+    constexpr std::size_t mostOfEach = 2000;
+    std::vector<float> values;
+    const auto add = [&](const ImageSet& images) {
+        for (const std::size_t image : spreadIndices(images.size(), mostOfEach)) {
+            append(values, images.pooled(image));
+        }
+    };
+    std::ranges::for_each(data.firstPairs(), add, &PairedSet::images);
+    if (values.empty()) {
+        add(data.unpairedTarget.value().images);
+    }
+    if (!values.empty()) {
+        model.calibrate(at::tensor(values).view({-1, model.shape().featureWidth}));
+    }
+}
+
+void checkSameModel(const Settings& own, const Settings& earlier, const std::string& name) {
+    const std::string model = settingText(earlier.at("model"));
+    for (const auto& [key, value] : earlier) {
+        // A backbone may have moved; its identity is checked apart.
+        const bool isFree = key.ends_with("dropout") || key == "vlm.prompt" || key == "prefix.sentences" ||
+                            key == findModel(model).backboneSetting;
+        const bool shapesModel = key == "model" || (key.starts_with(model + '.') && !isFree);
+        if (shapesModel && own.contains(key) && own.at(key) != value) {
+            throw InputError(fmt::format("run '{}' has {} = {}, so a run that starts from it cannot have {}",
+                                         name, key, settingText(value), settingText(own.at(key))));
+        }
+    }
+}
+
+void inherit(Network& network, const StoredWeights& earlier, const std::string& run,
+             const ImageFeatures& features) {
+    ModelCard card = earlier.card;
+    card.settings["device"] = network.card().settings.at("device");
+    card.settings["precision"] = network.card().settings.at("precision");
+    const Network trained(std::move(card), network.card().shape.backbone);
+    trained.checkFeatures(features, run);
+    trained.restore(earlier.tensors);
+    if (const Captioner &theirs = trained.captioner(), &own = network.captioner();
+        typeid(theirs) != typeid(own)) {
+        throw InputError(fmt::format(
+            "run '{}' has a network that only its method {} can train, so no run can start from it", run,
+            settingText(trained.card().settings.at("method"))));
+    }
+    network.captioner().inherit(trained.captioner());
+}
+
+} // namespace
+
+std::unique_ptr<Network> firstNetwork(const Settings& settings, const RunPlan& plan, const Backbone& backbone,
+                                      PictureFeed& feed, const GuardedData* data,
+                                      const StoredWeights* earlier, bool resuming, const Job& job) {
+    const auto named = readOptions<ExperimentOptions>(settings);
+    if (earlier != nullptr && !resuming) {
+        checkSameModel(settings, earlier->card.settings, named.from);
+    }
+    ModelCard card = earlier != nullptr ? earlier->card : ModelCard{.vocabulary = Vocabulary()};
+    card.settings = settings;
+    std::shared_ptr<const ImageFeatures> features;
+    if (data != nullptr || earlier == nullptr) {
+        features = data != nullptr ? data->features : feed.features({}, {}, job);
+        card.vocabulary = data != nullptr ? data->vocabulary : card.vocabulary;
+        card.shape = {card.vocabulary.size(), static_cast<std::int64_t>(features->width()),
+                      static_cast<std::int64_t>(features->gridSide())};
+        card.shape.jointWidth = plan.jointCritic ? static_cast<std::int64_t>(feed.space(job)->width()) : 0;
+        card.encoder = features->identity();
+    }
+    const SeenDomains unpaired =
+        plan.unpairedTarget ? SeenDomains{{named.target, plan.protocol}} : SeenDomains();
+    for (const auto& [domain, given] : data != nullptr ? data->seen : unpaired) {
+        card.seen[domain] = std::max(card.seen[domain], given);
+    }
+    if (feed.stores().ofTarget || plan.jointGuidance) {
+        card.jointEncoder = feed.space(job)->encoder();
+    }
+
+    auto network = std::make_unique<Network>(std::move(card), backbone);
+    if (earlier != nullptr && (data == nullptr || resuming)) {
+        network->restore(earlier->tensors);
+    } else if (earlier != nullptr) {
+        inherit(*network, *earlier, named.from, *features);
+    } else if (data != nullptr) {
+        calibrate(network->captioner(), data->training);
+    }
+    return network;
+}
+
+} // namespace crosscap

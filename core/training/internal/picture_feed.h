@@ -1,0 +1,42 @@
+#pragma once
+
+#include "features/encoders.h"
+#include "features/joint_space.h"
+#include "features/sentence_projection.h"
+#include "methods/training_data.h"
+#include "text/codec.h"
+#include "training/internal/store_guard.h"
+
+namespace crosscap {
+
+/// Makes of pictures what a run's captioner reads. It keeps its encoders and their caches open. For one
+/// thread at a time.
+class PictureFeed {
+public:
+    PictureFeed(fs::path cacheFolder, const Settings& settings, RunPlan plan, RunStores stores = {});
+
+    const RunStores& stores() const { return stores_; }
+    std::shared_ptr<JointSpace> space(const Job& job);
+    bool encoderKnowsText(const Job& job) const {
+        return knowsText(encoders_, cacheFolder_.parent_path(), job);
+    }
+
+    /// The encoder's, or their projections onto the target's sentences. Computes what the cache lacks.
+    std::shared_ptr<const ImageFeatures> features(const Domain& domain, const std::vector<std::size_t>& items,
+                                                  const Job& job);
+
+    void addJointVectors(ImageSet& images, const Job& job);
+    /// The sentences for each image's prompt, if the run has such prompts.
+    void addPrompts(ImageSet& images, const TextCodec& codec, const Job& job);
+
+private:
+    fs::path cacheFolder_;
+    EncoderOptions encoders_;
+    RunPlan plan_;
+    RunStores stores_;
+    std::optional<SentenceProjection> projection_;
+    std::optional<cache::ImageEncoder> encoder_;
+    std::shared_ptr<JointSpace> space_;
+};
+
+} // namespace crosscap
