@@ -4117,11 +4117,6 @@ A workbench for image captioning across domains. It is free software under the G
         <translation>取消其 Slurm 作业</translation>
     </message>
     <message>
-        <source>Synthetic data</source>
-        <translatorcomment>model-translated</translatorcomment>
-        <translation>合成数据</translation>
-    </message>
-    <message>
         <source>New tuning…</source>
         <translatorcomment>model-translated</translatorcomment>
         <translation>新建调参…</translation>
@@ -5134,6 +5129,31 @@ Drag to pan. Scroll to zoom in, until the dots turn into pictures; a double clic
         <translatorcomment>model-translated</translatorcomment>
         <translation>合成数据</translation>
     </message>
+    <message>
+        <source>Finished</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>已完成</translation>
+    </message>
+    <message>
+        <source>Stopped early</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>提前停止</translation>
+    </message>
+    <message>
+        <source>Best</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>最佳</translation>
+    </message>
+    <message>
+        <source>Validation loss</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>验证损失</translation>
+    </message>
+    <message>
+        <source>%1 (oracle)</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>%1（oracle）</translation>
+    </message>
 </context>
 <context>
     <name>crosscap::SettingsForm</name>
@@ -5781,44 +5801,6 @@ Drag to pan. Scroll to zoom in, until the dots turn into pictures; a double clic
         <source>MMD² from %1, n = %2</source>
         <translatorcomment>model-translated</translatorcomment>
         <translation>与 %1 的 MMD²，n = %2</translation>
-    </message>
-</context>
-<context>
-    <name>crosscap::TrialPlot</name>
-    <message>
-        <source>Trials against a setting</source>
-        <translatorcomment>model-translated</translatorcomment>
-        <translation>各次试验随设置的变化</translation>
-    </message>
-    <message>
-        <source>Finished</source>
-        <translatorcomment>model-translated</translatorcomment>
-        <translation>已完成</translation>
-    </message>
-    <message>
-        <source>Stopped early</source>
-        <translatorcomment>model-translated</translatorcomment>
-        <translation>提前停止</translation>
-    </message>
-    <message>
-        <source>Best</source>
-        <translatorcomment>model-translated</translatorcomment>
-        <translation>最佳</translation>
-    </message>
-    <message>
-        <source>Validation loss</source>
-        <translatorcomment>model-translated</translatorcomment>
-        <translation>验证损失</translation>
-    </message>
-    <message>
-        <source>%1 × 100</source>
-        <translatorcomment>model-translated</translatorcomment>
-        <translation>%1 × 100</translation>
-    </message>
-    <message>
-        <source>%1 (oracle)</source>
-        <translatorcomment>model-translated</translatorcomment>
-        <translation>%1（oracle）</translation>
     </message>
 </context>
 <context>

@@ -7,7 +7,6 @@
 #include "training/experiment.h"
 #include "training/guarded_splits.h"
 #include "training/internal/split_guard.h"
-#include "training/word_limits.h"
 
 #include <algorithm>
 

@@ -20,21 +20,21 @@ bool ImageSet::hasPictures() const {
 
 Matrix GuideVectors::joint() const {
     std::vector<std::string> texts;
-    for (const std::size_t item : items_) {
-        if (domain_->items[item].file.empty()) {
-            throw InputError("the joint space needs pictures, and " + domain_->name + " has only features");
+    for (const std::size_t item : items) {
+        if (domain->items[item].file.empty()) {
+            throw InputError("the joint space needs pictures, and " + domain->name + " has only features");
         }
         // The text tower is slow, so it reads the one caption that a store of the usual seed would draw
         // first.
-        texts.push_back(drawSentences(domain_->items[item].captions, 1, 1).at(0));
+        texts.push_back(drawSentences(domain->items[item].captions, 1, 1).at(0));
     }
-    JointSpace space(encoders_, cacheFolder_, job_);
-    const std::shared_ptr<const UnitVectors> pictures = space.pictures(*domain_, items_, job_);
-    const std::shared_ptr<const UnitVectors> captions = space.sentences(texts, job_);
-    Matrix vectors(items_.size(), 2 * space.width());
-    for (std::size_t row = 0; row < items_.size(); ++row) {
+    JointSpace space(encoders, cacheFolder, job);
+    const std::shared_ptr<const UnitVectors> pictures = space.pictures(*domain, items, job);
+    const std::shared_ptr<const UnitVectors> captions = space.sentences(texts, job);
+    Matrix vectors(items.size(), 2 * space.width());
+    for (std::size_t row = 0; row < items.size(); ++row) {
         std::ranges::copy(captions->vector(row),
-                          std::ranges::copy(pictures->vector(items_[row]), vectors.row(row).begin()).out);
+                          std::ranges::copy(pictures->vector(items[row]), vectors.row(row).begin()).out);
     }
     return vectors;
 }

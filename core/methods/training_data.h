@@ -67,27 +67,19 @@ struct Caption {
 };
 
 /// The vectors of a PairedSet that only some methods ask for, so the others load no model for them.
-class GuideVectors {
-public:
-    GuideVectors() = default;
-    GuideVectors(std::shared_ptr<const Domain> domain, std::vector<std::size_t> items,
-                 EncoderOptions encoders, fs::path cacheFolder, Job job)
-        : domain_(std::move(domain)), items_(std::move(items)), encoders_(std::move(encoders)),
-          cacheFolder_(std::move(cacheFolder)), job_(std::move(job)) {}
+struct GuideVectors {
+    std::shared_ptr<const Domain> domain;
+    std::vector<std::size_t> items;
+    EncoderOptions encoders;
+    fs::path cacheFolder;
+    Job job;
 
     /// By Caption::row.
     std::shared_ptr<const UnitVectors> sentences() const {
-        return sentenceVectors(textsOf(*domain_), encoders_, cacheFolder_, job_);
+        return sentenceVectors(textsOf(*domain), encoders, cacheFolder, job);
     }
     /// A row for each image: its vector in the joint space, then that of one of its captions.
     Matrix joint() const;
-
-private:
-    std::shared_ptr<const Domain> domain_;
-    std::vector<std::size_t> items_;
-    EncoderOptions encoders_;
-    fs::path cacheFolder_;
-    Job job_;
 };
 
 struct PairedSet {

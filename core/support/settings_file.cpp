@@ -18,8 +18,7 @@ void visitTable(const toml::table& table, const std::string& prefix, const fs::p
             visitTable(*section, key + '.', file, take);
             continue;
         }
-        // Workspaces, experiments and sweeps of release 0.1 may hold these two.
-        if (key == "adversarial.word_prior" || key == "adversarial.grounding") {
+        if (isRetired(key)) {
             spdlog::warn("{} is ignored: adversarial.teacher_forcing has taken its place", key);
             continue;
         }
@@ -80,6 +79,10 @@ Settings settingsFromToml(const toml::table& table, const fs::path& file,
 Settings readSettingsFile(const fs::path& file, const std::vector<SettingSpec>& specs) {
     return settingsFromToml(parseToml(readTextFile(file, releaseEncoding, largestSettingsFile), file), file,
                             specs);
+}
+
+bool isRetired(const std::string& key) {
+    return key == "adversarial.word_prior" || key == "adversarial.grounding";
 }
 
 std::string settingsToToml(const Settings& settings) {

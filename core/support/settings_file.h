@@ -10,6 +10,9 @@ namespace crosscap {
 /// keys, and each value is checked against `specs`. Errors name the file and the line.
 Settings readSettingsFile(const fs::path& file, const std::vector<SettingSpec>& specs);
 
+/// What release 0.1 stored may hold two settings that no longer exist.
+bool isRetired(const std::string& key);
+
 /// TOML that readSettingsFile reads back as `settings`.
 std::string settingsToToml(const Settings& settings);
 

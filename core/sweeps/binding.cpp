@@ -3,7 +3,6 @@
 #include "training/experiment.h"
 #include "training/guarded_splits.h"
 #include "training/run_inputs.h"
-#include "training/word_limits.h"
 
 #include <fmt/core.h>
 #include <spdlog/spdlog.h>

@@ -4,6 +4,7 @@
 #include "support/hash.h"
 #include "support/parallel.h"
 #include "support/process.h"
+#include "support/settings_file.h"
 #include "support/strings.h"
 #include "sweeps/early_stopping.h"
 #include "sweeps/failures.h"
@@ -44,6 +45,7 @@ bool isDone(DataSurvey& survey, const Sweep& sweep, const SweepRun& wanted) {
 
 void finishRun(const Workspace& workspace, const Sweep& sweep, const SweepRun& wanted, const Job& job) {
     Settings settings = wanted.settings;
+    std::erase_if(settings, [](const auto& entry) { return isRetired(entry.first); });
     if (const std::string from = settingText(settings.at("from"));
         !from.empty() && Run::open(workspace, from).status().state != RunState::Finished) {
         throw InputError(fmt::format("it starts from run '{}', which has not finished", from));

@@ -159,8 +159,9 @@ Settings departuresFromDefaults(const Workspace& workspace, const Settings& reso
             departures.erase(spec.key);
         }
     }
-    for (const auto& [key, value] : impliedBy(departures, experiment.specs)) {
-        if (settings.contains(key) && settings.at(key) != value) {
+    // Some of those defaults were implied by what has now been left out.
+    for (const auto& [key, value] : draftExperiment(workspace, departures).settings) {
+        if (settings.contains(key) && settings.at(key) != value && !experiment.idle.contains(key)) {
             departures[key] = settings.at(key);
         }
     }

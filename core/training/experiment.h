@@ -2,6 +2,7 @@
 
 #include "features/features.h"
 #include "runs/run.h"
+#include "workspace/data_survey.h"
 
 #include <string>
 #include <vector>
@@ -48,7 +49,9 @@ struct Experiment {
     std::map<std::string, std::string> idle; ///< why, for each of allSettings() that would have no effect
 
     Settings withoutIdle(Settings some) const {
-        std::erase_if(some, [&](const auto& entry) { return idle.contains(entry.first); });
+        std::erase_if(some, [&](const auto& entry) {
+            return idle.contains(entry.first) || !settings.contains(entry.first);
+        });
         return some;
     }
     /// Throws InputError, with the reason, if one of `given` is idle.
@@ -62,6 +65,9 @@ Experiment draftExperiment(const Workspace& workspace, const Settings& chosen);
 
 /// Its settings. Also throws InputError for an unknown key, and for choices that do not go together.
 Settings resolveExperiment(const Workspace& workspace, const Settings& chosen);
+
+/// Resolved `settings`, with each limit on caption length that is 0 taken from the training captions.
+Settings withWordLimits(DataSurvey& survey, Settings settings);
 
 /// Those that every model and method has that trains.
 const std::vector<SettingSpec>& commonSettings();

@@ -3,9 +3,8 @@
 #include "support/parallel.h"
 #include "training/experiment.h"
 #include "training/guarded_splits.h"
-#include "training/internal/first_network.h"
+#include "training/internal/checkpoint.h"
 #include "training/internal/trainer.h"
-#include "training/word_limits.h"
 
 #include <spdlog/spdlog.h>
 

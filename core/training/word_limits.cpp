@@ -1,5 +1,3 @@
-#include "training/word_limits.h"
-
 #include "data/splits.h"
 #include "methods/planning.h"
 #include "training/experiment.h"

@@ -129,7 +129,7 @@ private Q_SLOTS:
                                        "--leave-out", "b", "--split", "all"});
         QVERIFY(result.at("target") == "target" && result.at("oracle") == false);
         for (const Json& trial : result.at("trials")) {
-            QCOMPARE(trainedDomains(runOf(trial).settings()), std::vector<std::string>{"a"});
+            QCOMPARE(trainedDomains(runOf(trial)), std::vector<std::string>{"a"});
             QVERIFY(!runOf(trial).splits().contains("target"));
             VERIFY_NEAR(trial.at("score"),
                         cli_.json({"evaluate", trial.at("run"), "--domain", "b", "--split", "all"})

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "arrays/safetensors.h"
 #include "harness/harness.h"
 #include "support/settings.h"
 
@@ -12,12 +13,35 @@ inline fs::path tinyModel(const std::string& name) {
     return sourceFolder() / "tests/core/pretrained/models" / name;
 }
 
-/// A copy of the tiny SmolVLM that ends its answers, as one with random weights does not: a token that it
-/// often says is made its end.
+/// A copy of the tiny SmolVLM that says "red", a noun and no more, however a processor rounds. One with
+/// random weights seldom ends its answers. The first three values of a token's embedding say what is to
+/// follow it.
 inline fs::path tinyTalker(const Scratch& scratch) {
+    constexpr std::size_t width = 12;
+    constexpr float loud = 100;
     fs::copy(tinyModel("smolvlm"), scratch / "talker");
     const Json vocabulary = readJsonFile(scratch / "talker/tokenizer.json").at("model").at("vocab");
-    scratch.write("talker/generation_config.json", Json{{"eos_token_id", vocabulary.at("p")}}.dump());
+    const SafetensorsFile file(tinyModel("smolvlm") / "model.safetensors");
+    std::map<std::string, ArrayView> arrays = file.arrays();
+    const auto editable = [&](const std::string& name) {
+        std::string_view& bytes = arrays.at(name).bytes;
+        std::vector<float> values(bytes.size() / sizeof(float));
+        bytes.copy(reinterpret_cast<char*>(values.data()), bytes.size());
+        bytes = {reinterpret_cast<const char*>(values.data()), bytes.size()};
+        return values;
+    };
+    std::vector<float> inputs = editable("model.text_model.embed_tokens.weight");
+    std::vector<float> outputs = editable("lm_head.weight");
+    std::vector<float> norm = editable("model.text_model.norm.weight");
+    std::ranges::fill(norm, 1);
+    for (const auto& [token, id] : vocabulary.items()) {
+        const std::size_t row = id.get<std::size_t>() * width;
+        inputs[row + (token == ":" ? 0 : token == "Ġred" ? 1 : 2)] = loud;
+        outputs[row] = token == "Ġred" ? loud : 0;
+        outputs[row + 1] = token == "Ġbird" || token == "Ġdog" || token == "Ġnest" ? loud : 0;
+        outputs[row + 2] = token == "<end_of_utterance>" ? loud : 0;
+    }
+    writeSafetensors(scratch / "talker/model.safetensors", arrays);
     return scratch / "talker";
 }
 

@@ -23,7 +23,7 @@ Run loggedRun(const Workspace& workspace, const std::string& name, const Setting
 }
 
 Settings seeded(const std::string& method, std::int64_t seed) {
-    return {{"method", method}, {"seed", seed}};
+    return {{"method", method}, {"model", "transformer"}, {"seed", seed}};
 }
 
 struct Bench {

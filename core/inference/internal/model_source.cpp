@@ -4,7 +4,7 @@
 #include "methods/planning.h"
 #include "support/hash.h"
 #include "training/experiment.h"
-#include "training/internal/first_network.h"
+#include "training/internal/checkpoint.h"
 
 #include <fmt/format.h>
 

@@ -119,6 +119,7 @@ void planPseudoPairs(const Settings& settings, MethodPlan& plan) {
     }
     plan.onlyIf(plan.critics, {"adversarial.", "critics.", "pairs.adversarial_weight"},
                 "pseudo-pairs.adversarial is 0, so there is no adversarial stage");
+    plan.onlyIf(pairing.isJoint(), {"pseudo-pairs.rounds"}, "pairs.match is detectors");
     plan.onlyIf(false, {"adversarial.pretraining", "adversarial.teacher_forcing"},
                 "the pseudo-pairs take that stage's place");
 }

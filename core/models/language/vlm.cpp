@@ -73,7 +73,7 @@ void VlmOptions::declare(SettingsBinder& settings) {
 }
 
 void VlmOptions::plan(Planning& plan) const {
-    plan.onlyIf(plan.trains(), {"vlm.lora_rank", "vlm.lora_scale", "vlm.encoder_layers"},
+    plan.onlyIf(plan.trains(), {"vlm.lora_rank", "vlm.lora_scale", "vlm.soft_tokens", "vlm.encoder_layers"},
                 "nothing is trained");
     plan.onlyIf(tuning.rank > 0, {"vlm.lora_scale"}, "vlm.lora_rank is 0");
 }

@@ -1,7 +1,6 @@
-#include "training/internal/first_network.h"
-
 #include "models/registry.h"
 #include "training/experiment.h"
+#include "training/internal/checkpoint.h"
 
 namespace crosscap {
 namespace {

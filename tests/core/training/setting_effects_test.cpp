@@ -26,7 +26,8 @@ bool bearsOnLearning(const SettingSpec& spec) {
 std::vector<SettingValue> otherValues(const SettingSpec& spec, const SettingValue& now) {
     std::vector<SettingValue> values;
     if (const auto* whole = std::get_if<std::int64_t>(&now)) {
-        values = {*whole + 4, static_cast<std::int64_t>(spec.range->low), *whole / 2, std::int64_t{1}};
+        values = {*whole + 4, static_cast<std::int64_t>(spec.range->low), *whole / 2, std::int64_t{1},
+                  std::int64_t{30}};
     } else if (const auto* real = std::get_if<double>(&now)) {
         values = {*real / 8, *real == 0 ? 0.01 : *real * 4, 0.5, 0.9, spec.range->low};
     } else if (const auto* flag = std::get_if<bool>(&now)) {
@@ -88,24 +89,35 @@ class SettingEffectsTest : public QObject {
         return sum.text();
     }
 
-    bool changesTheOutcome(const SettingSpec& spec, Settings chosen, const Experiment& experiment,
-                           const std::string& usual) {
+    bool takesEffectOrIsRefused(const SettingSpec& spec, Settings chosen, const Experiment& experiment,
+                                const std::string& usual) {
         for (const auto& [key, value] : spec.implied) {
             chosen.erase(key);
         }
         // What it implies must not pass for its own effect.
         const Settings implying = overlaid(chosen, {{spec.key, experiment.settings.at(spec.key)}});
         const std::string before = spec.implied.empty() ? usual : outcomeOf(implying);
-        return std::ranges::any_of(
-            otherValues(spec, experiment.settings.at(spec.key)), [&](const SettingValue& value) {
-                std::string after = before;
-                inputErrorOf([&] { after = outcomeOf(overlaid(chosen, {{spec.key, value}})); });
-                return after != before;
-            });
+        bool isRefused = true;
+        for (const SettingValue& value : otherValues(spec, experiment.settings.at(spec.key))) {
+            std::string after;
+            inputErrorOf([&] { after = outcomeOf(overlaid(chosen, {{spec.key, value}})); });
+            if (!after.empty() && after != before) {
+                return true;
+            }
+            isRefused = isRefused && after.empty();
+        }
+        return isRefused;
     }
 
 private Q_SLOTS:
-    void initTestCase() { train(workspace_, "source", based({{"method", "xe"}}), {}); }
+    void initTestCase() {
+        // Sources of one size would be mixed alike in every way.
+        const std::vector<Item> items = workspace_.domain("b")->items;
+        for (const Item& item : items | std::views::drop(8)) {
+            fs::remove(item.file);
+        }
+        train(workspace_, "source", based({{"method", "xe"}}), {});
+    }
 
     void aSettingTakesEffectOrIsRefused_data() {
         QTest::addColumn<QStringList>("assignments");
@@ -114,6 +126,8 @@ private Q_SLOTS:
             QTest::newRow(qPrintable(name))
                 << QStringList(more + QStringList("method=" + name.section(' ', 0, 0)));
         };
+        // First, since with all pairs finetune.unpaired finds no picture to add.
+        add("finetune on few", {joint, "finetune.pairs=3", "finetune.unpaired=true"});
         for (const MethodInfo& info : methodInfos()) {
             const QString name = QString::fromStdString(info.name);
             if (info.name == "text-only" || info.name.ends_with("retrieval")) {
@@ -130,7 +144,6 @@ private Q_SLOTS:
         add("adversarial jointly", {joint});
         add("pseudo-pairs jointly", {joint});
         add("pseudo-pairs with critics", {joint, "pseudo-pairs.adversarial=1"});
-        add("finetune on few", {joint, "finetune.pairs=3", "finetune.unpaired=true"});
         add("lsml as in the paper", {"lsml.thresholds=paper"});
         add("xe with prompts", {joint, "model=prefix", "prefix.retrieved=1"});
     }
@@ -154,7 +167,9 @@ private Q_SLOTS:
             if (experiment.idle.contains(spec.key)) {
                 VERIFY_CONTAINS(inputErrorOf([&] { experiment.refuseIdle({{spec.key, spec.defaultValue}}); }),
                                 spec.key + " has no effect: ");
-                if (spec.implied.empty() && !(ofModel && !experiment.plan.trains())) {
+                // Another value of these is refused even from the workspace.
+                if (spec.implied.empty() && spec.key != "pseudo-pairs.rounds" &&
+                    !(ofModel && !experiment.plan.trains())) {
                     refused[spec.key] = otherValues(spec, experiment.settings.at(spec.key)).front();
                 }
             } else if (ofModel && own.contains("from") && !spec.key.ends_with("dropout")) {
@@ -162,12 +177,12 @@ private Q_SLOTS:
             } else if (spec.key.starts_with("train.") ||
                        shown_.insert((ofModel && !spec.key.ends_with("dropout") ? "" : method) + spec.key)
                            .second) {
-                if (!changesTheOutcome(spec, chosen, experiment, usual)) {
+                if (!takesEffectOrIsRefused(spec, chosen, experiment, usual)) {
                     withoutEffect.push_back(spec.key);
                 }
             }
         }
-        QCOMPARE(joined(withoutEffect, " "), "");
+        QVERIFY2(withoutEffect.empty(), joined(withoutEffect, " ").c_str());
         QCOMPARE(outcomeOf(refused), usual);
     }
 };
