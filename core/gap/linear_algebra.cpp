@@ -1,7 +1,8 @@
 #include "gap/linear_algebra.h"
 
+#include "tensors/one_dnn.h"
+
 #include <ATen/Parallel.h>
-#include <ATen/core/dispatch/Dispatcher.h>
 #include <torch/types.h>
 
 // Declared here because GCC's omp.h does not parse in Clang's tools.
@@ -30,26 +31,19 @@ Tensor asTensor(MatrixView view) {
                             {static_cast<std::int64_t>(view.rows), static_cast<std::int64_t>(view.columns)});
 }
 
-/// oneDNN's product, which unlike MKL's uses the widest vector instructions of every maker's processors.
-const std::optional<c10::OperatorHandle>& oneDnnLinear() {
-    static const auto handle = c10::Dispatcher::singleton().findSchema({"mkldnn::_linear_pointwise", ""});
-    return handle;
-}
-
 } // namespace
 
 void dotProducts(MatrixView first, MatrixView second, Matrix& result) {
-    // oneDNN generates code for each new shape, which a small product does not repay.
+    // Unlike MKL, oneDNN uses the widest vector instructions of every maker's processors. But it generates
+    // code for each new shape, which a small product does not repay.
     constexpr std::size_t largeProduct = 1U << 24U;
     const OneThread oneThread;
     reshape(result, first.rows, second.rows);
     Tensor output = asTensor(result);
-    if (oneDnnLinear() && first.rows * second.rows * first.columns >= largeProduct) {
-        const c10::IValue none;
-        torch::jit::Stack stack{
-            asTensor(first), asTensor(second), none, "none", c10::List<std::optional<at::Scalar>>(), none};
-        oneDnnLinear()->callBoxed(stack);
-        output.copy_(stack.front().toTensor());
+    if (at::hasMKLDNN() && first.rows * second.rows * first.columns >= largeProduct) {
+        output.copy_(callOneDnn("mkldnn::_linear_pointwise", "",
+                                {asTensor(first), asTensor(second), {}, "none", noScalars(), ""})
+                         .toTensor());
     } else {
         at::mm_out(output, asTensor(first), asTensor(second).t());
     }
