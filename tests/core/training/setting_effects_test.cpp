@@ -29,7 +29,7 @@ std::vector<SettingValue> otherValues(const SettingSpec& spec, const SettingValu
         values = {*whole + 4, static_cast<std::int64_t>(spec.range->low), *whole / 2, std::int64_t{1},
                   std::int64_t{30}};
     } else if (const auto* real = std::get_if<double>(&now)) {
-        values = {*real / 8, *real == 0 ? 0.01 : *real * 4, 0.5, 0.9, spec.range->low};
+        values = {*real / 8, *real == 0 ? 0.01 : *real * 4, 0.2, 0.5, 0.9, spec.range->low};
     } else if (const auto* flag = std::get_if<bool>(&now)) {
         values = {!*flag};
     } else if (!spec.choices.empty()) {
@@ -57,6 +57,8 @@ class SettingEffectsTest : public QObject {
                     {"validation.images", 2},
                     {"checkpoints.keep", 0},
                     {"split.train_cap", 12},
+                    {"train.images", 16},
+                    {"classes.count", 3},
                     {"decode.max_words", 6},
                     {"adversarial.images", 4},
                     {"transformer.encoder_layers", 1},
