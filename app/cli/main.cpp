@@ -103,5 +103,9 @@ int run(const std::vector<std::string>& words) {
 
 int main(int argc, char** argv) {
     std::signal(SIGXFSZ, SIG_IGN); // so that a limit on file size is an error that names the file
-    return crosscap::cli::run({argv + 1, argv + argc});
+    const int status = crosscap::cli::run({argv + 1, argv + argc});
+    // Taking down LibTorch's tables and a loaded model would add a tenth of a second to every command.
+    std::cout.flush();
+    std::fflush(nullptr);
+    std::quick_exit(status);
 }

@@ -10,7 +10,7 @@ namespace crosscap::cache {
 // Pretrained models behind the cache. Each reads its weights when it first lacks a record, and keeps them.
 // For one thread at a time.
 
-class ImageEncoder {
+class ImageEncoder : public std::enable_shared_from_this<ImageEncoder> {
 public:
     ImageEncoder(EncoderOptions options, fs::path cacheFolder, const Job& job);
 
@@ -24,7 +24,13 @@ public:
     std::shared_ptr<const UnitVectors> jointVectors(const Domain& domain, const ItemChoice& wanted,
                                                     const Job& job);
 
+    /// As features(), but one that the cache lacks is made only when it is read. Reading must then keep to one
+    /// thread, and may end the spans that were read before. The encoder must be held by a shared_ptr.
+    std::shared_ptr<const ImageFeatures> featuresOnDemand(const std::shared_ptr<const Domain>& domain,
+                                                          const ItemChoice& wanted, const Job& job);
+
 private:
+    class OnDemand;
     using Failures = std::map<std::size_t, std::string>;
     enum class Kind { Features, Joint };
     struct ImageRecords {
@@ -34,8 +40,9 @@ private:
 
     FeatureLayout layout() const;
     RecordStore& storeOf(Kind kind);
-    Records complete(Kind kind, const Domain& domain, const std::vector<std::size_t>& items,
-                     Failures& failures, const Job& job);
+    /// By item, with nothing for those that are not among `items`.
+    Keys keysOf(const Domain& domain, const std::vector<std::size_t>& items, Failures& failures, const Job& job);
+    Records complete(Kind kind, const Domain& domain, const Keys& keys, Failures& failures, const Job& job);
     std::vector<ImageRecords> encode(const Domain& domain, const std::vector<std::size_t>& items,
                                      Failures& failures, const Job& job);
     void encodeInBatches(const std::vector<Tensor>& inputs, std::vector<ImageRecords>& records,
@@ -70,6 +77,8 @@ private:
     RecordStore store_;
     pretrained::SentenceNetwork network_;
 };
+
+inline constexpr int framesPerAnimation = 8;
 
 /// Adds to the description of a RecordStore, so that records of two precisions never mix.
 Json withPrecision(Json maker, const Compute& compute);

@@ -49,6 +49,9 @@ public:
     virtual std::span<const std::uint16_t> regions(std::size_t image) const = 0;
     virtual std::span<const float> pooled(std::size_t image) const = 0;
 
+    /// Says that these are about to be read. Features that are made on demand are then made together.
+    virtual void prepare(const std::vector<std::size_t>& /*images*/) const {}
+
     /// For each image that could not be read, its name and the cause.
     virtual std::vector<std::string> skipped() const { return {}; }
 };

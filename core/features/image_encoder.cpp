@@ -2,6 +2,7 @@
 #include "features/fingerprints.h"
 #include "pretrained/families.h"
 #include "support/hash.h"
+#include "tensors/loops/integer_products.h"
 
 #include <ATen/Parallel.h>
 #include <fmt/core.h>
@@ -16,7 +17,6 @@ namespace {
 constexpr int imagePipelineVersion = 1;
 /// Raise it in its place when only some pictures decode otherwise: checkpoints stay valid, and caches do not.
 constexpr int decoderVersion = 2;
-constexpr int framesPerAnimation = 8;
 constexpr std::size_t imagesPerChunk = 64;
 constexpr std::size_t leastImagesPerThread = 8;
 constexpr std::int64_t gpuBatch = 64;
@@ -41,7 +41,7 @@ Tensor joinedOutputs(const std::vector<pretrained::ImageOutput>& outputs,
 Json withPrecision(Json maker, const Compute& compute) {
     maker["bf16"] = compute.type == at::kBFloat16;
     if (compute.int8) {
-        maker["int8"] = true;
+        maker["int8"] = loops::productKernels().front().largestByte();
     }
     return maker;
 }
@@ -106,7 +106,7 @@ std::shared_ptr<const ImageFeatures> ImageEncoder::features(const Domain& domain
     }
     const std::vector<std::size_t> items = chosenItems(domain, wanted);
     Failures failures;
-    Records records = complete(Kind::Features, domain, items, failures, job);
+    Records records = complete(Kind::Features, domain, keysOf(domain, items, failures, job), failures, job);
     return storedFeatures(domain, layout(), std::move(records), failures, items);
 }
 
@@ -114,12 +114,12 @@ std::shared_ptr<const UnitVectors> ImageEncoder::jointVectors(const Domain& doma
                                                               const Job& job) {
     const std::vector<std::size_t> items = chosenItems(domain, wanted);
     Failures failures;
-    Records records = complete(Kind::Joint, domain, items, failures, job);
-    missingImages(domain, records, failures, items);
+    Records records = complete(Kind::Joint, domain, keysOf(domain, items, failures, job), failures, job);
+    missingImages(domain, [&](std::size_t item) { return records.views[item].empty(); }, failures, items);
     return storedVectors(model_.jointWidth, std::move(records));
 }
 
-Records ImageEncoder::complete(Kind kind, const Domain& domain, const std::vector<std::size_t>& items,
+Keys ImageEncoder::keysOf(const Domain& domain, const std::vector<std::size_t>& items,
                                Failures& failures, const Job& job) {
     const std::vector<fs::path> files =
         mapped(items, [&](std::size_t item) { return domain.items[item].file; });
@@ -132,6 +132,10 @@ Records ImageEncoder::complete(Kind kind, const Domain& domain, const std::vecto
     for (std::size_t place = 0; place < items.size(); ++place) {
         keys[items[place]] = found.keys[place];
     }
+    return keys;
+}
+
+Records ImageEncoder::complete(Kind kind, const Domain& domain, const Keys& keys, Failures& failures, const Job& job) {
     RecordStore& otherStore = storeOf(kind == Kind::Joint ? Kind::Features : Kind::Joint);
     const auto make = [&](const std::vector<std::size_t>& chunk) {
         std::vector<std::string> asked;

@@ -1,6 +1,7 @@
 #include "features/sentence_projection.h"
 
 #include "tensors/layers.h"
+#include "tensors/one_dnn.h"
 
 namespace crosscap {
 namespace {
@@ -51,7 +52,7 @@ Tensor SentenceProjection::project(const Tensor& cosines, const Tensor& leftOut)
     if (leftOut.defined() && logits.size(1) > 1) {
         logits.scatter_(1, leftOut.unsqueeze(1), -std::numeric_limits<float>::infinity());
     }
-    return unitRows(logits.softmax(1).mm(centred_)) * std::sqrt(static_cast<double>(centred_.size(1)));
+    return unitRows(rowProducts(logits.softmax(1), centred_.t())) * std::sqrt(static_cast<double>(centred_.size(1)));
 }
 
 Tensor SentenceProjection::ofSentences(const std::vector<std::int64_t>& rows, double noise,
@@ -61,7 +62,7 @@ Tensor SentenceProjection::ofSentences(const std::vector<std::int64_t>& rows, do
     const Tensor noisy =
         clean + torch::empty_like(clean).normal_(0, noise / std::sqrt(static_cast<double>(clean.size(1))),
                                                  generatorFrom(random, torch::kCPU));
-    return project(noisy.mm(vectors_.t()), own);
+    return project(rowProducts(noisy, vectors_), own);
 }
 
 std::shared_ptr<const ImageFeatures> SentenceProjection::ofPictures(const UnitVectors* pictures) const {
@@ -76,7 +77,7 @@ std::shared_ptr<const ImageFeatures> SentenceProjection::ofPictures(const UnitVe
         at::tensor(values).view({std::ssize(values) / vectors_.size(1), vectors_.size(1)});
     for (std::int64_t first = 0; first < projected.size(0); first += picturesAtOnce) {
         const Tensor part = projected.slice(0, first, first + picturesAtOnce);
-        part.copy_(project(part.mm(vectors_.t()) - biases_));
+        part.copy_(project(rowProducts(part, vectors_) - biases_));
     }
     return std::make_shared<ProjectedFeatures>(identity_, std::move(rows), projected);
 }

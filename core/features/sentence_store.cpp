@@ -6,6 +6,7 @@
 #include "support/parallel.h"
 #include "support/strings.h"
 #include "text/tokenizer.h"
+#include "tensors/one_dnn.h"
 
 #include <algorithm>
 #include <set>
@@ -25,7 +26,7 @@ void SentenceStore::search(std::span<const Query> queries, std::size_t count, do
         for (std::size_t row = 0; row < part.size(); ++row) {
             std::ranges::copy(part[row].vector, pictures.data_ptr<float>() + row * width);
         }
-        const Tensor products = pictures.mm(stored.t());
+        const Tensor products = rowProducts(pictures, stored);
         parallelFor(part.size(), [&, cosines = products.data_ptr<float>()](std::size_t row) {
             if (part[row].vector.empty()) {
                 return;

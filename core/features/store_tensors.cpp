@@ -1,5 +1,7 @@
 #include "features/store_tensors.h"
 
+#include "tensors/one_dnn.h"
+
 namespace crosscap {
 namespace {
 
@@ -39,7 +41,7 @@ Tensor balancingOffsets(const Tensor& pictures, const Tensor& sentences, const T
             const Tensor kernel =
                 block < std::ssize(kept)
                     ? kept[block]
-                    : blocks[block].mm(sentences.t()).to(torch::kFloat64).div_(beliefTemperature).exp_();
+                    : rowProducts(blocks[block], sentences).to(torch::kFloat64).div_(beliefTemperature).exp_();
             if (iteration == 0 && (block + 1) * picturesAtOnce * sentences.size(0) <= keptProducts) {
                 kept.push_back(kernel);
             }

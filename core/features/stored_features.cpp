@@ -77,12 +77,12 @@ std::string featureRecord(const Tensor& pooled, const Tensor& regions) {
     return record;
 }
 
-std::vector<std::string> missingImages(const Domain& domain, const Records& records,
+std::vector<std::string> missingImages(const Domain& domain, const std::function<bool(std::size_t)>& isMissing,
                                        const std::map<std::size_t, std::string>& failures,
                                        const std::vector<std::size_t>& wanted) {
     std::vector<std::string> skipped;
     for (const std::size_t item : wanted) {
-        if (records.views[item].empty()) {
+        if (isMissing(item)) {
             // Content is tried once, so a copy of a bad file has no cause of its own.
             const auto failure = failures.find(item);
             skipped.push_back(failure != failures.end()
@@ -92,7 +92,7 @@ std::vector<std::string> missingImages(const Domain& domain, const Records& reco
     }
     // One bad picture that was asked for alone says nothing about its domain.
     const bool allFailed = skipped.size() == wanted.size() && (wanted.size() > 1 || domain.items.size() == 1);
-    if (allFailed) {
+    if (allFailed && !wanted.empty()) {
         throw InputError(skipped.size() == 1
                              ? skipped.front()
                              : fmt::format("none of the {} images of {} can be read. The first: {}",
@@ -112,7 +112,7 @@ std::shared_ptr<const ImageFeatures> storedFeatures(const Domain& domain, Featur
                                                     Records records,
                                                     const std::map<std::size_t, std::string>& failures,
                                                     const std::vector<std::size_t>& wanted) {
-    std::vector<std::string> skipped = missingImages(domain, records, failures, wanted);
+    std::vector<std::string> skipped = missingImages(domain, [&](std::size_t item) { return records.views[item].empty(); }, failures, wanted);
     return std::make_shared<StoredFeatures>(std::move(layout), std::move(records), std::move(skipped));
 }
 

@@ -1,5 +1,5 @@
 pkg_check_modules(FFTW REQUIRED IMPORTED_TARGET fftw3f)
-crosscap_core_library(TORCH USES arrays text LINK PkgConfig::FFTW)
+crosscap_core_library(TORCH USES arrays text tensors LINK PkgConfig::FFTW)
 
 # Only linear_algebra.cpp sees LibTorch. The others hold loops that must be vectorised, which takes these options.
 file(GLOB loops CONFIGURE_DEPENDS *.cpp)

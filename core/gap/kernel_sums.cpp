@@ -1,6 +1,7 @@
 #include "gap/kernel_sums.h"
 
 #include "gap/linear_algebra.h"
+#include "gap/short_points.h"
 #include "support/parallel.h"
 #include "support/random.h"
 #include "support/vectorized.h"
@@ -18,8 +19,9 @@ struct Block {
     std::size_t sample;
     std::size_t first;
     MatrixView points;
-    const float* norms;
     Matrix swapped; ///< [permutations, points]: 1 where a point changes sides
+    std::optional<ShortPoints> rounded;
+    std::vector<float> norms;
 };
 
 struct Tile {
@@ -90,7 +92,7 @@ CROSSCAP_VECTORIZED double sumBothWays(std::span<const float> values, double* co
 /// Turns the dot products of one point with the tile's columns into kernel values.
 void applyKernel(const Tile& tile, std::size_t row, std::span<float> values, Kernel kernel, float rate) {
     const float norm = tile.rows->norms[row];
-    toSquaredDistances(values, norm, tile.columns->norms);
+    toSquaredDistances(values, norm, tile.columns->norms.data());
     // Rounding errs in proportion to the norms. A kernel much narrower than the data would show that.
     if (norm * rate > 20) {
         for (std::size_t column = 0; column < values.size(); ++column) {
@@ -113,8 +115,12 @@ void applyKernel(const Tile& tile, std::size_t row, std::span<float> values, Ker
 void sumTile(Tile& tile, double sigma, const MmdOptions& options) {
     const auto rate =
         static_cast<float>(std::min<double>(0.5 / (sigma * sigma), std::numeric_limits<float>::max()));
-    Matrix kernel;
-    dotProducts(tile.rows->points, tile.columns->points, kernel);
+    thread_local Matrix kernel;
+    if (tile.rows->rounded) {
+        tile.rows->rounded->dotProducts(*tile.columns->rounded, kernel);
+    } else {
+        dotProducts(tile.rows->points, tile.columns->points, kernel);
+    }
     tile.columnSums.resize(kernel.columns);
     for (std::size_t row = 0; row < kernel.rows; ++row) {
         if (options.kernel != Kernel::Linear) {
@@ -160,20 +166,23 @@ CROSSCAP_VECTORIZED double sumMarked(std::span<const float> marks, const double*
 std::vector<std::vector<KernelSums>> sumKernel(const std::vector<Matrix>& samples, double sigma,
                                                const MmdOptions& options, const Job& job) {
     const auto permutations = static_cast<std::size_t>(options.permutations);
-    std::vector<std::vector<float>> norms(samples.size());
     std::vector<Block> blocks;
     std::vector<std::vector<KernelSums>> sums;
     for (std::size_t sample = 0; sample < samples.size(); ++sample) {
         const std::size_t count = samples[sample].rows;
-        norms[sample] = squaredNorms(samples[sample]);
         for (std::size_t first = 0; first < count; first += tileSide) {
             const MatrixView points(samples[sample], first, tileSide);
             blocks.push_back(
-                {sample, first, points, &norms[sample][first], Matrix(permutations, points.rows)});
+                {sample, first, points, Matrix(permutations, points.rows)});
         }
         const std::vector<double> zeros(permutations);
         sums.emplace_back(samples.size(), KernelSums{std::vector<double>(count), 0, zeros, zeros});
     }
+    parallelFor(blocks.size(), [&](std::size_t index) {
+        Block& block = blocks[index];
+        block.norms = ShortPoints::suit(block.points.columns) ? block.rounded.emplace(block.points).squaredNorms()
+                                                              : squaredNorms(block.points);
+    });
     parallelFor(permutations, [&](std::size_t permutation) {
         drawPermutation(samples, blocks, permutation, options.seed);
     });

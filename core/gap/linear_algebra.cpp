@@ -34,19 +34,9 @@ Tensor asTensor(MatrixView view) {
 } // namespace
 
 void dotProducts(MatrixView first, MatrixView second, Matrix& result) {
-    // Unlike MKL, oneDNN uses the widest vector instructions of every maker's processors. But it generates
-    // code for each new shape, which a small product does not repay.
-    constexpr std::size_t largeProduct = 1U << 24U;
     const OneThread oneThread;
     reshape(result, first.rows, second.rows);
-    Tensor output = asTensor(result);
-    if (at::hasMKLDNN() && first.rows * second.rows * first.columns >= largeProduct) {
-        output.copy_(callOneDnn("mkldnn::_linear_pointwise", "",
-                                {asTensor(first), asTensor(second), {}, "none", noScalars(), ""})
-                         .toTensor());
-    } else {
-        at::mm_out(output, asTensor(first), asTensor(second).t());
-    }
+    asTensor(result).copy_(rowProducts(asTensor(first), asTensor(second)));
 }
 
 Matrix matrixProduct(MatrixView left, MatrixView right) {

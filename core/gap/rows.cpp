@@ -83,7 +83,7 @@ CROSSCAP_VECTORIZED double squaredDistance(std::span<const float> first, std::sp
     return sum;
 }
 
-std::vector<float> squaredNorms(const Matrix& matrix) {
+std::vector<float> squaredNorms(MatrixView matrix) {
     std::vector<float> norms(matrix.rows);
     for (std::size_t row = 0; row < matrix.rows; ++row) {
         norms[row] = static_cast<float>(dotProduct(matrix.row(row), matrix.row(row)));

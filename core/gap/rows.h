@@ -25,10 +25,6 @@ struct MatrixView {
     std::span<const float> row(std::size_t index) const { return {values + index * columns, columns}; }
 };
 
-constexpr std::size_t blockCount(std::size_t count, std::size_t blockSize) {
-    return (count + blockSize - 1) / blockSize;
-}
-
 /// Changes the shape and keeps the allocation. The values are then unspecified.
 void reshape(Matrix& matrix, std::size_t rows, std::size_t columns);
 
@@ -39,7 +35,7 @@ std::vector<std::size_t> sampleIndices(std::size_t total, std::size_t count, std
 
 double dotProduct(std::span<const float> first, std::span<const float> second);
 double squaredDistance(std::span<const float> first, std::span<const float> second);
-std::vector<float> squaredNorms(const Matrix& matrix);
+std::vector<float> squaredNorms(MatrixView matrix);
 
 /// Moves the joint mean of the samples to 0 and divides them by their widest range, which it returns.
 /// Distances taken from float dot products are accurate only after this. Returns 0 if all rows are equal.

@@ -24,6 +24,13 @@ Tensor retrievedTokens(const std::vector<ImageChoice>& images, torch::Device dev
 } // namespace
 
 ImageBatch loadImages(const std::vector<ImageChoice>& images, const Compute& compute) {
+    std::map<const ImageSet*, std::vector<std::size_t>> bySet;
+    for (const auto& [set, image] : images) {
+        bySet[set].push_back(image);
+    }
+    for (const auto& [set, drawn] : bySet) {
+        set->prepare(drawn);
+    }
     const std::int64_t count = std::ssize(images);
     const std::int64_t width = std::ssize(images.front().set->pooled(images.front().image));
     const Tensor regionCounts = torch::empty({count, 1}, torch::kInt64);

@@ -71,8 +71,8 @@ public:
     /// Takes the weights of the same model, whose vocabulary may be shorter.
     virtual void inherit(const Captioner& earlier) { restore(earlier.state()); }
 
-    /// Before a first training, with the pooled features of some training images.
-    virtual void calibrate(const Tensor& /*pooled*/) {}
+    /// Before a first training, with a way to the pooled features of some training images.
+    virtual void calibrate(const std::function<Tensor()>& /*readPooled*/) {}
 
     /// The most tokens that a caption of `words` may take, without its end.
     virtual std::int64_t mostTokens(std::int64_t words) const { return words; }

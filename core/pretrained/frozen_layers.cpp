@@ -1,6 +1,7 @@
 #include "pretrained/frozen_layers.h"
 
 #include "tensors/one_dnn.h"
+#include "tensors/tuned.h"
 
 namespace crosscap::pretrained {
 namespace {
@@ -33,12 +34,12 @@ Tensor joinedParameter(const Weights& weights, const std::vector<std::string>& n
                        const Tensor& scale) {
     std::vector<Tensor> parts;
     for (const std::string& name : names) {
-        const Tensor weight = weights[name + ".weight"];
+        const Tensor weight = weights.stored(name + ".weight");
         parts.push_back(!bias                         ? weight
                         : weights.has(name + ".bias") ? weights[name + ".bias"]
                                                       : at::zeros({weight.size(0)}));
     }
-    const Tensor all = at::cat(parts);
+    const Tensor all = parts.size() == 1 ? parts.front() : at::cat(parts);
     return scale.defined() ? all * (bias ? scale : scale.unsqueeze(1)) : all;
 }
 
@@ -92,7 +93,7 @@ Dense::Dense(const Tensor& weight, const Tensor& bias, const Compute& compute)
         rounded_ = std::make_shared<Int8Matrix>(weight);
         return;
     }
-    weight_ = weight.to(compute.device, compute.type).contiguous();
+    weight_ = weight.to(compute.device, compute.type, false, true).contiguous();
     if (fused_) {
         weight_ = callOneDnn("mkldnn::_reorder_linear_weight", "", {weight_, usualTokens}).toTensor();
     }
@@ -122,6 +123,10 @@ Tensor Dense::activated(const Tensor& input, Activation activation) const {
     return afterActivation(output, gelu ? Activation::None : activation);
 }
 
+Tensor Dense::addedTo(const Tensor& residual, const Tensor& input) const {
+    return rounded_ ? rounded_->linear(input, bias_, false, residual) : plain(input).to(at::kFloat).add_(residual);
+}
+
 Norm::Norm(const Weights& weights, const std::string& name, double epsilon, const Compute& compute)
     : weight_(weights[name + ".weight"].to(compute.device)),
       bias_(weights[name + ".bias"].to(compute.device)), epsilon_(epsilon) {}
@@ -130,24 +135,27 @@ Tensor Norm::operator()(const Tensor& input) const {
     return at::layer_norm(input, weight_.sizes(), weight_, bias_, epsilon_);
 }
 
-Tensor TransformerLayer::operator()(const Tensor& states) const {
-    const auto attend = [&](const Tensor& input) {
-        const Tensor parts = queryKeyValue.plain(input)
-                                 .to(queryKeyValue.type()) // to [3, sequences, heads, tokens, head width]
-                                 .view({input.size(0), input.size(1), 3, heads, -1})
-                                 .permute({2, 0, 3, 1, 4});
-        const Tensor mixed = at::scaled_dot_product_attention(parts[0], parts[1], parts[2], {}, 0, causal);
-        return attentionOutput.plain(mixed.transpose(1, 2).flatten(2)).to(at::kFloat);
-    };
-    const auto feedForward = [&](const Tensor& input) {
-        return contract.plain(expand.activated(input, activation)).to(at::kFloat);
-    };
-    if (normFirst) {
-        const Tensor attended = attend(attentionNorm(states)).add_(states);
-        return feedForward(feedForwardNorm(attended)).add_(attended);
+Tensor TransformerLayer::attended(const Tensor& input) const {
+    const Tensor projected = queryKeyValue.plain(input);
+    if (queryKeyValue.isInt8() && !causal) {
+        return tuned::attentionInShorts(projected, heads);
     }
-    const Tensor attended = attentionNorm(attend(states).add_(states));
-    return feedForwardNorm(feedForward(attended).add_(attended));
+    // [3, sequences, heads, tokens, head width]
+    const Tensor parts = projected.to(queryKeyValue.type()).unflatten(2, {3, heads, -1}).permute({2, 0, 3, 1, 4});
+    return at::scaled_dot_product_attention(parts[0], parts[1], parts[2], {}, 0, causal).transpose(1, 2).flatten(2);
+}
+
+Tensor TransformerLayer::fedForward(const Tensor& states) const {
+    const Tensor normed = normFirst ? feedForwardNorm(states) : attentionNorm(states);
+    const Tensor sum = contract.addedTo(normFirst ? states : normed, expand.activated(normed, activation));
+    return normFirst ? sum : feedForwardNorm(sum);
+}
+
+Tensor TransformerLayer::operator()(const Tensor& states, std::int64_t firstToken) const {
+    const Tensor mixed = attended(normFirst ? attentionNorm(states) : states).slice(1, firstToken);
+    const Tensor sum = attentionOutput.addedTo(states.slice(1, firstToken), mixed);
+    return expand.isInt8() ? inCachedParts(sum.flatten(0, 1), std::bind_front(&TransformerLayer::fedForward, this)).view_as(sum)
+                           : fedForward(sum);
 }
 
 TransformerShape transformerShape(const Json& config, const std::string& model, double usualEpsilon) {

@@ -44,7 +44,10 @@ public:
 
     Tensor plain(const Tensor& input) const { return activated(input, Activation::None); }
     Tensor activated(const Tensor& input, Activation activation) const;
+    /// In fp32, as `residual` is.
+    Tensor addedTo(const Tensor& residual, const Tensor& input) const;
     at::ScalarType type() const { return type_; }
+    bool isInt8() const { return rounded_ != nullptr; }
 
 private:
     bool fused_;
@@ -80,7 +83,12 @@ struct TransformerLayer {
     Activation activation = Activation::Gelu;
     bool causal = false;
 
-    Tensor operator()(const Tensor& states) const;
+    /// Gives the tokens from `firstToken` on, which counts from the end if it is negative.
+    Tensor operator()(const Tensor& states, std::int64_t firstToken = 0) const;
+
+private:
+    Tensor attended(const Tensor& input) const;
+    Tensor fedForward(const Tensor& states) const;
 };
 
 /// What config.json says of such layers.

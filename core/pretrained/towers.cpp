@@ -50,9 +50,9 @@ std::vector<TransformerLayer> towerLayers(const Weights& weights, const std::str
     return layers;
 }
 
-Tensor throughLayers(const std::vector<TransformerLayer>& layers, Tensor states) {
+Tensor throughLayers(const std::vector<TransformerLayer>& layers, Tensor states, std::int64_t firstToken) {
     for (const TransformerLayer& layer : layers) {
-        states = layer(states);
+        states = layer(states, &layer == &layers.back() ? firstToken : 0);
     }
     return states;
 }

@@ -17,6 +17,7 @@ TransformerShape towerShape(const Json& ofTower, const std::string& model);
 std::vector<TransformerLayer> towerLayers(const Weights& weights, const std::string& tower,
                                           const TransformerShape& shape, bool causal, const Compute& compute);
 
-Tensor throughLayers(const std::vector<TransformerLayer>& layers, Tensor states);
+/// Gives the tokens from `firstToken` on.
+Tensor throughLayers(const std::vector<TransformerLayer>& layers, Tensor states, std::int64_t firstToken = 0);
 
 } // namespace crosscap::pretrained

@@ -63,30 +63,16 @@ Weights::Weights(const std::vector<fs::path>& files, const std::string& prefix) 
     }
 }
 
-const ArrayView& Weights::arrayOf(const std::string& name) const {
+Tensor Weights::stored(const std::string& name) const {
     const auto found = arrays_.find(name);
     if (found == arrays_.end()) {
         throw InputError(firstFile_, "lacks the tensor " + name);
     }
-    return found->second;
+    return viewOf(found->second, [files = files_, bytes = found->second.bytes] { releasePages(bytes); });
 }
 
 Tensor Weights::operator[](const std::string& name) const {
-    const ArrayView& array = arrayOf(name);
-    const Tensor stored = tensorOf(array);
-    releasePages(array.bytes);
-    return stored.to(at::kFloat);
-}
-
-Tensor Weights::rows(const std::string& name, std::span<const std::int64_t> rows) const {
-    const ArrayView& table = arrayOf(name);
-    std::string bytes;
-    for (const std::int64_t row : rows) {
-        TORCH_CHECK(table.shape.size() == 2 && row >= 0 && row < table.shape[0], name, " has no row ", row);
-        const std::size_t size = table.bytes.size() / table.shape[0];
-        bytes += table.bytes.substr(row * size, size);
-    }
-    return tensorOf({table.type, {std::ssize(rows), table.shape.at(1)}, bytes}).to(at::kFloat);
+    return stored(name).to(at::kFloat, false, true);
 }
 
 std::int64_t checkedSize(const Json& value, const std::string& model, std::string_view what) {

@@ -22,12 +22,10 @@ public:
     bool has(const std::string& name) const { return arrays_.contains(name); }
     /// fp32, on the CPU. Throws InputError if it is missing.
     Tensor operator[](const std::string& name) const;
-    /// The same for some rows of a table, which can be most of a model: [rows, width].
-    Tensor rows(const std::string& name, std::span<const std::int64_t> rows) const;
+    /// The same in its file's type, and not to be written to. It takes memory only for the parts that are read.
+    Tensor stored(const std::string& name) const;
 
 private:
-    const ArrayView& arrayOf(const std::string& name) const;
-
     fs::path firstFile_;
     std::vector<std::shared_ptr<const SafetensorsFile>> files_;
     std::map<std::string, ArrayView> arrays_;

@@ -1,18 +1,60 @@
 #pragma once
 
 #include <bit>
+#include <cmath>
 #include <cstdint>
+#include <new>
 #include <numbers>
+#include <vector>
 
 /// Compiles a function once for each family of vector instructions; the loader picks the processor's.
 /// It picks before ThreadSanitizer has started, which does not survive that.
 #if defined(__x86_64__) && defined(__GNUC__) && !defined(__clang__) && !defined(__SANITIZE_THREAD__)
 #define CROSSCAP_VECTORIZED __attribute__((target_clones("arch=x86-64-v4", "arch=x86-64-v3", "default")))
+#define CROSSCAP_HAS_WIDE_VECTORS __builtin_cpu_supports("x86-64-v4")
 #else
 #define CROSSCAP_VECTORIZED
+#define CROSSCAP_HAS_WIDE_VECTORS false
 #endif
 
 namespace crosscap {
+
+/// A vector instruction that reads across two cache lines takes twice as long.
+template <class Value>
+struct CacheLineAllocator {
+    using value_type = Value; // NOLINT(readability-identifier-naming)
+    static constexpr std::align_val_t line{64};
+
+    Value* allocate(std::size_t count) { return static_cast<Value*>(::operator new(count * sizeof(Value), line)); }
+    void deallocate(Value* values, std::size_t /*count*/) { ::operator delete(values, line); }
+    bool operator==(const CacheLineAllocator&) const = default;
+};
+
+template <class Value>
+using AlignedVector = std::vector<Value, CacheLineAllocator<Value>>;
+
+/// Adding this rounds to a whole number, which stands in the low bits. A cast would be undefined for NaN, which a
+/// diverging run supplies.
+inline constexpr float rounder = 1.5F * (1 << 23);
+
+/// The larger of `size` and the magnitude of `value`. They are compared by their bits, so a NaN is the largest.
+[[gnu::always_inline]] inline float largerSize(float size, float value) {
+    const std::int32_t other = std::bit_cast<std::int32_t>(value) & 0x7fffffff;
+    return std::bit_cast<float>(other > std::bit_cast<std::int32_t>(size) ? other : std::bit_cast<std::int32_t>(size));
+}
+
+/// What a row of zeros is taken to have, so that one may divide by it.
+inline constexpr float smallestSize = 1e-30F;
+
+[[gnu::always_inline]] inline float largestSize(const float* values, std::size_t count) {
+    auto largest = std::bit_cast<std::int32_t>(smallestSize);
+#pragma omp simd reduction(max : largest)
+    for (std::size_t index = 0; index < count; ++index) {
+        const std::int32_t size = std::bit_cast<std::int32_t>(values[index]) & 0x7fffffff;
+        largest = size > largest ? size : largest;
+    }
+    return std::bit_cast<float>(largest);
+}
 
 /// exp(-x) for x >= 0, to float precision. Unlike std::exp, it leaves a loop vectorisable.
 [[gnu::always_inline]] inline float expOfNegative(float x) {
@@ -22,9 +64,6 @@ namespace crosscap {
     const auto bits = std::bit_cast<std::int32_t>(x);
     const std::int32_t within = -static_cast<std::int32_t>(bits < largestBits);
     const auto bounded = std::bit_cast<float>(bits & within);
-    // Adding this rounds to a whole number, which stands in the low bits. A cast would be undefined for NaN,
-    // which a diverging run supplies.
-    constexpr float rounder = 1.5F * (1 << 23);
     const float shifted = bounded * std::numbers::log2e_v<float> + rounder;
     const auto halvings = std::bit_cast<std::uint32_t>(shifted);
     const float whole = shifted - rounder;
@@ -39,6 +78,10 @@ namespace crosscap {
     series = series * rest + 1;
     series = series * rest + 1;
     return series * std::bit_cast<float>((127U - halvings) << 23 & static_cast<std::uint32_t>(within));
+}
+
+[[gnu::always_inline]] inline float logistic(float x) {
+    return 0.5F + std::copysign(1 / (1 + expOfNegative(std::abs(x))) - 0.5F, x);
 }
 
 } // namespace crosscap

@@ -4,6 +4,8 @@
 #include "support/parallel.h"
 #include "support/strings.h"
 #include "tensors/devices.h"
+#include "tensors/loops/integer_products.h"
+#include "tensors/one_dnn.h"
 
 #include <ATen/Parallel.h>
 #include <fmt/core.h>
@@ -64,18 +66,16 @@ bool gpuHasBf16(int index) {
 
 bool processorHasBf16() {
 #if defined(__x86_64__)
-    return __builtin_cpu_supports("avx512bf16") && at::hasMKLDNN();
+    // The second heeds ONEDNN_MAX_CPU_ISA, but also holds where oneDNN only emulates the type.
+    return __builtin_cpu_supports("avx512bf16") && at::hasMKLDNN() &&
+           callOneDnn("mkldnn::_is_mkldnn_bf16_supported", "", {}).toBool();
 #else
     return false;
 #endif
 }
 
 bool processorHasInt8() {
-#if defined(__x86_64__)
-    return __builtin_cpu_supports("avx2") && at::hasMKLDNN();
-#else
-    return false;
-#endif
+    return !loops::productKernels().empty();
 }
 
 std::string Compute::precisionName() const {

@@ -14,14 +14,27 @@ constexpr std::array typePairs{
     TypePair{ElementType::Float16, torch::kFloat16}, TypePair{ElementType::BFloat16, torch::kBFloat16},
     TypePair{ElementType::Float32, torch::kFloat32}, TypePair{ElementType::Float64, torch::kFloat64}};
 
+torch::ScalarType typeOf(const ArrayView& array) {
+    const auto* pair = std::ranges::find(typePairs, array.type, &TypePair::first);
+    TORCH_CHECK(pair != typePairs.end(), "an array has a type that tensors lack");
+    return pair->second;
+}
+
 } // namespace
 
 Tensor tensorOf(const ArrayView& array) {
-    const auto* pair = std::ranges::find(typePairs, array.type, &TypePair::first);
-    TORCH_CHECK(pair != typePairs.end(), "an array has a type that tensors lack");
-    Tensor tensor = torch::empty(array.shape, pair->second);
+    Tensor tensor = torch::empty(array.shape, typeOf(array));
     array.bytes.copy(static_cast<char*>(tensor.data_ptr()), array.bytes.size());
     return tensor;
+}
+
+Tensor viewOf(const ArrayView& array, const std::function<void()>& release) {
+    if (std::bit_cast<std::uintptr_t>(array.bytes.data()) % c10::elementSize(typeOf(array)) != 0) {
+        Tensor copy = tensorOf(array);
+        release();
+        return copy;
+    }
+    return torch::from_blob(const_cast<char*>(array.bytes.data()), array.shape, [release](void*) { release(); }, typeOf(array));
 }
 
 TensorFile readTensorFile(const fs::path& file) {

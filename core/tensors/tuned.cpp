@@ -2,8 +2,9 @@
 
 #include "tensors/loops/attention.h"
 #include "tensors/loops/rowwise.h"
+#include "tensors/loops/short_attention.h"
+#include "tensors/row_tasks.h"
 
-#include <ATen/Parallel.h>
 #include <torch/csrc/autograd/custom_function.h>
 
 namespace crosscap::tuned {
@@ -11,9 +12,6 @@ namespace {
 
 using torch::autograd::AutogradContext;
 using torch::autograd::variable_list;
-
-/// Less than this is done on one thread.
-constexpr std::int64_t elementsPerTask = 16384;
 
 /// Calls `body` with a value of the loops' type for the elements of `values`.
 template <class Body>
@@ -28,15 +26,6 @@ void withElementOf(const Tensor& values, const Body& body) {
 template <class Element>
 Element* elementsOf(const Tensor& contiguous) {
     return contiguous.defined() ? static_cast<Element*>(contiguous.data_ptr()) : nullptr;
-}
-
-template <class Body>
-void forEachRow(std::int64_t rows, std::int64_t width, const Body& body) {
-    at::parallel_for(0, rows, elementsPerTask / width + 1, [&](std::int64_t first, std::int64_t end) {
-        for (std::int64_t row = first; row < end; ++row) {
-            body(row);
-        }
-    });
 }
 
 /// Autograd takes an absent input as an empty optional, and not as an undefined tensor.
@@ -203,7 +192,7 @@ void forEachHead(const AttentionGroups& groups, std::int64_t width, const Tensor
                               static_cast<std::size_t>(groups.keyStarts[group + 1] - place.firstKey),
                               static_cast<std::size_t>(headWidth),
                               keyMask.defined() ? elementsOf<bool>(keyMask) + place.firstKey : nullptr,
-                              groups.causal},
+                              groups.causal, static_cast<std::size_t>(groups.queriesPerKey)},
              place);
     });
 }
@@ -243,7 +232,7 @@ struct Attention : torch::autograd::Function<Attention> {
         context->saved_data = {{"queries", groups.queryStarts},
                                {"keys", groups.keyStarts},
                                {"heads", groups.heads},
-                               {"causal", groups.causal}};
+                               {"causal", groups.causal}, {"queriesPerKey", groups.queriesPerKey}};
         return output;
     }
 
@@ -251,7 +240,7 @@ struct Attention : torch::autograd::Function<Attention> {
         const variable_list saved = context->get_saved_variables();
         auto& data = context->saved_data;
         const AttentionGroups groups{data["queries"].toIntVector(), data["keys"].toIntVector(),
-                                     data["heads"].toInt(), data["causal"].toBool()};
+                                     data["heads"].toInt(), data["causal"].toBool(), data["queriesPerKey"].toInt()};
         const AttentionTensors inputs{saved[0], saved[1]};
         const Tensor ofOutput = gradients[0].contiguous();
         const AttentionTensors ofInputs{
@@ -333,6 +322,18 @@ std::vector<std::int64_t> evenStarts(std::int64_t groups, std::int64_t size) {
 Tensor attention(const Tensor& queries, const Tensor& projected, const AttentionGroups& groups,
                  const Tensor& keyMask) {
     return Attention::apply(ifDefined(queries), projected.contiguous(), groups, ifDefined(keyMask));
+}
+
+Tensor attentionInShorts(const Tensor& projected, std::int64_t heads) {
+    const AttentionTensors inputs{{}, projected.flatten(0, 1).contiguous()};
+    TORCH_CHECK(projected.size(2) % (3 * heads) == 0, projected.size(2), " values do not make ", heads, " heads");
+    const std::vector<std::int64_t> starts = evenStarts(projected.size(0), projected.size(1));
+    const Tensor output = torch::empty({starts.back(), inputs.width()});
+    forEachHead({starts, starts, heads}, inputs.width(), {}, [&](const loops::HeadShape& shape, const HeadPlace& place) {
+        loops::attendInShorts(loops::productKernels().at(0), shape, place.operandsOf<float>(inputs),
+                              HeadPlace::rowsOf<float>(output, place.firstQuery, place.column));
+    });
+    return output.view({projected.size(0), projected.size(1), -1});
 }
 
 } // namespace crosscap::tuned

@@ -32,7 +32,8 @@ struct AttentionGroups {
     std::vector<std::int64_t> queryStarts;
     std::vector<std::int64_t> keyStarts;
     std::int64_t heads = 1;
-    bool causal = false;
+    bool causal = false;            ///< as in loops::HeadShape
+    std::int64_t queriesPerKey = 1; ///< likewise
 };
 
 /// The starts of `groups` groups of `size` rows.
@@ -44,5 +45,9 @@ std::vector<std::int64_t> evenStarts(std::int64_t groups, std::int64_t size);
 /// last group become 0.
 Tensor attention(const Tensor& queries, const Tensor& projected, const AttentionGroups& groups,
                  const Tensor& keyMask = {});
+
+/// Self-attention of fp32 [sequences, tokens, 3 width] in 16-bit integers, for a processor that has int8. It has no
+/// mask and no gradient.
+Tensor attentionInShorts(const Tensor& projected, std::int64_t heads);
 
 } // namespace crosscap::tuned

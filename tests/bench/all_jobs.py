@@ -14,6 +14,7 @@ from pathlib import Path
 from typing import Any
 
 from measuring import HAS_BF16, THREADS, Command
+from pretrained_speed import JOBS as PRETRAINED_JOBS
 
 HERE = Path(__file__).parent
 
@@ -29,15 +30,10 @@ def jobs(domains: Path, output: Path) -> dict[str, Job]:
     captions = domains / "coco/annotations/captions_val2017.json"
     pretrained = {
         name: Job("pretrained_speed.py", [name, domains, output / "pretrained"], needs_torch=True)
-        for name in ["pictures", "sentences", "step", "beam", "vlm"]
+        for name in PRETRAINED_JOBS
     }
     return {
-        "siglip-pictures": pretrained["pictures"],
-        "siglip-sentences": pretrained["sentences"],
-        "prefix-step": pretrained["step"],
-        "prefix-beam": pretrained["beam"],
-        "vlm": pretrained["vlm"],
-        "decoding": Job("decoding_speed.py", [], needs_torch=True),
+        **pretrained,
         "train-small": Job("captioner_speed.py", ["train", captions, "--size", "small"], needs_torch=True),
         "train-large": Job("captioner_speed.py", ["train", captions], needs_torch=True),
         "beam": Job("captioner_speed.py", ["beam", captions], needs_torch=True),
@@ -46,6 +42,7 @@ def jobs(domains: Path, output: Path) -> dict[str, Job]:
         "tsne-100000": Job("gap_peers.py", ["tsne", "--count", 100_000]),
         "mmd": Job("gap_peers.py", ["mmd"]),
         "score": Job("score_captions.py", [captions]),
+        "commands": Job("every_command.py", [output / "commands"]),
         "workbench": Job("workbench.py", [output / "full-size"]),
     }
 

@@ -14,7 +14,8 @@ Command = Sequence[str | int | Path]
 Runs = Sequence[Mapping[str, Any]]
 
 THREADS = len(os.sched_getaffinity(0))
-HAS_BF16 = "avx512_bf16" in Path("/proc/cpuinfo").read_text()
+IS_CAPPED = os.environ.get("ONEDNN_MAX_CPU_ISA", "").startswith("AVX2")
+HAS_BF16 = "avx512_bf16" in Path("/proc/cpuinfo").read_text() and not IS_CAPPED
 
 
 def measured(command: Command, environment: Mapping[str, str] | None = None) -> dict[str, Any]:

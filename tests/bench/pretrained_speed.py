@@ -1,24 +1,27 @@
-"""Times a job on the usual pretrained models: `crosscap` beside transformers. Prints one JSON object.
+"""Times a job on the usual pretrained models: `crosscap` beside its peers. Prints one JSON object.
 
-The two alternate, each in a fresh process. Crosscap's times are of whole commands, but for the training step.
-The `prefix` run that `step` and `beam` need is trained once, and kept in the work folder.
+They alternate, each in a fresh process. Crosscap's times are of whole commands, but for training steps. A trial first finds
+each peer's best precision and batch size. It is kept in the work folder, as are converted models and a `prefix` run.
 """
 
 import argparse
 import json
+import os
 import shutil
 import statistics
 import sys
 from collections.abc import Callable
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from check_workspace import make_workspace
-from measuring import comparison, measured
+from measuring import HAS_BF16, comparison, measured
 
 SIGLIP = "google/siglip-base-patch16-224"
 PREFIX_RUN = ["--model", "prefix", "--method", "xe", "--sources", "flickr8k", "--target", "coco"]
-WARM_STEPS, TIMED_STEPS = 4, 12
+VLM_RUN = ["--model", "vlm", "--sources", "flickr8k,rsicd", "--target", "coco", "--set=split.train_cap=24"]
+WARM_STEPS, TIMED_STEPS = 2, 6
 MOST_TOKENS = 40
 Result = dict[str, Any]
 
@@ -42,7 +45,10 @@ class Bench:
         return measured([self.program, "--json", "-q", "-C", workspace, *arguments])
 
     def forget_features(self) -> None:
-        shutil.rmtree(self.workspace / "cache/features", ignore_errors=True)
+        """The digests of the models' files stay, as they do for a user who comes with new pictures."""
+        for store in (self.workspace / "cache/features").glob("*"):
+            if not store.name.startswith("fingerprints"):
+                shutil.rmtree(store)
 
     def exported(self, kind: str) -> tuple[Result, Result]:
         ours = self.crosscap(
@@ -51,14 +57,18 @@ class Bench:
         rows = [str(self.folder / "data" / name) for name in rows] if kind == "images" else rows
         return ours, {"model": SIGLIP, "rows": rows, "ours": str(self.folder / f"check.{kind}.npy")}
 
-    def run_of_prefix(self) -> Path:
+    def run_in_study(self, name: str) -> Path:
         if not self.study.exists():
             measured([self.program, "--json", "init", self.study])
-            for name in "flickr8k", "coco":
-                self.crosscap(self.study, "add", name, self.domains / name)
-        run = self.study / "runs/prefix"
+            for domain in "flickr8k", "rsicd", "coco":
+                self.crosscap(self.study, "add", domain, self.domains / domain)
+        return self.study / "runs" / name
+
+    def run_of_prefix(self) -> Path:
+        run = self.run_in_study("prefix")
         if not run.exists():
-            self.crosscap(self.study, "train", "--name", run.name, *PREFIX_RUN)
+            self.crosscap(self.study, "train", "--name", run.name, *PREFIX_RUN, "--steps=60", "--set=split.train_cap=400",
+                          "--set=validation.count=1", "--set=validation.images=8")
         return run
 
     def pictures(self) -> tuple[Result, Result]:
@@ -69,16 +79,17 @@ class Bench:
         self.forget_features()
         return self.exported("sentences")
 
-    def step(self) -> tuple[Result, Result]:
-        run = self.run_of_prefix().with_name("timed")
+    def step(self, *arguments: str) -> tuple[Result, Result]:
+        run = self.run_in_study("timed")
         shutil.rmtree(run, ignore_errors=True)
         ours = self.crosscap(
-            self.study, "train", "--name", run.name, *PREFIX_RUN,
+            self.study, "train", "--name", run.name, *arguments,
             "--steps", WARM_STEPS + TIMED_STEPS + 1, "--set=validation.count=1", "--set=validation.images=1")
         times = [json.loads(line)["seconds"] for line in (run / "events.jsonl").read_text().splitlines()]
         lines = (self.domains / "flickr8k/Flickr8k_text/Flickr8k.token.txt").read_text().splitlines()
         ours["seconds"] = (times[WARM_STEPS + TIMED_STEPS - 1] - times[WARM_STEPS - 1]) / TIMED_STEPS
-        return ours, {"settings": settings_of(run), "warm": WARM_STEPS, "timed": TIMED_STEPS, "feature_width": 768,
+        return ours, {"settings": settings_of(run), "warm": WARM_STEPS, "rows": [""] * (WARM_STEPS + TIMED_STEPS),
+                      "feature_width": 768,
                       "captions": [line.partition("\t")[2] for line in lines]}
 
     def beam(self) -> tuple[Result, Result]:
@@ -88,15 +99,17 @@ class Bench:
         weights = max(run.glob("checkpoints/step-*.safetensors"))
         step = int(weights.stem.removeprefix("step-"))
         ours = self.crosscap(self.workspace, "caption", run.name, *request["rows"], "--step", step)
-        return ours, {"settings": settings_of(run), "weights": str(weights), "pooled": request["ours"]}
+        return ours, {"settings": settings_of(run), "weights": str(weights), "pooled": request["ours"],
+                      "rows": request["rows"]}
 
-    def vlm(self) -> tuple[Result, Result]:
+    def vlm(self, beams: int) -> tuple[Result, Result]:
         run = self.workspace / "runs/vlm"
         if not run.exists():
             self.crosscap(self.workspace, "train", "--name", run.name, "--target", "check", "--method", "zero-shot")
         self.forget_features()
-        ours = self.crosscap(self.workspace, "caption", run.name, *self.files)
-        return ours, {"settings": settings_of(run), "rows": [str(file) for file in self.files]}
+        search = ["--decoder=beam", f"--set=decode.beam={beams}"] if beams > 1 else ["--decoder=greedy"]
+        ours = self.crosscap(self.workspace, "caption", run.name, *self.files, *search)
+        return ours, {"settings": settings_of(run), "rows": [str(file) for file in self.files], "beams": beams}
 
 
 def settings_of(run: Path) -> Any:
@@ -104,7 +117,7 @@ def settings_of(run: Path) -> Any:
 
 
 def agreement(ours: Result, peer: Result) -> Result:
-    if "captions" not in peer:
+    if not any(peer.get("captions", [])):
         return {key: peer[key] for key in ["least_cosine"] if key in peer}
     own = [row["caption"] for row in ours["captions"]]
     return {
@@ -113,37 +126,71 @@ def agreement(ours: Result, peer: Result) -> Result:
     }
 
 
-# With each job's usual count of inputs, and the peer's batch size.
-JOBS: dict[str, tuple[Callable[[Bench], tuple[Result, Result]], int, int]] = {
-    "pictures": (Bench.pictures, 128, 8),
-    "sentences": (Bench.sentences, 400, 16),
-    "step": (Bench.step, 1, 0),
-    "beam": (Bench.beam, 500, 32),
-    "vlm": (Bench.vlm, 24, 8),
+@dataclass(frozen=True)
+class Job:
+    own_round: Callable[[Bench], tuple[Result, Result]]
+    of_peers: str
+    count: int = 1  # of pictures or sentences
+    batches: tuple[int, ...] = (1,)  # that a peer tries
+    peers: tuple[str, ...] = ("transformers",)
+
+
+ENGINES = ("transformers", "OpenVINO")
+JOBS = {
+    "siglip-pictures": Job(Bench.pictures, "pictures", 256, (1, 4, 16), ENGINES),
+    "siglip-sentences": Job(Bench.sentences, "sentences", 500, (4, 16, 48), ENGINES),
+    "vlm": Job(lambda bench: bench.vlm(1), "vlm", 64, (2, 8), (*ENGINES, "llama.cpp, the tower alone")),
+    "vlm-beam": Job(lambda bench: bench.vlm(3), "vlm", 64, (2, 8), ENGINES),
+    "vlm-xe": Job(lambda bench: bench.step(*VLM_RUN, "--method=xe"), "vlm_step"),
+    "vlm-lsml": Job(lambda bench: bench.step(*VLM_RUN, "--method=lsml"), "vlm_step"),
+    "prefix-step": Job(lambda bench: bench.step(*PREFIX_RUN, "--set=split.train_cap=100"), "prefix_step"),
+    "prefix-beam": Job(Bench.beam, "prefix_beam", 200, (8, 32)),
 }
+PEER_SCRIPTS = {
+    "transformers": "pretrained_peers.py", "OpenVINO": "openvino_peers.py",
+    "llama.cpp, the tower alone": "llama_cpp_peer.py"}
+
+
+def peer_round(options: argparse.Namespace, peer: str, request: Result) -> Result:
+    """With the way that the peer's trial has found."""
+    job, folder = JOBS[options.job], options.folder.resolve()
+    (folder / "converted").mkdir(exist_ok=True)
+    python = sys.executable if peer == "transformers" else os.environ["ENGINES_PYTHON"]
+    request = request | {"most_tokens": MOST_TOKENS, "batches": job.batches, "converted": str(folder / "converted")}
+
+    def ask(whole: Result) -> Result:
+        (folder / "request.json").write_text(json.dumps(whole))
+        return measured([python, Path(__file__).with_name(PEER_SCRIPTS[peer]), job.of_peers, folder / "request.json"])
+
+    # Beam search takes the way of greedy decoding, and `lsml` that of `xe`.
+    kept = folder / f"trial {job.of_peers}, {peer}, {'with' if HAS_BF16 else 'without'} bf16.json"
+    if not kept.exists():
+        kept.write_text(json.dumps(ask(request)))
+    way = {key: json.loads(kept.read_bytes())[key] for key in ("precision", "batch")}
+    return ask(request | way) | {"way": way}
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("job", choices=list(JOBS))
-    parser.add_argument("domains", type=Path, help="a folder with coco and flickr8k")
+    parser.add_argument("domains", type=Path, help="a folder with coco, flickr8k and rsicd")
     parser.add_argument("folder", type=Path, help="the work folder")
     parser.add_argument("--count", type=int, help="of pictures or sentences")
-    parser.add_argument("--batch", type=int, help="the peer's batch size")
     parser.add_argument("--crosscap", type=Path, default=Path("build/bin/crosscap"))
     parser.add_argument("--rounds", type=int, default=3)
     options = parser.parse_args()
-    own_round, usual_count, usual_batch = JOBS[options.job]
-    options.count = options.count or usual_count
+    job = JOBS[options.job]
+    options.count = options.count or job.count
     bench = Bench(options)
-    ours, peers = [], []
+    ours = []
+    peers: dict[str, list[Result]] = {peer: [] for peer in job.peers}
     for _ in range(options.rounds):
-        result, request = own_round(bench)
+        result, request = job.own_round(bench)
         ours.append(result)
-        file = bench.folder / "request.json"
-        file.write_text(json.dumps(request | {"batch": options.batch or usual_batch, "most_tokens": MOST_TOKENS}))
-        peers.append(measured([sys.executable, Path(__file__).with_name("pretrained_peers.py"), options.job, file]))
-    print(json.dumps(comparison(ours, {"transformers": peers}, **agreement(ours[-1], peers[-1])), indent=2))
+        for peer, rounds in peers.items():
+            rounds.append(peer_round(options, peer, request))
+    notes = {peer: rounds[-1]["way"] | agreement(ours[-1], rounds[-1]) for peer, rounds in peers.items()}
+    print(json.dumps(comparison(ours, peers, **notes), indent=2))
 
 
 if __name__ == "__main__":

@@ -14,6 +14,7 @@ constexpr int clusteringRounds = 25;
 Tensor sampledFeatures(const ImageSet& images, Random& random) {
     std::vector<std::size_t> order = random.permutation(images.size());
     order.resize(std::min(order.size(), clusteredImagesPerSet));
+    images.prepare(order);
     const Tensor features = torch::empty({std::ssize(order), std::ssize(images.pooled(0))});
     auto* next = features.data_ptr<float>();
     for (const std::size_t image : order) {

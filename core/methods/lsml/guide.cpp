@@ -1,6 +1,7 @@
 #include "methods/lsml/guide.h"
 
 #include "tensors/compute.h"
+#include "tensors/one_dnn.h"
 
 #include <algorithm>
 #include <cmath>
@@ -66,7 +67,7 @@ Similarities compareCues(const Cues& anchors, const Cues& candidates, std::size_
             // caption.
             own = own.roll(own.size(1) / 2, 1);
         }
-        torch::mm_out(cosine, own, viewOf(candidates.vectors, count).t()).clamp_(0, 1);
+        torch::clamp_out(cosine, rowProducts(own, viewOf(candidates.vectors, count)), 0, 1);
     }
     Tensor combined = viewOf(result.combined, rows);
     torch::maximum_out(combined, viewOf(result.iou, rows), cosine * options.cosineWeight());

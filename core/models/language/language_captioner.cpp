@@ -1,5 +1,7 @@
 #include "models/language/language_captioner.h"
 
+#include "tensors/layers.h"
+
 #include <fmt/core.h>
 
 namespace crosscap {
@@ -33,6 +35,11 @@ std::size_t blocksOf(const DecoderState& state) {
 /// From packed [tokens, key heads, head width].
 Tensor byHead(const Tensor& packed, const WordLayout& layout) {
     return layout.pad(packed).transpose(1, 2).contiguous();
+}
+
+/// [tokens, keys and then values]
+Tensor sideBySide(const Tensor& keys, const Tensor& values) {
+    return torch::cat({keys, values}, 1).flatten(1);
 }
 
 } // namespace
@@ -131,6 +138,9 @@ DecoderState LanguageCaptioner::start(const Encoded& encoded, std::int64_t /*cap
         if (block + 1 == blocks) {
             return Tensor(); // nothing is predicted from the prompt
         }
+        if (heads.keys.is_cpu()) {
+            return attendInRows(heads.queries, layout.starts(), sideBySide(heads.keys, heads.values), layout.starts());
+        }
         const Tensor mixed = torch::scaled_dot_product_attention(byHead(heads.queries, layout), own.keys,
                                                                  own.values, {}, 0, true, {}, true);
         return layout.pack(mixed.transpose(1, 2).flatten(2));
@@ -148,9 +158,32 @@ LanguageCaptioner::Attender LanguageCaptioner::byWholeCaches(DecoderState& state
             cache = cache.defined() ? torch::cat({cache, byHead(packed, layout)}, 2) : byHead(packed, layout);
             return cache;
         };
-        return attendAfterPrompt(layout.pad(heads.queries),
+        const auto [mixed, ofPrompt] = attendAfterPrompt(layout.pad(heads.queries),
                                  {appended(2 * block, heads.keys), appended(2 * block + 1, heads.values)},
                                  promptOf(state, block), state.ofImages.back());
+        return PromptAttention{layout.pack(mixed), ofPrompt};
+    };
+}
+
+LanguageCaptioner::Attender LanguageCaptioner::byRows(const DecoderState& state, const WordLayout& layout) {
+    const Tensor& promptMask = state.ofImages.back();
+    const Tensor promptLengths = promptMask.sum(1);
+    const std::vector<std::int64_t>& starts = layout.starts();
+    const std::int64_t captions = std::ssize(starts) - 1;
+    // Of the padded prompts and then the captions, the rows that each caption sees.
+    std::vector<std::int64_t> seen;
+    std::vector<std::int64_t> keyStarts{0};
+    for (std::int64_t caption = 0; caption < captions; ++caption) {
+        const std::int64_t image = caption / (captions / promptMask.size(0));
+        append(seen, firstIndices(promptLengths.const_data_ptr<std::int64_t>()[image], image * promptMask.size(1)));
+        append(seen, firstIndices(starts[caption + 1] - starts[caption], promptMask.numel() + starts[caption]));
+        keyStarts.push_back(std::ssize(seen));
+    }
+    return [&, keyStarts, rows = indexTensor(seen, at::kCPU)](std::size_t block, const pretrained::Heads& heads) {
+        const auto [keys, values] = promptOf(state, block);
+        const Tensor all = torch::cat({sideBySide(keys.transpose(1, 2).flatten(0, 1), values.transpose(1, 2).flatten(0, 1)),
+                                       sideBySide(heads.keys, heads.values)});
+        return PromptAttention{attendInRows(heads.queries, starts, all.index_select(0, rows), keyStarts)};
     };
 }
 
@@ -164,7 +197,8 @@ LanguageCaptioner::Attender LanguageCaptioner::byHistory(DecoderState& state, st
         for (std::size_t index = 2 * block; index < state.history.size(); index += 2 * blocksOf(state)) {
             own.steps.push_back({state.history[index], state.history[index + 1]});
         }
-        return stepAfterPrompt(heads.queries, own, promptOf(state, block), state.ofImages.back());
+        const auto [mixed, ofPrompt] = stepAfterPrompt(heads.queries, own, promptOf(state, block), state.ofImages.back());
+        return PromptAttention{mixed.squeeze(1), ofPrompt};
     };
 }
 
@@ -181,7 +215,7 @@ Tensor LanguageCaptioner::extend(const DecoderState& state, const Tensor& tokens
         if (attention != nullptr && isRegion.defined()) {
             onPrompt.push_back(result.ofPrompt.sum({1, 2}));
         }
-        return layout.pack(result.mixed);
+        return result.mixed;
     };
     Tensor states = run(language().embed(layout.pack(tokens)), layout.pack(positions), mix);
     if (!onPrompt.empty()) {
@@ -205,7 +239,8 @@ Tensor LanguageCaptioner::advance(DecoderState& state, const Tensor& tokens, con
 Tensor LanguageCaptioner::read(const Encoded& encoded, const CaptionBatch& captions,
                                const Pass& /*pass*/) const {
     DecoderState state = start(encoded, captions.inputs.size(0) / encoded.size());
-    return extend(state, captions.inputs, captions.layout, byWholeCaches(state, captions.layout), nullptr);
+    const WordLayout& layout = captions.layout;
+    return extend(state, captions.inputs, layout, captions.inputs.is_cpu() ? byRows(state, layout) : byWholeCaches(state, layout), nullptr);
 }
 
 } // namespace crosscap

@@ -48,12 +48,14 @@ protected:
 private:
     Tensor run(const Tensor& inputs, const Tensor& positions,
                decltype(pretrained::BlockHooks::attend) attend) const;
-    /// Keeps a block's new keys and values, and attends.
+    /// Keeps a block's new keys and values, and attends. What it has mixed is packed.
     using Attender = std::function<PromptAttention(std::size_t block, const pretrained::Heads& heads)>;
     /// Reads [captions, tokens] more, which `layout` packs.
     Tensor extend(const DecoderState& state, const Tensor& tokens, const WordLayout& layout,
                   const Attender& attend, Tensor* attention) const;
     static Attender byWholeCaches(DecoderState& state, const WordLayout& layout);
+    /// For whole captions on the processor. It keeps nothing, and gives no weights.
+    static Attender byRows(const DecoderState& state, const WordLayout& layout);
     static Attender byHistory(DecoderState& state, std::int64_t captions);
 
     std::map<std::pair<std::size_t, pretrained::Site>, std::shared_ptr<Lora>> loras_;

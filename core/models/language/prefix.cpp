@@ -26,7 +26,11 @@ public:
                       options.tokens);
     }
 
-    void calibrate(const Tensor& pooled) override {
+    void calibrate(const std::function<Tensor()>& readPooled) override {
+        const Tensor pooled = readPooled();
+        if (pooled.size(0) == 0) {
+            return;
+        }
         const Tensor deviations = pooled.std(0, false, false);
         mean_.copy_(pooled.mean(0));
         // The floor keeps a value that is constant in training from swamping the others elsewhere.

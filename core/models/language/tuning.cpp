@@ -1,5 +1,7 @@
 #include "models/language/tuning.h"
 
+#include "tensors/decoder_operators.h"
+
 #include <cmath>
 
 namespace crosscap {
@@ -27,7 +29,11 @@ Lora::Lora(Initializer& init, std::int64_t inputs, std::int64_t outputs, const T
       up_(register_parameter("up", init.constant({outputs, options.rank}, 0))) {}
 
 Tensor Lora::operator()(const Tensor& input, const Tensor& output) const {
-    return torch::addmm(output, input.mm(down_.t()), up_.t(), 1, scale_);
+    // Versions rise with every change, so this is known once for a model that is taken as it is.
+    if (!torch::GradMode::is_enabled() && std::exchange(checkedVersion_, up_._version()) != up_._version()) {
+        isZero_ = !up_.any().item<bool>();
+    }
+    return isZero_ && !torch::GradMode::is_enabled() ? output : addLowRank(output, input, down_, up_, scale_);
 }
 
 GridLayers::GridLayers(Initializer& init, const ModelShape& shape, std::int64_t layers,

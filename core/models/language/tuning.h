@@ -21,13 +21,15 @@ class Lora : public Module {
 public:
     Lora(Initializer& init, std::int64_t inputs, std::int64_t outputs, const TuningOptions& options);
 
-    /// For the [rows, inputs] and [rows, outputs] of a frozen layer, in fp32.
+    /// For the [rows, inputs] and [rows, outputs] of a frozen layer, in fp32. It overwrites `output`.
     Tensor operator()(const Tensor& input, const Tensor& output) const;
 
 private:
     double scale_;
     Tensor down_; ///< A: [rank, inputs]
     Tensor up_;   ///< B: [outputs, rank]
+    mutable std::int64_t checkedVersion_ = -1; ///< of `up_`
+    mutable bool isZero_ = false;
 };
 
 /// Narrow Transformer layers that relate the cells of an image's grid. They add nothing at first.

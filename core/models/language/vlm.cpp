@@ -40,7 +40,7 @@ public:
         Tensor tokens = images.regions.to(torch::kFloat32);
         if (connector_) {
             // After the frozen connector, whose output is what is cached. It equals a LoRA on that layer.
-            tokens = (*connector_)(tokens.flatten(0, 1), tokens.flatten(0, 1)).view_as(tokens);
+            tokens = (*connector_)(tokens.flatten(0, 1), tokens.flatten(0, 1).clone()).view_as(tokens);
         }
         return {grid_ ? tokens + (*grid_)(images, pass) : tokens, images.mask};
     }

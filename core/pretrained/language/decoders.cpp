@@ -9,37 +9,40 @@ namespace {
 class DecoderReader {
 public:
     DecoderReader(hub::ModelFiles& files, const std::string& prefix, double epsilon, const Compute& compute)
-        : weights_(weightFiles(files), prefix), epsilon_(epsilon), compute_(compute) {}
+        : weights_(std::make_shared<Weights>(weightFiles(files), prefix)), epsilon_(epsilon), compute_(compute) {}
 
-    const Weights& weights() const { return weights_; }
+    const Weights& weights() const { return *weights_; }
 
     /// The named layers side by side, with `outputs` between them. GPT-2 stores them `transposed`.
     Projection projection(const std::vector<std::string>& names, std::int64_t inputs, std::int64_t outputs,
                           bool transposed = false) const {
-        std::vector<Tensor> matrices;
         std::vector<Tensor> biases;
         for (const std::string& name : names) {
-            const Tensor stored = weights_[name + ".weight"];
-            matrices.push_back(transposed ? stored.t() : stored);
-            if (weights_.has(name + ".bias")) {
-                biases.push_back(weights_[name + ".bias"]);
+            if (weights_->has(name + ".bias")) {
+                biases.push_back(weights()[name + ".bias"]);
             }
         }
-        const Tensor weight = at::cat(matrices);
-        TORCH_CHECK(weight.sizes().equals({outputs, inputs}), names.front(), " has the shape ",
-                    weight.sizes());
-        return {weight, biases.empty() ? Tensor() : at::cat(biases).view({outputs}), compute_};
+        const auto read = [=, weights = weights_] {
+            const std::vector<Tensor> matrices = mapped(names, [&](const std::string& name) {
+                const Tensor stored = weights->stored(name + ".weight");
+                return transposed ? stored.t() : stored;
+            });
+            Tensor weight = matrices.size() == 1 ? matrices.front() : at::cat(matrices);
+            TORCH_CHECK(weight.sizes().equals({outputs, inputs}), names.front(), " has the shape ", weight.sizes());
+            return weight;
+        };
+        return {read, biases.empty() ? Tensor() : at::cat(biases).view({outputs}), compute_};
     }
 
     StateNorm norm(const std::string& name, std::int64_t width, bool centred) const {
         const auto values = [&](const char* part) {
-            return weights_[name + part].to(compute_.device).view({width});
+            return weights()[name + part].to(compute_.device).view({width});
         };
         return {values(".weight"), centred ? values(".bias") : Tensor(), epsilon_};
     }
 
 private:
-    Weights weights_;
+    std::shared_ptr<const Weights> weights_;
     double epsilon_;
     Compute compute_;
 };
@@ -99,16 +102,17 @@ DecoderWeights readLlama(const Json& config, bool tied, const std::string& trunk
              read.projection({named("mlp.down_proj")}, shape.innerWidth, shape.width), true});
     }
     decoder.lastNorm = read.norm(trunk + "norm", shape.width, false);
-    decoder.inputTable = read.weights()[trunk + "embed_tokens.weight"];
-    decoder.outputTable = tied ? Tensor() : read.weights()["lm_head.weight"];
+    decoder.inputTable = read.weights().stored(trunk + "embed_tokens.weight");
+    decoder.outputTable = tied ? Tensor() : read.weights().stored("lm_head.weight");
     return decoder;
 }
 
 } // namespace
 
-Projection::Projection(const Tensor& weight, const Tensor& bias, const Compute& compute)
-    : rounded_(compute.int8 ? std::make_shared<Int8Matrix>(weight) : nullptr),
-      weight_(compute.int8 ? Tensor() : weight.to(compute.device, compute.type).contiguous()),
+Projection::Projection(const std::function<Tensor()>& readWeight, const Tensor& bias, const Compute& compute)
+    : rounded_(compute.int8 ? std::make_shared<Int8Matrix>(readWeight()) : nullptr),
+      transposed_(std::async(std::launch::deferred, [readWeight] { return Int8Matrix(readWeight().t()); })),
+      weight_(compute.int8 ? Tensor() : readWeight().to(compute.device, compute.type, false, true).contiguous()),
       bias_(compute.int8 || !bias.defined() ? bias : bias.to(compute.device, compute.type)) {}
 
 Tensor Projection::operator()(const Tensor& input) const {
@@ -117,7 +121,7 @@ Tensor Projection::operator()(const Tensor& input) const {
     }
     return throughFrozen(
         input, [this](const Tensor& rows) { return rounded_->linear(rows, bias_); },
-        [rounded = rounded_](const Tensor& gradient) { return rounded->transposed().linear(gradient, {}); });
+        [transposed = transposed_](const Tensor& gradient) { return transposed.get().linear(gradient, {}); });
 }
 
 Tensor Projection::activated(const Tensor& input) const {
@@ -148,7 +152,7 @@ DecoderWeights gpt2Decoder(const Json& config, hub::ModelFiles& files, const Com
              read.projection({named("mlp.c_proj")}, inner, width, true)});
     }
     decoder.lastNorm = read.norm("ln_f", width, true);
-    decoder.inputTable = read.weights()["wte.weight"];
+    decoder.inputTable = read.weights().stored("wte.weight");
     decoder.places = read.weights()["wpe.weight"].view({decoder.shape.context, width}).to(compute.device);
     return decoder;
 }

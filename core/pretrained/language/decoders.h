@@ -1,7 +1,10 @@
 #pragma once
 
 #include "pretrained/weights.h"
+#include "tensors/decoder_operators.h"
 #include "tensors/int8_matrix.h"
+
+#include <future>
 
 namespace crosscap::pretrained {
 
@@ -18,8 +21,8 @@ struct LanguageShape {
 /// Unlike Dense, it lets a gradient through to its input. It takes and gives fp32.
 class Projection {
 public:
-    /// `weight` is [outputs, inputs], and `bias` may be undefined.
-    Projection(const Tensor& weight, const Tensor& bias, const Compute& compute);
+    /// `readWeight` gives [outputs, inputs], and is asked again for the first gradient. `bias` may be undefined.
+    Projection(const std::function<Tensor()>& readWeight, const Tensor& bias, const Compute& compute);
 
     Tensor operator()(const Tensor& input) const;
     /// Followed by GELU, in its tanh form.
@@ -27,6 +30,7 @@ public:
 
 private:
     std::shared_ptr<const Int8Matrix> rounded_; ///< in place of `weight_`
+    std::shared_future<Int8Matrix> transposed_; ///< made when it is first needed
     Tensor weight_;
     Tensor bias_;
 };
@@ -39,7 +43,7 @@ struct StateNorm {
 
     Tensor operator()(const Tensor& states) const {
         return bias.defined() ? at::layer_norm(states, weight.sizes(), weight, bias, epsilon)
-                              : at::rms_norm(states, weight.sizes(), weight, epsilon);
+                              : rmsNorm(states, weight, epsilon);
     }
 };
 
@@ -53,7 +57,7 @@ struct DecoderBlock {
     bool gated = false; ///< SwiGLU, whose gates are the first half of `expand`; or else GELU
 };
 
-/// The weights of a decoder-only language model. Its tables are fp32 on the CPU, by the model's own ids.
+/// The weights of a decoder-only language model. Its tables are as Weights::stored gives them, by the model's own ids.
 struct DecoderWeights {
     LanguageShape shape;
     std::vector<DecoderBlock> blocks;

@@ -8,17 +8,6 @@
 namespace crosscap::pretrained {
 namespace {
 
-/// Su et al. 2021. Value i of a head turns with value i of its other half.
-Tensor rotated(const Tensor& heads, const Tensor& cosines, const Tensor& sines) {
-    const std::vector<Tensor> halves = heads.chunk(2, 2);
-    return at::addcmul(heads * cosines, at::cat({halves[1], halves[0]}, 2), sines);
-}
-
-Tensor gatedHalf(const Tensor& gatesAndValues) {
-    const std::vector<Tensor> halves = gatesAndValues.chunk(2, 1);
-    return at::silu(halves[0]) * halves[1];
-}
-
 /// The first of the ids at which transformers' generate() stops.
 std::int64_t endIdOf(const Json& config, hub::ModelFiles& files) {
     const Json id =
@@ -45,8 +34,9 @@ LanguageModel::Source LanguageModel::open(const std::string& name, const fs::pat
         const auto load = [=](std::string identity, const Compute& compute) {
             return blamingConfig(name, [&] {
                 return blamingWeights(weights.front(), [&] {
-                    return std::make_shared<const LanguageModel>(family.decoder(config, *files, compute),
-                                                                 Pieces(readBytePieces(tokenizer)), endId,
+                    std::future<Pieces> pieces = std::async(std::launch::async, [&] { return Pieces(readBytePieces(tokenizer)); });
+                    DecoderWeights decoder = family.decoder(config, *files, compute);
+                    return std::make_shared<const LanguageModel>(std::move(decoder), pieces.get(), endId,
                                                                  std::move(identity), weights, compute);
                 });
             });
@@ -62,22 +52,27 @@ LanguageModel::LanguageModel(DecoderWeights weights, Pieces pieces, std::int64_t
     TokenIds rows(Vocabulary::firstWord, endId);
     rows[Vocabulary::start] = pieces_.modelIds().at(pieces_.split(":").at(0) - Vocabulary::firstWord);
     rows.insert(rows.end(), pieces_.modelIds().begin(), pieces_.modelIds().end());
-    const auto centred = [&](Tensor& table) {
-        const Tensor own = std::exchange(table, {}).index_select(0, indexTensor(rows, at::kCPU));
-        TORCH_CHECK(own.size(1) == shape().width, "a table of tokens has the shape ", own.sizes());
-        const Tensor mean = own.mean(0);
-        return std::pair(own.sub_(mean).to(compute.device, compute.type), mean.to(compute.device));
-    };
-    std::tie(inputs_, meanInput_) = centred(weights_.inputTable);
-    outputs_ = (weights_.outputTable.defined() ? centred(weights_.outputTable).first : inputs_)
-                   .slice(0, 0, pieces_.sayable());
-    if (compute.int8) {
-        roundedOutputs_ = std::make_unique<Int8Matrix>(outputs_, weights_.lastNorm.weight);
+    const Tensor ids = indexTensor(rows, at::kCPU);
+    const Tensor table = weights_.outputTable.defined() ? weights_.outputTable : weights_.inputTable;
+    for (const Tensor& each : {weights_.inputTable, table}) {
+        TORCH_CHECK(each.dim() == 2 && each.size(0) > std::ranges::max(rows) && each.size(1) == shape().width,
+                    "a table of tokens has the shape ", each.sizes());
     }
+    const Tensor centre = sampledRows(table).mean(0);
+    const auto sayable = [table, ids = ids.slice(0, 0, pieces_.sayable())] { return table.index_select(0, ids); };
+    outputs_ = std::async(std::launch::deferred, [=] {
+        const c10::InferenceMode forGradientsToo(false);
+        return sayable().to(at::kFloat).sub(centre).to(compute.device, compute.type);
+    });
+    if (compute.int8) {
+        roundedOutputs_ = std::make_unique<Int8Matrix>(sayable(), Int8Options{weights_.lastNorm.weight, centre});
+    }
+    modelIds_ = ids.to(compute.device);
+    weights_.inputTable = weights_.inputTable.to(compute.device);
 }
 
 Tensor LanguageModel::embed(const Tensor& tokens) const {
-    return at::embedding(inputs_, tokens) + meanInput_;
+    return at::embedding(weights_.inputTable, modelIds_.take(tokens)).to(at::kFloat);
 }
 
 Tensor LanguageModel::run(Tensor states, const Tensor& positions, const BlockHooks& hooks) const {
@@ -87,45 +82,45 @@ Tensor LanguageModel::run(Tensor states, const Tensor& positions, const BlockHoo
     if (weights_.places.defined()) {
         states = states + weights_.places.index_select(0, positions);
     } else {
-        const Tensor angles = positions.view({-1, 1, 1}) * weights_.frequencies;
-        cosines = angles.cos().repeat({1, 1, 2});
-        sines = at::cat({-angles.sin(), angles.sin()}, 2);
+        const Tensor angles = positions.unsqueeze(1) * weights_.frequencies;
+        cosines = angles.cos();
+        sines = angles.sin();
     }
     for (std::size_t index = 0; index < weights_.blocks.size(); ++index) {
         const DecoderBlock& block = weights_.blocks[index];
         const auto adapted = [&](Site site, const Projection& layer, const Tensor& input) {
             return hooks.adapt(index, site, input, layer(input));
         };
+        const Tensor projected = adapted(Site::QueryKeyValue, block.queryKeyValue, block.attentionNorm(states));
         const std::vector<Tensor> parts =
-            adapted(Site::QueryKeyValue, block.queryKeyValue, block.attentionNorm(states))
+            (cosines.defined() ? withTurnedHeads(projected, sizes.heads + sizes.keyHeads, cosines, sines) : projected)
                 .unflatten(1, {-1, sizes.headWidth})
-                .split_with_sizes({sizes.heads + sizes.keyHeads, sizes.keyHeads}, 1);
-        const std::vector<Tensor> queriesAndKeys =
-            (cosines.defined() ? rotated(parts[0], cosines, sines) : parts[0])
-                .split_with_sizes({sizes.heads, sizes.keyHeads}, 1);
-        const Heads heads{queriesAndKeys[0], queriesAndKeys[1], parts[1]};
-        const Tensor mixed = hooks.attend(index, heads);
+                .split_with_sizes({sizes.heads, sizes.keyHeads, sizes.keyHeads}, 1);
+        const Tensor mixed = hooks.attend(index, {parts[0], parts[1], parts[2]});
         if (!mixed.defined()) {
             return {};
         }
-        states = states + adapted(Site::AttentionOutput, block.attentionOutput, mixed);
-        const Tensor normed = block.feedForwardNorm(states);
-        const Tensor inner = block.gated ? gatedHalf(block.expand(normed)) : block.expand.activated(normed);
-        states = states + adapted(Site::Contract, block.contract, inner);
+        states = adapted(Site::AttentionOutput, block.attentionOutput, mixed).add_(states);
+        const auto feedForward = [&](const Tensor& rows) {
+            const Tensor normed = block.feedForwardNorm(rows);
+            const Tensor inner = block.gated ? gatedHalf(block.expand(normed)) : block.expand.activated(normed);
+            return adapted(Site::Contract, block.contract, inner).add_(rows);
+        };
+        states = roundedOutputs_ && !states.requires_grad() ? inCachedParts(states, feedForward) : feedForward(states);
     }
     return weights_.lastNorm(states);
 }
 
 Tensor LanguageModel::logits(const Tensor& states, const Tensor& bias) const {
-    const at::ScalarType type = outputs_.scalar_type();
     if (!roundedOutputs_) {
-        return at::linear(states.to(type), outputs_, bias.to(type));
+        const Tensor& table = outputs_.get();
+        return at::linear(states.to(table.dtype()), table, bias.to(table.dtype()));
     }
     // The way back is not in int8, where the many small probabilities would all round to 0.
     return throughFrozen(
         states, [&](const Tensor& rows) { return roundedOutputs_->linear(rows, bias); },
-        [table = outputs_, type](const Tensor& gradient) {
-            return gradient.to(type).matmul(table).to(at::kFloat);
+        [table = outputs_](const Tensor& gradient) {
+            return gradient.to(table.get().dtype()).matmul(table.get()).to(at::kFloat);
         });
 }
 

@@ -19,7 +19,7 @@ struct Heads {
 struct BlockHooks {
     /// Gives [tokens, heads * head width], or an undefined tensor to end the pass there.
     std::function<Tensor(std::size_t block, const Heads& heads)> attend;
-    /// The `output` of a frozen layer, with whatever is added to it.
+    /// The `output` of a frozen layer, which it may overwrite, with whatever is added to it.
     std::function<Tensor(std::size_t block, Site site, const Tensor& input, const Tensor& output)> adapt;
 };
 
@@ -58,9 +58,9 @@ private:
     Pieces pieces_;
     std::string identity_;
     std::vector<fs::path> weightFiles_;
-    Tensor inputs_; ///< less `meanInput_`, so that it can be `outputs_` too
-    Tensor meanInput_;
-    Tensor outputs_; ///< centred: GPT-2's logits lie near -100, where bf16 has steps of a half
+    Tensor modelIds_; ///< of each token
+    /// Centred, since GPT-2's logits lie near -100, where bf16 has steps of a half. Made when it is first needed.
+    std::shared_future<Tensor> outputs_;
     std::unique_ptr<const Int8Matrix> roundedOutputs_;
 };
 

@@ -37,11 +37,10 @@ SentenceNetwork buildTextTower(const TextTowerDesign& design, const SequenceMake
         towerLayers(weights, "text_model", design.shape, causal, compute);
     const Norm lastNorm(weights, "text_model.final_layer_norm", design.shape.epsilon, compute);
     const Dense project(weights, {projection}, compute);
+    const Tensor table = weights.stored("text_model.embeddings.token_embedding.weight");
     const BatchEncoder encode = [=](std::span<const std::int64_t> tokens, std::int64_t texts) {
-        const Tensor words =
-            weights.rows("text_model.embeddings.token_embedding.weight", tokens).unflatten(0, {texts, -1});
-        const Tensor states =
-            throughLayers(layers, (words + places.slice(0, 0, words.size(1))).to(compute.device));
+        const Tensor words = at::embedding(table, at::tensor(at::IntArrayRef(tokens.data(), tokens.size())).view({texts, -1}));
+        const Tensor states = throughLayers(layers, (words + places.slice(0, 0, words.size(1))).to(compute.device), -1);
         return project.plain(lastNorm(states.select(1, -1)));
     };
     return [=, width = design.width](const std::vector<std::string_view>& texts, const Job& job) {

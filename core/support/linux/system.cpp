@@ -18,7 +18,7 @@ int availableThreads() {
 
 void keepFreedMemory() {
     mallopt(M_MMAP_THRESHOLD, 32 << 20);
-    mallopt(M_TRIM_THRESHOLD, 512 << 20);
+    mallopt(M_TRIM_THRESHOLD, 2000 << 20);
     mallopt(M_TOP_PAD, 64 << 20);
 }
 

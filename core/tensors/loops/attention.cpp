@@ -16,10 +16,11 @@ namespace {
 constexpr float hidden = -1e30F; ///< the score of a key that a query may not see
 constexpr std::size_t lanes = 8;
 using Lanes [[gnu::vector_size(lanes * sizeof(float))]] = float;
+using WideLanes [[gnu::vector_size(2 * sizeof(Lanes))]] = float;
 
 /// A scratch matrix whose rows are whole vectors. What lies past a row's end never reaches a result.
 struct Sheet {
-    std::vector<float> values;
+    AlignedVector<float> values;
     std::size_t rows = 0;
     std::size_t stride = 0;
 
@@ -64,18 +65,20 @@ Factor transposed(const Sheet& sheet, std::size_t columns) {
     return {sheet.values.data(), columns, 1, sheet.stride};
 }
 
-template <std::size_t Rows, std::size_t Vectors>
+template <std::size_t Rows, std::size_t Vectors, bool Wide>
 [[gnu::always_inline]] inline void multiplyBlock(const Factor& left, std::size_t row, const Sheet& right,
                                                  std::size_t column, Sheet& result) {
-    std::array<std::array<Lanes, Vectors>, Rows> sums{};
+    using Vector = std::conditional_t<Wide, WideLanes, Lanes>;
+    constexpr std::size_t width = sizeof(Vector) / sizeof(float);
+    std::array<std::array<Vector, Vectors>, Rows> sums{};
     const float* factors = left.values + row * left.rowStep;
     const float* others = right.row(0) + column;
     for (std::size_t inner = right.rows; inner > 0;
          --inner, factors += left.columnStep, others += right.stride) {
 #pragma GCC unroll 2
         for (std::size_t part = 0; part < Vectors; ++part) {
-            Lanes loaded;
-            std::memcpy(&loaded, others + part * lanes, sizeof loaded);
+            Vector loaded;
+            std::memcpy(&loaded, others + part * width, sizeof loaded);
 #pragma GCC unroll 4
             for (std::size_t offset = 0; offset < Rows; ++offset) {
                 sums[offset][part] += factors[offset * left.rowStep] * loaded;
@@ -86,8 +89,8 @@ template <std::size_t Rows, std::size_t Vectors>
     for (std::size_t offset = 0; offset < Rows; ++offset) {
 #pragma GCC unroll 2
         for (std::size_t part = 0; part < Vectors; ++part) {
-            const Lanes sum = sums[offset][part];
-            std::memcpy(result.row(row + offset) + column + part * lanes, &sum, sizeof sum);
+            const Vector sum = sums[offset][part];
+            std::memcpy(result.row(row + offset) + column + part * width, &sum, sizeof sum);
         }
     }
 }
@@ -96,11 +99,14 @@ template <std::size_t Rows>
 [[gnu::always_inline]] inline void multiplyRows(const Factor& left, std::size_t row, const Sheet& right,
                                                 Sheet& result) {
     std::size_t column = 0;
+    for (; CROSSCAP_HAS_WIDE_VECTORS && column + 4 * lanes <= right.stride; column += 4 * lanes) {
+        multiplyBlock<Rows, 2, true>(left, row, right, column, result);
+    }
     for (; column + 2 * lanes <= right.stride; column += 2 * lanes) {
-        multiplyBlock<Rows, 2>(left, row, right, column, result);
+        multiplyBlock<Rows, 2, false>(left, row, right, column, result);
     }
     if (column < right.stride) {
-        multiplyBlock<Rows, 1>(left, row, right, column, result);
+        multiplyBlock<Rows, 1, false>(left, row, right, column, result);
     }
 }
 
@@ -141,16 +147,17 @@ CROSSCAP_VECTORIZED void store(const Sheet& from, std::size_t width, float scale
     }
 }
 
-void turn(const Sheet& from, std::size_t width, Sheet& to) {
+CROSSCAP_VECTORIZED void turn(const Sheet& from, std::size_t width, Sheet& to) {
     to.reshape(width, from.rows);
-    std::fill_n(to.row(0), to.rows * to.stride, 0.0F);
     const std::size_t stride = to.stride;
-    for (std::size_t row = 0; row < from.rows; ++row) {
-        const float* source = from.row(row);
-        float* target = to.row(0) + row;
-#pragma GCC unroll 8
+    for (std::size_t first = 0; first < from.rows; first += lanes) {
+        const auto rowAt = [&](std::size_t lane) { return from.row(std::min(first + lane, from.rows - 1)); };
+        const std::array rows{rowAt(0), rowAt(1), rowAt(2), rowAt(3), rowAt(4), rowAt(5), rowAt(6), rowAt(7)};
+        float* target = to.row(0) + first;
         for (std::size_t column = 0; column < width; ++column) {
-            target[column * stride] = source[column];
+            const Lanes values{rows[0][column], rows[1][column], rows[2][column], rows[3][column],
+                               rows[4][column], rows[5][column], rows[6][column], rows[7][column]};
+            std::memcpy(target + column * stride, &values, sizeof values);
         }
     }
 }
@@ -269,7 +276,8 @@ void weigh(const HeadShape& shape, const typename HeadAttention<Element>::Operan
     multiply(straight(scratch.keys), scratch.turned, scratch.weights);
     for (std::size_t key = 0; key < shape.keys; ++key) {
         const bool masked = shape.keyMask != nullptr && !shape.keyMask[key];
-        const std::size_t blind = masked ? shape.queries : shape.causal ? std::min(key, shape.queries) : 0;
+        const std::size_t fromHere = std::min((shape.keys - key) * shape.queriesPerKey, shape.queries);
+        const std::size_t blind = masked ? shape.queries : shape.causal ? shape.queries - fromHere : 0;
         std::fill_n(scratch.weights.row(key), blind, hidden);
     }
     softmaxOfColumns(scratch.weights);

@@ -5,12 +5,14 @@
 namespace crosscap {
 namespace {
 
-/// Lets a new captioner adapt to the features of images that are spread evenly over the first that it sees.
-void calibrate(Captioner& model, const TrainingData& data) {
+/// [images, width], of images that are spread evenly over the first that a captioner sees.
+Tensor pooledSample(const TrainingData& data, std::int64_t width) {
     constexpr std::size_t mostOfEach = 2000;
     std::vector<float> values;
     const auto add = [&](const ImageSet& images) {
-        for (const std::size_t image : spreadIndices(images.size(), mostOfEach)) {
+        const std::vector<std::size_t> chosen = spreadIndices(images.size(), mostOfEach);
+        images.prepare(chosen);
+        for (const std::size_t image : chosen) {
             append(values, images.pooled(image));
         }
     };
@@ -18,9 +20,7 @@ void calibrate(Captioner& model, const TrainingData& data) {
     if (values.empty()) {
         add(data.unpairedTarget.value().images);
     }
-    if (!values.empty()) {
-        model.calibrate(at::tensor(values).view({-1, model.shape().featureWidth}));
-    }
+    return at::tensor(values).view({-1, width});
 }
 
 void checkSameModel(const Settings& own, const Settings& earlier, const std::string& name) {
@@ -89,7 +89,7 @@ std::unique_ptr<Network> firstNetwork(const Settings& settings, const RunPlan& p
     } else if (earlier != nullptr) {
         inherit(*network, *earlier, named.from, *features);
     } else if (data != nullptr) {
-        calibrate(network->captioner(), data->training);
+        network->captioner().calibrate([&] { return pooledSample(data->training, std::int64_t(features->width())); });
     }
     return network;
 }

@@ -22,11 +22,19 @@ PictureFeed::features(const Domain& domain, const std::vector<std::size_t>& item
         stores_.ofTarget->checkSpace(space(job)->identity());
         return projection_->ofPictures(items.empty() ? nullptr : space_->pictures(domain, items, job).get());
     }
-    if (domain.regions && encoders_.useRegions) {
-        return imageFeatures(domain, encoders_, cacheFolder_, job, items);
-    }
-    return (encoder_ ? *encoder_ : encoder_.emplace(encoders_, cacheFolder_, job))
-        .features(domain, items, job);
+    return hasOwnRegions(domain) ? imageFeatures(domain, encoders_, cacheFolder_, job, items)
+                                 : encoder(job).features(domain, items, job);
+}
+
+std::shared_ptr<const ImageFeatures> PictureFeed::featuresOnDemand(const std::shared_ptr<const Domain>& domain,
+                                                                   const std::vector<std::size_t>& items, const Job& job) {
+    return projection_ || hasOwnRegions(*domain) ? features(*domain, items, job)
+                                                 : encoder(job).featuresOnDemand(domain, items, job);
+}
+
+cache::ImageEncoder& PictureFeed::encoder(const Job& job) {
+    encoder_ = encoder_ ? encoder_ : std::make_shared<cache::ImageEncoder>(encoders_, cacheFolder_, job);
+    return *encoder_;
 }
 
 void PictureFeed::addJointVectors(ImageSet& images, const Job& job) {

@@ -25,17 +25,24 @@ public:
     std::shared_ptr<const ImageFeatures> features(const Domain& domain, const std::vector<std::size_t>& items,
                                                   const Job& job);
 
+    /// The same, but for a run that may read few of them: those that an encoder makes wait until they are read.
+    std::shared_ptr<const ImageFeatures> featuresOnDemand(const std::shared_ptr<const Domain>& domain,
+                                                          const std::vector<std::size_t>& items, const Job& job);
+
     void addJointVectors(ImageSet& images, const Job& job);
     /// The sentences for each image's prompt, if the run has such prompts.
     void addPrompts(ImageSet& images, const TextCodec& codec, const Job& job);
 
 private:
+    bool hasOwnRegions(const Domain& domain) const { return domain.regions && encoders_.useRegions; }
+    cache::ImageEncoder& encoder(const Job& job);
+
     fs::path cacheFolder_;
     EncoderOptions encoders_;
     RunPlan plan_;
     RunStores stores_;
     std::optional<SentenceProjection> projection_;
-    std::optional<cache::ImageEncoder> encoder_;
+    std::shared_ptr<cache::ImageEncoder> encoder_;
     std::shared_ptr<JointSpace> space_;
 };
 

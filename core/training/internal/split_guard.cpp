@@ -15,6 +15,12 @@
 namespace crosscap {
 namespace {
 
+/// About how many pictures the batches of a run take from each source.
+std::int64_t drawsOf(const Settings& settings, std::size_t sources) {
+    const auto options = readOptions<TrainOptions>(settings);
+    return options.steps * options.accumulation * options.images / std::max<std::int64_t>(1, std::int64_t(sources));
+}
+
 class Guard {
 public:
     Guard(DataSurvey& survey, const Settings& settings, const RunSplits& splits, PictureFeed& feed)
@@ -22,7 +28,7 @@ public:
           named_(readOptions<ExperimentOptions>(settings)), plan_(planRun(settings)),
           longestGenerated_(readOptions<DecodeOptions>(settings).maxWords),
           wording_(readOptions<VocabularyOptions>(settings)), encoding_(encoderOptions(settings)),
-          validationImages_(readOptions<RunOptions>(settings).validationImages) {}
+          validationImages_(readOptions<RunOptions>(settings).validationImages), draws_(drawsOf(settings, named_.sources.size())) {}
 
     GuardedData run(Vocabulary vocabulary, Segmenting segmenting) {
         segmenting_ = segmenting;
@@ -80,7 +86,10 @@ private:
         }
         std::vector<std::size_t> used = plan_.targetPictures ? part.split.train : std::vector<std::size_t>();
         append(used, part.split.val);
-        part.features = feed_.features(*part.domain, used, job_);
+        // Adaptation looks at every picture before its first step.
+        const bool isShort = plan_.protocol != Protocol::Adaptation && draws_ < std::ssize(part.split.train);
+        part.features = isShort ? feed_.featuresOnDemand(part.domain, used, job_) : feed_.features(*part.domain, used, job_);
+        part.features->prepare(part.split.val);
         if (!result_.features) {
             result_.features = part.features;
         } else if (part.features->identity() != result_.features->identity()) {
@@ -304,6 +313,7 @@ private:
     VocabularyOptions wording_;
     EncoderOptions encoding_;
     std::int64_t validationImages_;
+    std::int64_t draws_;
     std::unordered_map<std::string, WordId> numbers_;
     std::vector<std::int64_t> counts_;
     Segmenting segmenting_ = Segmenting::On;

@@ -1,5 +1,5 @@
 // Drives the real window and prints one JSON object of times. workbench.py calls it.
-//   workbench_speed watch WORKSPACE RUN EXPERIMENT.toml | browse WORKSPACE | pan WORKSPACE |
+//   workbench_speed watch WORKSPACE RUN EXPERIMENT.toml | browse WORKSPACE | pan WORKSPACE | pages WORKSPACE |
 //                   review WORKSPACE FOLDER
 #include "common/pictures/image_grid.h"
 #include "common/style/theme.h"
@@ -105,6 +105,33 @@ Json browse(const fs::path& workspace) {
     return result;
 }
 
+/// Until the work that a page sets off has ended, and it has set off no more.
+Wait settle() {
+    constexpr double quiet = 0.4; // longer than any page waits before it starts
+    QElapsedTimer clock;
+    clock.start();
+    double lastBusy = 0;
+    Wait wait = waitUntil([&, before = 0.0]() mutable {
+        const double now = static_cast<double>(clock.nsecsElapsed()) / 1e9;
+        lastBusy = Task::isAnyRunning() || now - before > 0.02 ? now : lastBusy;
+        before = now;
+        return now - lastBusy > quiet;
+    });
+    wait.seconds = lastBusy;
+    return wait;
+}
+
+Json pages(const fs::path& workspace) {
+    MainWindow window;
+    Json result{{"opening", open(window, workspace).json()}};
+    settle();
+    for (const Panel* page : window.findChildren<Panel*>()) {
+        window.session().showPanel(page->objectName());
+        result[page->objectName().toStdString()] = settle().json();
+    }
+    return result;
+}
+
 Json review(const fs::path& workspace, const fs::path& folder) {
     MainWindow window;
     open(window, workspace);
@@ -190,15 +217,15 @@ int main(int argc, char** argv) {
     const QApplication application(argc, argv);
     applyTheme(Theme::Light);
     const std::vector<std::string> words(argv + 1, argv + argc);
+    const std::map<std::string, decltype(&pan)> ofWorkspace{{"browse", browse}, {"pan", pan}, {"pages", pages}};
     if (words.size() == 4 && words[0] == "watch") {
         std::cout << watch(words[1], words[2], words[3]) << '\n';
     } else if (words.size() == 3 && words[0] == "review") {
         std::cout << review(words[1], words[2]) << '\n';
-    } else if (words.size() == 2 && (words[0] == "browse" || words[0] == "pan")) {
-        std::cout << (words[0] == "pan" ? pan(words[1]) : browse(words[1])) << '\n';
+    } else if (words.size() == 2 && ofWorkspace.contains(words[0])) {
+        std::cout << ofWorkspace.at(words[0])(words[1]) << '\n';
     } else {
-        std::cerr << "usage: workbench_speed watch WORKSPACE RUN EXPERIMENT.toml | browse WORKSPACE | pan "
-                     "WORKSPACE | review WORKSPACE FOLDER\n";
+        std::cerr << "usage: workbench_speed watch WORKSPACE RUN EXPERIMENT.toml | browse|pan|pages WORKSPACE | review WORKSPACE FOLDER\n";
         return 2;
     }
     Task::waitForAll();

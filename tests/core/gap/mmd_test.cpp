@@ -61,6 +61,19 @@ class MmdTest : public QObject {
     Q_OBJECT
 
 private Q_SLOTS:
+    void widePointsGiveTheSameThoughTheyAreRounded() {
+        for (const std::size_t width : {256, 301}) {
+            Matrix first = normalPoints(530, width, 1);
+            first.row(7)[3] = 40;
+            const Matrix second = normalPoints(70, width, 2, 0.1);
+            for (const Kernel kernel : {Kernel::Gaussian, Kernel::Linear}) {
+                const MmdOptions options{.kernel = kernel, .sigma = 20};
+                const double exact = directMmd(first, second, options);
+                VERIFY_NEAR(cellOf(first, second, options).mmd2, exact, 1e-4 * exact);
+            }
+        }
+    }
+
     void equalsTheDirectSum_data() {
         QTest::addColumn<int>("kernel");
         QTest::addColumn<bool>("biased");

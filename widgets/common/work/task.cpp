@@ -77,6 +77,10 @@ void Task::requestStop() {
     }
 }
 
+bool Task::isAnyRunning() {
+    return workers().activeThreadCount() > 0;
+}
+
 void Task::waitForAll() {
     waitUntilIdle(workers());
 }

@@ -54,6 +54,7 @@ public:
 
     /// Blocks until every worker thread is idle. For the end of the program, after the Tasks are destroyed.
     static void waitForAll();
+    static bool isAnyRunning();
 
 Q_SIGNALS:
     void started();

@@ -1,4 +1,0 @@
-add_executable(decoding_speed decoding_speed.cpp)
-set_target_properties(decoding_speed PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests")
-target_link_libraries(decoding_speed PRIVATE crosscap_core)
-crosscap_use_precompiled(decoding_speed torch)
