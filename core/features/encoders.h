@@ -24,8 +24,8 @@ public:
     std::shared_ptr<const UnitVectors> jointVectors(const Domain& domain, const ItemChoice& wanted,
                                                     const Job& job);
 
-    /// As features(), but one that the cache lacks is made only when it is read. Reading must then keep to one
-    /// thread, and may end the spans that were read before. The encoder must be held by a shared_ptr.
+    /// As features(), but one that the cache lacks is made only when it is read. Reading must then keep to
+    /// one thread, and may end the spans that were read before. The encoder must be held by a shared_ptr.
     std::shared_ptr<const ImageFeatures> featuresOnDemand(const std::shared_ptr<const Domain>& domain,
                                                           const ItemChoice& wanted, const Job& job);
 
@@ -41,7 +41,8 @@ private:
     FeatureLayout layout() const;
     RecordStore& storeOf(Kind kind);
     /// By item, with nothing for those that are not among `items`.
-    Keys keysOf(const Domain& domain, const std::vector<std::size_t>& items, Failures& failures, const Job& job);
+    Keys keysOf(const Domain& domain, const std::vector<std::size_t>& items, Failures& failures,
+                const Job& job);
     Records complete(Kind kind, const Domain& domain, const Keys& keys, Failures& failures, const Job& job);
     std::vector<ImageRecords> encode(const Domain& domain, const std::vector<std::size_t>& items,
                                      Failures& failures, const Job& job);
@@ -79,6 +80,13 @@ private:
 };
 
 inline constexpr int framesPerAnimation = 8;
+
+/// For making `count` records on demand. A few are part of a training step, which shows no progress and is
+/// never left half done.
+inline Job unlessOfStep(const Job& job, std::size_t count) {
+    constexpr std::size_t largestBatch = 256;
+    return count > largestBatch ? job : Job();
+}
 
 /// Adds to the description of a RecordStore, so that records of two precisions never mix.
 Json withPrecision(Json maker, const Compute& compute);

@@ -9,7 +9,8 @@ public:
     OnDemand(std::shared_ptr<ImageEncoder> encoder, std::shared_ptr<const Domain> domain,
              const std::vector<std::size_t>& items, Job job)
         : encoder_(std::move(encoder)), domain_(std::move(domain)), job_(std::move(job)),
-          made_(encoder_->features(*domain_, std::vector<std::size_t>(), job_)), isOwed_(domain_->items.size()) {
+          made_(encoder_->features(*domain_, std::vector<std::size_t>(), job_)),
+          isOwed_(domain_->items.size()) {
         Failures failures;
         keys_ = encoder_->keysOf(*domain_, items, failures, job_);
         Records records = encoder_->storeOf(Kind::Features).read(keys_);
@@ -20,7 +21,8 @@ public:
             keys_[item].reset();
             isOwed_[item] = !failures.contains(item);
         }
-        skipped_ = missingImages(*domain_, [&](std::size_t item) { return failures.contains(item); }, failures, items);
+        skipped_ = missingImages(
+            *domain_, [&](std::size_t item) { return failures.contains(item); }, failures, items);
         made_ = storedFeatures(*domain_, encoder_->layout(), std::move(records), {}, {});
     }
 
@@ -43,13 +45,12 @@ public:
     }
 
     void prepare(const std::vector<std::size_t>& images) const override {
-        const std::vector<std::size_t> owed = filtered(images, [&](std::size_t image) { return isOwed_.at(image); });
+        const std::vector<std::size_t> owed =
+            filtered(images, [&](std::size_t image) { return isOwed_.at(image); });
         if (owed.empty()) {
             return;
         }
-        // A batch is part of a training step, which shows no progress and is never left half done.
-        constexpr std::size_t largestBatch = 128;
-        const Job job = owed.size() > largestBatch ? job_ : Job();
+        const Job job = unlessOfStep(job_, owed.size());
         Failures failures;
         // Taken anew, so that a file that has changed meanwhile is not stored as what it was.
         const Keys fresh = encoder_->keysOf(*domain_, owed, failures, job);
@@ -59,7 +60,8 @@ public:
         }
         Records records = encoder_->complete(Kind::Features, *domain_, keys_, failures, job);
         if (!failures.empty()) {
-            throw InputError("a picture has become unreadable since the run began: " + failures.begin()->second);
+            throw InputError("a picture has become unreadable since the run began: " +
+                             failures.begin()->second);
         }
         made_ = storedFeatures(*domain_, encoder_->layout(), std::move(records), {}, {});
     }
@@ -70,7 +72,8 @@ private:
         constexpr std::size_t chunkSize = 256;
         std::mutex mutex;
         for (std::size_t first = 0; first < items.size(); first += chunkSize) {
-            job_.advance("Checking the pictures of " + domain_->name, static_cast<std::int64_t>(first), std::ssize(items));
+            job_.advance("Checking the pictures of " + domain_->name, static_cast<std::int64_t>(first),
+                         std::ssize(items));
             forEachImage(std::min(chunkSize, items.size() - first), job_, [&](std::size_t index) {
                 try {
                     readFrames(domain_->items[items[first + index]].file, framesPerAnimation);
@@ -91,8 +94,9 @@ private:
     mutable std::vector<bool> isOwed_;
 };
 
-std::shared_ptr<const ImageFeatures> ImageEncoder::featuresOnDemand(const std::shared_ptr<const Domain>& domain,
-                                                                    const ItemChoice& wanted, const Job& job) {
+std::shared_ptr<const ImageFeatures>
+ImageEncoder::featuresOnDemand(const std::shared_ptr<const Domain>& domain, const ItemChoice& wanted,
+                               const Job& job) {
     return std::make_shared<OnDemand>(shared_from_this(), domain, chosenItems(*domain, wanted), job);
 }
 

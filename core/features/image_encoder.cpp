@@ -119,8 +119,8 @@ std::shared_ptr<const UnitVectors> ImageEncoder::jointVectors(const Domain& doma
     return storedVectors(model_.jointWidth, std::move(records));
 }
 
-Keys ImageEncoder::keysOf(const Domain& domain, const std::vector<std::size_t>& items,
-                               Failures& failures, const Job& job) {
+Keys ImageEncoder::keysOf(const Domain& domain, const std::vector<std::size_t>& items, Failures& failures,
+                          const Job& job) {
     const std::vector<fs::path> files =
         mapped(items, [&](std::size_t item) { return domain.items[item].file; });
     const Fingerprints found = fingerprinter_.ofPictures(files, job);
@@ -135,7 +135,8 @@ Keys ImageEncoder::keysOf(const Domain& domain, const std::vector<std::size_t>& 
     return keys;
 }
 
-Records ImageEncoder::complete(Kind kind, const Domain& domain, const Keys& keys, Failures& failures, const Job& job) {
+Records ImageEncoder::complete(Kind kind, const Domain& domain, const Keys& keys, Failures& failures,
+                               const Job& job) {
     RecordStore& otherStore = storeOf(kind == Kind::Joint ? Kind::Features : Kind::Joint);
     const auto make = [&](const std::vector<std::size_t>& chunk) {
         std::vector<std::string> asked;

@@ -52,7 +52,8 @@ Tensor SentenceProjection::project(const Tensor& cosines, const Tensor& leftOut)
     if (leftOut.defined() && logits.size(1) > 1) {
         logits.scatter_(1, leftOut.unsqueeze(1), -std::numeric_limits<float>::infinity());
     }
-    return unitRows(rowProducts(logits.softmax(1), centred_.t())) * std::sqrt(static_cast<double>(centred_.size(1)));
+    return unitRows(rowProducts(logits.softmax(1), centred_.t())) *
+           std::sqrt(static_cast<double>(centred_.size(1)));
 }
 
 Tensor SentenceProjection::ofSentences(const std::vector<std::int64_t>& rows, double noise,

@@ -5,8 +5,8 @@
 #include "support/hash.h"
 #include "support/parallel.h"
 #include "support/strings.h"
-#include "text/tokenizer.h"
 #include "tensors/one_dnn.h"
+#include "text/tokenizer.h"
 
 #include <algorithm>
 #include <set>

@@ -38,10 +38,11 @@ Tensor balancingOffsets(const Tensor& pictures, const Tensor& sentences, const T
         Tensor used = torch::zeros_like(scales);
         for (std::int64_t block = 0; block < std::ssize(blocks); ++block) {
             // In double precision, where no cosine's exponential overflows.
-            const Tensor kernel =
-                block < std::ssize(kept)
-                    ? kept[block]
-                    : rowProducts(blocks[block], sentences).to(torch::kFloat64).div_(beliefTemperature).exp_();
+            const Tensor kernel = block < std::ssize(kept) ? kept[block]
+                                                           : rowProducts(blocks[block], sentences)
+                                                                 .to(torch::kFloat64)
+                                                                 .div_(beliefTemperature)
+                                                                 .exp_();
             if (iteration == 0 && (block + 1) * picturesAtOnce * sentences.size(0) <= keptProducts) {
                 kept.push_back(kernel);
             }

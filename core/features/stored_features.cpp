@@ -77,7 +77,8 @@ std::string featureRecord(const Tensor& pooled, const Tensor& regions) {
     return record;
 }
 
-std::vector<std::string> missingImages(const Domain& domain, const std::function<bool(std::size_t)>& isMissing,
+std::vector<std::string> missingImages(const Domain& domain,
+                                       const std::function<bool(std::size_t)>& isMissing,
                                        const std::map<std::size_t, std::string>& failures,
                                        const std::vector<std::size_t>& wanted) {
     std::vector<std::string> skipped;
@@ -112,7 +113,8 @@ std::shared_ptr<const ImageFeatures> storedFeatures(const Domain& domain, Featur
                                                     Records records,
                                                     const std::map<std::size_t, std::string>& failures,
                                                     const std::vector<std::size_t>& wanted) {
-    std::vector<std::string> skipped = missingImages(domain, [&](std::size_t item) { return records.views[item].empty(); }, failures, wanted);
+    std::vector<std::string> skipped = missingImages(
+        domain, [&](std::size_t item) { return records.views[item].empty(); }, failures, wanted);
     return std::make_shared<StoredFeatures>(std::move(layout), std::move(records), std::move(skipped));
 }
 

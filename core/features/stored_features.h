@@ -25,7 +25,8 @@ std::shared_ptr<const ImageFeatures> storedFeatures(const Domain& domain, Featur
                                                     const std::vector<std::size_t>& wanted);
 
 /// For each of `wanted` that is missing, its name and the cause, which it also logs.
-std::vector<std::string> missingImages(const Domain& domain, const std::function<bool(std::size_t)>& isMissing,
+std::vector<std::string> missingImages(const Domain& domain,
+                                       const std::function<bool(std::size_t)>& isMissing,
                                        const std::map<std::size_t, std::string>& failures,
                                        const std::vector<std::size_t>& wanted);
 

@@ -172,16 +172,16 @@ std::vector<std::vector<KernelSums>> sumKernel(const std::vector<Matrix>& sample
         const std::size_t count = samples[sample].rows;
         for (std::size_t first = 0; first < count; first += tileSide) {
             const MatrixView points(samples[sample], first, tileSide);
-            blocks.push_back(
-                {sample, first, points, Matrix(permutations, points.rows)});
+            blocks.push_back({sample, first, points, Matrix(permutations, points.rows)});
         }
         const std::vector<double> zeros(permutations);
         sums.emplace_back(samples.size(), KernelSums{std::vector<double>(count), 0, zeros, zeros});
     }
     parallelFor(blocks.size(), [&](std::size_t index) {
         Block& block = blocks[index];
-        block.norms = ShortPoints::suit(block.points.columns) ? block.rounded.emplace(block.points).squaredNorms()
-                                                              : squaredNorms(block.points);
+        block.norms = ShortPoints::suit(block.points.columns)
+                          ? block.rounded.emplace(block.points).squaredNorms()
+                          : squaredNorms(block.points);
     });
     parallelFor(permutations, [&](std::size_t permutation) {
         drawPermutation(samples, blocks, permutation, options.seed);

@@ -14,7 +14,9 @@ CROSSCAP_VECTORIZED float roundPoint(std::span<const float> point, Word* words, 
     const auto step = static_cast<float>(std::max<double>(std::sqrt(dotProduct(point, point)) / longest,
                                                           largestSize(point.data(), point.size()) / 32700));
     const float steps = 1 / step;
-    const auto whole = [&](std::size_t index) { return std::bit_cast<Word>(point[index] * steps + rounder) - std::bit_cast<Word>(rounder); };
+    const auto whole = [&](std::size_t index) {
+        return std::bit_cast<Word>(point[index] * steps + rounder) - std::bit_cast<Word>(rounder);
+    };
     const std::size_t half = point.size() / 2;
     Word squares = 0;
 #pragma omp simd reduction(+ : squares)
@@ -32,7 +34,8 @@ CROSSCAP_VECTORIZED float roundPoint(std::span<const float> point, Word* words, 
     return step;
 }
 
-CROSSCAP_VECTORIZED void scaleSums(const float* sums, float step, const float* otherSteps, std::span<float> dots) {
+CROSSCAP_VECTORIZED void scaleSums(const float* sums, float step, const float* otherSteps,
+                                   std::span<float> dots) {
 #pragma omp simd
     for (std::size_t index = 0; index < dots.size(); ++index) {
         dots[index] = sums[index] * step * otherSteps[index];

@@ -6,8 +6,8 @@
 
 namespace crosscap {
 
-/// Points whose coordinates are rounded to 16 bits, each point on its own scale. Their dot products are exact, and twice
-/// as fast as those of floats.
+/// Points whose coordinates are rounded to 16 bits, each point on its own scale. Their dot products are
+/// exact, and twice as fast as those of floats.
 class ShortPoints {
 public:
     /// Whether the processor has such products, and points this wide repay the rounding.

@@ -63,33 +63,25 @@ private:
 struct Caption {
     std::string_view text; ///< as written; it lives as long as its set
     WordIds words;         ///< from Vocabulary::encode
-    std::size_t row = 0;   ///< in its set's sentence vectors
     WordIds pieces;        ///< for a pretrained captioner
 
     /// What the captioner reads and says.
     const WordIds& tokens() const { return pieces.empty() ? words : pieces; }
 };
 
-/// The vectors of a PairedSet that only some methods ask for, so the others load no model for them.
-struct GuideVectors {
+/// What a method needs to embed a PairedSet's captions and pictures, which few do.
+struct GuideSource {
     std::shared_ptr<const Domain> domain;
     std::vector<std::size_t> items;
     EncoderOptions encoders;
     fs::path cacheFolder;
     Job job;
-
-    /// By Caption::row.
-    std::shared_ptr<const UnitVectors> sentences() const {
-        return sentenceVectors(textsOf(*domain), encoders, cacheFolder, job);
-    }
-    /// A row for each image: its vector in the joint space, then that of one of its captions.
-    Matrix joint() const;
 };
 
 struct PairedSet {
     ImageSet images;
     std::vector<std::vector<Caption>> captions; ///< of each image, at least one
-    GuideVectors guides;
+    GuideSource guides;
 };
 
 /// The sentences are in alphabetical order, so nothing is left of which image they described.

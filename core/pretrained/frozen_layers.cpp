@@ -124,7 +124,8 @@ Tensor Dense::activated(const Tensor& input, Activation activation) const {
 }
 
 Tensor Dense::addedTo(const Tensor& residual, const Tensor& input) const {
-    return rounded_ ? rounded_->linear(input, bias_, false, residual) : plain(input).to(at::kFloat).add_(residual);
+    return rounded_ ? rounded_->linear(input, bias_, false, residual)
+                    : plain(input).to(at::kFloat).add_(residual);
 }
 
 Norm::Norm(const Weights& weights, const std::string& name, double epsilon, const Compute& compute)
@@ -141,8 +142,11 @@ Tensor TransformerLayer::attended(const Tensor& input) const {
         return tuned::attentionInShorts(projected, heads);
     }
     // [3, sequences, heads, tokens, head width]
-    const Tensor parts = projected.to(queryKeyValue.type()).unflatten(2, {3, heads, -1}).permute({2, 0, 3, 1, 4});
-    return at::scaled_dot_product_attention(parts[0], parts[1], parts[2], {}, 0, causal).transpose(1, 2).flatten(2);
+    const Tensor parts =
+        projected.to(queryKeyValue.type()).unflatten(2, {3, heads, -1}).permute({2, 0, 3, 1, 4});
+    return at::scaled_dot_product_attention(parts[0], parts[1], parts[2], {}, 0, causal)
+        .transpose(1, 2)
+        .flatten(2);
 }
 
 Tensor TransformerLayer::fedForward(const Tensor& states) const {
@@ -154,8 +158,10 @@ Tensor TransformerLayer::fedForward(const Tensor& states) const {
 Tensor TransformerLayer::operator()(const Tensor& states, std::int64_t firstToken) const {
     const Tensor mixed = attended(normFirst ? attentionNorm(states) : states).slice(1, firstToken);
     const Tensor sum = attentionOutput.addedTo(states.slice(1, firstToken), mixed);
-    return expand.isInt8() ? inCachedParts(sum.flatten(0, 1), std::bind_front(&TransformerLayer::fedForward, this)).view_as(sum)
-                           : fedForward(sum);
+    return expand.isInt8()
+               ? inCachedParts(sum.flatten(0, 1), std::bind_front(&TransformerLayer::fedForward, this))
+                     .view_as(sum)
+               : fedForward(sum);
 }
 
 TransformerShape transformerShape(const Json& config, const std::string& model, double usualEpsilon) {

@@ -22,7 +22,8 @@ public:
     bool has(const std::string& name) const { return arrays_.contains(name); }
     /// fp32, on the CPU. Throws InputError if it is missing.
     Tensor operator[](const std::string& name) const;
-    /// The same in its file's type, and not to be written to. It takes memory only for the parts that are read.
+    /// The same in its file's type, and not to be written to. It takes memory only for the parts that are
+    /// read.
     Tensor stored(const std::string& name) const;
 
 private:

@@ -25,7 +25,9 @@ struct CacheLineAllocator {
     using value_type = Value; // NOLINT(readability-identifier-naming)
     static constexpr std::align_val_t line{64};
 
-    Value* allocate(std::size_t count) { return static_cast<Value*>(::operator new(count * sizeof(Value), line)); }
+    Value* allocate(std::size_t count) {
+        return static_cast<Value*>(::operator new(count * sizeof(Value), line));
+    }
     void deallocate(Value* values, std::size_t /*count*/) { ::operator delete(values, line); }
     bool operator==(const CacheLineAllocator&) const = default;
 };
@@ -33,14 +35,16 @@ struct CacheLineAllocator {
 template <class Value>
 using AlignedVector = std::vector<Value, CacheLineAllocator<Value>>;
 
-/// Adding this rounds to a whole number, which stands in the low bits. A cast would be undefined for NaN, which a
-/// diverging run supplies.
+/// Adding this rounds to a whole number, which stands in the low bits. A cast would be undefined for NaN,
+/// which a diverging run supplies.
 inline constexpr float rounder = 1.5F * (1 << 23);
 
-/// The larger of `size` and the magnitude of `value`. They are compared by their bits, so a NaN is the largest.
+/// The larger of `size` and the magnitude of `value`. They are compared by their bits, so a NaN is the
+/// largest.
 [[gnu::always_inline]] inline float largerSize(float size, float value) {
     const std::int32_t other = std::bit_cast<std::int32_t>(value) & 0x7fffffff;
-    return std::bit_cast<float>(other > std::bit_cast<std::int32_t>(size) ? other : std::bit_cast<std::int32_t>(size));
+    return std::bit_cast<float>(
+        other > std::bit_cast<std::int32_t>(size) ? other : std::bit_cast<std::int32_t>(size));
 }
 
 /// What a row of zeros is taken to have, so that one may divide by it.

@@ -30,14 +30,16 @@ private:
 template <class Filler>
 Tensor mapRows(const Tensor& input, std::int64_t width, const Filler& fill) {
     Tensor output = at::empty({input.size(0), width}, at::kFloat);
-    forEachRow(input.size(0), input.size(1), [&, from = FloatRows(input), to = FloatRows(output)](std::int64_t row) {
-        fill(row, from[row], to[row]);
-    });
+    forEachRow(input.size(0), input.size(1),
+               [&, from = FloatRows(input), to = FloatRows(output)](std::int64_t row) {
+                   fill(row, from[row], to[row]);
+               });
     return output;
 }
 
 struct RmsNorm : torch::autograd::Function<RmsNorm> {
-    static Tensor forward(AutogradContext* context, const Tensor& states, const Tensor& weight, double epsilon) {
+    static Tensor forward(AutogradContext* context, const Tensor& states, const Tensor& weight,
+                          double epsilon) {
         context->save_for_backward({states, weight});
         context->saved_data["epsilon"] = epsilon;
         const std::int64_t width = states.size(1);
@@ -51,9 +53,13 @@ struct RmsNorm : torch::autograd::Function<RmsNorm> {
         const auto epsilon = static_cast<float>(context->saved_data["epsilon"].toDouble());
         const FloatRows ofOutput(gradients[0]);
         const std::int64_t width = saved[0].size(1);
-        return {mapRows(saved[0], width, [&](std::int64_t row, const float* input, float* ofInput) {
-                    loops::rmsNormBackward(input, saved[1].const_data_ptr<float>(), epsilon, width, ofOutput[row], ofInput);
-                }), {}, {}};
+        return {mapRows(saved[0], width,
+                        [&](std::int64_t row, const float* input, float* ofInput) {
+                            loops::rmsNormBackward(input, saved[1].const_data_ptr<float>(), epsilon, width,
+                                                   ofOutput[row], ofInput);
+                        }),
+                {},
+                {}};
     }
 };
 
@@ -61,30 +67,37 @@ struct Gate : torch::autograd::Function<Gate> {
     static Tensor forward(AutogradContext* context, const Tensor& rows) {
         context->save_for_backward({rows});
         const std::int64_t width = rows.size(1) / 2;
-        return mapRows(rows, width, [&](std::int64_t, const float* input, float* output) { loops::gate(input, width, output); });
+        return mapRows(rows, width, [&](std::int64_t, const float* input, float* output) {
+            loops::gate(input, width, output);
+        });
     }
 
     static variable_list backward(AutogradContext* context, const variable_list& gradients) {
         const FloatRows ofOutput(gradients[0]);
         const std::int64_t width = gradients[0].size(1);
-        return {mapRows(context->get_saved_variables()[0], 2 * width, [&](std::int64_t row, const float* input, float* ofInput) {
-            loops::gateBackward(input, width, ofOutput[row], ofInput);
-        })};
+        return {mapRows(context->get_saved_variables()[0], 2 * width,
+                        [&](std::int64_t row, const float* input, float* ofInput) {
+                            loops::gateBackward(input, width, ofOutput[row], ofInput);
+                        })};
     }
 };
 
 struct TurnHeads : torch::autograd::Function<TurnHeads> {
-    static Tensor compute(const Tensor& rows, std::int64_t heads, const Tensor& cosines, const Tensor& sines) {
+    static Tensor compute(const Tensor& rows, std::int64_t heads, const Tensor& cosines,
+                          const Tensor& sines) {
         const std::int64_t half = cosines.size(1);
         const std::int64_t turned = 2 * half * heads;
         const std::int64_t width = rows.size(1);
-        return mapRows(rows, width, [&, ofCosines = FloatRows(cosines), ofSines = FloatRows(sines)](std::int64_t row, const float* input, float* output) {
-            loops::turnHeads(input, heads, half, ofCosines[row], ofSines[row], output);
-            std::copy(input + turned, input + width, output + turned);
-        });
+        return mapRows(rows, width,
+                       [&, ofCosines = FloatRows(cosines),
+                        ofSines = FloatRows(sines)](std::int64_t row, const float* input, float* output) {
+                           loops::turnHeads(input, heads, half, ofCosines[row], ofSines[row], output);
+                           std::copy(input + turned, input + width, output + turned);
+                       });
     }
 
-    static Tensor forward(AutogradContext* context, const Tensor& rows, std::int64_t heads, const Tensor& cosines, const Tensor& sines) {
+    static Tensor forward(AutogradContext* context, const Tensor& rows, std::int64_t heads,
+                          const Tensor& cosines, const Tensor& sines) {
         context->save_for_backward({cosines, sines});
         context->saved_data["heads"] = heads;
         return compute(rows, heads, cosines, sines);
@@ -97,8 +110,8 @@ struct TurnHeads : torch::autograd::Function<TurnHeads> {
 };
 
 struct AddLowRank : torch::autograd::Function<AddLowRank> {
-    static Tensor forward(AutogradContext* context, const Tensor& output, const Tensor& input, const Tensor& down,
-                          const Tensor& up, double scale) {
+    static Tensor forward(AutogradContext* context, const Tensor& output, const Tensor& input,
+                          const Tensor& down, const Tensor& up, double scale) {
         const Tensor narrow = rowProducts(input, down).mul_(scale);
         context->save_for_backward({input, down, up, narrow});
         context->saved_data["scale"] = scale;
@@ -111,16 +124,21 @@ struct AddLowRank : torch::autograd::Function<AddLowRank> {
         const auto& [input, down, up, narrow] = std::tie(saved[0], saved[1], saved[2], saved[3]);
         const Tensor& ofOutput = gradients[0];
         const Tensor ofNarrow = rowProducts(ofOutput, up.t()).mul_(context->saved_data["scale"].toDouble());
-        return {ofOutput, context->needs_input_grad(1) ? rowProducts(ofNarrow, down.t()) : Tensor(),
-                rowProducts(ofNarrow.t(), input.t()), rowProducts(narrow.t(), ofOutput.t()).t(), {}};
+        return {ofOutput,
+                context->needs_input_grad(1) ? rowProducts(ofNarrow, down.t()) : Tensor(),
+                rowProducts(ofNarrow.t(), input.t()),
+                rowProducts(narrow.t(), ofOutput.t()).t(),
+                {}};
     }
 };
 
 } // namespace
 
 Tensor rmsNorm(const Tensor& states, const Tensor& weight, double epsilon) {
-    TORCH_CHECK(weight.numel() == states.size(1), "a norm of ", weight.numel(), " values gets ", states.size(1));
-    return states.is_cpu() ? RmsNorm::apply(states, weight, epsilon) : at::rms_norm(states, weight.sizes(), weight, epsilon);
+    TORCH_CHECK(weight.numel() == states.size(1), "a norm of ", weight.numel(), " values gets ",
+                states.size(1));
+    return states.is_cpu() ? RmsNorm::apply(states, weight, epsilon)
+                           : at::rms_norm(states, weight.sizes(), weight, epsilon);
 }
 
 Tensor gatedHalf(const Tensor& gatesAndValues) {
@@ -133,18 +151,21 @@ Tensor gatedHalf(const Tensor& gatesAndValues) {
 
 Tensor withTurnedHeads(const Tensor& rows, std::int64_t heads, const Tensor& cosines, const Tensor& sines) {
     const std::int64_t turned = 2 * cosines.size(1) * heads;
-    TORCH_CHECK(turned <= rows.size(1) && cosines.size(0) == rows.size(0), "the positions do not fit the heads");
+    TORCH_CHECK(turned <= rows.size(1) && cosines.size(0) == rows.size(0),
+                "the positions do not fit the heads");
     if (rows.is_cpu()) {
         return TurnHeads::apply(rows, heads, cosines, sines);
     }
     const std::vector<Tensor> halves = rows.slice(1, 0, turned).unflatten(1, {heads, -1}).chunk(2, 2);
     const Tensor along = cosines.unsqueeze(1);
     const Tensor across = sines.unsqueeze(1);
-    const Tensor both = at::cat({halves[0] * along - halves[1] * across, halves[1] * along + halves[0] * across}, 2);
+    const Tensor both =
+        at::cat({halves[0] * along - halves[1] * across, halves[1] * along + halves[0] * across}, 2);
     return at::cat({both.flatten(1), rows.slice(1, turned)}, 1);
 }
 
-Tensor addLowRank(const Tensor& output, const Tensor& input, const Tensor& down, const Tensor& up, double scale) {
+Tensor addLowRank(const Tensor& output, const Tensor& input, const Tensor& down, const Tensor& up,
+                  double scale) {
     return AddLowRank::apply(output, input, down, up, scale);
 }
 

@@ -2,8 +2,8 @@
 
 #include "tensors/compute.h"
 
-// Operators of a Llama-like decoder, on fp32 [tokens, values] of any device. On the processor each takes one pass over
-// the memory, and keeps only its input for the gradient.
+// Operators of a Llama-like decoder, on fp32 [tokens, values] of any device. On the processor each takes one
+// pass over the memory, and keeps only its input for the gradient.
 namespace crosscap {
 
 /// `weight` is frozen.
@@ -12,11 +12,13 @@ Tensor rmsNorm(const Tensor& states, const Tensor& weight, double epsilon);
 /// SwiGLU, whose gates are the first half of each row.
 Tensor gatedHalf(const Tensor& gatesAndValues);
 
-/// Rotary positions (Su et al. 2021) for the first `heads` heads of each row; the others stay as they are. `cosines`
-/// and `sines` are [tokens, head width / 2].
+/// Rotary positions (Su et al. 2021) for the first `heads` heads of each row; the others stay as they are.
+/// `cosines` and `sines` are [tokens, head width / 2].
 Tensor withTurnedHeads(const Tensor& rows, std::int64_t heads, const Tensor& cosines, const Tensor& sines);
 
-/// Adds `scale` times `input` through the two factors to `output`, in place. They are [rank, inputs] and [outputs, rank].
-Tensor addLowRank(const Tensor& output, const Tensor& input, const Tensor& down, const Tensor& up, double scale);
+/// Adds `scale` times `input` through the two factors to `output`, in place. They are [rank, inputs] and
+/// [outputs, rank].
+Tensor addLowRank(const Tensor& output, const Tensor& input, const Tensor& down, const Tensor& up,
+                  double scale);
 
 } // namespace crosscap

@@ -56,7 +56,9 @@ struct Frozen : torch::autograd::Function<Frozen> {
 Int8Matrix::Int8Matrix(const Tensor& weight, const Int8Options& options)
     : kernel_(options.kernel), inputs_(weight.size(1)), steps_(at::empty({weight.size(0)}, at::kFloat)),
       zeros_(at::zeros_like(steps_)) {
-    const auto centred = [&](const Tensor& rows) { return options.centre.defined() ? rows - options.centre : rows; };
+    const auto centred = [&](const Tensor& rows) {
+        return options.centre.defined() ? rows - options.centre : rows;
+    };
     if (options.inputSizes.defined()) {
         balance_ = balanceOf(centred(sampledRows(weight)), options.inputSizes);
     }
@@ -75,16 +77,18 @@ Int8Matrix::Int8Matrix(const Tensor& weight, const Int8Options& options)
         AlignedVector<float> rotated(paddedInputs());
         AlignedVector<Word> bytes(words);
         for (std::int64_t panel = firstPanel; panel < endPanel; panel += panelsAtOnce) {
-            const Tensor rows = contiguousFloats(
-                centred(source.slice(0, panel * columns, std::min(panel + panelsAtOnce, endPanel) * columns)));
+            const Tensor rows = contiguousFloats(centred(
+                source.slice(0, panel * columns, std::min(panel + panelsAtOnce, endPanel) * columns)));
             for (std::int64_t row = 0; row < rows.size(0); ++row) {
                 const std::int64_t output = panel * columns + row;
                 Word* const all = panels_.data_ptr<Word>();
-                loops::rotateBlocks({floatsOf(rows) + row * inputs_, std::size_t(inputs_)}, floatsOf(factors), rotated);
+                loops::rotateBlocks({floatsOf(rows) + row * inputs_, std::size_t(inputs_)}, floatsOf(factors),
+                                    rotated);
                 steps_.data_ptr<float>()[output] =
                     loops::roundToBytes(*kernel_, rotated, 0, inPanels ? bytes.data() : all + output * words);
                 if (inPanels) {
-                    loops::placeInPanel(*kernel_, bytes, all + output / columns * panelWords + output % columns);
+                    loops::placeInPanel(*kernel_, bytes,
+                                        all + output / columns * panelWords + output % columns);
                 }
             }
         }
@@ -125,8 +129,8 @@ void Int8Matrix::multiply(const Tensor& bytes, const Taker& take) const {
     const std::size_t outputs = steps_.numel();
     if (kernel_->ofBytes == nullptr) {
         const Tensor sums = callOneDnn("onednn::qlinear_pointwise", "",
-                                       {bytes, 1.0, 0, panels_, zeros_ + 1, zeros_.to(at::kLong), offsets_, 1.0, 0,
-                                        at::kFloat, "none", noScalars(), ""})
+                                       {bytes, 1.0, 0, panels_, zeros_ + 1, zeros_.to(at::kLong), offsets_,
+                                        1.0, 0, at::kFloat, "none", noScalars(), ""})
                                 .toTensor();
         at::parallel_for(0, bytes.size(0), 1, [&](std::size_t first, std::size_t end) {
             for (std::size_t row = first; row < end; ++row) {
@@ -135,7 +139,8 @@ void Int8Matrix::multiply(const Tensor& bytes, const Taker& take) const {
         });
         return;
     }
-    const std::size_t blockRows = blockCount(rows, blockCount(rows, mostBlockRows) * loops::tileRows) * loops::tileRows;
+    const std::size_t blockRows =
+        blockCount(rows, blockCount(rows, mostBlockRows) * loops::tileRows) * loops::tileRows;
     const std::size_t words = bytes.size(1) / sizeof(Word);
     const std::size_t panels = panels_.size(0);
     const std::size_t panelWords = panels_.size(1);
@@ -184,9 +189,12 @@ Tensor Int8Matrix::linear(const Tensor& input, const Tensor& bias, bool gelu, co
     const Tensor ownResidual = contiguousFloats(residual);
     multiply(rows.bytes, [outputs, gelu, rowSteps = floatsOf(rows.steps), steps = floatsOf(steps_),
                           biases = floatsOf(ownBias), residuals = floatsOf(ownResidual),
-                          values = output.data_ptr<float>()](std::size_t row, std::size_t first, std::span<const float> sums) {
+                          values = output.data_ptr<float>()](std::size_t row, std::size_t first,
+                                                             std::span<const float> sums) {
         const std::size_t place = row * outputs + first;
-        loops::finishProducts(sums, {rowSteps[row], steps + first, biases + first, gelu, residuals == nullptr ? nullptr : residuals + place, std::size_t(outputs)},
+        loops::finishProducts(sums,
+                              {rowSteps[row], steps + first, biases + first, gelu,
+                               residuals == nullptr ? nullptr : residuals + place, std::size_t(outputs)},
                               values + place);
     });
     return output;

@@ -25,7 +25,8 @@ public:
 
     /// As at::linear, in fp32 and without a gradient. Then comes GELU in its tanh form, if asked for, and
     /// `residual` is added last. That and `bias` may be undefined.
-    Tensor linear(const Tensor& input, const Tensor& bias, bool gelu = false, const Tensor& residual = {}) const;
+    Tensor linear(const Tensor& input, const Tensor& bias, bool gelu = false,
+                  const Tensor& residual = {}) const;
 
 private:
     struct RoundedRows {
@@ -53,7 +54,8 @@ Tensor sampledRows(const Tensor& matrix);
 
 using LinearMap = std::function<Tensor(const Tensor&)>;
 
-/// `map` of some of the [rows, values] at a time, so that the wider results inside it stay in the processor's cache.
+/// `map` of some of the [rows, values] at a time, so that the wider results inside it stay in the processor's
+/// cache.
 Tensor inCachedParts(const Tensor& rows, const std::function<Tensor(const Tensor&)>& map);
 
 /// `forward(input)`, whose gradient goes through `backward`.

@@ -17,14 +17,16 @@ inline c10::IValue noScalars() {
     return c10::List<std::optional<at::Scalar>>();
 }
 
-/// Of each fp32 row of `first` with each of `second`, without a gradient. Unlike MKL, oneDNN uses the widest vector
-/// instructions of every maker's processors. But it generates code for each new shape, which a small product does not repay.
+/// Of each fp32 row of `first` with each of `second`, without a gradient. Unlike MKL, oneDNN uses the widest
+/// vector instructions of every maker's processors. But it generates code for each new shape, which a small
+/// product does not repay.
 inline at::Tensor rowProducts(const at::Tensor& first, const at::Tensor& second) {
     constexpr std::int64_t largeProduct = 1 << 21;
     if (!first.is_cpu() || !at::hasMKLDNN() || first.numel() * second.size(0) < largeProduct) {
         return first.mm(second.t());
     }
-    return callOneDnn("mkldnn::_linear_pointwise", "", {first, second, {}, "none", noScalars(), ""}).toTensor();
+    return callOneDnn("mkldnn::_linear_pointwise", "", {first, second, {}, "none", noScalars(), ""})
+        .toTensor();
 }
 
 } // namespace crosscap

@@ -34,7 +34,8 @@ Tensor viewOf(const ArrayView& array, const std::function<void()>& release) {
         release();
         return copy;
     }
-    return torch::from_blob(const_cast<char*>(array.bytes.data()), array.shape, [release](void*) { release(); }, typeOf(array));
+    return torch::from_blob(
+        const_cast<char*>(array.bytes.data()), array.shape, [release](void*) { release(); }, typeOf(array));
 }
 
 TensorFile readTensorFile(const fs::path& file) {

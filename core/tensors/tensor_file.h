@@ -19,8 +19,8 @@ struct TensorFile {
 /// A copy on the CPU.
 Tensor tensorOf(const ArrayView& array);
 
-/// The array itself, which must not be written to, or a copy if it is not aligned. `release` is called once it is no
-/// longer needed.
+/// The array itself, which must not be written to, or a copy if it is not aligned. `release` is called once
+/// it is no longer needed.
 Tensor viewOf(const ArrayView& array, const std::function<void()>& release);
 
 /// A safetensors file, copied into CPU tensors. Throws InputError if it is damaged.

@@ -232,7 +232,8 @@ struct Attention : torch::autograd::Function<Attention> {
         context->saved_data = {{"queries", groups.queryStarts},
                                {"keys", groups.keyStarts},
                                {"heads", groups.heads},
-                               {"causal", groups.causal}, {"queriesPerKey", groups.queriesPerKey}};
+                               {"causal", groups.causal},
+                               {"queriesPerKey", groups.queriesPerKey}};
         return output;
     }
 
@@ -240,7 +241,8 @@ struct Attention : torch::autograd::Function<Attention> {
         const variable_list saved = context->get_saved_variables();
         auto& data = context->saved_data;
         const AttentionGroups groups{data["queries"].toIntVector(), data["keys"].toIntVector(),
-                                     data["heads"].toInt(), data["causal"].toBool(), data["queriesPerKey"].toInt()};
+                                     data["heads"].toInt(), data["causal"].toBool(),
+                                     data["queriesPerKey"].toInt()};
         const AttentionTensors inputs{saved[0], saved[1]};
         const Tensor ofOutput = gradients[0].contiguous();
         const AttentionTensors ofInputs{
@@ -326,13 +328,16 @@ Tensor attention(const Tensor& queries, const Tensor& projected, const Attention
 
 Tensor attentionInShorts(const Tensor& projected, std::int64_t heads) {
     const AttentionTensors inputs{{}, projected.flatten(0, 1).contiguous()};
-    TORCH_CHECK(projected.size(2) % (3 * heads) == 0, projected.size(2), " values do not make ", heads, " heads");
+    TORCH_CHECK(projected.size(2) % (3 * heads) == 0, projected.size(2), " values do not make ", heads,
+                " heads");
     const std::vector<std::int64_t> starts = evenStarts(projected.size(0), projected.size(1));
     const Tensor output = torch::empty({starts.back(), inputs.width()});
-    forEachHead({starts, starts, heads}, inputs.width(), {}, [&](const loops::HeadShape& shape, const HeadPlace& place) {
-        loops::attendInShorts(loops::productKernels().at(0), shape, place.operandsOf<float>(inputs),
-                              HeadPlace::rowsOf<float>(output, place.firstQuery, place.column));
-    });
+    forEachHead({starts, starts, heads}, inputs.width(), {},
+                [&](const loops::HeadShape& shape, const HeadPlace& place) {
+                    loops::attendInShorts(loops::productKernels().at(0), shape,
+                                          place.operandsOf<float>(inputs),
+                                          HeadPlace::rowsOf<float>(output, place.firstQuery, place.column));
+                });
     return output.view({projected.size(0), projected.size(1), -1});
 }
 

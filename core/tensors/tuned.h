@@ -46,8 +46,8 @@ std::vector<std::int64_t> evenStarts(std::int64_t groups, std::int64_t size);
 Tensor attention(const Tensor& queries, const Tensor& projected, const AttentionGroups& groups,
                  const Tensor& keyMask = {});
 
-/// Self-attention of fp32 [sequences, tokens, 3 width] in 16-bit integers, for a processor that has int8. It has no
-/// mask and no gradient.
+/// Self-attention of fp32 [sequences, tokens, 3 width] in 16-bit integers, for a processor that has int8. It
+/// has no mask and no gradient.
 Tensor attentionInShorts(const Tensor& projected, std::int64_t heads);
 
 } // namespace crosscap::tuned

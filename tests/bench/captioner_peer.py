@@ -87,8 +87,8 @@ class Captioner(nn.Module):
 def step_seconds(shape: Shape, lengths: list[int], mode: str, warm_steps: int, steps: int) -> float:
     """Batches are ready in memory, each padded to its longest caption.
 
-    `mode` is `eager` (fp32), `fused` (fused Adam, and bf16 autocast where the processor has bf16) or `compiled` (that,
-    with torch.compile).
+    `mode` is `eager`, `fused` (with fused Adam) or `compiled` (that, with torch.compile). Each has bf16 autocast
+    where the processor has bf16.
     """
     model = Captioner(shape)
     optimizer = torch.optim.AdamW(model.parameters(), 1e-4, fused=mode != "eager")
@@ -101,7 +101,7 @@ def step_seconds(shape: Shape, lengths: list[int], mode: str, warm_steps: int, s
         drawn = torch.tensor(lengths)[torch.randint(len(lengths), (count, 1))] + 2
         words = torch.randint(1, shape.vocabulary, (count, int(drawn.max())))
         words *= torch.arange(words.shape[1]) < drawn
-        with torch.autocast("cpu", torch.bfloat16, enabled=HAS_BF16 and mode != "eager"):
+        with torch.autocast("cpu", torch.bfloat16, enabled=HAS_BF16):
             loss = forward(features, words)
         loss.backward()
         nn.utils.clip_grad_norm_(model.parameters(), 1.0)

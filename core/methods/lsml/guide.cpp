@@ -1,5 +1,7 @@
 #include "methods/lsml/guide.h"
 
+#include "features/encoders.h"
+#include "features/joint_space.h"
 #include "tensors/compute.h"
 #include "tensors/one_dnn.h"
 
@@ -47,6 +49,10 @@ void fillIou(const Cues& anchors, const Cues& candidates, Matrix& iou) {
     }
 }
 
+std::vector<std::size_t> imagesOf(std::span<const Sample> samples, std::size_t set) {
+    return mapped(filtered(samples, [&](const Sample& sample) { return sample.set == set; }), &Sample::image);
+}
+
 } // namespace
 
 Similarities compareCues(const Cues& anchors, const Cues& candidates, std::size_t count,
@@ -76,12 +82,18 @@ Similarities compareCues(const Cues& anchors, const Cues& candidates, std::size_
 
 Guide::Guide(std::span<const PairedSet> sets, const LsmlOptions& options, VisualWordOptions wordOptions)
     : sets_(sets), options_(options), wordOptions_(std::move(wordOptions)) {
-    for (const PairedSet& set : sets) {
-        if (options.usesSentences()) {
-            sentences_.push_back(set.guides.sentences());
-        } else if (options.guidance == Guidance::Joint) {
-            joint_.push_back(set.guides.joint());
+    const GuideSource& source = sets.front().guides;
+    if (options.usesSentences()) {
+        sentences_ =
+            std::make_shared<cache::SentenceEncoder>(source.encoders, source.cacheFolder, source.job);
+    } else if (options.guidance == Guidance::Joint) {
+        for (const PairedSet& set : sets) {
+            if (!set.images.hasPictures()) {
+                throw InputError("the joint space needs pictures, and " + set.images.domain() +
+                                 " has only features");
+            }
         }
+        joint_ = std::make_shared<JointSpace>(source.encoders, source.cacheFolder, source.job);
     }
     // A missing WordNet should stop a run before it exists.
     visualWordsOf({});
@@ -102,32 +114,70 @@ std::vector<std::string> Guide::visualWordsOf(const Sample& sample) const {
     return lemmas;
 }
 
-std::vector<float> Guide::vectorOf(const Sample& sample) const {
-    std::vector<float> sum;
-    const auto accumulate = [&](std::span<const float> vector) {
-        sum.resize(vector.size());
-        std::ranges::transform(sum, vector, sum.begin(), std::plus());
-    };
-    if (options_.guidance == Guidance::Image) {
-        accumulate(sets_[sample.set].images.pooled(sample.image));
-    } else if (!joint_.empty()) {
-        accumulate(joint_[sample.set].row(sample.image));
-    } else if (!sentences_.empty()) {
-        for (const Caption& caption : textOf(sample)) {
-            accumulate(sentences_[sample.set]->vector(caption.row));
+Matrix Guide::imageVectors(std::span<const Sample> samples) const {
+    for (std::size_t set = 0; set < sets_.size(); ++set) {
+        sets_[set].images.prepare(imagesOf(samples, set));
+    }
+    Matrix vectors(samples.size(), sets_.front().images.pooled(0).size());
+    for (std::size_t row = 0; row < samples.size(); ++row) {
+        std::ranges::copy(sets_[samples[row].set].images.pooled(samples[row].image),
+                          vectors.row(row).begin());
+    }
+    return vectors;
+}
+
+Matrix Guide::sentenceVectors(std::span<const Sample> samples, const Job& job) {
+    std::vector<std::string> texts;
+    std::vector<std::size_t> rows;
+    for (std::size_t row = 0; row < samples.size(); ++row) {
+        for (const Caption& caption : textOf(samples[row])) {
+            texts.emplace_back(caption.text);
+            rows.push_back(row);
         }
     }
-    const float length =
-        std::max(std::sqrt(std::inner_product(sum.begin(), sum.end(), sum.begin(), 0.0F)), 1e-12F);
-    std::ranges::transform(sum, sum.begin(), [&](float value) { return value / length; });
-    return sum;
+    const std::shared_ptr<const UnitVectors> ofTexts = sentences_->vectors(texts, job);
+    Matrix sums(samples.size(), ofTexts->width());
+    for (std::size_t text = 0; text < texts.size(); ++text) {
+        const std::span<float> sum = sums.row(rows[text]);
+        std::ranges::transform(sum, ofTexts->vector(text), sum.begin(), std::plus());
+    }
+    return sums;
+}
+
+Matrix Guide::jointVectors(std::span<const Sample> samples, const Job& job) {
+    std::vector<std::shared_ptr<const UnitVectors>> pictures;
+    for (std::size_t set = 0; set < sets_.size(); ++set) {
+        const GuideSource& source = sets_[set].guides;
+        pictures.push_back(joint_->pictures(
+            *source.domain,
+            mapped(imagesOf(samples, set), [&](std::size_t image) { return source.items[image]; }), job));
+    }
+    const auto itemOf = [&](const Sample& sample) { return sets_[sample.set].guides.items[sample.image]; };
+    // The text tower is slow, so it reads the one caption that a store of the usual seed would draw first.
+    const auto captionOf = [&](const Sample& sample) {
+        return drawSentences(sets_[sample.set].guides.domain->items[itemOf(sample)].captions, 1, 1).at(0);
+    };
+    const std::shared_ptr<const UnitVectors> captions = joint_->sentences(mapped(samples, captionOf), job);
+    Matrix vectors(samples.size(), 2 * joint_->width());
+    for (std::size_t row = 0; row < samples.size(); ++row) {
+        const std::span<const float> picture = pictures[samples[row].set]->vector(itemOf(samples[row]));
+        std::ranges::copy(captions->vector(row), std::ranges::copy(picture, vectors.row(row).begin()).out);
+    }
+    return vectors;
 }
 
 Cues Guide::cues(std::span<const Sample> samples) {
+    const Job job = cache::unlessOfStep(sets_.front().guides.job, samples.size());
     Cues cues{.words = std::vector<std::vector<std::uint32_t>>(samples.size()),
-              .vectors = Matrix(samples.size(), vectorOf({}).size())};
+              .vectors = sentences_                             ? sentenceVectors(samples, job)
+                         : joint_                               ? jointVectors(samples, job)
+                         : options_.guidance == Guidance::Image ? imageVectors(samples)
+                                                                : Matrix(samples.size(), 0)};
     for (std::size_t row = 0; row < samples.size(); ++row) {
-        std::ranges::copy(vectorOf(samples[row]), cues.vectors.row(row).begin());
+        const std::span<float> vector = cues.vectors.row(row);
+        const float length = std::max(
+            std::sqrt(std::inner_product(vector.begin(), vector.end(), vector.begin(), 0.0F)), 1e-12F);
+        std::ranges::transform(vector, vector.begin(), [&](float value) { return value / length; });
         if (options_.usesWords()) {
             for (const std::string& lemma : visualWordsOf(samples[row])) {
                 cues.words[row].push_back(wordNumbers_.try_emplace(lemma, wordNumbers_.size()).first->second);

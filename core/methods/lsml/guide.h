@@ -10,10 +10,16 @@
 
 namespace crosscap {
 
+class JointSpace;
+namespace cache {
+class SentenceEncoder;
+}
+
 /// What samples are compared by, one row each.
 struct Cues {
     std::vector<std::vector<std::uint32_t>> words; ///< numbers of visual words, each once; empty if unused
-    /// Of length 1: the sentence's, the image's, or a row of PairedSet::jointVectors. No columns if unused.
+    /// Of length 1: the sentence's, the image's, or the joint ones of both side by side. No columns if
+    /// unused.
     Matrix vectors;
 };
 
@@ -29,7 +35,8 @@ struct Similarities {
 Similarities compareCues(const Cues& anchors, const Cues& candidates, std::size_t count,
                          const LsmlOptions& options);
 
-/// Finds the cues of training samples. For one thread at a time.
+/// Finds the cues of training samples, and embeds only those that it is asked about. For one thread at a
+/// time.
 class Guide {
 public:
     Guide(std::span<const PairedSet> sets, const LsmlOptions& options, VisualWordOptions wordOptions);
@@ -40,13 +47,16 @@ public:
 
 private:
     std::span<const Caption> textOf(const Sample& sample) const;
-    std::vector<float> vectorOf(const Sample& sample) const;
+    /// Each of these is a row for each sample.
+    Matrix imageVectors(std::span<const Sample> samples) const;
+    Matrix sentenceVectors(std::span<const Sample> samples, const Job& job);
+    Matrix jointVectors(std::span<const Sample> samples, const Job& job);
 
     std::span<const PairedSet> sets_;
     LsmlOptions options_;
     VisualWordOptions wordOptions_;
-    std::vector<std::shared_ptr<const UnitVectors>> sentences_; ///< of each set; none if unused
-    std::vector<Matrix> joint_;                                 ///< likewise
+    std::shared_ptr<cache::SentenceEncoder> sentences_; ///< null if unused
+    std::shared_ptr<JointSpace> joint_;                 ///< likewise
     std::unordered_map<std::string, std::uint32_t> wordNumbers_;
 };
 

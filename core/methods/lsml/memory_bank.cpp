@@ -37,11 +37,14 @@ void MemoryBank::push(std::span<const Sample> samples, const Cues& cues, const T
 
 void MemoryBank::recall(Guide& guide) {
     const std::int64_t count = std::min(pushed_.item<std::int64_t>(), members_.size(0));
-    for (std::int64_t slot = 0; slot < count; ++slot) {
+    const std::vector<Sample> samples = mapped(firstIndices(count), [&](std::size_t slot) {
         const std::int64_t* member = members_.data_ptr<std::int64_t>() + 3 * slot;
-        const Sample sample{static_cast<std::size_t>(member[0]), static_cast<std::size_t>(member[1]),
-                            static_cast<std::size_t>(member[2])};
-        keep(slot, sample, guide.cues({&sample, 1}), 0);
+        return Sample{static_cast<std::size_t>(member[0]), static_cast<std::size_t>(member[1]),
+                      static_cast<std::size_t>(member[2])};
+    });
+    const Cues cues = guide.cues(samples);
+    for (std::int64_t slot = 0; slot < count; ++slot) {
+        keep(slot, samples[slot], cues, slot);
     }
 }
 

@@ -19,13 +19,14 @@ Thresholds quantileThresholds(std::vector<float> values, const LsmlOptions& opti
     const auto countOf = [&](double share) {
         return std::max<std::int64_t>(std::llround(share * static_cast<double>(values.size())), 1);
     };
-    const auto valueAt = [&](std::int64_t rank) {
-        std::ranges::nth_element(values, values.begin() + rank);
-        return values[rank];
-    };
-    const float aboveNegatives = std::nextafter(valueAt(countOf(options.negativeShare) - 1), 2.0F);
-    return {.positive =
-                std::max(valueAt(std::ssize(values) - countOf(options.positiveShare)), aboveNegatives),
+    // Few are positive, so a small heap finds them in one pass that seldom branches.
+    const auto pastPositives = values.begin() + countOf(options.positiveShare);
+    std::ranges::partial_sort(values, pastPositives, std::greater());
+    const float leastPositive = pastPositives[-1];
+    const auto lastNegative = values.begin() + countOf(options.negativeShare) - 1;
+    std::ranges::nth_element(values, lastNegative);
+    const float aboveNegatives = std::nextafter(*lastNegative, 2.0F);
+    return {.positive = std::max(leastPositive, aboveNegatives),
             .negativeLow = 0,
             .negativeHigh = aboveNegatives};
 }

@@ -139,7 +139,8 @@ DecoderState LanguageCaptioner::start(const Encoded& encoded, std::int64_t /*cap
             return Tensor(); // nothing is predicted from the prompt
         }
         if (heads.keys.is_cpu()) {
-            return attendInRows(heads.queries, layout.starts(), sideBySide(heads.keys, heads.values), layout.starts());
+            return attendInRows(heads.queries, layout.starts(), sideBySide(heads.keys, heads.values),
+                                layout.starts());
         }
         const Tensor mixed = torch::scaled_dot_product_attention(byHead(heads.queries, layout), own.keys,
                                                                  own.values, {}, 0, true, {}, true);
@@ -158,9 +159,10 @@ LanguageCaptioner::Attender LanguageCaptioner::byWholeCaches(DecoderState& state
             cache = cache.defined() ? torch::cat({cache, byHead(packed, layout)}, 2) : byHead(packed, layout);
             return cache;
         };
-        const auto [mixed, ofPrompt] = attendAfterPrompt(layout.pad(heads.queries),
-                                 {appended(2 * block, heads.keys), appended(2 * block + 1, heads.values)},
-                                 promptOf(state, block), state.ofImages.back());
+        const auto [mixed, ofPrompt] =
+            attendAfterPrompt(layout.pad(heads.queries),
+                              {appended(2 * block, heads.keys), appended(2 * block + 1, heads.values)},
+                              promptOf(state, block), state.ofImages.back());
         return PromptAttention{layout.pack(mixed), ofPrompt};
     };
 }
@@ -175,14 +177,18 @@ LanguageCaptioner::Attender LanguageCaptioner::byRows(const DecoderState& state,
     std::vector<std::int64_t> keyStarts{0};
     for (std::int64_t caption = 0; caption < captions; ++caption) {
         const std::int64_t image = caption / (captions / promptMask.size(0));
-        append(seen, firstIndices(promptLengths.const_data_ptr<std::int64_t>()[image], image * promptMask.size(1)));
-        append(seen, firstIndices(starts[caption + 1] - starts[caption], promptMask.numel() + starts[caption]));
+        append(seen,
+               firstIndices(promptLengths.const_data_ptr<std::int64_t>()[image], image * promptMask.size(1)));
+        append(seen,
+               firstIndices(starts[caption + 1] - starts[caption], promptMask.numel() + starts[caption]));
         keyStarts.push_back(std::ssize(seen));
     }
-    return [&, keyStarts, rows = indexTensor(seen, at::kCPU)](std::size_t block, const pretrained::Heads& heads) {
+    return [&, keyStarts, rows = indexTensor(seen, at::kCPU)](std::size_t block,
+                                                              const pretrained::Heads& heads) {
         const auto [keys, values] = promptOf(state, block);
-        const Tensor all = torch::cat({sideBySide(keys.transpose(1, 2).flatten(0, 1), values.transpose(1, 2).flatten(0, 1)),
-                                       sideBySide(heads.keys, heads.values)});
+        const Tensor all =
+            torch::cat({sideBySide(keys.transpose(1, 2).flatten(0, 1), values.transpose(1, 2).flatten(0, 1)),
+                        sideBySide(heads.keys, heads.values)});
         return PromptAttention{attendInRows(heads.queries, starts, all.index_select(0, rows), keyStarts)};
     };
 }
@@ -197,7 +203,8 @@ LanguageCaptioner::Attender LanguageCaptioner::byHistory(DecoderState& state, st
         for (std::size_t index = 2 * block; index < state.history.size(); index += 2 * blocksOf(state)) {
             own.steps.push_back({state.history[index], state.history[index + 1]});
         }
-        const auto [mixed, ofPrompt] = stepAfterPrompt(heads.queries, own, promptOf(state, block), state.ofImages.back());
+        const auto [mixed, ofPrompt] =
+            stepAfterPrompt(heads.queries, own, promptOf(state, block), state.ofImages.back());
         return PromptAttention{mixed.squeeze(1), ofPrompt};
     };
 }
@@ -240,7 +247,8 @@ Tensor LanguageCaptioner::read(const Encoded& encoded, const CaptionBatch& capti
                                const Pass& /*pass*/) const {
     DecoderState state = start(encoded, captions.inputs.size(0) / encoded.size());
     const WordLayout& layout = captions.layout;
-    return extend(state, captions.inputs, layout, captions.inputs.is_cpu() ? byRows(state, layout) : byWholeCaches(state, layout), nullptr);
+    return extend(state, captions.inputs, layout,
+                  captions.inputs.is_cpu() ? byRows(state, layout) : byWholeCaches(state, layout), nullptr);
 }
 
 } // namespace crosscap

@@ -42,14 +42,19 @@ PromptAttention attendAfterPrompt(const Tensor& queries, const KeysAndValues& ow
     return {mixed.unflatten(2, {group, fresh}).permute({0, 3, 1, 2, 4}).flatten(2), weights.front()};
 }
 
-Tensor attendInRows(const Tensor& queries, const std::vector<std::int64_t>& starts, const Tensor& keysAndValues,
-                    const std::vector<std::int64_t>& keyStarts) {
+Tensor attendInRows(const Tensor& queries, const std::vector<std::int64_t>& starts,
+                    const Tensor& keysAndValues, const std::vector<std::int64_t>& keyStarts) {
     // The heads that share their keys become rows of one head.
     const std::int64_t keyHeads = keysAndValues.size(1) / (2 * queries.size(2));
     const std::int64_t group = queries.size(1) / keyHeads;
-    const Tensor asked = queries.unflatten(1, {keyHeads, group}).transpose(1, 2).reshape({queries.size(0) * group, -1});
-    const tuned::AttentionGroups groups{mapped(starts, [&](std::int64_t start) { return start * group; }), keyStarts, keyHeads, true, group};
-    return tuned::attention(asked, keysAndValues, groups).view({queries.size(0), group, keyHeads, -1}).transpose(1, 2).flatten(1);
+    const Tensor asked =
+        queries.unflatten(1, {keyHeads, group}).transpose(1, 2).reshape({queries.size(0) * group, -1});
+    const tuned::AttentionGroups groups{mapped(starts, [&](std::int64_t start) { return start * group; }),
+                                        keyStarts, keyHeads, true, group};
+    return tuned::attention(asked, keysAndValues, groups)
+        .view({queries.size(0), group, keyHeads, -1})
+        .transpose(1, 2)
+        .flatten(1);
 }
 
 PromptAttention stepAfterPrompt(const Tensor& queries, const StepHistory& own, const KeysAndValues& prompt,

@@ -23,10 +23,11 @@ struct PromptAttention {
 PromptAttention attendAfterPrompt(const Tensor& queries, const KeysAndValues& own,
                                   const KeysAndValues& prompt, const Tensor& promptMask);
 
-/// Causal attention on the processor, without padding. The [tokens, heads, head width] `queries` between two `starts`
-/// belong to the last of the rows of `keysAndValues` between the same two `keyStarts`. Gives [tokens, heads * head width].
-Tensor attendInRows(const Tensor& queries, const std::vector<std::int64_t>& starts, const Tensor& keysAndValues,
-                    const std::vector<std::int64_t>& keyStarts);
+/// Causal attention on the processor, without padding. The [tokens, heads, head width] `queries` between two
+/// `starts` belong to the last of the rows of `keysAndValues` between the same two `keyStarts`. Gives
+/// [tokens, heads * head width].
+Tensor attendInRows(const Tensor& queries, const std::vector<std::int64_t>& starts,
+                    const Tensor& keysAndValues, const std::vector<std::int64_t>& keyStarts);
 
 /// What earlier steps left of one block, on the processor. Beams and rollouts share it, so nothing is copied
 /// when they fork.

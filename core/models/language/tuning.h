@@ -26,8 +26,8 @@ public:
 
 private:
     double scale_;
-    Tensor down_; ///< A: [rank, inputs]
-    Tensor up_;   ///< B: [outputs, rank]
+    Tensor down_;                              ///< A: [rank, inputs]
+    Tensor up_;                                ///< B: [outputs, rank]
     mutable std::int64_t checkedVersion_ = -1; ///< of `up_`
     mutable bool isZero_ = false;
 };

@@ -9,7 +9,8 @@ namespace {
 class DecoderReader {
 public:
     DecoderReader(hub::ModelFiles& files, const std::string& prefix, double epsilon, const Compute& compute)
-        : weights_(std::make_shared<Weights>(weightFiles(files), prefix)), epsilon_(epsilon), compute_(compute) {}
+        : weights_(std::make_shared<Weights>(weightFiles(files), prefix)), epsilon_(epsilon),
+          compute_(compute) {}
 
     const Weights& weights() const { return *weights_; }
 
@@ -28,7 +29,8 @@ public:
                 return transposed ? stored.t() : stored;
             });
             Tensor weight = matrices.size() == 1 ? matrices.front() : at::cat(matrices);
-            TORCH_CHECK(weight.sizes().equals({outputs, inputs}), names.front(), " has the shape ", weight.sizes());
+            TORCH_CHECK(weight.sizes().equals({outputs, inputs}), names.front(), " has the shape ",
+                        weight.sizes());
             return weight;
         };
         return {read, biases.empty() ? Tensor() : at::cat(biases).view({outputs}), compute_};
@@ -112,7 +114,8 @@ DecoderWeights readLlama(const Json& config, bool tied, const std::string& trunk
 Projection::Projection(const std::function<Tensor()>& readWeight, const Tensor& bias, const Compute& compute)
     : rounded_(compute.int8 ? std::make_shared<Int8Matrix>(readWeight()) : nullptr),
       transposed_(std::async(std::launch::deferred, [readWeight] { return Int8Matrix(readWeight().t()); })),
-      weight_(compute.int8 ? Tensor() : readWeight().to(compute.device, compute.type, false, true).contiguous()),
+      weight_(compute.int8 ? Tensor()
+                           : readWeight().to(compute.device, compute.type, false, true).contiguous()),
       bias_(compute.int8 || !bias.defined() ? bias : bias.to(compute.device, compute.type)) {}
 
 Tensor Projection::operator()(const Tensor& input) const {

@@ -21,7 +21,8 @@ struct LanguageShape {
 /// Unlike Dense, it lets a gradient through to its input. It takes and gives fp32.
 class Projection {
 public:
-    /// `readWeight` gives [outputs, inputs], and is asked again for the first gradient. `bias` may be undefined.
+    /// `readWeight` gives [outputs, inputs], and is asked again for the first gradient. `bias` may be
+    /// undefined.
     Projection(const std::function<Tensor()>& readWeight, const Tensor& bias, const Compute& compute);
 
     Tensor operator()(const Tensor& input) const;
@@ -57,7 +58,8 @@ struct DecoderBlock {
     bool gated = false; ///< SwiGLU, whose gates are the first half of `expand`; or else GELU
 };
 
-/// The weights of a decoder-only language model. Its tables are as Weights::stored gives them, by the model's own ids.
+/// The weights of a decoder-only language model. Its tables are as Weights::stored gives them, by the model's
+/// own ids.
 struct DecoderWeights {
     LanguageShape shape;
     std::vector<DecoderBlock> blocks;

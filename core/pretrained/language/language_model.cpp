@@ -34,7 +34,8 @@ LanguageModel::Source LanguageModel::open(const std::string& name, const fs::pat
         const auto load = [=](std::string identity, const Compute& compute) {
             return blamingConfig(name, [&] {
                 return blamingWeights(weights.front(), [&] {
-                    std::future<Pieces> pieces = std::async(std::launch::async, [&] { return Pieces(readBytePieces(tokenizer)); });
+                    std::future<Pieces> pieces =
+                        std::async(std::launch::async, [&] { return Pieces(readBytePieces(tokenizer)); });
                     DecoderWeights decoder = family.decoder(config, *files, compute);
                     return std::make_shared<const LanguageModel>(std::move(decoder), pieces.get(), endId,
                                                                  std::move(identity), weights, compute);
@@ -59,13 +60,16 @@ LanguageModel::LanguageModel(DecoderWeights weights, Pieces pieces, std::int64_t
                     "a table of tokens has the shape ", each.sizes());
     }
     const Tensor centre = sampledRows(table).mean(0);
-    const auto sayable = [table, ids = ids.slice(0, 0, pieces_.sayable())] { return table.index_select(0, ids); };
+    const auto sayable = [table, ids = ids.slice(0, 0, pieces_.sayable())] {
+        return table.index_select(0, ids);
+    };
     outputs_ = std::async(std::launch::deferred, [=] {
         const c10::InferenceMode forGradientsToo(false);
         return sayable().to(at::kFloat).sub(centre).to(compute.device, compute.type);
     });
     if (compute.int8) {
-        roundedOutputs_ = std::make_unique<Int8Matrix>(sayable(), Int8Options{weights_.lastNorm.weight, centre});
+        roundedOutputs_ =
+            std::make_unique<Int8Matrix>(sayable(), Int8Options{weights_.lastNorm.weight, centre});
     }
     modelIds_ = ids.to(compute.device);
     weights_.inputTable = weights_.inputTable.to(compute.device);
@@ -91,9 +95,11 @@ Tensor LanguageModel::run(Tensor states, const Tensor& positions, const BlockHoo
         const auto adapted = [&](Site site, const Projection& layer, const Tensor& input) {
             return hooks.adapt(index, site, input, layer(input));
         };
-        const Tensor projected = adapted(Site::QueryKeyValue, block.queryKeyValue, block.attentionNorm(states));
+        const Tensor projected =
+            adapted(Site::QueryKeyValue, block.queryKeyValue, block.attentionNorm(states));
         const std::vector<Tensor> parts =
-            (cosines.defined() ? withTurnedHeads(projected, sizes.heads + sizes.keyHeads, cosines, sines) : projected)
+            (cosines.defined() ? withTurnedHeads(projected, sizes.heads + sizes.keyHeads, cosines, sines)
+                               : projected)
                 .unflatten(1, {-1, sizes.headWidth})
                 .split_with_sizes({sizes.heads, sizes.keyHeads, sizes.keyHeads}, 1);
         const Tensor mixed = hooks.attend(index, {parts[0], parts[1], parts[2]});
@@ -103,10 +109,12 @@ Tensor LanguageModel::run(Tensor states, const Tensor& positions, const BlockHoo
         states = adapted(Site::AttentionOutput, block.attentionOutput, mixed).add_(states);
         const auto feedForward = [&](const Tensor& rows) {
             const Tensor normed = block.feedForwardNorm(rows);
-            const Tensor inner = block.gated ? gatedHalf(block.expand(normed)) : block.expand.activated(normed);
+            const Tensor inner =
+                block.gated ? gatedHalf(block.expand(normed)) : block.expand.activated(normed);
             return adapted(Site::Contract, block.contract, inner).add_(rows);
         };
-        states = roundedOutputs_ && !states.requires_grad() ? inCachedParts(states, feedForward) : feedForward(states);
+        states = roundedOutputs_ && !states.requires_grad() ? inCachedParts(states, feedForward)
+                                                            : feedForward(states);
     }
     return weights_.lastNorm(states);
 }

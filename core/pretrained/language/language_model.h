@@ -59,7 +59,8 @@ private:
     std::string identity_;
     std::vector<fs::path> weightFiles_;
     Tensor modelIds_; ///< of each token
-    /// Centred, since GPT-2's logits lie near -100, where bf16 has steps of a half. Made when it is first needed.
+    /// Centred, since GPT-2's logits lie near -100, where bf16 has steps of a half. Made when it is first
+    /// needed.
     std::shared_future<Tensor> outputs_;
     std::unique_ptr<const Int8Matrix> roundedOutputs_;
 };

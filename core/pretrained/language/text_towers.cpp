@@ -39,8 +39,10 @@ SentenceNetwork buildTextTower(const TextTowerDesign& design, const SequenceMake
     const Dense project(weights, {projection}, compute);
     const Tensor table = weights.stored("text_model.embeddings.token_embedding.weight");
     const BatchEncoder encode = [=](std::span<const std::int64_t> tokens, std::int64_t texts) {
-        const Tensor words = at::embedding(table, at::tensor(at::IntArrayRef(tokens.data(), tokens.size())).view({texts, -1}));
-        const Tensor states = throughLayers(layers, (words + places.slice(0, 0, words.size(1))).to(compute.device), -1);
+        const Tensor words =
+            at::embedding(table, at::tensor(at::IntArrayRef(tokens.data(), tokens.size())).view({texts, -1}));
+        const Tensor states =
+            throughLayers(layers, (words + places.slice(0, 0, words.size(1))).to(compute.device), -1);
         return project.plain(lastNorm(states.select(1, -1)));
     };
     return [=, width = design.width](const std::vector<std::string_view>& texts, const Job& job) {

@@ -19,7 +19,7 @@ struct HeadShape {
     std::size_t keys = 0;
     std::size_t width = 0;
     const bool* keyMask = nullptr; ///< true where a key counts; null if all do
-    bool causal = false;           ///< whether the queries are those of the last keys, and see none after their own
+    bool causal = false; ///< whether the queries are those of the last keys, and see none after their own
     std::size_t queriesPerKey = 1; ///< under `causal`: so many in a row belong to one key
 };
 

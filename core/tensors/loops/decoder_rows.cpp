@@ -16,7 +16,8 @@ namespace {
 
 } // namespace
 
-CROSSCAP_VECTORIZED void rmsNorm(const float* input, const float* weight, float epsilon, std::size_t width, float* output) {
+CROSSCAP_VECTORIZED void rmsNorm(const float* input, const float* weight, float epsilon, std::size_t width,
+                                 float* output) {
     const float inverse = inverseRms(input, epsilon, width);
 #pragma omp simd
     for (std::size_t index = 0; index < width; ++index) {
@@ -24,8 +25,8 @@ CROSSCAP_VECTORIZED void rmsNorm(const float* input, const float* weight, float 
     }
 }
 
-CROSSCAP_VECTORIZED void rmsNormBackward(const float* input, const float* weight, float epsilon, std::size_t width,
-                                         const float* ofOutput, float* ofInput) {
+CROSSCAP_VECTORIZED void rmsNormBackward(const float* input, const float* weight, float epsilon,
+                                         std::size_t width, const float* ofOutput, float* ofInput) {
     const float inverse = inverseRms(input, epsilon, width);
     float alongInput = 0;
 #pragma omp simd reduction(+ : alongInput)
@@ -46,17 +47,19 @@ CROSSCAP_VECTORIZED void gate(const float* input, std::size_t width, float* outp
     }
 }
 
-CROSSCAP_VECTORIZED void gateBackward(const float* input, std::size_t width, const float* ofOutput, float* ofInput) {
+CROSSCAP_VECTORIZED void gateBackward(const float* input, std::size_t width, const float* ofOutput,
+                                      float* ofInput) {
 #pragma omp simd
     for (std::size_t index = 0; index < width; ++index) {
         const float opening = logistic(input[index]);
-        ofInput[index] = ofOutput[index] * input[width + index] * opening * (1 + input[index] * (1 - opening));
+        ofInput[index] =
+            ofOutput[index] * input[width + index] * opening * (1 + input[index] * (1 - opening));
         ofInput[width + index] = ofOutput[index] * input[index] * opening;
     }
 }
 
-CROSSCAP_VECTORIZED void turnHeads(const float* input, std::size_t heads, std::size_t half, const float* cosines,
-                                   const float* sines, float* output) {
+CROSSCAP_VECTORIZED void turnHeads(const float* input, std::size_t heads, std::size_t half,
+                                   const float* cosines, const float* sines, float* output) {
     for (std::size_t head = 0; head < heads; ++head, input += 2 * half, output += 2 * half) {
 #pragma omp simd
         for (std::size_t index = 0; index < half; ++index) {

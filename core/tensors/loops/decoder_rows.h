@@ -14,7 +14,7 @@ void gate(const float* input, std::size_t width, float* output);
 void gateBackward(const float* input, std::size_t width, const float* ofOutput, float* ofInput);
 
 /// Turns value i of each of `heads` heads with value i of its other `half`.
-void turnHeads(const float* input, std::size_t heads, std::size_t half, const float* cosines, const float* sines,
-               float* output);
+void turnHeads(const float* input, std::size_t heads, std::size_t half, const float* cosines,
+               const float* sines, float* output);
 
 } // namespace crosscap::loops

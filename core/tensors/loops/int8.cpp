@@ -105,7 +105,8 @@ CROSSCAP_VECTORIZED float roundToBytes(const ProductKernel& kernel, std::span<co
     return largest / top;
 }
 
-CROSSCAP_VECTORIZED void placeInPanel(const ProductKernel& kernel, std::span<const Word> weights, Word* column) {
+CROSSCAP_VECTORIZED void placeInPanel(const ProductKernel& kernel, std::span<const Word> weights,
+                                      Word* column) {
     const std::size_t runs = kernel.runsOf(weights.size());
     const std::size_t length = weights.size() / runs;
     const std::size_t columns = kernel.columns;
@@ -134,7 +135,8 @@ CROSSCAP_VECTORIZED void finishProducts(std::span<const float> sums, const Finis
     const float* from = sums.data();
     const std::size_t count = sums.size();
     // A part of a row is too short for the processor to foresee the next.
-    for (std::size_t index = 2 * rowStride; index < 2 * rowStride + count; index += rotatedBlock / sizeof(float)) {
+    for (std::size_t index = 2 * rowStride; index < 2 * rowStride + count;
+         index += rotatedBlock / sizeof(float)) {
         __builtin_prefetch(output + index);
         __builtin_prefetch((residual == nullptr ? output : residual) + index);
     }

@@ -29,9 +29,13 @@ struct Avx2 {
         const Vector spread = Vector{} + word;
         Vector products;
         if constexpr (Kind == Element::Byte) {
-            asm("vpmaddubsw %3, %2, %1; vpaddw %1, %0, %0" : "+x"(sums), "=&x"(products) : "x"(spread), "x"(line));
+            asm("vpmaddubsw %3, %2, %1; vpaddw %1, %0, %0"
+                : "+x"(sums), "=&x"(products)
+                : "x"(spread), "x"(line));
         } else {
-            asm("vpmaddwd %3, %2, %1; vpaddd %1, %0, %0" : "+x"(sums), "=&x"(products) : "x"(spread), "x"(line));
+            asm("vpmaddwd %3, %2, %1; vpaddd %1, %0, %0"
+                : "+x"(sums), "=&x"(products)
+                : "x"(spread), "x"(line));
         }
     }
     /// Adds up the two 16-bit sums of each lane.
@@ -102,7 +106,8 @@ constexpr std::size_t wordsPerCacheLine = 16;
 
 /// Rows by one panel, with the sums in registers. Meanwhile it fetches from `ahead` on into the cache.
 template <class Family, Element Kind, std::size_t Rows>
-void multiplyTile(const Product& product, const Word* rows, const Word* line, const Word* ahead, float* output) {
+void multiplyTile(const Product& product, const Word* rows, const Word* line, const Word* ahead,
+                  float* output) {
     constexpr std::size_t columns = lanesOf<Family> * Family::vectors;
     constexpr bool inShorts = Kind == Element::Byte && Family::hasShortRuns;
     constexpr std::size_t count = Rows * Family::vectors;
@@ -113,7 +118,9 @@ void multiplyTile(const Product& product, const Word* rows, const Word* line, co
         typename Family::Vector sums[count];
 #pragma GCC unroll 24
         for (std::size_t index = 0; index < count; ++index) {
-            std::memcpy(&sums[index], (Kind == Element::Byte ? line : zeros) + index % Family::vectors * lanesOf<Family>, sizeof(sums[0]));
+            std::memcpy(&sums[index],
+                        (Kind == Element::Byte ? line : zeros) + index % Family::vectors * lanesOf<Family>,
+                        sizeof(sums[0]));
         }
         line += Kind == Element::Byte ? columns : 0;
         const Word* word = rows + run;
@@ -143,7 +150,9 @@ void multiplyTile(const Product& product, const Word* rows, const Word* line, co
             if constexpr (inShorts) {
                 Family::widen(sums[index]);
             }
-            storeSums<Family>(sums[index], adds, output + index / Family::vectors * sumStride + index % Family::vectors * lanesOf<Family>);
+            storeSums<Family>(sums[index], adds,
+                              output + index / Family::vectors * sumStride +
+                                  index % Family::vectors * lanesOf<Family>);
         }
     }
 }
@@ -152,7 +161,8 @@ template <class Family, Element Kind, std::size_t Rows = tileRows>
 void multiplyRows(const Product& product, std::size_t row, const Word* panel, float* sums) {
     for (; row + Rows <= product.rowCount; row += Rows) {
         // The tiles of one panel fetch the next between them.
-        const Word* ahead = panel + product.panelStride + row / tileRows * product.words * wordsPerCacheLine / 4;
+        const Word* ahead =
+            panel + product.panelStride + row / tileRows * product.words * wordsPerCacheLine / 4;
         multiplyTile<Family, Kind, Rows>(product, product.rows + row * product.rowStride, panel, ahead,
                                          sums + row * product.sumStride);
     }
@@ -173,8 +183,8 @@ void multiplyPanels(const Product& product) {
 
 template <class Family>
 ProductKernel kernelOf(std::string_view name) {
-    return {name, lanesOf<Family> * Family::vectors, Family::hasShortRuns, Family::template multiply<Element::Byte>,
-            Family::template multiply<Element::Short>};
+    return {name, lanesOf<Family> * Family::vectors, Family::hasShortRuns,
+            Family::template multiply<Element::Byte>, Family::template multiply<Element::Short>};
 }
 
 std::vector<ProductKernel> findKernels() {

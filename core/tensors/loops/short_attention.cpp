@@ -89,12 +89,14 @@ CROSSCAP_VECTORIZED void packValues(HeadRows<float> rows, std::size_t count, std
     series = series * rest + largestWeight * 0.24261113F;
     series = series * rest + largestWeight * 0.69326099F;
     series = series * rest + largestWeight * 0.99992807F;
-    return std::bit_cast<float>(std::bit_cast<std::uint32_t>(series) - (std::bit_cast<std::uint32_t>(whole) << 23U));
+    return std::bit_cast<float>(std::bit_cast<std::uint32_t>(series) -
+                                (std::bit_cast<std::uint32_t>(whole) << 23U));
 }
 
-/// The softmax to the base 2 of `scale` times `count` scores, but for its division. Returns the divisor. Both arrays
-/// have room for twice `words` values.
-CROSSCAP_VECTORIZED float weigh(float* scores, std::size_t count, std::size_t words, float scale, Word* __restrict weights) {
+/// The softmax to the base 2 of `scale` times `count` scores, but for its division. Returns the divisor. Both
+/// arrays have room for twice `words` values.
+CROSSCAP_VECTORIZED float weigh(float* scores, std::size_t count, std::size_t words, float scale,
+                                Word* __restrict weights) {
     std::fill(scores + count, scores + 2 * words, scores[0]);
     // The scores are whole numbers. As such they are compared sooner.
     std::int32_t highest = std::numeric_limits<std::int32_t>::min();
@@ -176,15 +178,16 @@ void attendInShorts(const ProductKernel& kernel, const HeadShape& shape,
     std::array<float, queriesAtOnce> totals{};
     for (std::size_t first = 0; first < shape.queries; first += queriesAtOnce) {
         const std::size_t count = std::min(queriesAtOnce, shape.queries - first);
-        kernel.ofShorts({&queries[first * words], count, words, words, keys.data(), keyPanels, words * columns,
-                         scores.data(), scoreStride});
+        kernel.ofShorts({&queries[first * words], count, words, words, keys.data(), keyPanels,
+                         words * columns, scores.data(), scoreStride});
         for (std::size_t row = 0; row < count; ++row) {
-            totals[row] = weigh(&scores[row * scoreStride], shape.keys, keyWords, scale, &weights[row * weightStride]);
+            totals[row] =
+                weigh(&scores[row * scoreStride], shape.keys, keyWords, scale, &weights[row * weightStride]);
         }
         for (std::size_t word = 0; word < keyWords; word += keysPerSum / 2) {
             kernel.ofShorts({&weights[word], count, weightStride, std::min(keysPerSum / 2, keyWords - word),
-                             &values[word * columns], valuePanels, keyWords * columns, sums.data(), paddedWidth,
-                             word > 0});
+                             &values[word * columns], valuePanels, keyWords * columns, sums.data(),
+                             paddedWidth, word > 0});
         }
         for (std::size_t row = 0; row < count; ++row) {
             scaleRow(&sums[row * paddedWidth], valueSteps.data(), 1 / totals[row], shape.width,

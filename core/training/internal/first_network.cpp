@@ -89,7 +89,8 @@ std::unique_ptr<Network> firstNetwork(const Settings& settings, const RunPlan& p
     } else if (earlier != nullptr) {
         inherit(*network, *earlier, named.from, *features);
     } else if (data != nullptr) {
-        network->captioner().calibrate([&] { return pooledSample(data->training, std::int64_t(features->width())); });
+        network->captioner().calibrate(
+            [&] { return pooledSample(data->training, std::int64_t(features->width())); });
     }
     return network;
 }

@@ -26,8 +26,9 @@ PictureFeed::features(const Domain& domain, const std::vector<std::size_t>& item
                                  : encoder(job).features(domain, items, job);
 }
 
-std::shared_ptr<const ImageFeatures> PictureFeed::featuresOnDemand(const std::shared_ptr<const Domain>& domain,
-                                                                   const std::vector<std::size_t>& items, const Job& job) {
+std::shared_ptr<const ImageFeatures>
+PictureFeed::featuresOnDemand(const std::shared_ptr<const Domain>& domain,
+                              const std::vector<std::size_t>& items, const Job& job) {
     return projection_ || hasOwnRegions(*domain) ? features(*domain, items, job)
                                                  : encoder(job).featuresOnDemand(domain, items, job);
 }

@@ -25,9 +25,11 @@ public:
     std::shared_ptr<const ImageFeatures> features(const Domain& domain, const std::vector<std::size_t>& items,
                                                   const Job& job);
 
-    /// The same, but for a run that may read few of them: those that an encoder makes wait until they are read.
+    /// The same, but for a run that may read few of them: those that an encoder makes wait until they are
+    /// read.
     std::shared_ptr<const ImageFeatures> featuresOnDemand(const std::shared_ptr<const Domain>& domain,
-                                                          const std::vector<std::size_t>& items, const Job& job);
+                                                          const std::vector<std::size_t>& items,
+                                                          const Job& job);
 
     void addJointVectors(ImageSet& images, const Job& job);
     /// The sentences for each image's prompt, if the run has such prompts.

@@ -18,7 +18,8 @@ namespace {
 /// About how many pictures the batches of a run take from each source.
 std::int64_t drawsOf(const Settings& settings, std::size_t sources) {
     const auto options = readOptions<TrainOptions>(settings);
-    return options.steps * options.accumulation * options.images / std::max<std::int64_t>(1, std::int64_t(sources));
+    return options.steps * options.accumulation * options.images /
+           std::max<std::int64_t>(1, std::int64_t(sources));
 }
 
 class Guard {
@@ -28,7 +29,8 @@ public:
           named_(readOptions<ExperimentOptions>(settings)), plan_(planRun(settings)),
           longestGenerated_(readOptions<DecodeOptions>(settings).maxWords),
           wording_(readOptions<VocabularyOptions>(settings)), encoding_(encoderOptions(settings)),
-          validationImages_(readOptions<RunOptions>(settings).validationImages), draws_(drawsOf(settings, named_.sources.size())) {}
+          validationImages_(readOptions<RunOptions>(settings).validationImages),
+          draws_(drawsOf(settings, named_.sources.size())) {}
 
     GuardedData run(Vocabulary vocabulary, Segmenting segmenting) {
         segmenting_ = segmenting;
@@ -88,7 +90,8 @@ private:
         append(used, part.split.val);
         // Adaptation looks at every picture before its first step.
         const bool isShort = plan_.protocol != Protocol::Adaptation && draws_ < std::ssize(part.split.train);
-        part.features = isShort ? feed_.featuresOnDemand(part.domain, used, job_) : feed_.features(*part.domain, used, job_);
+        part.features = isShort ? feed_.featuresOnDemand(part.domain, used, job_)
+                                : feed_.features(*part.domain, used, job_);
         part.features->prepare(part.split.val);
         if (!result_.features) {
             result_.features = part.features;
@@ -105,8 +108,8 @@ private:
     }
 
     /// Words get provisional numbers until all are counted, so each caption is tokenized once.
-    Caption read(const std::string& text, std::size_t row, bool counted) {
-        Caption caption{.text = text, .row = row};
+    Caption read(const std::string& text, bool counted) {
+        Caption caption{.text = text};
         for (std::string& token : tokenizeWith(text, segmenting_)) {
             const auto [entry, fresh] = numbers_.try_emplace(std::move(token), numbers_.size());
             counts_.resize(numbers_.size());
@@ -117,24 +120,19 @@ private:
         return caption;
     }
 
-    /// Of `items`, which ascend, those with features and a caption that has a word.
+    /// Of `items`, those with features and a caption that has a word.
     PairedSet pairs(const Part& part, const std::vector<std::size_t>& items, bool counted) {
         const Domain& domain = *part.domain;
         std::vector<std::size_t> usable;
         std::vector<std::vector<Caption>> captions;
-        std::size_t passed = 0;
-        std::size_t firstRow = 0;
         for (const std::size_t item : items) {
             job_.throwIfStopped();
-            for (; passed < item; ++passed) {
-                firstRow += domain.items[passed].captions.size();
-            }
             if (part.features->regionCount(item) == 0) {
                 continue;
             }
             std::vector<Caption> own;
             for (const std::string& text : domain.items[item].captions) {
-                own.push_back(read(text, firstRow + own.size(), counted));
+                own.push_back(read(text, counted));
             }
             std::erase_if(own, [](const Caption& caption) { return caption.words.empty(); });
             if (!own.empty()) {
@@ -222,7 +220,7 @@ private:
         UnpairedSet set{ImageSet(part.domain, part.features,
                                  plan_.targetPictures ? part.split.train : std::vector<std::size_t>())};
         set.sentences =
-            mapped(texts, [&](const std::string* text) { return read(*text, 0, wording_.withTarget); });
+            mapped(texts, [&](const std::string* text) { return read(*text, wording_.withTarget); });
         std::erase_if(set.sentences, [](const Caption& sentence) { return sentence.words.empty(); });
         if ((set.images.size() == 0 && plan_.targetPictures) || set.sentences.empty()) {
             throw InputError(fmt::format(

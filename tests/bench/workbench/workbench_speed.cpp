@@ -1,5 +1,6 @@
 // Drives the real window and prints one JSON object of times. workbench.py calls it.
-//   workbench_speed watch WORKSPACE RUN EXPERIMENT.toml | browse WORKSPACE | pan WORKSPACE | pages WORKSPACE |
+//   workbench_speed watch WORKSPACE RUN EXPERIMENT.toml | browse WORKSPACE | pan WORKSPACE | pages WORKSPACE
+//   |
 //                   review WORKSPACE FOLDER
 #include "common/pictures/image_grid.h"
 #include "common/style/theme.h"
@@ -217,7 +218,8 @@ int main(int argc, char** argv) {
     const QApplication application(argc, argv);
     applyTheme(Theme::Light);
     const std::vector<std::string> words(argv + 1, argv + argc);
-    const std::map<std::string, decltype(&pan)> ofWorkspace{{"browse", browse}, {"pan", pan}, {"pages", pages}};
+    const std::map<std::string, decltype(&pan)> ofWorkspace{
+        {"browse", browse}, {"pan", pan}, {"pages", pages}};
     if (words.size() == 4 && words[0] == "watch") {
         std::cout << watch(words[1], words[2], words[3]) << '\n';
     } else if (words.size() == 3 && words[0] == "review") {
@@ -225,7 +227,8 @@ int main(int argc, char** argv) {
     } else if (words.size() == 2 && ofWorkspace.contains(words[0])) {
         std::cout << ofWorkspace.at(words[0])(words[1]) << '\n';
     } else {
-        std::cerr << "usage: workbench_speed watch WORKSPACE RUN EXPERIMENT.toml | browse|pan|pages WORKSPACE | review WORKSPACE FOLDER\n";
+        std::cerr << "usage: workbench_speed watch WORKSPACE RUN EXPERIMENT.toml | browse|pan|pages "
+                     "WORKSPACE | review WORKSPACE FOLDER\n";
         return 2;
     }
     Task::waitForAll();

@@ -64,18 +64,27 @@ private Q_SLOTS:
         const Tensor centre = init_.normal({64}, 50);
         const Tensor weight = (init_.normal({700, 64}, 1) + centre).to(torch::kFloat16);
         const Tensor rows = init_.normal({277, 64}, 1);
-        VERIFY_NEAR(relativeError(matrixOf(weight, {}, centre).linear(rows, {}), rows.mm((weight - centre).t())), 0, 0.03);
+        VERIFY_NEAR(
+            relativeError(matrixOf(weight, {}, centre).linear(rows, {}), rows.mm((weight - centre).t())), 0,
+            0.03);
     }
 
     void attentionInShortsIsNearThatOfFp32() {
-        for (const auto& [tokens, width] : {std::pair<std::size_t, std::size_t>{1, 64}, {7, 5}, {197, 72}, {300, 64}}) {
+        for (const auto& [tokens, width] :
+             {std::pair<std::size_t, std::size_t>{1, 64}, {7, 5}, {197, 72}, {300, 64}}) {
             for (const double size : {0.0, 1e-3, 2.0}) {
                 const Tensor inputs = init_.normal({3, std::int64_t(tokens), std::int64_t(width)}, 1);
                 inputs.slice(0, 0, 2).mul_(size);
                 const Tensor ours = torch::empty_like(inputs[0]);
-                const auto rowsOf = [&, width = width](const Tensor& matrix) { return loops::HeadRows<float>{matrix.data_ptr<float>(), width}; };
-                loops::attendInShorts(kernel(), {tokens, tokens, width}, {rowsOf(inputs[0]), rowsOf(inputs[1]), rowsOf(inputs[2])}, rowsOf(ours));
-                VERIFY_NEAR(relativeError(ours, at::scaled_dot_product_attention(inputs[0], inputs[1], inputs[2])), 0, 0.01);
+                const auto rowsOf = [&, width = width](const Tensor& matrix) {
+                    return loops::HeadRows<float>{matrix.data_ptr<float>(), width};
+                };
+                loops::attendInShorts(kernel(), {tokens, tokens, width},
+                                      {rowsOf(inputs[0]), rowsOf(inputs[1]), rowsOf(inputs[2])},
+                                      rowsOf(ours));
+                VERIFY_NEAR(
+                    relativeError(ours, at::scaled_dot_product_attention(inputs[0], inputs[1], inputs[2])), 0,
+                    0.01);
             }
         }
     }

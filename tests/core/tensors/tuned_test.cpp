@@ -194,23 +194,42 @@ private Q_SLOTS:
         const Tensor angles = draw_.normal({300, 7}, 2);
         const Tensors rows{draw_.normal({300, 70}, 3)};
         VERIFY_NEAR(largestError([&](const Tensors& in) { return rmsNorm(in[0], weight, 0.1); },
-                                 [&](const Tensors& in) { return at::rms_norm(in[0], {70}, weight.to(torch::kFloat64), 0.1); }, rows), 0, 5e-6);
+                                 [&](const Tensors& in) {
+                                     return at::rms_norm(in[0], {70}, weight.to(torch::kFloat64), 0.1);
+                                 },
+                                 rows),
+                    0, 5e-6);
         VERIFY_NEAR(largestError([](const Tensors& in) { return gatedHalf(in[0]); },
-                                 [](const Tensors& in) { return at::silu(in[0].slice(1, 0, 35)) * in[0].slice(1, 35); }, rows), 0, 5e-6);
+                                 [](const Tensors& in) {
+                                     return at::silu(in[0].slice(1, 0, 35)) * in[0].slice(1, 35);
+                                 },
+                                 rows),
+                    0, 5e-6);
         const auto turned = [&](const Tensors& in) {
             const Tensor heads = in[0].view({300, 5, 2, 7});
-            const Tensor turns = at::polar(torch::ones_like(angles), angles).unsqueeze(1).where(torch::arange(5).unsqueeze(1) < 4, 1);
-            return at::view_as_real(at::complex(heads.select(2, 0), heads.select(2, 1)) * turns).mT().flatten(1);
+            const Tensor turns = at::polar(torch::ones_like(angles), angles)
+                                     .unsqueeze(1)
+                                     .where(torch::arange(5).unsqueeze(1) < 4, 1);
+            return at::view_as_real(at::complex(heads.select(2, 0), heads.select(2, 1)) * turns)
+                .mT()
+                .flatten(1);
         };
-        VERIFY_NEAR(largestError([&](const Tensors& in) { return withTurnedHeads(in[0], 4, angles.cos(), angles.sin()); }, turned, rows), 0, 5e-6);
+        VERIFY_NEAR(
+            largestError(
+                [&](const Tensors& in) { return withTurnedHeads(in[0], 4, angles.cos(), angles.sin()); },
+                turned, rows),
+            0, 5e-6);
     }
 
     void aLowRankSumHasAllItsGradients() {
         for (const std::int64_t rows : {3, 700}) {
-            VERIFY_NEAR(largestError([](const Tensors& in) { return addLowRank(in[0].clone(), in[1], in[2], in[3], 2); },
-                                     [](const Tensors& in) { return in[0] + 2 * in[1].mm(in[2].t()).mm(in[3].t()); },
-                                     {draw_.normal({rows, 210}, 1), draw_.normal({rows, 300}, 1), draw_.normal({16, 300}, 1), draw_.normal({210, 16}, 1)}),
-                        0, 5e-6);
+            VERIFY_NEAR(
+                largestError(
+                    [](const Tensors& in) { return addLowRank(in[0].clone(), in[1], in[2], in[3], 2); },
+                    [](const Tensors& in) { return in[0] + 2 * in[1].mm(in[2].t()).mm(in[3].t()); },
+                    {draw_.normal({rows, 210}, 1), draw_.normal({rows, 300}, 1), draw_.normal({16, 300}, 1),
+                     draw_.normal({210, 16}, 1)}),
+                0, 5e-6);
         }
     }
 
@@ -218,10 +237,15 @@ private Q_SLOTS:
         const auto plain = [](const Tensors& in) {
             const Tensor seen = in[1].view({19, 2, 2, 32}).permute({1, 2, 0, 3});
             return at::scaled_dot_product_attention(in[0].transpose(0, 1), seen[0], seen[1],
-                                                    torch::ones({12, 19}, torch::kBool).tril(7), 0, false, {}, true).transpose(0, 1).flatten(1);
+                                                    torch::ones({12, 19}, torch::kBool).tril(7), 0, false, {},
+                                                    true)
+                .transpose(0, 1)
+                .flatten(1);
         };
-        VERIFY_NEAR(largestError([](const Tensors& in) { return attendInRows(in[0], {0, 12}, in[1], {0, 19}); }, plain,
-                                 {draw_.normal({12, 6, 32}, 1), draw_.normal({19, 128}, 1)}), 0, 5e-6);
+        VERIFY_NEAR(
+            largestError([](const Tensors& in) { return attendInRows(in[0], {0, 12}, in[1], {0, 19}); },
+                         plain, {draw_.normal({12, 6, 32}, 1), draw_.normal({19, 128}, 1)}),
+            0, 5e-6);
     }
 };
 

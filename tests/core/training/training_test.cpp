@@ -78,14 +78,18 @@ private Q_SLOTS:
         for (const Item& item : fresh.domain("a")->items | std::views::take(2)) {
             writeFileAtomically(item.file, "no picture " + item.id);
         }
-        const Settings settings = smallSettings({{"method", "xe"}, {"train.steps", 2}, {"train.images", 4}, {"validation.images", 1}});
+        const Settings settings = smallSettings(
+            {{"method", "xe"}, {"train.steps", 2}, {"train.images", 4}, {"validation.images", 1}});
         train(fresh, "short", settings, {});
 
         // Each source has given four pictures to the batches, and one to validation.
         std::int64_t missing = 0;
-        const Job counting{.sink = [&](const Progress& now) { missing = now.task.starts_with("Image features") ? now.total : missing; }};
+        const Job counting{.sink = [&](const Progress& now) {
+            missing = now.task.starts_with("Image features") ? now.total : missing;
+        }};
         for (const std::string name : {"a", "b"}) {
-            imageFeatures(*fresh.domain(name), encoderOptions(resolveExperiment(fresh, settings)), fresh.cacheFolder(), counting);
+            imageFeatures(*fresh.domain(name), encoderOptions(resolveExperiment(fresh, settings)),
+                          fresh.cacheFolder(), counting);
             QCOMPARE(missing, 30 - 5);
         }
         train(fresh, "again", settings, {});
