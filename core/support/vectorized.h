@@ -39,27 +39,6 @@ using AlignedVector = std::vector<Value, CacheLineAllocator<Value>>;
 /// which a diverging run supplies.
 inline constexpr float rounder = 1.5F * (1 << 23);
 
-/// The larger of `size` and the magnitude of `value`. They are compared by their bits, so a NaN is the
-/// largest.
-[[gnu::always_inline]] inline float largerSize(float size, float value) {
-    const std::int32_t other = std::bit_cast<std::int32_t>(value) & 0x7fffffff;
-    return std::bit_cast<float>(
-        other > std::bit_cast<std::int32_t>(size) ? other : std::bit_cast<std::int32_t>(size));
-}
-
-/// What a row of zeros is taken to have, so that one may divide by it.
-inline constexpr float smallestSize = 1e-30F;
-
-[[gnu::always_inline]] inline float largestSize(const float* values, std::size_t count) {
-    auto largest = std::bit_cast<std::int32_t>(smallestSize);
-#pragma omp simd reduction(max : largest)
-    for (std::size_t index = 0; index < count; ++index) {
-        const std::int32_t size = std::bit_cast<std::int32_t>(values[index]) & 0x7fffffff;
-        largest = size > largest ? size : largest;
-    }
-    return std::bit_cast<float>(largest);
-}
-
 /// exp(-x) for x >= 0, to float precision. Unlike std::exp, it leaves a loop vectorisable.
 [[gnu::always_inline]] inline float expOfNegative(float x) {
     constexpr float largest = 60; // keeps products of the result clear of subnormal numbers, which are slow

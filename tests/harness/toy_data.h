@@ -68,7 +68,7 @@ struct ToyTraining {
                 domain->items[index] = {.id = std::to_string(index), .captions = {texts[index]}};
             items.push_back(index);
             captions.push_back(
-                {{item.captions[0], context.vocabulary.encode(tokenize(texts[index]), 30), index,
+                {{item.captions[0], context.vocabulary.encode(tokenize(texts[index]), 30),
                   context.codec().pieces() != nullptr ? context.codec().tokens(texts[index], 30)
                                                       : WordIds()}});
         }

@@ -1,6 +1,6 @@
 #include "tensors/loops/int8.h"
 
-#include "support/vectorized.h"
+#include "support/magnitudes.h"
 
 #include <algorithm>
 #include <cmath>

@@ -1,6 +1,6 @@
 #include "tensors/loops/short_attention.h"
 
-#include "support/vectorized.h"
+#include "support/magnitudes.h"
 
 #include <algorithm>
 #include <array>
