@@ -1,7 +1,7 @@
 #pragma once
 
 #include "gap/rows.h"
-#include "support/vectorized.h"
+#include "support/magnitudes.h"
 #include "tensors/loops/integer_products.h"
 
 namespace crosscap {

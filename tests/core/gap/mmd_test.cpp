@@ -67,7 +67,8 @@ private Q_SLOTS:
             first.row(7)[3] = 40;
             const Matrix second = normalPoints(70, width, 2, 0.1);
             for (const Kernel kernel : {Kernel::Gaussian, Kernel::Linear}) {
-                const MmdOptions options{.kernel = kernel, .sigma = 20};
+                const MmdOptions options{
+                    .kernel = kernel, .sigma = kernel == Kernel::Linear ? std::nullopt : std::optional(20.0)};
                 const double exact = directMmd(first, second, options);
                 VERIFY_NEAR(cellOf(first, second, options).mmd2, exact, 1e-4 * exact);
             }
