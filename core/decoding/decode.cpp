@@ -1,8 +1,11 @@
 #include "decoding/decode.h"
 
 #include "decoding/search.h"
+#include "pretrained/language/language_model.h"
 #include "support/error.h"
 #include "tensors/tuned.h"
+#include "text/codec.h"
+#include "text/flaws.h"
 
 #include <cmath>
 
@@ -33,6 +36,17 @@ void endAtWordLimit(Tensor& logProbabilities, const Tensor& said, const Tensor& 
     logProbabilities.masked_fill_(barred, -INFINITY);
 }
 
+/// A caption that repeats itself is flawed whatever follows, and would go on to its limit.
+void endLoops(Tensor& logProbabilities, const Tensor& said, const Pieces& pieces) {
+    const Vocabulary noWords;
+    const std::vector<WordIds> captions = wordRows(said);
+    for (std::int64_t row = 0; row < said.size(0); ++row) {
+        if (flawIn(TextCodec(noWords, &pieces).text(captions[row])) == Flaw::Loop) {
+            logProbabilities[row].slice(0, Vocabulary::end + 1).fill_(-INFINITY);
+        }
+    }
+}
+
 } // namespace
 
 void forbidTokens(Tensor& logProbabilities, std::int64_t position, std::int64_t mostTokens,
@@ -55,6 +69,10 @@ void forbidWords(const Captioner& model, Tensor& logProbabilities, const Tensor&
     forbidTokens(logProbabilities, position, model.mostTokens(options.maxWords), options.blockUnknown);
     if (starts.defined() && position >= options.maxWords) {
         endAtWordLimit(logProbabilities, said, starts, options.maxWords);
+    }
+    if (constexpr std::int64_t tokensBetweenLooks = 32;
+        model.shape().backbone && position > 0 && position % tokensBetweenLooks == 0) {
+        endLoops(logProbabilities, said, model.shape().backbone->pieces());
     }
     if (options.blockTrigrams && position >= 3) {
         Tensor repeats =

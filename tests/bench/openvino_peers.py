@@ -66,13 +66,18 @@ def vlm(request: Request, precision: str) -> Batch:
         for file in folder.with_name("vlm-floats").glob("openvino_vision*") if rounding else []:
             (folder / file.name).write_bytes(file.read_bytes())
     network = OVModelForVisualCausalLM.from_pretrained(folder, ov_config=settings_for(precision))
-    tower_of, beams = network.get_vision_embeddings, request["beams"]
+    beams = request["beams"]
+    side = network.config.vision_config.image_size // network.config.vision_config.patch_size
 
-    def once(pixel_values: Any, *others: Any, **options: Any) -> Any:
-        """Or else generate() would put each picture through the tower once for each beam."""
-        options.pop("pixel_attention_mask", None)  # which masks nothing of one tile
-        output = tower_of(pixel_values[::beams], *others, **options)
-        return output if output is None else torch.as_tensor(output).repeat_interleave(beams, 0)
+    def once(pixel_values: Any, input_ids: Any, **_: Any) -> Any:
+        """optimum-intel would put each picture through the tower once for each beam, with its patches misplaced."""
+        if input_ids.size(1) == 1:
+            return None
+        pixels = pixel_values[::beams, 0]
+        output = network.vision_embeddings(
+            pixel_values=pixels, patch_attention_mask=torch.ones(len(pixels), side, side, dtype=torch.bool),
+            patch_position_ids=torch.arange(side * side).repeat(len(pixels), 1))
+        return torch.as_tensor(output.last_hidden_state).repeat_interleave(beams, 0)
 
     network.get_vision_embeddings = once
     return captions_through(request, network, torch.float32)

@@ -199,6 +199,19 @@ private Q_SLOTS:
                  "zebra zebra zebra");
     }
 
+    void aCaptionThatLoopsEndsSoon() {
+        const auto model = toyModel("prefix", 0);
+        const TextCodec codec(words_, &model->shape().backbone->pieces());
+        model->state().at("token_bias")[codec.tokens("a", 1).front()].fill_(100);
+        for (const Decoder decoder : {Decoder::Greedy, Decoder::Beam}) {
+            const DecodeOptions options{
+                .decoder = decoder, .beam = 1, .blockTrigrams = false, .maxWords = 50};
+            const WordIds said = decode(*model, model->encode(toyImages(1), {}), options).at(0).words;
+            QCOMPARE(flawIn(codec.text(said)), Flaw::Loop);
+            QCOMPARE(said.size(), 33U);
+        }
+    }
+
     void finishedImagesLeaveTheBatchUnnoticed() {
         const auto model = toyModel("vlm", 0);
         model->state().at("token_bias")[Vocabulary::end].fill_(6);
