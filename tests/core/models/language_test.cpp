@@ -5,6 +5,7 @@
 #include "models/language/language_captioner.h"
 #include "tensors/devices.h"
 #include "text/codec.h"
+#include "text/flaws.h"
 
 using namespace crosscap;
 using namespace crosscap::test;
