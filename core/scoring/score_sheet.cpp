@@ -27,23 +27,25 @@ void forMeteorFields(Counts& counts, const Visitor& visit) {
     visit(counts.chunks);
 }
 
-void addScores(Scores& scores, const std::string& tally, std::span<const double> sums) {
-    if (tally == bleuTally) {
+/// Those of a tally's scores, in their order.
+std::vector<std::string> keysOfTally(const std::string& tally) {
+    return tally == bleuTally ? std::vector<std::string>{"Bleu_1", "Bleu_2", "Bleu_3", "Bleu_4"}
+                              : std::vector{tally};
+}
+
+/// From the sums of a tally's columns. Its kind shows in their number.
+void appendScores(std::span<const double> sums, std::vector<double>& scores) {
+    if (sums.size() == 2) {
+        scores.push_back(sums[1] > 0 ? sums[0] / sums[1] : 0);
+    } else if (sums.size() == std::tuple_size_v<BleuCounts>) {
         BleuCounts counts{};
         std::ranges::copy(sums, counts.begin());
-        int order = 0;
-        for (const double score : bleuScores(counts)) {
-            scores[bleuTally + '_' + std::to_string(++order)] = score;
-        }
-    } else if (isMeteor(tally)) {
+        append(scores, bleuScores(counts));
+    } else {
         MeteorCounts counts;
         auto sum = sums.begin();
         forMeteorFields(counts, [&](std::int32_t& field) { field = static_cast<std::int32_t>(*sum++); });
-        scores[tally] = counts.score();
-    } else {
-        const double total = sums.front();
-        const double count = sums.back();
-        scores[tally] = count > 0 ? total / count : 0;
+        scores.push_back(counts.score());
     }
 }
 
@@ -120,16 +122,50 @@ Scores ScoreSheet::ofImage(std::size_t image) const {
 }
 
 Scores ScoreSheet::ofImages(std::span<const std::size_t> images) const {
-    Scores scores;
+    std::vector<double> sums;
     for (const auto& [name, counts] : tallies_) {
-        std::vector<double> sums(tallyWidth(name));
+        const std::size_t width = tallyWidth(name);
+        sums.resize(sums.size() + width);
         for (const std::size_t image : images) {
-            const double* row = &counts[image * sums.size()];
-            for (std::size_t column = 0; column < sums.size(); ++column) {
-                sums[column] += row[column];
-            }
+            const std::span own = std::span(sums).last(width);
+            std::ranges::transform(own, std::span(counts).subspan(image * width, width), own.begin(),
+                                   std::plus());
         }
-        addScores(scores, name, sums);
+    }
+    const std::vector<double> values = ofSums(sums);
+    Scores scores;
+    for (const std::string& key : keys()) {
+        scores.emplace(key, values[scores.size()]);
+    }
+    return scores;
+}
+
+std::vector<std::string> ScoreSheet::keys() const {
+    std::vector<std::string> keys;
+    for (const auto& [name, counts] : tallies_) {
+        append(keys, keysOfTally(name));
+    }
+    return keys;
+}
+
+std::vector<double> ScoreSheet::joinedRows() const {
+    std::vector<double> rows;
+    for (std::size_t image = 0; image < images_; ++image) {
+        for (const auto& [name, counts] : tallies_) {
+            const std::size_t width = counts.size() / images_;
+            append(rows, std::span(counts).subspan(image * width, width));
+        }
+    }
+    return rows;
+}
+
+std::vector<double> ScoreSheet::ofSums(std::span<const double> sums) const {
+    std::vector<double> scores;
+    scores.reserve(sums.size());
+    for (const auto& [name, counts] : tallies_) {
+        const std::size_t width = tallyWidth(name);
+        appendScores(sums.first(width), scores);
+        sums = sums.subspan(width);
     }
     return scores;
 }

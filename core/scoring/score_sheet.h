@@ -62,6 +62,12 @@ public:
     /// An image counts as often as it is listed.
     Scores ofImages(std::span<const std::size_t> images) const;
 
+    /// For those who score many choices of images: a row for each image, with its tallies side by side.
+    std::vector<double> joinedRows() const;
+    /// From the sum of such rows, in the order of keys().
+    std::vector<double> ofSums(std::span<const double> sums) const;
+    std::vector<std::string> keys() const;
+
 private:
     std::size_t images_;
     Tallies tallies_;

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <filesystem>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -100,6 +101,9 @@ public:
 private:
     std::string_view bytes_;
 };
+
+/// The pieces one after the other, in a file of the temporary folder that has no name and goes with the map.
+MappedFile mappedCopy(std::span<const std::string_view> pieces);
 
 // Reading a mapped file leaves all of it in the process's memory, and a model's file is larger than all else.
 // These two take parts of a MappedFile's bytes, and no other memory.

@@ -136,6 +136,8 @@ void scoreRows(std::vector<ReportRow>& rows, const Workspace& workspace,
         return std::pair(first, rows[index].gave);
     });
     rows = mapped(order, [&](std::size_t index) { return rows[index]; });
+    std::vector<Evaluation> others; // of `lastBaseline`, which the rows of a group share
+    std::optional<std::size_t> lastBaseline;
     for (std::size_t index = 0; index < rows.size(); ++index) {
         job.advance("Testing the differences", static_cast<std::int64_t>(index), std::ssize(rows));
         ReportRow& row = rows[index];
@@ -145,7 +147,9 @@ void scoreRows(std::vector<ReportRow>& rows, const Workspace& workspace,
             continue;
         }
         const std::vector<Evaluation> seeds = seedsOf(order[index]);
-        const std::vector<Evaluation> others = seedsOf(order[baseline]);
+        if (std::exchange(lastBaseline, baseline) != baseline) {
+            others = seedsOf(order[baseline]);
+        }
         Comparison comparison = compareEvaluations(pointersTo(seeds), pointersTo(others), {job.stop});
         row.baseline = baseline;
         row.lead = std::move(comparison.differences);

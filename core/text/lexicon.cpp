@@ -8,6 +8,8 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <mutex>
+#include <shared_mutex>
 #include <unordered_map>
 
 namespace crosscap {
@@ -280,16 +282,22 @@ std::optional<Tag> tagOfNonWord(const std::string& word) {
 std::shared_ptr<const LexiconEntry> lookUpWord(const std::string& word) {
     static const Lexicon lexicon;
     constexpr std::size_t mostKept = 200'000;
-    thread_local std::unordered_map<std::string, std::shared_ptr<const LexiconEntry>> kept;
-    if (const auto found = kept.find(word); found != kept.end()) {
-        return found->second;
+    static std::shared_mutex mutex;
+    static std::unordered_map<std::string, std::shared_ptr<const LexiconEntry>> kept;
+    {
+        const std::shared_lock reading(mutex);
+        if (const auto found = kept.find(word); found != kept.end()) {
+            return found->second;
+        }
     }
+    const std::optional<Tag> tag = word == "&" ? Tag::Conjunction : tagOfNonWord(word);
+    const auto entry = std::make_shared<const LexiconEntry>(tag ? LexiconEntry{.readings = {{*tag, word}}}
+                                                                : lexicon.entryFor(word));
+    const std::scoped_lock writing(mutex);
     if (kept.size() >= mostKept) {
         kept.clear();
     }
-    const std::optional<Tag> tag = word == "&" ? Tag::Conjunction : tagOfNonWord(word);
-    return kept[word] = std::make_shared<const LexiconEntry>(tag ? LexiconEntry{.readings = {{*tag, word}}}
-                                                                 : lexicon.entryFor(word));
+    return kept[word] = entry;
 }
 
 } // namespace crosscap

@@ -29,12 +29,16 @@ std::vector<std::string_view> linesStarting(const MappedFile& file, const std::s
     return lines;
 }
 
-/// The lines for one word. The licence at the top of a file is indented, so it would be the empty word's.
-std::vector<std::string_view> linesOf(const MappedFile& file, std::string_view word) {
-    if (word.empty() || word.find(' ') != std::string_view::npos) {
-        return {};
+constexpr std::size_t wordMarks = 1U << 22U;
+
+std::size_t markOf(std::string_view word) {
+    return std::hash<std::string_view>()(word) % wordMarks;
+}
+
+void markFirstWords(const MappedFile& file, std::vector<bool>& marks) {
+    for (const std::string_view line : splitAt(file.bytes(), '\n')) {
+        marks[markOf(line.substr(0, line.find(' ')))] = true;
     }
-    return linesStarting(file, std::string(word) + ' ');
 }
 
 std::size_t indexOf(WordClass wordClass) {
@@ -49,10 +53,10 @@ bool holdsWordNet(const fs::path& folder) {
 } // namespace
 
 WordNet::WordNet(const fs::path& folder)
-    : frequencies_(folder / "cntlist.rev"), nouns_(folder / "data.noun") {
+    : frequencies_(folder / "cntlist.rev"), nouns_(folder / "data.noun"), marks_(wordMarks) {
     for (const std::string name : {"noun", "verb", "adj", "adv"}) {
-        indexes_.emplace_back(folder / ("index." + name));
-        exceptions_.emplace_back(folder / (name + ".exc"));
+        markFirstWords(indexes_.emplace_back(folder / ("index." + name)), marks_);
+        markFirstWords(exceptions_.emplace_back(folder / (name + ".exc")), marks_);
     }
     for (const WordClass wordClass : wordClasses) {
         // A word of every class, near the end of each index.
@@ -65,6 +69,14 @@ WordNet::WordNet(const fs::path& folder)
 const WordNet& WordNet::installed() {
     static const WordNet wordNet(findWordNet());
     return wordNet;
+}
+
+std::vector<std::string_view> WordNet::linesOf(const MappedFile& file, std::string_view word) const {
+    // The licence at the top of a file is indented, so it would be the empty word's.
+    if (word.empty() || !marks_[markOf(word)] || word.find(' ') != std::string_view::npos) {
+        return {};
+    }
+    return linesStarting(file, std::string(word) + ' ');
 }
 
 std::vector<Synset> WordNet::synsets(std::string_view lemma, WordClass wordClass) const {

@@ -44,10 +44,15 @@ public:
     bool isAnimate(std::string_view noun) const;
 
 private:
+    std::vector<std::string_view> linesOf(const MappedFile& file, std::string_view word) const;
+
     std::vector<MappedFile> indexes_;    ///< by WordClass
     std::vector<MappedFile> exceptions_; ///< by WordClass
     MappedFile frequencies_;
     MappedFile nouns_;
+    /// By the hash of each word. Most that are looked up are guesses at a spelling, which need no search
+    /// then.
+    std::vector<bool> marks_;
 };
 
 /// WNSEARCHDIR if set, else WNHOME/dict if that is, else the first of the user's cache folder and the

@@ -107,6 +107,8 @@ def write_parquet() -> None:
     pq.write_table(
         pa.table({"before": [picture(1)], "after": [picture(2)], "caption": captions[:1]}), FOLDER / "two.parquet"
     )
+    padded = [picture(red) + bytes(12_000_000) for red in range(3)]
+    pq.write_table(pa.table({"jpg": padded, "caption": captions}), FOLDER / "large-page.parquet", compression="zstd")
     long = pa.DictionaryArray.from_arrays([0] * 10_000, ["a dog " * 10_000])
     pq.write_table(pa.table({"caption": long}), FOLDER / "bomb.parquet", compression="zstd")
 

@@ -11,6 +11,7 @@
 #include <list>
 #include <map>
 #include <mutex>
+#include <variant>
 
 namespace crosscap {
 namespace {
@@ -101,9 +102,36 @@ Json cellOf(const arrow::Array& array, std::int64_t row) {
 struct Page {
     std::string source; ///< the file, its time and the column
     std::int64_t firstRow = 0;
-    std::vector<std::string> cells;
+    std::vector<std::string_view> cells;
     std::size_t bytes = 0;
+    std::variant<std::string, MappedFile> held;
 };
+
+/// Of the temporary folder.
+std::size_t freeBytes() {
+    std::error_code unusable;
+    const fs::space_info space = fs::space(fs::temp_directory_path(unusable), unusable);
+    return unusable ? 0 : space.available;
+}
+
+/// Copies the cells, which lie in a reader's buffers. pandas puts a thousand pictures in a page, and so few
+/// such pages fit in memory that reading in a random order would unpack one for each picture.
+void holdCells(Page& page) {
+    constexpr std::size_t largePage = 32U << 20U;
+    std::string_view all;
+    if (page.bytes > largePage && page.bytes < freeBytes() / 2) {
+        all = page.held.emplace<MappedFile>(mappedCopy(page.cells)).bytes();
+    } else {
+        std::string& joined = std::get<std::string>(page.held);
+        joined.reserve(page.bytes);
+        std::ranges::for_each(page.cells, [&](std::string_view cell) { joined += cell; });
+        all = joined;
+    }
+    for (std::string_view& cell : page.cells) {
+        cell = all.substr(0, cell.size());
+        all.remove_prefix(cell.size());
+    }
+}
 
 int pictureColumn(const parquet::FileMetaData& metadata, const fs::path& file, const std::string& name) {
     const int column = metadata.schema()->ColumnIndex(name);
@@ -138,12 +166,13 @@ Json withLabelsNamed(Json record, const std::map<std::string, Json>& labels) {
     return record;
 }
 
-Page readPage(parquet::ParquetFileReader& reader, const fs::path& file, const std::string& name,
-              std::int64_t row) {
+std::shared_ptr<Page> readPage(parquet::ParquetFileReader& reader, const fs::path& file,
+                               const std::string& name, std::int64_t row) {
     const std::shared_ptr<parquet::FileMetaData> metadata = reader.metadata();
     const int column = pictureColumn(*metadata, file, name);
     const parquet::ColumnDescriptor* descriptor = metadata->schema()->Column(column);
-    Page page;
+    const auto result = std::make_shared<Page>();
+    Page& page = *result;
     int group = 0;
     const auto cellsIn = [&](int number) {
         return metadata->RowGroup(number)->ColumnChunk(column)->num_values();
@@ -172,17 +201,18 @@ Page readPage(parquet::ParquetFileReader& reader, const fs::path& file, const st
     const std::size_t limit = unpackedLimit(file);
     auto value = values.begin();
     for (const std::int16_t level : levels) {
-        std::string& cell = page.cells.emplace_back();
+        std::string_view& cell = page.cells.emplace_back();
         if (level == descriptor->max_definition_level()) {
             cell = std::string_view(*value);
             ++value;
         }
-        page.bytes += cell.size() + sizeof(std::string);
+        page.bytes += cell.size() + sizeof(cell);
         if (page.bytes > limit) {
             throw tooLarge(file);
         }
     }
-    return page;
+    holdCells(page);
+    return result;
 }
 
 } // namespace
@@ -284,9 +314,9 @@ std::vector<std::vector<std::int64_t>> parquetCellsByRow(const fs::path& file, c
     });
 }
 
-std::shared_ptr<const std::string> parquetBytes(const fs::path& file, const std::string& column,
-                                                std::int64_t row) {
-    constexpr std::size_t keptBytes = std::size_t{512} << 20U;
+std::shared_ptr<const std::string_view> parquetBytes(const fs::path& file, const std::string& column,
+                                                     std::int64_t row) {
+    constexpr std::int64_t keptBytes = 512 << 20;
     static std::mutex mutex;
     static std::list<std::shared_ptr<const Page>> kept; // the latest first
     const std::string source = fmt::format("{}\n{}\n{}", file.native(),
@@ -299,18 +329,19 @@ std::shared_ptr<const std::string> parquetBytes(const fs::path& file, const std:
     if (const auto found = std::ranges::find_if(kept, holdsRow); found != kept.end()) {
         kept.splice(kept.begin(), kept, found);
     } else {
-        const auto page = std::make_shared<Page>(
-            withParquet(file, [&](const auto& opened) { return readPage(*opened, file, column, row); }));
+        const std::shared_ptr<Page> page =
+            withParquet(file, [&](const auto& opened) { return readPage(*opened, file, column, row); });
         page->source = source;
         if (!holdsRow(page)) {
             throw InputError(file, fmt::format("has no row {}", row + 1));
         }
-        std::size_t total = page->bytes;
-        kept.remove_if([&](const auto& older) {
-            total += older->bytes;
-            return total > keptBytes;
-        });
         kept.push_front(page);
+        // What is left in memory, and on the disk, where they take at most a quarter of the room.
+        std::array<std::int64_t, 2> room{keptBytes, static_cast<std::int64_t>(freeBytes() / 3)};
+        kept.remove_if([&](const auto& older) {
+            return (room.at(older->held.index()) -= static_cast<std::int64_t>(older->bytes)) < 0 &&
+                   older != page;
+        });
     }
     return {kept.front(), &kept.front()->cells[row - kept.front()->firstRow]};
 }

@@ -17,8 +17,8 @@ std::vector<std::string> parquetByteColumns(const fs::path& file);
 std::vector<std::vector<std::int64_t>> parquetCellsByRow(const fs::path& file, const std::string& column);
 
 /// One cell of such a column; empty if it is null. Only its page is read, and the latest pages are kept.
-std::shared_ptr<const std::string> parquetBytes(const fs::path& file, const std::string& column,
-                                                std::int64_t row);
+std::shared_ptr<const std::string_view> parquetBytes(const fs::path& file, const std::string& column,
+                                                     std::int64_t row);
 
 /// Of the library that reads them.
 std::string arrowVersion();

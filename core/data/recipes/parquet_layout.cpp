@@ -25,7 +25,7 @@ bool repeatsPictures(const fs::path& file, const std::string& column) {
     const std::vector<std::vector<std::int64_t>> rows = parquetCellsByRow(file, column);
     std::unordered_set<std::uint64_t> seen;
     return std::ranges::any_of(rows | std::views::join, [&](std::int64_t cell) {
-        const std::shared_ptr<const std::string> bytes = parquetBytes(file, column, cell);
+        const std::shared_ptr<const std::string_view> bytes = parquetBytes(file, column, cell);
         return !bytes->empty() && !seen.insert(hash64(*bytes)).second;
     });
 }

@@ -1,5 +1,6 @@
 #include "support/files.h"
 
+#include <fcntl.h>
 #include <sys/mman.h>
 #include <unistd.h>
 #include <xxhash.h>
@@ -8,6 +9,19 @@
 #include <memory>
 
 namespace crosscap {
+
+MappedFile mappedCopy(std::span<const std::string_view> pieces) {
+    std::string name = fs::temp_directory_path() / "crosscap-XXXXXX";
+    const Descriptor file(::mkostemp(name.data(), O_CLOEXEC));
+    if (file.number() < 0) {
+        throw std::system_error(errno, std::generic_category(), name + ": cannot be created");
+    }
+    fs::remove(name);
+    for (const std::string_view piece : pieces) {
+        file.write(piece, name);
+    }
+    return MappedFile("/proc/self/fd/" + std::to_string(file.number()));
+}
 
 void releasePages(std::string_view mapped) {
     const std::size_t intoPage = std::bit_cast<std::uintptr_t>(mapped.data()) % ::getpagesize();

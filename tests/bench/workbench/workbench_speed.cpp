@@ -129,6 +129,9 @@ Json pages(const fs::path& workspace) {
     for (const Panel* page : window.findChildren<Panel*>()) {
         window.session().showPanel(page->objectName());
         result[page->objectName().toStdString()] = settle().json();
+        if (!page->isVisible()) {
+            throw std::logic_error(page->objectName().toStdString() + " was not shown");
+        }
     }
     return result;
 }

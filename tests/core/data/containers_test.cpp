@@ -54,6 +54,14 @@ private Q_SLOTS:
         }
     }
 
+    void aLargePageIsReadInAnyOrder() {
+        const Scratch scratch;
+        const Import data = importCopy(scratch, "large-page.parquet");
+        for (const int row : {2, 0, 1}) {
+            QCOMPARE(redOf(data.domain.items.at(row)), row);
+        }
+    }
+
     void rowsWithOnePictureAreOneImage() {
         const Scratch scratch;
         const Import data = importCopy(scratch, "repeats.parquet");
