@@ -104,8 +104,12 @@ int run(const std::vector<std::string>& words) {
 int main(int argc, char** argv) {
     std::signal(SIGXFSZ, SIG_IGN); // so that a limit on file size is an error that names the file
     const int status = crosscap::cli::run({argv + 1, argv + argc});
+#ifdef __SANITIZE_ADDRESS__ // which looks for leaks at the end
+    return status;
+#else
     // Taking down LibTorch's tables and a loaded model would add a tenth of a second to every command.
     std::cout.flush();
     std::fflush(nullptr);
     std::quick_exit(status);
+#endif
 }

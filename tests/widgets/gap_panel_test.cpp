@@ -4,6 +4,7 @@
 #include "gap/gap_controls.h"
 #include "gap/gap_panel.h"
 #include "gap/maps/linked_maps.h"
+#include "gap/matrix/matrix_view.h"
 #include "widgets/fixture.h"
 
 #include <QAbstractItemModelTester>
@@ -92,6 +93,20 @@ private Q_SLOTS:
             tabs().setCurrentIndex(page);
             WAIT_FOR(tabs().currentWidget()->findChild<EmptyState*>()->title() == "No data yet");
         }
+    }
+
+    void showsAMatrixOfFewPicturesFirst() {
+        std::vector<std::size_t> sizes;
+        open(sampleWorkspace(), 0, [&] { child<QSpinBox>(*panel_, "Samples").setValue(2000); });
+        const auto& heatMap = part<HeatMap>("MMD matrix");
+        const QObject watching;
+        connect(panel_->findChild<GapMatrixView*>(), &GapMatrixView::changed, &watching, [&] {
+            if (const auto& matrix = heatMap.matrix(HeatMap::Upper)) {
+                sizes.push_back(matrix->sampleSize);
+            }
+        });
+        WAIT_FOR(!sizes.empty() && sizes.back() == 400);
+        QCOMPARE(sizes.front(), 100U);
     }
 
     void theMatrixHasTheNumbersOfItsCommand() {

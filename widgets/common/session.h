@@ -76,6 +76,8 @@ public:
 
     /// Those that have been read, in the workspace's order.
     const std::vector<std::shared_ptr<const Domain>>& domains() const { return domains_; }
+    /// Known before the domains are read.
+    const std::vector<std::string>& domainNames() const { return domainNames_; }
     /// Null while it is being read, and for one that is missing or broken.
     std::shared_ptr<const Domain> domain(const std::string& name) const;
     /// Null likewise. Valid until domainsChanged.

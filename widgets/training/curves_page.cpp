@@ -65,7 +65,7 @@ QString groupTitle(const std::string& group, bool adapting) {
 /// Empty unless the metric is of one domain, as "coco" and "coco_loss" are.
 std::string domainOf(const Session& session, const std::string& metric) {
     for (const std::string& name : {metric, metric.substr(0, metric.rfind('_'))}) {
-        if (session.domain(name)) {
+        if (std::ranges::count(session.domainNames(), name) > 0) {
             return name;
         }
     }
@@ -85,7 +85,7 @@ QString metricTitle(const Session& session, const std::string& metric) {
 
 std::vector<CurvePlot::Line> linesOf(Session& session, const CurveRequest& request, CurveGroup group) {
     std::vector<CurvePlot::Line> lines;
-    std::size_t nextColor = session.domains().size(); // the ones before are the domains'
+    std::size_t nextColor = session.domainNames().size(); // the ones before are the domains'
     for (Curve& curve : group.curves) {
         CurvePlot::Line line{.series = std::move(curve.line), .raw = std::move(curve.raw)};
         if (request.isComparison()) {

@@ -126,8 +126,13 @@ Json pages(const fs::path& workspace) {
     MainWindow window;
     Json result{{"opening", open(window, workspace).json()}};
     settle();
-    for (const Panel* page : window.findChildren<Panel*>()) {
-        window.session().showPanel(page->objectName());
+    for (Panel* page : window.findChildren<Panel*>()) {
+        // A page is a panel, or a tab of the panel before it.
+        if (auto* tabs = qobject_cast<QTabWidget*>(page->parent()->parent())) {
+            tabs->setCurrentWidget(page);
+        } else {
+            window.session().showPanel(page->objectName());
+        }
         result[page->objectName().toStdString()] = settle().json();
         if (!page->isVisible()) {
             throw std::logic_error(page->objectName().toStdString() + " was not shown");

@@ -4,6 +4,22 @@
 #include "gap/work_bar.h"
 
 namespace crosscap {
+namespace {
+
+/// Encoding thousands of pictures takes minutes. These few are the first of the same draw, so none is encoded
+/// in vain.
+GapOptions withFewPoints(const Workspace& workspace, GapOptions options, const Job& job) {
+    constexpr std::int64_t few = 100;
+    const auto isLarge = [&](const std::string& name) {
+        return std::ssize(workspace.domain(name, job)->items) >= 4 * few;
+    };
+    if (options.samples > 4 * few && std::ranges::all_of(options.domains, isLarge)) {
+        options.samples = few;
+    }
+    return options;
+}
+
+} // namespace
 
 QString GapMatrixView::methodText(const QString& title, const GapMatrix& matrix) {
     const MmdOptions& options = matrix.options.mmd;
@@ -44,13 +60,22 @@ void GapMatrixView::measure(HeatMap::Triangle triangle, const QString& title, co
                             const GapOptions& options) {
     showTriangle(triangle, title, nullptr);
     restart_[triangle] = [=, this] { measure(triangle, title, space, options); };
+    start(triangle, title, space, options, space.kind == GapSpace::Kind::Visual);
+}
+
+void GapMatrixView::start(HeatMap::Triangle triangle, const QString& title, const GapSpace& space,
+                          const GapOptions& options, bool fewFirst) {
     tasks_[triangle].start(
         tr("Measuring the gap: %1").arg(title),
-        [workspace = session_.workspace(), space, options](const Job& job) {
-            return std::make_shared<const GapMatrix>(measureGap(workspace, space, options, job));
+        [workspace = session_.workspace(), space, options, fewFirst](const Job& job) {
+            return std::make_shared<const GapMatrix>(measureGap(
+                workspace, space, fewFirst ? withFewPoints(workspace, options, job) : options, job));
         },
-        [this, triangle, title](std::shared_ptr<const GapMatrix> matrix) {
-            showTriangle(triangle, title, std::move(matrix));
+        [=, this](const std::shared_ptr<const GapMatrix>& matrix) {
+            showTriangle(triangle, title, matrix);
+            if (matrix->options.samples < options.samples) {
+                start(triangle, title, space, options, false);
+            }
         });
 }
 

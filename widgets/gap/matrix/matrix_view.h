@@ -28,6 +28,8 @@ Q_SIGNALS:
     void changed();
 
 private:
+    void start(HeatMap::Triangle triangle, const QString& title, const GapSpace& space,
+               const GapOptions& options, bool fewFirst);
     void showTriangle(HeatMap::Triangle triangle, const QString& title,
                       std::shared_ptr<const GapMatrix> matrix);
 
