@@ -97,14 +97,14 @@ private Q_SLOTS:
 
     void showsAMatrixOfFewPicturesFirst() {
         std::vector<std::size_t> sizes;
-        open(sampleWorkspace(), 0, [&] { child<QSpinBox>(*panel_, "Samples").setValue(2000); });
         const auto& heatMap = part<HeatMap>("MMD matrix");
         const QObject watching;
-        connect(panel_->findChild<GapMatrixView*>(), &GapMatrixView::changed, &watching, [&] {
+        connect(tabs().currentWidget()->findChild<GapMatrixView*>(), &GapMatrixView::changed, &watching, [&] {
             if (const auto& matrix = heatMap.matrix(HeatMap::Upper)) {
                 sizes.push_back(matrix->sampleSize);
             }
         });
+        open(sampleWorkspace(), 0, [&] { child<QSpinBox>(*panel_, "Samples").setValue(2000); });
         WAIT_FOR(!sizes.empty() && sizes.back() == 400);
         QCOMPARE(sizes.front(), 100U);
     }
