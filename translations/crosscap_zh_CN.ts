@@ -629,6 +629,11 @@
         <translation>句子余弦 %1 × %2</translation>
     </message>
     <message>
+        <source>Sentence cosine %1</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>句子余弦 %1</translation>
+    </message>
+    <message>
         <source>Similarity %1</source>
         <translatorcomment>model-translated</translatorcomment>
         <translation>相似度 %1</translation>

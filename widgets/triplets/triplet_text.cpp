@@ -82,7 +82,8 @@ QString TripletText::reason(const Triplet& triplet, Role role, const LsmlOptions
     case Guidance::Word:
         return iou;
     case Guidance::Sentence:
-        return cosine + '\n' + similarity;
+        return options.scalesSentences() ? cosine + '\n' + similarity
+                                         : tr("Sentence cosine %1").arg(number(member.cosine));
     case Guidance::Both:
         break;
     }

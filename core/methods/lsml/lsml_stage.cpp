@@ -37,8 +37,7 @@ void planLsml(const Settings& settings, MethodPlan& plan) {
     plan.onlyIf(!byImage, {"lsml.positive", "lsml.negative_low", "lsml.negative_high"}, unused);
     plan.onlyIf(options.usesWords() || options.usesSentences(), {"lsml.text"}, unused);
     plan.onlyIf(options.usesWords(), {"words.excluded"}, unused);
-    plan.onlyIf(options.usesSentences() && (options.usesWords() || options.rule == ThresholdRule::Paper),
-                {"lsml.sentence_scale"},
+    plan.onlyIf(options.scalesSentences(), {"lsml.sentence_scale"},
                 "it scales the sentence cosine against visual words or fixed thresholds");
     plan.onlyIf(plan.sources > 1 && options.beta > 0, {"lsml.inter_pool"}, "there is no inter-domain loss");
     plan.onlyIf(plan.sources > 1 || options.gamma == 0, {"lsml.beta"}, "one source has no inter-domain loss");

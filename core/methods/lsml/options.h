@@ -60,9 +60,11 @@ struct LsmlOptions {
 
     bool usesWords() const { return guidance == Guidance::Word || guidance == Guidance::Both; }
     bool usesSentences() const { return guidance == Guidance::Sentence || guidance == Guidance::Both; }
+    /// Quantiles of the cosine alone are the same at any scale.
+    bool scalesSentences() const { return usesSentences() && (usesWords() || rule == ThresholdRule::Paper); }
     /// The factor on the cosine in equation 9.
     double cosineWeight() const {
-        return guidance == Guidance::Word ? 0 : usesSentences() ? sentenceScale : 1;
+        return guidance == Guidance::Word ? 0 : scalesSentences() ? sentenceScale : 1;
     }
 
     void declare(SettingsBinder& settings);

@@ -134,6 +134,8 @@ private Q_SLOTS:
             const QString name = QString::fromStdString(info.name);
             if (info.name == "text-only" || info.name.ends_with("retrieval")) {
                 add(name, {joint});
+            } else if (info.name == "pseudo-pairs") {
+                add(name, {"pairs.share=0.5"}); // or else these small batches hold one picture of each source
             } else if (info.name != "swap-store") { // its own settings are its origin's
                 add(name);
             }
