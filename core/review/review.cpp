@@ -213,9 +213,7 @@ SharedLogs::Change Review::changeOf(std::size_t entry, const std::optional<Corre
 }
 
 CorrectionChanges Review::correct(const CorrectionChanges& changes) {
-    const auto stored =
-        mapped(changes, [&](const auto& change) { return changeOf(change.first, change.second); });
-    logs_.add(std::move(stored));
+    logs_.add(mapped(changes, [&](const auto& change) { return changeOf(change.first, change.second); }));
     CorrectionChanges back;
     for (const auto& [entry, correction] : changes) {
         reviewed_ -= countsAsReviewed(entries_[entry].correction) ? 1 : 0;

@@ -5,6 +5,8 @@
 #include "training/run_inputs.h"
 #include "training/run_options.h"
 
+#include <fmt/core.h>
+
 namespace crosscap {
 namespace {
 
@@ -167,7 +169,7 @@ std::map<std::string, std::string> idleSettings(const Settings& settings, const 
 void Experiment::refuseIdle(const Settings& given) const {
     for (const auto& [key, reason] : idle) {
         if (given.contains(key)) {
-            throw InputError(key + " has no effect: " + reason);
+            throw InputError(fmt::format("{} has no effect: {}", key, reason));
         }
     }
 }

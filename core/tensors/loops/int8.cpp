@@ -131,16 +131,19 @@ CROSSCAP_VECTORIZED void placeInPanel(const ProductKernel& kernel, std::span<con
 }
 
 CROSSCAP_VECTORIZED void finishProducts(std::span<const float> sums, const Finish& finish, float* output) {
-    const auto [rowStep, steps, bias, gelu, residual, rowStride] = finish;
+    const float rowStep = finish.rowStep;
+    const float* steps = finish.steps;
+    const float* bias = finish.bias;
+    const float* residual = finish.residual;
     const float* from = sums.data();
     const std::size_t count = sums.size();
     // A part of a row is too short for the processor to foresee the next.
-    for (std::size_t index = 2 * rowStride; index < 2 * rowStride + count;
+    for (std::size_t index = 2 * finish.rowStride; index < 2 * finish.rowStride + count;
          index += rotatedBlock / sizeof(float)) {
         __builtin_prefetch(output + index);
         __builtin_prefetch((residual == nullptr ? output : residual) + index);
     }
-    if (gelu) {
+    if (finish.gelu) {
         constexpr float slope = 2 * std::numbers::sqrt2_v<float> * std::numbers::inv_sqrtpi_v<float>;
 #pragma omp simd
         for (std::size_t index = 0; index < count; ++index) {

@@ -28,7 +28,7 @@ struct Avx2 {
     [[gnu::target("avx2")]] static void add(Vector& sums, Word word, const Vector& line) {
         const Vector spread = Vector{} + word;
         Vector products;
-        if constexpr (Kind == Element::Byte) {
+        if constexpr (Kind == Element::Byte) { // NOLINT(bugprone-branch-clone): it does not read assembly
             asm("vpmaddubsw %3, %2, %1; vpaddw %1, %0, %0"
                 : "+x"(sums), "=&x"(products)
                 : "x"(spread), "x"(line));
@@ -55,7 +55,7 @@ struct Avx2Vnni : Avx2 {
     template <Element Kind>
     [[gnu::target("avxvnni")]] static void add(Vector& sums, Word word, const Vector& line) {
         const Vector spread = Vector{} + word;
-        if constexpr (Kind == Element::Byte) {
+        if constexpr (Kind == Element::Byte) { // NOLINT(bugprone-branch-clone): it does not read assembly
             asm("%{vex%} vpdpbusd %2, %1, %0" : "+x"(sums) : "x"(spread), "x"(line));
         } else {
             asm("%{vex%} vpdpwssd %2, %1, %0" : "+x"(sums) : "x"(spread), "x"(line));
@@ -76,7 +76,7 @@ struct Avx512Vnni {
     template <Element Kind>
     [[gnu::target("avx512vnni")]] static void add(Vector& sums, Word word, const Vector& line) {
         const Vector spread = Vector{} + word;
-        if constexpr (Kind == Element::Byte) {
+        if constexpr (Kind == Element::Byte) { // NOLINT(bugprone-branch-clone): it does not read assembly
             asm("vpdpbusd %2, %1, %0" : "+v"(sums) : "v"(spread), "v"(line));
         } else {
             asm("vpdpwssd %2, %1, %0" : "+v"(sums) : "v"(spread), "v"(line));

@@ -173,7 +173,7 @@ private Q_SLOTS:
                                 spec.key + " has no effect: ");
                 // Another value of these is refused even from the workspace.
                 if (spec.implied.empty() && spec.key != "pseudo-pairs.rounds" &&
-                    !(ofModel && !experiment.plan.trains())) {
+                    (!ofModel || experiment.plan.trains())) {
                     refused[spec.key] = otherValues(spec, experiment.settings.at(spec.key)).front();
                 }
             } else if (ofModel && own.contains("from") && !spec.key.ends_with("dropout")) {
