@@ -206,7 +206,7 @@ std::shared_ptr<Page> readPage(parquet::ParquetFileReader& reader, const fs::pat
             cell = std::string_view(*value);
             ++value;
         }
-        page.bytes += cell.size() + sizeof(std::string);
+        page.bytes += cell.size() + sizeof(std::string_view);
         if (page.bytes > limit) {
             throw tooLarge(file);
         }
