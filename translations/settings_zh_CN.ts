@@ -939,6 +939,11 @@
         <translation>LoRA 增量的系数：alpha 除以秩。</translation>
     </message>
     <message>
+        <source>How much of its tuning a pretrained captioner keeps when it writes. Less can suit unseen domains.</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>预训练描述模型生成时保留多少微调结果。较小的值可能更适合未见过的领域。</translation>
+    </message>
+    <message>
         <source>Length of the learned soft prompt; 0 for none.</source>
         <translatorcomment>model-translated</translatorcomment>
         <translation>可学习软提示的长度；0 表示不使用。</translation>

@@ -3,6 +3,7 @@
 #include "hub/chat_client.h"
 #include "inference/internal/sources.h"
 #include "inference/server_run.h"
+#include "models/language/tuning.h"
 #include "support/hash.h"
 #include "support/settings_file.h"
 #include "support/strings.h"
@@ -36,7 +37,11 @@ Settings pretrainedSettings(const Workspace& workspace, const Settings& chosen) 
     const Settings asPublished{{"method", "zero-shot"}, {"model", "vlm"},
                                {"target", ""},          {"from", ""},
                                {"vlm.soft_tokens", 0},  {"vlm.encoder_layers", 0}};
-    return draftExperiment(workspace, overlaid(chosen, asPublished)).settings;
+    Experiment experiment = draftExperiment(workspace, overlaid(chosen, asPublished));
+    experiment.refuseIdle(chosen);
+    // It has no adapter, and stored drafts are known by a digest of these settings.
+    experiment.settings.erase(adapterShareSetting);
+    return experiment.settings;
 }
 
 std::string writerTitle(const Workspace& workspace, const WriterChoice& choice) {

@@ -1,6 +1,7 @@
 #include "methods/planning.h"
 
 #include "methods/registry.h"
+#include "models/language/tuning.h"
 
 #include <ranges>
 
@@ -52,6 +53,8 @@ MethodPlan planRun(const Settings& settings) {
         findModel(text("model")).plan(settings, plan);
     }
     method.plan(settings, plan);
+    plan.onlyIf(!plan.languageModel.empty() && (plan.trains() || plan.startsFromRun), {adapterShareSetting},
+                "the run has tuned no pretrained captioner");
 
     // A length in epochs is counted in batches.
     if (const auto options = readOptions<TrainOptions>(settings);

@@ -96,7 +96,9 @@ const std::vector<SettingSpec>& allSettings() {
     static const std::vector<SettingSpec> all = [] {
         std::vector<SettingSpec> specs = commonSettings();
         for (const ModelEntry& model : models()) {
-            append(specs, model.settings);
+            append(specs, filtered(model.settings, [&](const SettingSpec& spec) {
+                       return !contains(specs, spec.key, &SettingSpec::key);
+                   }));
         }
         for (const MethodEntry& method : methods()) {
             for (SettingSpec spec : method.settings) {

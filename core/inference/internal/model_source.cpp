@@ -2,6 +2,7 @@
 #include "inference/internal/sources.h"
 #include "methods/batches.h"
 #include "methods/planning.h"
+#include "models/language/tuning.h"
 #include "support/hash.h"
 #include "training/experiment.h"
 #include "training/internal/checkpoint.h"
@@ -181,6 +182,9 @@ LoadedNetwork loadNetwork(const Workspace& workspace, const Run& run, const Writ
     Backbone backbone = loadBackbone(workspace, stored.card.settings, job);
     auto network = std::make_unique<Network>(std::move(stored.card), std::move(backbone));
     network->restore(stored.tensors);
+    if (const Settings& settings = network->card().settings; settings.contains(adapterShareSetting)) {
+        keepAdapterShare(network->captioner(), std::get<double>(settings.at(adapterShareSetting)));
+    }
     return {std::move(network), stored.step};
 }
 

@@ -20,6 +20,18 @@ void TuningOptions::declare(SettingsBinder& settings, const std::string& model) 
                      "Length of the learned soft prompt; 0 for none.");
     settings.integer(model + ".encoder_layers", encoderLayers, {0, 12},
                      "Narrow layers that relate the cells of the feature grid, as a jigsaw task needs.");
+    settings.real(
+        adapterShareSetting, share, {0, 1},
+        "How much of its tuning a pretrained captioner keeps when it writes. Less can suit unseen domains.");
+}
+
+void keepAdapterShare(const Module& model, double share) {
+    const torch::NoGradGuard noGrad;
+    for (const auto& module : model.modules(false)) {
+        if (auto* adapter = module->as<Adapter>()) {
+            adapter->scale(share);
+        }
+    }
 }
 
 Lora::Lora(Initializer& init, std::int64_t inputs, std::int64_t outputs, const TuningOptions& options)
@@ -43,6 +55,12 @@ GridLayers::GridLayers(Initializer& init, const ModelShape& shape, std::int64_t 
     layers_ = addLayers<RegionLayer>("layer", layers, init, gridLayerSizes, gridDropout);
     const torch::NoGradGuard noGrad;
     output_->weight().zero_();
+}
+
+void GridLayers::scale(double factor) {
+    for (const Tensor& parameter : output_->parameters()) {
+        parameter.mul_(factor);
+    }
 }
 
 Tensor GridLayers::operator()(const ImageBatch& images, const Pass& pass) const {

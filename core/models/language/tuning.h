@@ -5,24 +5,39 @@
 
 namespace crosscap {
 
+inline constexpr const char* adapterShareSetting = "decode.adapter_share";
+
 /// What is trained around a frozen language model. Both pretrained captioners have these settings.
 struct TuningOptions {
     std::int64_t rank = 16;
     double scale = 2;
     std::int64_t softTokens = 0;
     std::int64_t encoderLayers = 0;
+    double share = 1; ///< training does not read it
 
     /// `model` is the first part of the keys.
     void declare(SettingsBinder& settings, const std::string& model);
 };
 
-/// Hu et al., "LoRA: Low-Rank Adaptation of Large Language Models", 2022. It adds nothing at first.
-class Lora : public Module {
+/// Trained layers whose output is added to a frozen model's states. They add nothing at first.
+class Adapter : public Module {
+public:
+    /// Multiplies what it adds.
+    virtual void scale(double factor) = 0;
+};
+
+/// Leaves each Adapter in `model` that share of what it has learnt. For LoRA this is WiSE-FT (Wortsman et al.
+/// 2022): the weights lie that far along the way from the pretrained to the tuned ones.
+void keepAdapterShare(const Module& model, double share);
+
+/// Hu et al., "LoRA: Low-Rank Adaptation of Large Language Models", 2022.
+class Lora : public Adapter {
 public:
     Lora(Initializer& init, std::int64_t inputs, std::int64_t outputs, const TuningOptions& options);
 
     /// For the [rows, inputs] and [rows, outputs] of a frozen layer, in fp32. It overwrites `output`.
     Tensor operator()(const Tensor& input, const Tensor& output) const;
+    void scale(double factor) override { up_.mul_(factor); }
 
 private:
     double scale_;
@@ -32,13 +47,14 @@ private:
     mutable bool isZero_ = false;
 };
 
-/// Narrow Transformer layers that relate the cells of an image's grid. They add nothing at first.
-class GridLayers : public Module {
+/// Narrow Transformer layers that relate the cells of an image's grid.
+class GridLayers : public Adapter {
 public:
     GridLayers(Initializer& init, const ModelShape& shape, std::int64_t layers, std::int64_t outputWidth);
 
     /// [images, regions, output width], in fp32.
     Tensor operator()(const ImageBatch& images, const Pass& pass) const;
+    void scale(double factor) override;
 
 private:
     std::shared_ptr<RegionInput> input_;

@@ -267,6 +267,36 @@ private Q_SLOTS:
         VERIFY_CONTAINS(refused(trained("soft", {{"model", "vlm"}, {"vlm.soft_tokens", 2}})), "LoRA alone");
     }
 
+    void aShareOfTheAdapterLiesBetweenTheUntunedAndTheTunedModel() {
+        const Settings tuning{{"model", "vlm"}, {"method", "finetune"}, {"finetune.rate", 0.01}};
+        const Run whole = trained("tuned", tuning);
+        const Run untuned = trained("untuned", {{"method", "zero-shot"}});
+        const Settings none{{"decode.adapter_share", 0.0},
+                            {"decode.max_words", untuned.settings().at("decode.max_words")}};
+        QCOMPARE(captionsOf(whole, none), captionsOf(untuned));
+        QCOMPARE(captionsOf(trained("grid", overlaid(tuning, {{"vlm.encoder_layers", 1}})), none),
+                 captionsOf(untuned));
+
+        // A run's own share leaves its training alone, and is what it exports.
+        const Run half = trained("half", overlaid(tuning, {{"decode.adapter_share", 0.5}}));
+        QCOMPARE(captionsOf(half, {{"decode.adapter_share", 1.0}}), captionsOf(whole));
+        const auto exported = [&](const Run& run) {
+            return readTensorFile(
+                       exportAdapter(workspace_, run, {}, scratch_ / ("of-" + run.name()), {}).at(0))
+                .tensors;
+        };
+        const NamedTensors halved = exported(half);
+        for (const auto& [name, factor] : exported(whole)) {
+            QVERIFY(halved.at(name).equal(name.ends_with("lora_B.weight") ? factor / 2 : factor));
+        }
+
+        for (const Run& run : {untuned, trained("scratch", {})}) {
+            VERIFY_CONTAINS(inputErrorOf([&] { captionsOf(run, none); }), "tuned no pretrained captioner");
+        }
+        VERIFY_CONTAINS(inputErrorOf([&] { pretrainedSettings(workspace_, none); }),
+                        "tuned no pretrained captioner");
+    }
+
     void aPairingThatCannotWorkIsRefused() {
         VERIFY_CONTAINS(refusal({{"model", "prefix"}, {"method", "dcc"}}), "needs the model lstm");
         VERIFY_CONTAINS(refusal({{"model", "prefix"}, {"method", "zero-shot"}}), "needs the model vlm");

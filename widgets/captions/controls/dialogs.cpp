@@ -24,10 +24,11 @@ QDialogButtonBox* buttonsOf(QDialog& dialog, Session& session, const QString& ve
 }
 
 std::vector<SettingSpec> decodingSpecs(const Run& run) {
+    const Settings settings = withLaterSettings(run.settings());
     std::vector<SettingSpec> specs;
     for (const SettingSpec& spec : allSettings()) {
-        if (spec.key.starts_with("decode.") && run.settings().contains(spec.key)) {
-            specs.emplace_back(spec).defaultValue = spec.checked(run.settings().at(spec.key));
+        if (spec.key.starts_with("decode.") && settings.contains(spec.key)) {
+            specs.emplace_back(spec).defaultValue = spec.checked(settings.at(spec.key));
         }
     }
     return specs;
