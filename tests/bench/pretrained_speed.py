@@ -22,7 +22,7 @@ SIGLIP = "google/siglip-base-patch16-224"
 PREFIX_RUN = ["--model", "prefix", "--method", "xe", "--sources", "flickr8k", "--target", "coco"]
 VLM_RUN = ["--model", "vlm", "--sources", "flickr8k,rsicd", "--target", "coco", "--set=split.train_cap=24"]
 WARM_STEPS, TIMED_STEPS = 2, 6
-MOST_TOKENS = 40
+MOST_TOKENS, MOST_WORDS = 40, 36  # the limits of the peers and of Crosscap, about the same
 Result = dict[str, Any]
 
 
@@ -108,7 +108,8 @@ class Bench:
             self.crosscap(self.workspace, "train", "--name", run.name, "--target", "check", "--method", "zero-shot")
         self.forget_features()
         search = ["--decoder=beam", f"--set=decode.beam={beams}"] if beams > 1 else ["--decoder=greedy"]
-        ours = self.crosscap(self.workspace, "caption", run.name, *self.files, *search)
+        ours = self.crosscap(self.workspace, "caption", run.name, *self.files, *search,
+                             f"--set=decode.max_words={MOST_WORDS}")
         return ours, {"settings": settings_of(run), "rows": [str(file) for file in self.files], "beams": beams}
 
 

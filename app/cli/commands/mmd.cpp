@@ -1,6 +1,7 @@
 #include "cli/command.h"
 #include "cli/gap_arguments.h"
 #include "cli/terminal.h"
+#include "support/parallel.h"
 
 #include <fmt/core.h>
 
@@ -39,10 +40,11 @@ public:
 
 private:
     static std::vector<Matrix> readSamples(const std::vector<fs::path>& files) {
-        std::vector<Matrix> samples;
-        samples.reserve(files.size());
-        for (const fs::path& file : files) {
-            const Matrix& sample = samples.emplace_back(readPoints(file, 2));
+        std::vector<Matrix> samples(files.size());
+        parallelFor(files.size(), [&](std::size_t index) { samples[index] = readPoints(files[index], 2); });
+        for (std::size_t index = 1; index < files.size(); ++index) {
+            const fs::path& file = files[index];
+            const Matrix& sample = samples[index];
             if (sample.columns != samples[0].columns) {
                 throw InputError(file, fmt::format("has {} columns, but {} has {}", sample.columns,
                                                    files[0].string(), samples[0].columns));
