@@ -27,7 +27,7 @@ BEAM_WORDS = 16
 
 def write_domain(folder: Path, shape: peer.Shape, lengths: list[int], images: int, split: str) -> None:
     """Every word of the vocabulary occurs, if the captions have room."""
-    random = np.random.default_rng(1)
+    random = np.random.default_rng(images)  # so that no domain holds copies of another
     (folder / "regions").mkdir(parents=True)
     records, said = [], 0
     for image in range(images):
