@@ -8,7 +8,7 @@ import nncf
 import openvino
 import peer_jobs
 import torch
-from measuring import HAS_BF16, THREADS
+from measuring import HAS_BF16, IS_CAPPED, THREADS
 from optimum.intel import OVModelForVisualCausalLM, OVWeightQuantizationConfig
 from peer_jobs import Batch, Request
 from pretrained_peers import captions_through, pictures_through, sentences_through
@@ -20,7 +20,9 @@ Through = Callable[[Request, Callable[[Any], Any]], Batch]
 
 def settings_for(precision: str) -> dict[str, Any]:
     floats = "bf16" if HAS_BF16 and precision != "fp32" else "f32"
-    return {"INFERENCE_PRECISION_HINT": floats, "INFERENCE_NUM_THREADS": THREADS}
+    # Rounding the inputs of int8 weights takes VNNI, and OpenVINO does not see that a cap has taken that away.
+    rounding = {"DYNAMIC_QUANTIZATION_GROUP_SIZE": 0} if IS_CAPPED else {}
+    return {"INFERENCE_PRECISION_HINT": floats, "INFERENCE_NUM_THREADS": THREADS, **rounding}
 
 
 class Pooled(torch.nn.Module):
