@@ -23,10 +23,10 @@ std::optional<double> benchmarkPace(const Settings& settings) {
     if (settingText(settings.at("device")) != "cpu") {
         return std::nullopt;
     }
-    const double onTwoCores = named.model == "vlm"      ? 0.125
-                              : named.model == "prefix" ? 0.037
-                              : named.preset == "paper" ? 0.023
-                                                        : 0.0023;
+    const double onTwoCores = named.model == "vlm"      ? 0.026
+                              : named.model == "prefix" ? 0.006
+                              : named.preset == "paper" ? 0.0034
+                                                        : 0.0005;
     constexpr int mostUsefulThreads = 8;
     return onTwoCores * 2 / std::min(availableThreads(), mostUsefulThreads);
 }

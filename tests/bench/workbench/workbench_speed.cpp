@@ -177,9 +177,10 @@ Json review(const fs::path& workspace, const fs::path& folder) {
             button->click();
         }
     }
-    result["replacing"] = waitUntil([&] {
-                              return std::cmp_equal(model.review()->reviewedCount(), all) && !finder.isBusy();
-                          }).json();
+    result["replacing"] =
+        waitUntil([&] {
+            return model.index(all - 1).data().toString().contains("objects") && !finder.isBusy();
+        }).json();
     fields.front()->setText(model.index(all - 1).data().toString());
     result["searching"] = waitUntil([&] { return model.rowCount() < all; }).json();
     return result;
