@@ -47,7 +47,8 @@ void planLsml(const Settings& settings, MethodPlan& plan) {
 
 LsmlStage::LsmlStage(MethodContext& context, const Training& training)
     : LossStage(context, training, "lsml"), options_(readOptions<LsmlOptions>(context.settings)),
-      guide_(sets(), options_, readOptions<VisualWordOptions>(context.settings)),
+      guide_(sets(), options_,
+             readOptions<VisualWordOptions>(options_.usesWords() ? context.settings : Settings())),
       probes_(chooseProbes(sets(), guide_, options_, Random(training.seed, hash64("probes")))),
       supply_(
           register_buffer("supply", torch::zeros({std::ssize(sets()), std::ssize(sets())}, torch::kInt64))),
