@@ -95,10 +95,13 @@ std::vector<MethodInfo> methodInfos() {
 const std::vector<SettingSpec>& allSettings() {
     static const std::vector<SettingSpec> all = [] {
         std::vector<SettingSpec> specs = commonSettings();
+        const auto addOnce = [&](const SettingSpec& spec) {
+            if (!contains(specs, spec.key, &SettingSpec::key)) {
+                specs.push_back(spec);
+            }
+        };
         for (const ModelEntry& model : models()) {
-            append(specs, filtered(model.settings, [&](const SettingSpec& spec) {
-                       return !contains(specs, spec.key, &SettingSpec::key);
-                   }));
+            std::ranges::for_each(model.settings, addOnce);
         }
         for (const MethodEntry& method : methods()) {
             for (SettingSpec spec : method.settings) {
@@ -106,9 +109,7 @@ const std::vector<SettingSpec>& allSettings() {
                 if (spec.key.starts_with(method.name + '.') && method.presets.small.contains(spec.key)) {
                     spec.defaultValue = spec.checked(method.presets.small.at(spec.key));
                 }
-                if (!contains(specs, spec.key, &SettingSpec::key)) {
-                    specs.push_back(std::move(spec));
-                }
+                addOnce(spec);
             }
         }
         // A workspace or a sweep may tune sampling or planning without choosing that for each of its runs.

@@ -65,7 +65,7 @@ QString groupTitle(const std::string& group, bool adapting) {
 /// Empty unless the metric is of one domain, as "coco" and "coco_loss" are.
 std::string domainOf(const Session& session, const std::string& metric) {
     for (const std::string& name : {metric, metric.substr(0, metric.rfind('_'))}) {
-        if (std::ranges::count(session.domainNames(), name) > 0) {
+        if (contains(session.domainNames(), name)) {
             return name;
         }
     }

@@ -28,7 +28,7 @@ struct VlmOptions {
     void declare(SettingsBinder& settings);
     void plan(Planning& plan) const;
     /// Whether any trained weight lies between the features and the embedding.
-    bool tunesEncoder() const { return tuning.rank > 0 || tuning.encoderLayers > 0; }
+    bool tunesEncoder() const { return tuning.hasAdapters(); }
 };
 
 } // namespace crosscap

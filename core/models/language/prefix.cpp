@@ -82,9 +82,7 @@ void PrefixOptions::plan(Planning& plan) const {
     plan.promptSentences = retrieved;
     plan.store.sentences = retrieved > 0 ? sentences : 0;
     plan.onlyIf(retrieved > 0, {"prefix.sentences"}, "prefix.retrieved is 0");
-    plan.onlyIf(tuning.rank > 0, {"prefix.lora_scale"}, "prefix.lora_rank is 0");
-    plan.onlyIf(tuning.rank > 0 || tuning.encoderLayers > 0, {adapterShareSetting},
-                "the run has neither LoRA nor encoder layers");
+    tuning.plan(plan, "prefix");
     plan.onlyIf(tuning.encoderLayers > 0, {"encoder.grid"},
                 "without encoder layers, prefix reads only pooled features");
 }

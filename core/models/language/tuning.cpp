@@ -25,6 +25,11 @@ void TuningOptions::declare(SettingsBinder& settings, const std::string& model) 
         "How much of its tuning a pretrained captioner keeps when it writes. Less can suit unseen domains.");
 }
 
+void TuningOptions::plan(Planning& plan, const std::string& model) const {
+    plan.onlyIf(rank > 0, {model + ".lora_scale"}, model + ".lora_rank is 0");
+    plan.onlyIf(hasAdapters(), {adapterShareSetting}, "the run has neither LoRA nor encoder layers");
+}
+
 void keepAdapterShare(const Module& model, double share) {
     const torch::NoGradGuard noGrad;
     for (const auto& module : model.modules(false)) {

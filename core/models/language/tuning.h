@@ -1,6 +1,7 @@
 #pragma once
 
 #include "models/attention_layers.h"
+#include "models/run_plan.h"
 #include "support/settings.h"
 
 namespace crosscap {
@@ -17,6 +18,8 @@ struct TuningOptions {
 
     /// `model` is the first part of the keys.
     void declare(SettingsBinder& settings, const std::string& model);
+    void plan(Planning& plan, const std::string& model) const;
+    bool hasAdapters() const { return rank > 0 || encoderLayers > 0; }
 };
 
 /// Trained layers whose output is added to a frozen model's states. They add nothing at first.

@@ -75,8 +75,7 @@ void VlmOptions::declare(SettingsBinder& settings) {
 void VlmOptions::plan(Planning& plan) const {
     plan.onlyIf(plan.trains(), {"vlm.lora_rank", "vlm.lora_scale", "vlm.soft_tokens", "vlm.encoder_layers"},
                 "nothing is trained");
-    plan.onlyIf(tuning.rank > 0, {"vlm.lora_scale"}, "vlm.lora_rank is 0");
-    plan.onlyIf(tunesEncoder(), {adapterShareSetting}, "the run has neither LoRA nor encoder layers");
+    tuning.plan(plan, "vlm");
 }
 
 ModelEntry vlmModel() {
