@@ -1126,6 +1126,11 @@
         <translatorcomment>model-translated</translatorcomment>
         <translation>源域的验证损失（预期会上升）</translation>
     </message>
+    <message>
+        <source>Adapter&apos;s share for each source</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>各源域的适配器比例</translation>
+    </message>
 </context>
 <context>
     <name>crosscap::Design</name>
@@ -4180,6 +4185,16 @@ A workbench for image captioning across domains. It is free software under the G
         <source>Columns</source>
         <translatorcomment>model-translated</translatorcomment>
         <translation>列</translation>
+    </message>
+    <message>
+        <source>Scores the selected row&apos;s run with five shares of its adapter, on its sources and its target.</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>以五种适配器比例，在源域和目标域上为所选行的运行评分。</translation>
+    </message>
+    <message>
+        <source>Compare shares</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>比较比例</translation>
     </message>
 </context>
 <context>

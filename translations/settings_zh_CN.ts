@@ -1188,5 +1188,15 @@
         <translatorcomment>model-translated</translatorcomment>
         <translation>域间损失从哪里为锚点寻找正负样本。后两种是本项目的做法。</translation>
     </message>
+    <message>
+        <source>The run ends with the mean of its weights over this last share of its steps.</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>运行结束时，取最后这一比例的步数上的权重平均值。</translation>
+    </message>
+    <message>
+        <source>A picture gets the adapter&apos;s share that suits the source which it is most like.</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>每张图片采用与它最相似的源域所适合的适配器比例。</translation>
+    </message>
 </context>
 </TS>

@@ -1,6 +1,7 @@
 #include "evaluation/evaluation_store.h"
 
 #include "evaluation/scored_images.h"
+#include "models/language/adapter_share.h"
 #include "scoring/score_json.h"
 #include "support/hash.h"
 #include "support/settings_file.h"
@@ -179,6 +180,7 @@ EvaluationRequest normalizedRequest(const Run& run, EvaluationRequest request) {
         throw InputError("run '" + run.name() + "' has no target, so name the domain to evaluate it on");
     }
     checkName("domain", request.domain);
+    request.overrides = withShareForAll(std::move(request.overrides), own);
     std::erase_if(request.overrides, [&](const auto& setting) {
         const auto& [key, value] = setting;
         // Without a "device", captioning need not use the one that the run trained on.

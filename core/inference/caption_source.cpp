@@ -3,7 +3,7 @@
 #include "hub/chat_client.h"
 #include "inference/internal/sources.h"
 #include "inference/server_run.h"
-#include "models/language/tuning.h"
+#include "models/language/adapter_share.h"
 #include "support/hash.h"
 #include "support/settings_file.h"
 #include "support/strings.h"
@@ -41,6 +41,7 @@ Settings pretrainedSettings(const Workspace& workspace, const Settings& chosen) 
     experiment.refuseIdle(chosen);
     // It has no adapter, and stored drafts are known by a digest of these settings.
     experiment.settings.erase(adapterShareSetting);
+    experiment.settings.erase(shareByPictureSetting);
     return experiment.settings;
 }
 

@@ -32,14 +32,14 @@ void checkExportable(const Run& run) {
     }
 }
 
-NamedTensors peftTensors(const Captioner& captioner) {
+NamedTensors peftTensors(const Captioner& captioner, double share) {
     const pretrained::LanguageModel& language = *captioner.shape().backbone;
     const pretrained::LanguageShape& shape = language.shape();
     const NamedTensors own = captioner.state();
     NamedTensors tensors;
     const auto add = [&](const std::string& module, const Tensor& down, const Tensor& up) {
         tensors[fmt::format("base_model.model.model.{}.lora_A.weight", module)] = down.detach().contiguous();
-        tensors[fmt::format("base_model.model.model.{}.lora_B.weight", module)] = up.detach().contiguous();
+        tensors[fmt::format("base_model.model.model.{}.lora_B.weight", module)] = up.detach() * share;
     };
     for (std::size_t block = 0; std::cmp_less(block, shape.layers); ++block) {
         const auto part = [&](Site site, const char* which) {
@@ -98,7 +98,8 @@ std::vector<fs::path> exportAdapter(const Workspace& workspace, const Run& run,
     for (const fs::path& file : {weights, config, prompt}) {
         rollback.keep(file);
     }
-    writeTensorFile(weights, {peftTensors(captioner), {{"format", "pt"}}});
+    writeTensorFile(weights,
+                    {peftTensors(captioner, shareForAll(loaded.network->card())), {{"format", "pt"}}});
     writeFileAtomically(config, toJsonText(description, 2) + '\n');
     writeFileAtomically(prompt, options.prompt);
     rollback.dismiss();

@@ -97,10 +97,10 @@ std::vector<Loss> LossStage::losses(const PairedBatch& batch, Step& step) {
 void LossStage::step(Step& step) {
     const auto batches = static_cast<double>(options_.accumulation);
     for (std::int64_t part = 0; part < options_.accumulation; ++part) {
-        const PairedBatch batch =
-            sets_.empty() ? PairedBatch()
-                          : loadPairs(sets_, sampler_->samples(step.index * options_.accumulation + part),
-                                      options_.captionsPerImage, captioner_->compute());
+        step.batch = step.index * options_.accumulation + part;
+        const PairedBatch batch = sets_.empty() ? PairedBatch()
+                                                : loadPairs(sets_, sampler_->samples(step.batch),
+                                                            options_.captionsPerImage, captioner_->compute());
         const std::vector<Loss> parts = losses(batch, step);
         Tensor total;
         for (const Loss& loss : parts) {

@@ -18,6 +18,7 @@ namespace crosscap {
 struct Step {
     std::int64_t index = 0; ///< within the stage, from 0
     std::int64_t count = 1; ///< of the stage's steps
+    std::int64_t batch = 0; ///< of a LossStage, from 0; a step may take several
     Random random{0};       ///< from the seed and the step alone, so a resumed run draws the same
 
     std::map<std::string, double> values; ///< as Event::values, with "loss/total" among them

@@ -1,7 +1,7 @@
 #include "methods/planning.h"
 
 #include "methods/registry.h"
-#include "models/language/tuning.h"
+#include "models/language/adapter_share.h"
 
 #include <ranges>
 
@@ -47,6 +47,7 @@ MethodPlan planRun(const Settings& settings) {
     plan.usesSources = method.minSources > 0;
     plan.unpairedTarget = method.protocol == Protocol::Adaptation;
     plan.sources = text("sources").empty() ? 0 : 1 + std::ranges::count(text("sources"), ',');
+    plan.isAverage = settings.contains(averagedRunsKey);
     plan.startsFromRun = !text("from").empty();
     if (plan.hasCaptioner()) {
         plan.languageModel = backboneOf(settings);

@@ -22,8 +22,6 @@ struct MethodEntry {
     /// Throws InputError for a model or for values that it cannot work with.
     std::function<void(const Settings&)> check;
     PresetValues presets;
-    /// Defaults that follow from what is chosen. They go over its presets.
-    std::function<Settings(const Settings& chosen)> defaultsGiven;
     /// What to put in place of `values` that are left open, or are not `chosen` and cannot work with the
     /// rest. `precomputed` is whether the target comes with its own features.
     std::function<Settings(Settings values, const Settings& chosen, bool precomputed)> settle;

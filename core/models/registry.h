@@ -24,6 +24,7 @@ struct ModelEntry {
     std::function<void(const Settings&)> check; ///< throws InputError for values that do not go together
     std::function<void(const Settings&, Planning&)> plan; ///< adds what it needs, and which settings are idle
     PresetValues presets;
+    Settings generalizing; ///< goes over the presets of a run that generalizes, unless it is given a share
     /// Of a pretrained captioner: the key that names ModelShape::backbone. Its presets then win over a
     /// method's, whose rates and batches are for small networks.
     std::string backboneSetting;

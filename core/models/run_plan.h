@@ -7,6 +7,9 @@
 
 namespace crosscap {
 
+/// Among the settings of an average, the runs that it is of. It cannot be chosen.
+inline constexpr const char* averagedRunsKey = "average_of";
+
 enum class RunKind {
     Trained,
     Untrained, ///< takes a captioner as it is
@@ -51,6 +54,8 @@ struct RunPlan {
     bool jointCritic = false;   ///< batches carry the pictures' joint vectors
     bool jointGuidance = false; ///< samples are compared in the joint space
     bool composes = false;      ///< the method writes the captions, and not the captioner
+
+    bool isAverage = false; ///< its weights are the mean of other runs', and its settings the first one's
 
     /// By hub name or folder; empty for none.
     std::string languageModel;

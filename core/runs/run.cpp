@@ -29,8 +29,8 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(StorePlan, sentences, pictures, balance)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(RunPlan, kind, protocol, usesSources, fewestSources,
                                                 unpairedTarget, targetPictures, targetPairs, store,
                                                 targetStore, promptSentences, projection, pseudoPairs,
-                                                critics, jointCritic, jointGuidance, composes, languageModel,
-                                                sentenceModel)
+                                                critics, jointCritic, jointGuidance, composes, isAverage,
+                                                languageModel, sentenceModel)
 
 namespace {
 

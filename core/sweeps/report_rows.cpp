@@ -14,6 +14,9 @@ std::string selectionRule(const Run& run, Protocol protocol) {
     if (!run.plan().trains()) {
         return "nothing is trained";
     }
+    if (run.plan().isAverage) {
+        return "the mean of several runs' own";
+    }
     const std::string rule = settingText(run.settings().at("validation.select"));
     const auto named = readOptions<ExperimentOptions>(run.settings());
     const bool onTarget = protocol == Protocol::UpperBound;
@@ -178,8 +181,9 @@ std::vector<TargetAverage> targetAverages(const std::vector<ReportRow>& rows) {
             }
         }
         if (first.plan.target == rows.front().plan.target && done == targets.size() && done > 1) {
-            averages.push_back({first.label, seedMean(ofSeeds), first.upperBound,
-                                std::ranges::any_of(rows, &ReportRow::oracle), gave});
+            const bool oracle = std::ranges::any_of(
+                rows, [&](const ReportRow& row) { return row.oracle && row.label == first.label; });
+            averages.push_back({first.label, seedMean(ofSeeds), first.upperBound, oracle, gave});
         }
     }
     std::ranges::stable_sort(averages, {}, &TargetAverage::gave);

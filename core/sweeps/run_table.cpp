@@ -1,6 +1,7 @@
 #include "sweeps/run_table.h"
 
 #include "evaluation/evaluation_store.h"
+#include "models/language/adapter_share.h"
 #include "support/hash.h"
 #include "support/strings.h"
 #include "sweeps/report_notes.h"
@@ -180,6 +181,22 @@ private:
         }
     }
 
+    /// Makes one setting of the two. Returns whether a share between none and all was tried after training.
+    static bool nameShare(Group& group) {
+        Settings& tried = group.row.plan.settings;
+        if (tried.erase(shareByPictureSetting) > 0) {
+            tried[adapterShareSetting] = group.settings.at(adapterShareSetting);
+        }
+        if (sharesByPicture(group.settings)) {
+            group.settings[adapterShareSetting] = shareByPictureText;
+        }
+        group.settings.erase(shareByPictureSetting);
+        const double share = tried.contains(adapterShareSetting)
+                                 ? parseReal(settingText(tried.at(adapterShareSetting))).value_or(1)
+                                 : 1;
+        return share > 0 && share < 1;
+    }
+
     void add(const Run& run, const EvaluationRequest& request, const Evaluation& evaluation) {
         const auto named = readOptions<ExperimentOptions>(run.settings());
         Digest images;
@@ -196,6 +213,7 @@ private:
                               run.plan().isExperiment() ? named.method : run.stateName(RunState::Finished),
                           .settings = evaluation.decoding,
                           .decoder = evaluation.decoder};
+        const bool triedShare = nameShare(group);
         if (request.step) {
             group.row.plan.settings["step"] = *request.step;
         }
@@ -222,7 +240,8 @@ private:
                    (twin == other.seeds.end() || twin->second.run.name() == run.name());
         });
         Group& home = known != groups_.end() ? *known : groups_.emplace_back(std::move(group));
-        home.row.oracle = home.row.oracle || oracles_.contains({run.name(), evaluation.domain});
+        home.row.oracle = home.row.oracle || oracles_.contains({run.name(), evaluation.domain}) ||
+                          (triedShare && !contains(named.sources, evaluation.domain));
         const Seed seed{run, evaluation.folder, evaluation.scores.size()};
         if (Seed& kept = home.seeds.try_emplace(named.seed, seed).first->second; kept.scores < seed.scores) {
             kept = seed;
@@ -238,6 +257,7 @@ private:
                 const auto theirs = other.settings.find(entry.first);
                 return other.row.hasImagesOf(group.row) && plan.method == group.row.plan.method &&
                        plan.model == group.row.plan.model && theirs != other.settings.end() &&
+                       !other.settings.contains(averagedRunsKey) &&
                        settingText(theirs->second) != settingText(entry.second);
             };
             return std::set<std::string>{"seed", "device", "sources", "decode.decoder"}.contains(
@@ -257,7 +277,8 @@ private:
                 plan.runs.push_back(seed.run.name());
             }
             const Settings own = ownSettings(group);
-            if (!group.seeds.begin()->second.run.plan().isExperiment() || own.size() > mostNamedSettings) {
+            const RunPlan& ofRun = group.seeds.begin()->second.run.plan();
+            if (!ofRun.isExperiment() || ofRun.isAverage || own.size() > mostNamedSettings) {
                 plan.variant = sharedName(plan.runs);
             } else {
                 plan.settings = own;

@@ -146,6 +146,9 @@ Settings withLaterSettings(Settings stored) {
     const auto named = readOptions<ExperimentOptions>(stored);
     stored.merge(stored.contains("method") ? defaultsOf(findMethod(named.method).settings) : Settings());
     stored.merge(stored.contains("model") ? defaultsOf(findModel(named.model).settings) : Settings());
+    if (stored.contains("train.steps")) {
+        stored.merge(defaultsOf(describeOptions<RunOptions>()));
+    }
     return stored;
 }
 

@@ -76,7 +76,7 @@ const std::vector<SettingSpec>& commonSettings();
 /// features, and must not train on what the other held out.
 Settings inheritedSettings(const Settings& earlier);
 
-/// A stored run's settings, with those that its method and its model have gained since, at the values by
+/// A stored run's settings, with those that runs of its kind have gained since, at the values by
 /// which it was trained.
 Settings withLaterSettings(Settings stored);
 

@@ -44,6 +44,7 @@ struct RunOptions {
     std::int64_t validationImages = 200;
     Selection selection = Selection::Cider;
     std::int64_t patience = 0;
+    double averaged = 0;
     std::int64_t keep = 5;
     double minutes = 10;
     bool tensorBoard = false;
@@ -57,6 +58,8 @@ struct RunOptions {
         settings.integer(
             "validation.patience", patience, {0, 1e6},
             "Stop after this many validations without a better checkpoint; 0 never stops early.");
+        settings.real("train.average", averaged, {0, 1},
+                      "The run ends with the mean of its weights over this last share of its steps.");
         settings.integer("checkpoints.keep", keep, {0, 1e6},
                          "Checkpoints to keep, spread over the run, besides the selected and the newest.");
         settings.real("checkpoints.minutes", minutes, {0.0001, 1e4},

@@ -1,6 +1,7 @@
 // From what is chosen to a value for each setting, and to those that would have no effect.
 #include "data/splits.h"
 #include "methods/registry.h"
+#include "models/language/adapter_share.h"
 #include "training/experiment.h"
 #include "training/run_inputs.h"
 #include "training/run_options.h"
@@ -52,14 +53,38 @@ std::vector<SettingLayer> givenLayers(const Workspace& workspace, const Settings
     return layers;
 }
 
+bool generalizes(const MethodEntry& method) {
+    return method.protocol == Protocol::Generalization && method.kind == RunKind::Trained;
+}
+
+/// The workspace's usual model, unless the papers' preset, the method or the data rules it out, or settings
+/// are `decided` that only the Transformer has.
+Settings usualModelOf(const Workspace& workspace, const MethodEntry& method, const Settings& decided) {
+    const auto named = readOptions<ExperimentOptions>(decided);
+    if (workspace.usualModel().empty() || named.preset == "paper" || !generalizes(method)) {
+        return {};
+    }
+    const std::vector<SettingSpec> ofUsual = settingsOf(method, findModel(workspace.usualModel()));
+    const bool asksForOther = std::ranges::any_of(
+        settingsOf(method, findModel(ExperimentOptions().model)), [&](const SettingSpec& spec) {
+            return decided.contains(spec.key) && !contains(ofUsual, spec.key, &SettingSpec::key);
+        });
+    const bool bringsFeatures = std::ranges::any_of(workspace.domainNames(), [&](const std::string& name) {
+        return (named.sources.empty() || name == named.target || contains(named.sources, name)) &&
+               workspace.hasRegions(name);
+    });
+    return asksForOther || bringsFeatures ? Settings() : Settings{{"model", workspace.usualModel()}};
+}
+
 /// The specs, and the layers under `decided`.
 Experiment withPresets(const Workspace& workspace, const Settings& decided) {
     const auto named = readOptions<ExperimentOptions>(decided);
     const auto preset = named.preset == "paper" ? &PresetValues::paper : &PresetValues::small;
     const MethodEntry& method = findMethod(named.method);
-    const Settings ofMethod =
-        overlaid(method.presets.*preset, method.defaultsGiven ? method.defaultsGiven(decided) : Settings());
-    const ModelEntry& model = findModel(readOptions<ExperimentOptions>(overlaid(ofMethod, decided)).model);
+    const Settings& ofMethod = method.presets.*preset;
+    const Settings usual = usualModelOf(workspace, method, decided);
+    const ModelEntry& model =
+        findModel(readOptions<ExperimentOptions>(overlaid(overlaid(usual, ofMethod), decided)).model);
     const auto inOrder = [&](const Settings& forModel, const Settings& forMethod) {
         const SettingLayer modelLayer{"model " + model.name, forModel};
         const SettingLayer methodLayer{"method " + method.name, forMethod};
@@ -68,7 +93,7 @@ Experiment withPresets(const Workspace& workspace, const Settings& decided) {
     };
 
     Experiment experiment{.specs = settingsOf(method, model)};
-    Settings declared = defaultsOf(experiment.specs);
+    Settings declared = overlaid(defaultsOf(experiment.specs), usual);
     if (!workspace.usualEncoder().empty()) {
         declared["encoder.image"] = workspace.usualEncoder();
     }
@@ -83,7 +108,9 @@ Experiment withPresets(const Workspace& workspace, const Settings& decided) {
         }
     }
     experiment.layers = {{"default", declared}, {"preset " + named.preset, ofPreset}};
-    std::ranges::move(inOrder(model.presets.*preset, ofMethod), std::back_inserter(experiment.layers));
+    const bool choosesShare = generalizes(method) && !decided.contains(adapterShareSetting);
+    const Settings ofModel = overlaid(model.presets.*preset, choosesShare ? model.generalizing : Settings());
+    std::ranges::move(inOrder(ofModel, ofMethod), std::back_inserter(experiment.layers));
     return experiment;
 }
 

@@ -205,6 +205,9 @@ TrainingResult resumeTraining(const Workspace& workspace, const std::string& nam
     if (const auto result = finishedResult(run)) {
         return described(*result, run);
     }
+    if (run.plan().isAverage) {
+        throw InputError(run.folder(), "is an average that has lost its weights. Average its runs again");
+    }
     resolveCompute(readOptions<ComputeOptions>(run.settings()));
     DataSurvey survey(workspace, job);
     if (dataStanding(survey, run) == Standing::Changed) {

@@ -256,17 +256,17 @@ private:
 
 Workspace Workspace::create(const fs::path& folder) {
     const fs::path place = vacantFolder(folder);
-    return writeNew(WorkspaceFile::fresh(place, {}), place);
+    return writeNew(WorkspaceFile::fresh(place, "vlm", {}), place);
 }
 
 Workspace Workspace::createSample(const fs::path& folder, const Job& job) {
     const fs::path place = vacantFolder(folder);
     const std::vector<std::string> names = writeSample(place / "sample", {}, job);
-    WorkspaceFile file =
-        WorkspaceFile::fresh(place, {{"target", names.back()},
-                                     {"encoder.image", std::string(builtinImageEncoder)},
-                                     {"encoder.sentence", std::string(builtinSentenceEncoder)},
-                                     {"train.steps", std::int64_t{400}}});
+    WorkspaceFile file = WorkspaceFile::fresh(place, "transformer",
+                                              {{"target", names.back()},
+                                               {"encoder.image", std::string(builtinImageEncoder)},
+                                               {"encoder.sentence", std::string(builtinSentenceEncoder)},
+                                               {"train.steps", std::int64_t{400}}});
     for (const std::string& name : names) {
         file = file.with(
             {.entry = {.name = name, .source = {.path = place / "sample" / name}, .synthetic = true}});
@@ -371,6 +371,10 @@ Settings Workspace::defaults(const std::vector<SettingSpec>& specs) const {
 
 std::string Workspace::usualEncoder() const {
     return state_->file()->usualEncoder();
+}
+
+std::string Workspace::usualModel() const {
+    return state_->file()->usualModel();
 }
 
 bool Workspace::isUnpaired(const std::string& name) const {

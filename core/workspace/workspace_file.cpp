@@ -240,10 +240,13 @@ WorkspaceFile::WorkspaceFile(fs::path folder, std::string text)
             }
         } else if (key == "usual_encoder") {
             readField(&usualEncoder_, node, key, file);
+        } else if (key == "usual_model") {
+            readField(&usualModel_, node, key, file);
         } else if (key == "settings" || key == "domain") {
             refuse(file, node, "write the settings under [settings], and each domain under [[domain]]");
         } else if (key != "format_version") {
-            refuseKey(file, node, key, {"format_version", "usual_encoder", "settings", "domain"});
+            refuseKey(file, node, key,
+                      {"format_version", "usual_encoder", "usual_model", "settings", "domain"});
         }
     }
 }
@@ -292,11 +295,12 @@ std::string optionsDigest(const DataSource& source) {
     return std::ranges::all_of(options, &std::string::empty) ? "" : Digest().add(options).text().substr(0, 8);
 }
 
-WorkspaceFile WorkspaceFile::fresh(const fs::path& folder, const Settings& defaults) {
-    std::string text =
-        fmt::format("# A Crosscap workspace. Relative paths start at this folder.\nformat_version = {}\n\n"
-                    "# What experiments here use unless they say otherwise.\n[settings]\n",
-                    formatVersion);
+WorkspaceFile WorkspaceFile::fresh(const fs::path& folder, const std::string& usualModel,
+                                   const Settings& defaults) {
+    std::string text = fmt::format(
+        "# A Crosscap workspace. Relative paths start at this folder.\nformat_version = {}\n"
+        "usual_model = {}\n\n# What experiments here use unless they say otherwise.\n[settings]\n",
+        formatVersion, toJsonText(usualModel));
     const Json values = defaults;
     for (const auto& [key, value] : values.items()) {
         text += fmt::format("{} = {}\n", key, toJsonText(value));

@@ -27,7 +27,8 @@ public:
 
     /// Throws InputError with the line at fault.
     static WorkspaceFile read(const fs::path& folder);
-    static WorkspaceFile fresh(const fs::path& folder, const Settings& defaults);
+    static WorkspaceFile fresh(const fs::path& folder, const std::string& usualModel,
+                               const Settings& defaults);
 
     const std::vector<ListedDomain>& domains() const { return domains_; }
     /// Null if there is none.
@@ -36,6 +37,7 @@ public:
     Settings checkedSettings(const std::vector<SettingSpec>& specs) const;
 
     const std::string& usualEncoder() const { return usualEncoder_; }
+    const std::string& usualModel() const { return usualModel_; }
 
     /// Adds the domain, or changes the one of its name.
     WorkspaceFile with(const ListedDomain& domain) const;
@@ -59,6 +61,7 @@ private:
     fs::path folder_;
     std::string text_;
     std::string usualEncoder_;
+    std::string usualModel_;
     bool isOfRelease_ = false;
     std::size_t versionLine_ = 0;
     std::vector<ListedDomain> domains_;

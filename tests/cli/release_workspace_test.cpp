@@ -56,7 +56,9 @@ private Q_SLOTS:
             QCOMPARE(workspaceEncoders(workspace).image, "microsoft/resnet-50");
             workspace.domain(domain);
         }
-        QCOMPARE(encoderOf(Workspace::create(*scratch_ / "new"), "small"), usualImageEncoder);
+        QCOMPARE(workspaceEncoders(Workspace::create(*scratch_ / "new")).image, usualImageEncoder);
+        QCOMPARE(settingText(draftExperiment(Workspace::open(scratch_->path()), {}).settings.at("model")),
+                 "transformer");
     }
 
     void itsRunsScoreAsTheyDid() {

@@ -72,9 +72,10 @@ private Q_SLOTS:
             QVERIFY(triplet.at("anchor").at("domain") != "target" &&
                     !triplet.at("anchor").at("visual_words").empty());
             QVERIFY(triplet.at("positive").at("similarity") > triplet.at("negative").at("similarity"));
-            QVERIFY(triplet.at("positive").at("domain") == triplet.at("negative").at("domain"));
-            QCOMPARE(triplet.at("positive").at("domain") != triplet.at("anchor").at("domain"),
-                     triplet.at("kind") == "inter");
+            QVERIFY(triplet.at("positive").at("similarity") >= 0.2F &&
+                    triplet.at("negative").at("similarity") < 0.02);
+            QVERIFY(triplet.at("kind") == "inter" ||
+                    triplet.at("positive").at("domain") == triplet.at("anchor").at("domain"));
         }
 
         const std::string picture = workspace_.domain("target")->items.front().file;
@@ -82,6 +83,9 @@ private Q_SLOTS:
         QCOMPARE(captions.size(), 1U);
         QVERIFY(!captions[0].at("caption").get<std::string>().empty());
         QVERIFY(runCli(here({"resume", "main"})).json().at("resumed_from") == 30);
+
+        QVERIFY(runCli(here({"average", "main", "main", "--name", "mean"})).json().at("run") == "mean");
+        QVERIFY(runCli(here({"caption", "mean", picture})).json().at("captions") == captions);
     }
 
     void killsLoseNothing_data() {

@@ -52,12 +52,13 @@ private Q_SLOTS:
         }
     }
 
-    void thePapersThresholdsBringThePapersRule() {
-        const Settings paper = resolveExperiment(cli_.workspace, {{"lsml.positive", 0.2}});
+    void thePapersRuleIsTheDefault() {
+        const Settings paper = resolveExperiment(cli_.workspace, {});
+        QCOMPARE(settingText(paper.at("lsml.thresholds")), "paper");
         QCOMPARE(settingText(paper.at("lsml.inter_pool")), "all-sources");
         QCOMPARE(settingText(paper.at("lsml.guidance")), "both");
-        QCOMPARE(settingText(resolveExperiment(cli_.workspace, {}).at("lsml.inter_pool")),
-                 "one-other-source");
+        const Settings joint = draftExperiment(cli_.workspace, {{"lsml.guidance", "joint"}}).settings;
+        QCOMPARE(settingText(joint.at("lsml.thresholds")), "quantiles");
         // As a run of 0.1.0 has them.
         Settings stored = paper;
         for (const char* key : {"lsml.thresholds", "lsml.positive_share", "lsml.negative_share"}) {

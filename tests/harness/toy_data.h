@@ -91,7 +91,8 @@ struct ToyTraining {
         stages.at(stage)->begin();
         std::vector<Step> steps;
         for (std::int64_t index = 0; index < count; ++index) {
-            stages[stage]->step(steps.emplace_back(Step{index, count, Random(stage, index)}));
+            stages[stage]->step(
+                steps.emplace_back(Step{.index = index, .count = count, .random = Random(stage, index)}));
         }
         return steps;
     }

@@ -4,6 +4,7 @@
 #include "results/setting_plot.h"
 #include "results/sweep_dialog.h"
 #include "results/tuning_dialog.h"
+#include "sweeps/run_table.h"
 #include "training/training.h"
 #include "widgets/fixture.h"
 
@@ -92,6 +93,38 @@ private Q_SLOTS:
         WAIT_FOR(visibleText(dialog).find("Runs: 2. Rows of the table: 1. 1 of the runs exist") !=
                  std::string::npos);
         QCOMPARE(dialog.sweep().runs.front().name, "ours");
+    }
+
+    void sharesAreComparedOnTheSourcesAndTheTarget() {
+        const Scratch scratch;
+        const Workspace workspace = smallWorkspace(scratch / "workspace");
+        train(workspace, "tuned",
+              smallSettings({{"model", "vlm"}, {"method", "xe"}, {"decode.max_words", 4}}), {});
+        Session session;
+        ResultsPanel panel(session, cliProgram());
+        panel.resize(1200, 680);
+        panel.show();
+        openAndWait(session, workspace);
+        WAIT_FOR(visibleText(panel).find("1 runs have not been scored") != std::string::npos);
+        child<QPushButton>(panel, "Score them").click();
+        auto& compare = child<QPushButton>(panel, "Compare shares");
+        WAIT_FOR(compare.isVisible() && compare.isEnabled());
+        compare.click();
+        const auto& table = child<ReportTable>(panel, "Table of results");
+        WAIT_FOR(table.rowCount() == 16);
+        screenshot(panel, "results-shares");
+
+        const auto& plot = *panel.findChild<SettingPlot*>();
+        std::map<QString, int> points;
+        for (int line = 0; line < plot.graphCount(); ++line) {
+            points[plot.graph(line)->name()] = plot.graph(line)->dataCount();
+        }
+        const std::map<QString, int> expected{{"a (source), val, xe", 5},
+                                              {"b (source), val, xe", 5},
+                                              {"target, xe (oracle)", 5},
+                                              {"target, xe, decode.adapter_share=by picture", 2}};
+        QCOMPARE(points, expected);
+        QCOMPARE(std::ranges::count_if(reportRuns(workspace, {}).rows, &ReportRow::oracle), 3);
     }
 
     void aSweepAndATuningGoFromTheirDialogsToTheirTables() {

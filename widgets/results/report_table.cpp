@@ -39,6 +39,10 @@ ReportTable::ReportTable(Session& session) : session_(session), menu_(new QMenu(
     });
 }
 
+std::optional<std::size_t> ReportTable::currentPlace() const {
+    return currentRow() < 0 ? std::nullopt : std::optional(rowOrder().at(currentRow()));
+}
+
 void ReportTable::setReport(Report report) {
     report_ = std::move(report);
     cells_ = reportCells(report_, {.allScores = true});

@@ -16,6 +16,8 @@ public:
     explicit ReportTable(Session& session);
 
     void setReport(Report report);
+    /// The place in the report of the current row.
+    std::optional<std::size_t> currentPlace() const;
     /// With a tick for each column.
     QMenu* columnMenu() const { return menu_; }
 

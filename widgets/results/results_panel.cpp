@@ -8,6 +8,8 @@
 #include "common/text/core_text.h"
 #include "common/work/log_subject.h"
 #include "common/work/task_bar.h"
+#include "evaluation/share_curve.h"
+#include "models/language/adapter_share.h"
 #include "results/report_table.h"
 #include "results/setting_plot.h"
 #include "results/sweep_dialog.h"
@@ -144,7 +146,11 @@ QWidget* ResultsPanel::createPlot() {
     }
     connect(setting_, &QComboBox::activated, this,
             [this] { shownSetting_ = setting_->currentData().toString().toStdString(); });
+    shares_->setToolTip(
+        tr("Scores the selected row's run with five shares of its adapter, on its sources and its target."));
+    connect(shares_, &QPushButton::clicked, this, &ResultsPanel::compareShares);
     row->addStretch();
+    row->addWidget(shares_);
     row->addWidget(plot_->exportButton());
     auto* layout = new QVBoxLayout(plotArea_);
     layout->setContentsMargins({});
@@ -229,6 +235,7 @@ void ResultsPanel::adopt(Snapshot snapshot) {
     }
     design_->setEnabled(!launching_.isRunning());
     tune_->setEnabled(!launching_.isRunning());
+    shares_->setEnabled(!launching_.isRunning());
     cancel_->setVisible(snapshot.queued);
     if (snapshot.report) {
         report_ = std::move(*snapshot.report);
@@ -240,6 +247,7 @@ void ResultsPanel::adopt(Snapshot snapshot) {
     }
     const bool hasRows = report_.tuning || !report_.rows.empty();
     stack_->setCurrentIndex(hasRows ? 1 : 0);
+    shares_->setVisible(!runWithAdapter().empty());
     export_->setEnabled(hasRows);
     columns_->setEnabled(hasRows);
     if (report_.unscored.empty()) {
@@ -284,6 +292,34 @@ void ResultsPanel::scoreTheRest() {
         },
         [] {});
     requestRefresh();
+}
+
+std::string ResultsPanel::runWithAdapter() const {
+    std::vector<std::size_t> rows = firstIndices(report_.rows.size());
+    if (const std::optional<std::size_t> current = table_->currentPlace();
+        current && *current < rows.size()) {
+        std::swap(rows.front(), rows[*current]);
+    }
+    for (const std::size_t row : rows) {
+        for (const std::string& name : report_.rows[row].runs) {
+            if (const RunInfo* info = session().findRun(name); info != nullptr && hasAdapter(info->run)) {
+                return name;
+            }
+        }
+    }
+    return {};
+}
+
+void ResultsPanel::compareShares() {
+    launching_.start(
+        tr("Captioning and scoring"),
+        [workspace = session().workspace(), name = runWithAdapter()](const Job& job) {
+            DataSurvey survey(workspace, job);
+            scoreShares(survey, Run::open(workspace, name));
+        },
+        [] {});
+    shownSetting_ = adapterShareSetting;
+    showSweep(""); // a sweep's table has only its planned rows
 }
 
 void ResultsPanel::offerPlots() {

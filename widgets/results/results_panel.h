@@ -46,6 +46,9 @@ private:
     void showSweep(const std::string& name);
     void remember();
     void scoreTheRest();
+    /// The run of the current row, or else of the first, whose adapter's share can be varied; empty for none.
+    std::string runWithAdapter() const;
+    void compareShares();
     void offerPlots();
     void showPlot();
     void openRuns(int row);
@@ -67,6 +70,7 @@ private:
     QPushButton* design_ = nullptr;
     QPushButton* tune_ = new QPushButton(tr("New tuning…"));
     QPushButton* finish_ = new QPushButton(tr("Run what is missing"));
+    QPushButton* shares_ = new QPushButton(tr("Compare shares"));
     QPushButton* cancel_ = new QPushButton(tr("Cancel its Slurm jobs"));
     QLabel* title_ = new ElidedLabel({}, TextStyle::Heading);
     QPushButton* columns_ = new QPushButton(tr("Columns"));

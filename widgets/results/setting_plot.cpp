@@ -1,6 +1,7 @@
 #include "results/setting_plot.h"
 
 #include "common/style/colors.h"
+#include "models/language/adapter_share.h"
 #include "support/strings.h"
 #include "training/experiment.h"
 
@@ -11,14 +12,17 @@ namespace {
 std::map<std::string, std::string> sweptValues(const ReportRow& row) {
     std::map<std::string, std::string> values{{"sources", std::to_string(row.plan.sources.size())}};
     for (const auto& [key, value] : row.plan.settings) {
-        values[key] = settingText(value);
+        if (key != adapterShareSetting || settingText(value) != shareByPictureText) {
+            values[key] = settingText(value);
+        }
     }
     return values;
 }
 
 /// What was trained and how it was decoded. Only rows that agree in this are comparable along a setting.
 std::vector<std::string> subjectOf(const ReportRow& row) {
-    return {row.plan.target + (row.scope.empty() ? "" : ", " + row.scope) + (row.oracle ? " (oracle)" : ""),
+    const bool isSource = contains(row.plan.sources, row.plan.target);
+    return {row.plan.target + (isSource ? " (source)" : "") + (row.scope.empty() ? "" : ", " + row.scope),
             markedLabel(row.plan.method, row.upperBound), row.plan.model, row.plan.decoder};
 }
 
@@ -81,10 +85,15 @@ void SettingPlot::setReport(const Report& report, const std::string& setting, co
         double x = 0;
         SeedMean score;
     };
+    struct Line {
+        std::string target;
+        std::vector<Point> points;
+        bool oracle = false; ///< at any of them
+    };
     clearPlottables();
     numbers_ = {{tr("Line"), toQt(setting), toQt(score), tr("Standard error")}, {}};
     const auto names = QSharedPointer<QCPAxisTickerText>::create();
-    std::map<QString, std::pair<std::string, std::vector<Point>>> lines; // each with its target
+    std::map<QString, Line> lines;
     std::vector<const ReportRow*> rows;
     for (const ReportRow& row : report.rows) {
         if (row.scores.contains(score)) {
@@ -101,19 +110,23 @@ void SettingPlot::setReport(const Report& report, const std::string& setting, co
         const std::string value =
             byRow ? markedLabel(row->label, row->upperBound) : sweptValues(*row).at(setting);
         const double x = placeOf(value, !byRow, *names);
-        auto& [target, points] = lines[byRow ? toQt(subjectOf(*row).front()) : lineName(*row, rows, setting)];
+        auto& [target, points, oracle] =
+            lines[byRow ? toQt(subjectOf(*row).front()) : lineName(*row, rows, setting)];
         target = row->plan.target;
+        oracle = oracle || row->oracle;
         points.push_back({x, row->scores.at(score)});
     }
     for (const ReportRow* row : rows.empty() ? rows : levels) {
         lines[toQt(subjectOf(*row).front() + ", " + markedLabel(row->label, row->upperBound))] = {
             row->plan.target,
             {{names->ticks().firstKey(), row->scores.at(score)},
-             {names->ticks().lastKey(), row->scores.at(score)}}};
+             {names->ticks().lastKey(), row->scores.at(score)}},
+            row->oracle};
     }
     std::map<std::string, int> linesOfTarget;
-    for (auto& [name, line] : lines) {
-        auto& [target, points] = line;
+    for (auto& [subject, line] : lines) {
+        auto& [target, points, oracle] = line;
+        const QString name = toQt(markedLabel(subject.toStdString(), false, oracle));
         std::ranges::stable_sort(points, {}, &Point::x);
         QCPGraph* graph = addLine(name, session_.domainColor(target));
         QPen pen = graph->pen();

@@ -36,6 +36,7 @@ std::vector<std::pair<std::string, QString>> knownGroups(bool adapting) {
                                      {"val", CurvesPage::tr("Validation loss")}});
     }
     groups.insert(groups.end(), {{"triplets", CurvesPage::tr("Share of anchors")},
+                                 {"adapter_share", CurvesPage::tr("Adapter's share for each source")},
                                  {"distance", CurvesPage::tr("Distance to the anchor")},
                                  {"rate", CurvesPage::tr("Learning rate")},
                                  {"gradient", CurvesPage::tr("Gradient norm")}});

@@ -25,7 +25,8 @@ bool isScore(const std::string& name) {
 
 /// A schedule has no noise, and an average of a few validations would only lag behind them.
 bool isNoisy(const std::string& name, const Series& series) {
-    return series.size() > 2 && !name.starts_with("rate/") && !name.starts_with("val/") && !isScore(name);
+    return series.size() > 2 && !name.starts_with("rate/") && !name.starts_with("val/") &&
+           !name.starts_with("adapter_share/") && !isScore(name);
 }
 
 } // namespace

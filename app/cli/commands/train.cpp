@@ -1,4 +1,5 @@
 #include "cli/experiment_arguments.h"
+#include "training/averaging.h"
 #include "training/training.h"
 
 #include <fmt/core.h>
@@ -62,8 +63,28 @@ private:
     std::string name_;
 };
 
-const bool trainRegistered = registerCommand<Train>("train", "Train a captioner") &&
-                             registerCommand<Resume>("resume", "Go on with a run from its last checkpoint");
+class Average : public Command {
+public:
+    std::vector<Argument> arguments() override {
+        return {{"RUN", &runs_, "The runs whose weights to average", true},
+                {"--name", &name_, "The new run's name", true}};
+    }
+
+    Output run(const Context& context) override {
+        const Run mean = averageRuns(Workspace::open(context.workspaceFolder), runs_, name_, context.job);
+        return {{{"run", mean.name()}},
+                fmt::format("Run '{}' is the mean of {} runs.\n", mean.name(), runs_.size())};
+    }
+
+private:
+    std::vector<std::string> runs_;
+    std::string name_;
+};
+
+const bool trainRegistered =
+    registerCommand<Train>("train", "Train a captioner") &&
+    registerCommand<Resume>("resume", "Go on with a run from its last checkpoint") &&
+    registerCommand<Average>("average", "Make a run of the mean of several runs' weights");
 
 } // namespace
 } // namespace crosscap::cli

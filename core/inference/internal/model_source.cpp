@@ -78,18 +78,23 @@ public:
 
     Matrix embed(const Domain& domain, const std::vector<std::size_t>& pictures, const Job& job) override {
         Matrix embeddings(pictures.size(), model().encoderWidth());
-        forBatches(domain, pictures, "Embedding", job,
-                   [&](const ImageBatch& batch, std::span<const std::size_t> places) {
-                       const Tensor rows = model().encode(batch, {}).embedding().cpu().contiguous();
-                       for (std::size_t row = 0; row < places.size(); ++row) {
-                           std::copy_n(rows.data_ptr<float>() + row * embeddings.columns, embeddings.columns,
-                                       embeddings.row(places[row]).begin());
-                       }
-                   });
+        forBatches(
+            domain, pictures, "Embedding", job,
+            [&](const ImageBatch& batch, std::span<const std::size_t> places) {
+                const Tensor rows = model().encode(batch, {}).embedding().cpu().contiguous();
+                for (std::size_t row = 0; row < places.size(); ++row) {
+                    std::copy_n(rows.data_ptr<float>() + row * embeddings.columns, embeddings.columns,
+                                embeddings.row(places[row]).begin());
+                }
+            },
+            Sharing::OneForAll);
         return embeddings;
     }
 
 private:
+    /// Embeddings are compared with each other, so they must come from one network.
+    enum class Sharing { ByPicture, OneForAll };
+
     const Captioner& model() const { return network_->captioner(); }
 
     std::string weightsDigest(const Job& job) const override {
@@ -100,7 +105,8 @@ private:
     /// Hands over the readable ones in batches, each with their places among `pictures`, without gradients.
     void forBatches(const Domain& domain, const std::vector<std::size_t>& pictures, std::string_view task,
                     const Job& job,
-                    const std::function<void(const ImageBatch&, std::span<const std::size_t>)>& handle) {
+                    const std::function<void(const ImageBatch&, std::span<const std::size_t>)>& handle,
+                    Sharing sharing = Sharing::ByPicture) {
         const torch::NoGradGuard noGrad;
         const std::shared_ptr<const ImageFeatures> features = feed_.features(domain, pictures, job);
         network_->checkFeatures(*features, run_ ? run_->name() : "");
@@ -112,14 +118,33 @@ private:
         if (model().shape().jointWidth > 0 && readable.hasPictures()) {
             feed_.addJointVectors(readable, job);
         }
-        for (std::size_t first = 0; first < places.size(); first += batchSize()) {
-            job.advance(task, static_cast<std::int64_t>(first), std::ssize(places));
-            const std::size_t count = std::min(batchSize(), places.size() - first);
-            handle(loadImages(readable, firstIndices(count, first), model().compute()),
-                   std::span(places).subspan(first, count));
+        std::int64_t done = 0;
+        for (const auto& [share, images] : byShare(readable, sharing)) {
+            setAdapterShare(model(), share);
+            for (std::size_t first = 0; first < images.size(); first += batchSize()) {
+                job.advance(task, done, std::ssize(places));
+                const auto part =
+                    std::span(images).subspan(first, std::min(batchSize(), images.size() - first));
+                handle(loadImages(readable, {part.begin(), part.end()}, model().compute()),
+                       mapped(part, [&](std::size_t image) { return places[image]; }));
+                done += std::ssize(part);
+            }
         }
     }
 
+    std::map<double, std::vector<std::size_t>> byShare(const ImageSet& images, Sharing sharing) const {
+        const ModelCard& card = network_->card();
+        const bool byPicture =
+            sharing == Sharing::ByPicture && sharesByPicture(card.settings) && !card.shares.empty();
+        const double forAll = shareForAll(card);
+        std::map<double, std::vector<std::size_t>> groups;
+        for (std::size_t image = 0; image < images.size(); ++image) {
+            groups[byPicture ? shareOfPicture(card.shares, images.pooled(image)) : forAll].push_back(image);
+        }
+        return groups;
+    }
+
+    /// The adapter is left at this picture's share.
     ImageBatch batchOf(const Domain& domain, std::size_t picture) {
         ImageBatch only;
         forBatches(domain, {picture}, "", {},
@@ -138,6 +163,14 @@ private:
 
 } // namespace
 
+double shareForAll(const ModelCard& card) {
+    if (sharesByPicture(card.settings) && !card.shares.empty()) {
+        return meanShare(card.shares);
+    }
+    const auto own = card.settings.find(adapterShareSetting);
+    return own == card.settings.end() ? 1 : std::get<double>(own->second);
+}
+
 Settings withOverrides(Settings settings, const RunPlan& plan, const Settings& overrides) {
     // A run from a GPU server opens on a laptop.
     if (!hasDevice(settings)) {
@@ -148,7 +181,12 @@ Settings withOverrides(Settings settings, const RunPlan& plan, const Settings& o
     }
     const bool retrieving = plan.kind == RunKind::Retrieval;
     const std::map<std::string, std::string> idle = planRun(settings).idle;
-    for (const auto& [key, value] : overrides) {
+    if (sharesByPicture(overrides) && !sharesByPicture(settings) &&
+        settings.contains(shareByPictureSetting)) {
+        throw InputError(
+            fmt::format("{} has no effect: the run chose no shares in training", shareByPictureSetting));
+    }
+    for (const auto& [key, value] : withShareForAll(overrides, settings)) {
         const SettingSpec& spec = findSetting(allSettings(), key);
         const bool votes =
             key == "retrieval.neighbours" || key == "retrieval.temperature" || key == "retrieval.centring";
@@ -182,9 +220,7 @@ LoadedNetwork loadNetwork(const Workspace& workspace, const Run& run, const Writ
     Backbone backbone = loadBackbone(workspace, stored.card.settings, job);
     auto network = std::make_unique<Network>(std::move(stored.card), std::move(backbone));
     network->restore(stored.tensors);
-    if (const Settings& settings = network->card().settings; settings.contains(adapterShareSetting)) {
-        keepAdapterShare(network->captioner(), std::get<double>(settings.at(adapterShareSetting)));
-    }
+    setAdapterShare(network->captioner(), shareForAll(network->card()));
     return {std::move(network), stored.step};
 }
 

@@ -25,4 +25,7 @@ std::unique_ptr<CaptionSource> openStore(const Workspace& workspace, const Run& 
 std::unique_ptr<CaptionSource> openImport(const Workspace& workspace, const Run& run,
                                           const Settings& overrides);
 
+/// The adapter's share, where one must serve all pictures.
+double shareForAll(const ModelCard& card);
+
 } // namespace crosscap

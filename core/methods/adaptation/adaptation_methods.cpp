@@ -162,6 +162,7 @@ MethodEntry pseudoPairsMethod() {
                         {"adversarial.rate", gentleAdversarialRate}});
     }
     presets.small["sentences.project"] = true;
+    presets.small["decode.decoder"] = "beam";
     // The papers' rule on unknown words would leave few sentences to pair.
     presets.paper["vocabulary.target"] = true;
     return {.name = "pseudo-pairs",

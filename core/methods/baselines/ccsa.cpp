@@ -14,17 +14,17 @@ struct CcsaOptions {
             .real("ccsa.weight", share, {0, 0.99},
                   "Weight of the alignment and separation losses; the cross-entropy has the rest of 1.")
             .forPaperPreset(0.25)
-            .searchedOnLogScale({0.01, 0.5});
+            .searchedOnLogScale({1e-4, 0.5});
         settings.real("ccsa.margin", margin, {0, 2}, "Distance to keep between images of different classes.")
             .forPaperPreset(1)
             .searchedIn({0.5, 1.5});
     }
 };
 
-class CcsaStage : public LossStage {
+class CcsaStage : public AligningStage {
 public:
     CcsaStage(MethodContext& context, const Training& training)
-        : LossStage(context, training, "ccsa"), options_(readOptions<CcsaOptions>(context.settings)),
+        : AligningStage(context, training, "ccsa", 1), options_(readOptions<CcsaOptions>(context.settings)),
           classes_(add<PseudoClasses>("classes", context, training)) {}
 
     void begin() override { classes_->fit(); }
@@ -32,8 +32,9 @@ public:
 protected:
     std::vector<Loss> losses(const PairedBatch& batch, Step& step) override {
         const Encoded encoded = captioner().encode(batch.images, step.pass());
-        const ContrastiveLosses pairs =
-            ccsaLosses(encoded.embedding(), (*classes_)(batch), setsOf(batch), options_.margin);
+        const EqualBatch equal = equalBatch(batch, encoded, step);
+        const ContrastiveLosses pairs = ccsaLosses(equal.encoded.embedding(), (*classes_)(equal.batch),
+                                                   setsOf(equal.batch), options_.margin);
         step.values["pairs/same_class"] = pairs.alignedShare.item<double>();
         return {{"xe", crossEntropy(encoded, batch, step).loss, 1 - options_.share},
                 {"alignment", pairs.alignment, options_.share},

@@ -2,8 +2,6 @@
 
 #include "support/hash.h"
 
-#include <fmt/core.h>
-
 namespace crosscap {
 namespace {
 
@@ -37,29 +35,38 @@ Tensor firstCentres(const Tensor& points, std::int64_t count, Random& random) {
 
 } // namespace
 
-Tensor distanceOfSources(Tensor (*distance)(const std::vector<Tensor>&), std::int64_t least,
-                         const Tensor& rows, const PairedBatch& batch, Step& step) {
+AligningStage::AligningStage(MethodContext& context, const Training& training, std::string title,
+                             std::int64_t least)
+    : LossStage(context, training, std::move(title)) {
+    TrainOptions equal = training.options;
+    const std::int64_t fewest = least * std::ssize(sets());
+    if (equal.mix != SourceMix::Equal || equal.images < fewest) {
+        equal.mix = SourceMix::Equal;
+        equal.images = std::max(equal.images, fewest);
+        equalSampler_.emplace(sets(), equal, hash64("equal batches", training.seed));
+    }
+}
+
+AligningStage::EqualBatch AligningStage::equalBatch(const PairedBatch& batch, const Encoded& encoded,
+                                                    Step& step) {
+    if (!equalSampler_) {
+        return {batch, encoded};
+    }
+    const PairedBatch equal = loadPairs(sets(), equalSampler_->samples(step.batch), 1, captioner().compute());
+    return {equal, captioner().encode(equal.images, step.pass())};
+}
+
+std::vector<Tensor> AligningStage::bySource(const Tensor& rows, const PairedBatch& batch) {
     std::vector<std::int64_t> counts(batch.samples.back().set + 1);
     for (const Sample& sample : batch.samples) {
         ++counts[sample.set];
     }
-    std::vector<Tensor> sources = rows.split_with_sizes(counts);
-    if (std::erase_if(sources, [&](const Tensor& source) { return source.size(0) < least; }) > 0) {
-        const std::string warning =
-            fmt::format("a source with fewer than {} images in a batch is not aligned. "
-                        "Raise train.images, or set train.mix to equal",
-                        least);
-        // A step may take several batches.
-        if (step.index == 0 && !contains(step.warnings, warning)) {
-            step.warnings.push_back(warning);
-        }
-    }
-    return sources.size() < 2 ? rows.new_zeros({}) : distance(sources);
+    return rows.split_with_sizes(counts);
 }
 
 MethodEntry comparingSources(MethodEntry entry) {
     entry.minSources = 2;
-    entry.presets.small = entry.presets.paper = {{"train.mix", "equal"}};
+    entry.presets.paper["train.mix"] = "equal";
     return entry;
 }
 

@@ -6,12 +6,27 @@
 // What several baseline methods share.
 namespace crosscap {
 
-/// `distance` between the sources, from one of `rows` for each image of `batch`. Sources with fewer than
-/// `least` images are left out with a warning; it is 0 unless two remain.
-Tensor distanceOfSources(Tensor (*distance)(const std::vector<Tensor>&), std::int64_t least,
-                         const Tensor& rows, const PairedBatch& batch, Step& step);
+/// A stage that aligns the sources' encodings. That takes equally many images of each, but equal batches
+/// starve the cross-entropy of the large sources, so the alignment gets images of its own.
+class AligningStage : public LossStage {
+protected:
+    /// Each source gives at least `least` images.
+    AligningStage(MethodContext& context, const Training& training, std::string title, std::int64_t least);
 
-/// `entry`, for a method that compares the sources within a batch: it needs two, and gives them equal shares.
+    struct EqualBatch {
+        PairedBatch batch; ///< set by set
+        Encoded encoded;
+    };
+    /// The cross-entropy's own batch if train.mix makes that equal, and else another.
+    EqualBatch equalBatch(const PairedBatch& batch, const Encoded& encoded, Step& step);
+    /// From one row for each image of an equal batch.
+    static std::vector<Tensor> bySource(const Tensor& rows, const PairedBatch& batch);
+
+private:
+    std::optional<PairSampler> equalSampler_;
+};
+
+/// `entry`, for a method that compares the sources: it needs two. The papers' code gives them equal batches.
 MethodEntry comparingSources(MethodEntry entry);
 
 /// Uniform in (0, 1], on the device of `like` and of its shape.

@@ -13,20 +13,22 @@ struct CoralOptions {
             .real("coral.weight", weight, {0, 1000},
                   "Weight of the differences between the sources' means and covariances.")
             .forPaperPreset(1)
-            .searchedOnLogScale({0.01, 10});
+            .searchedOnLogScale({1e-4, 10});
     }
 };
 
-class CoralStage : public LossStage {
+class CoralStage : public AligningStage {
 public:
     CoralStage(MethodContext& context, const Training& training)
-        : LossStage(context, training, "coral"), options_(readOptions<CoralOptions>(context.settings)) {}
+        : AligningStage(context, training, "coral", 4),
+          options_(readOptions<CoralOptions>(context.settings)) {}
 
 protected:
     std::vector<Loss> losses(const PairedBatch& batch, Step& step) override {
         const Encoded encoded = captioner().encode(batch.images, step.pass());
+        const EqualBatch equal = equalBatch(batch, encoded, step);
         const Tensor penalty =
-            distanceOfSources(coralPenalty, 4, maskedMean(encoded.regions, encoded.mask), batch, step);
+            coralPenalty(bySource(maskedMean(equal.encoded.regions, equal.encoded.mask), equal.batch));
         return {{"xe", crossEntropy(encoded, batch, step).loss}, {"coral", penalty, options_.weight}};
     }
 
@@ -41,7 +43,7 @@ struct GroupDroOptions {
         settings
             .real("groupdro.eta", eta, {0, 10}, "How fast weight moves to the source with the highest loss.")
             .forPaperPreset(0.01)
-            .searchedOnLogScale({1e-4, 0.1});
+            .searchedOnLogScale({1e-5, 0.1});
     }
 };
 

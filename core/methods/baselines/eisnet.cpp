@@ -26,7 +26,7 @@ struct EisnetOptions {
     void declare(SettingsBinder& settings) {
         settings.real("eisnet.triplet", tripletWeight, {0, 100}, "Weight of the triplet loss.")
             .forPaperPreset(0.5)
-            .searchedOnLogScale({0.02, 1});
+            .searchedOnLogScale({1e-4, 1});
         settings
             .real("eisnet.margin", margin, {0, 4},
                   "How much further a negative must be than the positive, squared.")
@@ -39,7 +39,7 @@ struct EisnetOptions {
         settings.integer("eisnet.width", width, {2, 8192}, "Width of the embedding that triplets act on.");
         settings.real("eisnet.jigsaw", jigsawWeight, {0, 100}, "Weight of the jigsaw task; 0 leaves it out.")
             .forPaperPreset(0.7)
-            .searchedOnLogScale({0.02, 1});
+            .searchedOnLogScale({1e-4, 1});
         settings.integer("eisnet.orders", orders, {1, 1000}, "Shuffled orders of the grid to tell apart.");
         settings.real("eisnet.shuffled", shuffledShare, {0.001, 1},
                       "Share of a batch's images that are encoded a second time, shuffled.");

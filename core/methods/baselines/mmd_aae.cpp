@@ -17,17 +17,17 @@ struct MmdAaeOptions {
     void declare(SettingsBinder& settings) {
         settings.real("mmd_aae.mmd", mmd, {0, 100}, "Weight of the squared MMD between the sources' codes.")
             .forPaperPreset(2)
-            .searchedOnLogScale({0.03, 10});
+            .searchedOnLogScale({1e-3, 10});
         settings
             .real("mmd_aae.reconstruction", reconstruction, {0, 100},
                   "Weight of rebuilding the pooled frozen features from the code.")
             .forPaperPreset(0.1)
-            .searchedOnLogScale({0.03, 3});
+            .searchedOnLogScale({1e-3, 3});
         settings
             .real("mmd_aae.prior", prior, {0, 100},
                   "Weight of the adversarial loss that fits the codes to a Laplace distribution.")
             .forPaperPreset(0.1)
-            .searchedOnLogScale({0.003, 0.3});
+            .searchedOnLogScale({1e-4, 0.3});
         settings
             .integer("mmd_aae.discriminator_width", discriminatorWidth, {4, 8192},
                      "Hidden units of the discriminator.")
@@ -64,10 +64,11 @@ Tensor laplaceLike(const Tensor& like, Random& random) {
     return (first - uniformLike(like, random).log()) / std::numbers::sqrt2;
 }
 
-class MmdAaeStage : public LossStage {
+class MmdAaeStage : public AligningStage {
 public:
     MmdAaeStage(MethodContext& context, const Training& training)
-        : LossStage(context, training, "mmd-aae"), options_(readOptions<MmdAaeOptions>(context.settings)),
+        : AligningStage(context, training, "mmd-aae", 2),
+          options_(readOptions<MmdAaeOptions>(context.settings)),
           decoder_(add<Linear>("decoder", context.init, captioner().encoderWidth(),
                                captioner().shape().featureWidth)),
           discriminator_(add<Discriminator>("discriminator", context.init, captioner().encoderWidth(),
@@ -78,15 +79,16 @@ public:
 protected:
     std::vector<Loss> losses(const PairedBatch& batch, Step& step) override {
         const Encoded encoded = captioner().encode(batch.images, step.pass());
-        const Tensor codes = maskedMean(encoded.regions, encoded.mask);
+        const EqualBatch equal = equalBatch(batch, encoded, step);
+        const Tensor codes = maskedMean(equal.encoded.regions, equal.encoded.mask);
         // Standardised, so that one weight suits every image encoder.
-        const Tensor features =
-            torch::layer_norm(batch.images.pooled.to(torch::kFloat32), {batch.images.pooled.size(1)});
+        const Tensor pooled = equal.batch.images.pooled.to(torch::kFloat32);
+        const Tensor features = torch::layer_norm(pooled, {pooled.size(1)});
         const Tensor discrimination =
             leastSquares(discriminator_->learning(laplaceLike(codes, step.random)), 1) +
             leastSquares(discriminator_->learning(codes), 0);
         return {{"xe", crossEntropy(encoded, batch, step).loss},
-                {"mmd", distanceOfSources(multiDomainMmd, 2, codes, batch, step), options_.mmd},
+                {"mmd", multiDomainMmd(bySource(codes, equal.batch)), options_.mmd},
                 {"reconstruction", torch::mse_loss((*decoder_)(codes), features), options_.reconstruction},
                 {"prior", leastSquares(discriminator_->judging(codes), 1), options_.prior},
                 {"discriminator", discrimination, options_.prior}};

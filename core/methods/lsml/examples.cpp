@@ -47,8 +47,9 @@ Probes chooseProbes(std::span<const PairedSet> sets, Guide& guide, const LsmlOpt
         std::span(candidates).first(std::min<std::size_t>(candidates.size(), 4 * probeCount));
     const Similarities similarities =
         compareCues(guide.cues(anchors), guide.cues(candidates), candidates.size(), options);
+    const Pool pool = sets.size() > 1 && options.beta > 0 ? options.interPool : Pool::OwnSource;
     const std::vector<Mined> mined =
-        mineTriplets(anchors, candidates, similarities.combined, Pool::AllSources, options, random);
+        mineTriplets(anchors, candidates, similarities.combined, pool, options, random);
 
     Probes probes;
     for (std::size_t anchor = 0; anchor < anchors.size() && probes.triplets.size() < probeCount; ++anchor) {

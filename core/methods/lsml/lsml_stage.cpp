@@ -18,11 +18,12 @@ void checkLsml(const Settings& settings) {
     }
 }
 
-/// The paper's thresholds suit its guidance and its pool, and the weights that were tuned for ours do not.
-Settings defaultsOfRule(const Settings& chosen) {
-    const bool ofPaper =
-        chosen.contains("lsml.thresholds") && readOptions<LsmlOptions>(chosen).rule == ThresholdRule::Paper;
-    return ofPaper ? defaultsOf(describeOptions<LsmlOptions>()) : Settings();
+/// Each joint space has its own scale, which fixed thresholds would not suit.
+Settings settleRule(const Settings& values, const Settings& chosen, bool /*precomputed*/) {
+    const bool needsQuantiles =
+        readOptions<LsmlOptions>(values).guidance == Guidance::Joint &&
+        !layered({}, chosen, describeOptions<LsmlOptions>()).contains("lsml.thresholds");
+    return needsQuantiles ? Settings{{"lsml.thresholds", "quantiles"}} : Settings();
 }
 
 void planLsml(const Settings& settings, MethodPlan& plan) {
@@ -164,14 +165,7 @@ MethodEntry lsmlMethod() {
             .settings = describeOptions<LsmlOptions, VisualWordOptions>(),
             .plan = planLsml,
             .check = checkLsml,
-            .presets = {.small = {{"lsml.thresholds", "quantiles"},
-                                  {"lsml.inter_pool", "one-other-source"},
-                                  {"lsml.guidance", "sentence"},
-                                  {"lsml.positive_share", 0.015},
-                                  {"lsml.beta", 0.052},
-                                  {"lsml.gamma", 0.17},
-                                  {"lsml.margin", 0.93}}},
-            .defaultsGiven = defaultsOfRule};
+            .settle = settleRule};
 }
 
 } // namespace crosscap

@@ -9,14 +9,11 @@ namespace crosscap {
 void LsmlOptions::declare(SettingsBinder& settings) {
     settings.real("lsml.alpha", alpha, {0, 100}, "Weight of the cross-entropy.");
     settings.real("lsml.beta", beta, {0, 100}, "Weight of the inter-domain triplet loss; 0 leaves it out.")
-        .forPaperPreset(0.1)
         .searchedOnLogScale({0.02, 2});
     settings.real("lsml.gamma", gamma, {0, 100}, "Weight of the intra-domain triplet loss; 0 leaves it out.")
-        .forPaperPreset(0.1)
         .searchedOnLogScale({0.02, 2});
     settings
         .real("lsml.margin", margin, {0, 4}, "How much further a negative must be than a positive, squared.")
-        .forPaperPreset(0.5)
         .searchedIn({0.1, 1});
     settings
         .choice(

@@ -24,6 +24,7 @@ struct VlmOptions {
     std::string model = "HuggingFaceTB/SmolVLM-256M-Instruct";
     std::string prompt = "Write a short caption for this image in one sentence.";
     TuningOptions tuning;
+    bool shareByPicture = false;
 
     void declare(SettingsBinder& settings);
     void plan(Planning& plan) const;

@@ -91,7 +91,8 @@ ModelEntry prefixModel() {
     const Settings presets{
         {"train.steps", 640},      {"train.images", 16},           {"train.captions_per_image", 2},
         {"train.rate", 3e-3},      {"train.label_smoothing", 0.0}, {"finetune.rate", 3e-3},
-        {"adversarial.images", 8}, {"vocabulary.min_count", 1},    {"validation.count", 4}};
+        {"adversarial.images", 8}, {"vocabulary.min_count", 1},    {"validation.count", 4},
+        {"decode.decoder", "beam"}};
     ModelEntry entry = modelEntry<Prefix, PrefixOptions>("prefix", {presets, presets});
     entry.backboneSetting = "prefix.language_model";
     return entry;

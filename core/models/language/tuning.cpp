@@ -30,11 +30,10 @@ void TuningOptions::plan(Planning& plan, const std::string& model) const {
     plan.onlyIf(hasAdapters(), {adapterShareSetting}, "the run has neither LoRA nor encoder layers");
 }
 
-void keepAdapterShare(const Module& model, double share) {
-    const torch::NoGradGuard noGrad;
+void setAdapterShare(const Module& model, double share) {
     for (const auto& module : model.modules(false)) {
         if (auto* adapter = module->as<Adapter>()) {
-            adapter->scale(share);
+            adapter->setShare(share);
         }
     }
 }
@@ -50,7 +49,8 @@ Tensor Lora::operator()(const Tensor& input, const Tensor& output) const {
     if (!torch::GradMode::is_enabled() && std::exchange(checkedVersion_, up_._version()) != up_._version()) {
         isZero_ = !up_.any().item<bool>();
     }
-    return isZero_ && !torch::GradMode::is_enabled() ? output : addLowRank(output, input, down_, up_, scale_);
+    const bool addsNothing = (isZero_ || share() == 0) && !torch::GradMode::is_enabled();
+    return addsNothing ? output : addLowRank(output, input, down_, up_, scale_ * share());
 }
 
 GridLayers::GridLayers(Initializer& init, const ModelShape& shape, std::int64_t layers,
@@ -62,18 +62,12 @@ GridLayers::GridLayers(Initializer& init, const ModelShape& shape, std::int64_t 
     output_->weight().zero_();
 }
 
-void GridLayers::scale(double factor) {
-    for (const Tensor& parameter : output_->parameters()) {
-        parameter.mul_(factor);
-    }
-}
-
 Tensor GridLayers::operator()(const ImageBatch& images, const Pass& pass) const {
     Tensor regions = (*input_)(images.regions);
     for (const auto& layer : layers_) {
         regions = (*layer)(regions, images.mask, pass);
     }
-    return (*output_)(torch::layer_norm(regions, {gridLayerSizes.width})).to(torch::kFloat32) /
+    return (*output_)(torch::layer_norm(regions, {gridLayerSizes.width})).to(torch::kFloat32) * share() /
            std::sqrt(static_cast<double>(gridLayerSizes.width));
 }
 

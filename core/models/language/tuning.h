@@ -1,12 +1,11 @@
 #pragma once
 
 #include "models/attention_layers.h"
+#include "models/language/adapter_share.h"
 #include "models/run_plan.h"
 #include "support/settings.h"
 
 namespace crosscap {
-
-inline constexpr const char* adapterShareSetting = "decode.adapter_share";
 
 /// What is trained around a frozen language model. Both pretrained captioners have these settings.
 struct TuningOptions {
@@ -25,13 +24,19 @@ struct TuningOptions {
 /// Trained layers whose output is added to a frozen model's states. They add nothing at first.
 class Adapter : public Module {
 public:
-    /// Multiplies what it adds.
-    virtual void scale(double factor) = 0;
+    /// Multiplies what it adds from now on. Its weights stay as they are.
+    void setShare(double share) { share_ = share; }
+
+protected:
+    double share() const { return share_; }
+
+private:
+    double share_ = 1;
 };
 
-/// Leaves each Adapter in `model` that share of what it has learnt. For LoRA this is WiSE-FT (Wortsman et al.
-/// 2022): the weights lie that far along the way from the pretrained to the tuned ones.
-void keepAdapterShare(const Module& model, double share);
+/// Has each Adapter in `model` add that share of what it has learnt. For LoRA this is WiSE-FT (Wortsman et
+/// al. 2022): the weights lie that far along the way from the pretrained to the tuned ones.
+void setAdapterShare(const Module& model, double share);
 
 /// Hu et al., "LoRA: Low-Rank Adaptation of Large Language Models", 2022.
 class Lora : public Adapter {
@@ -40,7 +45,6 @@ public:
 
     /// For the [rows, inputs] and [rows, outputs] of a frozen layer, in fp32. It overwrites `output`.
     Tensor operator()(const Tensor& input, const Tensor& output) const;
-    void scale(double factor) override { up_.mul_(factor); }
 
 private:
     double scale_;
@@ -57,7 +61,6 @@ public:
 
     /// [images, regions, output width], in fp32.
     Tensor operator()(const ImageBatch& images, const Pass& pass) const;
-    void scale(double factor) override;
 
 private:
     std::shared_ptr<RegionInput> input_;

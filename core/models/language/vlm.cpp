@@ -70,12 +70,16 @@ void VlmOptions::declare(SettingsBinder& settings) {
                   "A SmolVLM, by hub name or folder. It is its own image encoder.");
     settings.text("vlm.prompt", prompt, "What it is asked about each picture.");
     tuning.declare(settings, "vlm");
+    settings.flag(shareByPictureSetting, shareByPicture,
+                  "A picture gets the adapter's share that suits the source which it is most like.");
 }
 
 void VlmOptions::plan(Planning& plan) const {
     plan.onlyIf(plan.trains(), {"vlm.lora_rank", "vlm.lora_scale", "vlm.soft_tokens", "vlm.encoder_layers"},
                 "nothing is trained");
     tuning.plan(plan, "vlm");
+    plan.onlyIf(plan.trains() && plan.protocol == Protocol::Generalization && tuning.hasAdapters(),
+                {shareByPictureSetting}, "only a run that generalizes with an adapter chooses its shares");
 }
 
 ModelEntry vlmModel() {
@@ -90,9 +94,10 @@ ModelEntry vlmModel() {
                            {"vocabulary.min_count", 1},
                            {"validation.count", 3},
                            {"validation.images", 50},
-                           {"decode.decoder", "greedy"},
+                           {"decode.decoder", "beam"},
                            {"decode.block_trigrams", false}};
     ModelEntry entry = modelEntry<Vlm, VlmOptions>("vlm", {presets, presets});
+    entry.generalizing = {{adapterShareSetting, 0.5}, {shareByPictureSetting, true}};
     entry.backboneSetting = visionLanguageSetting;
     entry.check = [](const Settings& settings) {
         if (const auto options = readOptions<VlmOptions>(settings);

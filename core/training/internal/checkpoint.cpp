@@ -15,6 +15,9 @@
 #include <algorithm>
 
 namespace crosscap {
+
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SourceShare, source, share, centre)
+
 namespace {
 
 constexpr int formatVersion = 1;
@@ -141,6 +144,9 @@ void writeWeights(const Run& run, std::int64_t step, const Network& network) {
     if (!card.jointEncoder.empty()) {
         description["joint_encoder"] = card.jointEncoder;
     }
+    if (!card.shares.empty()) {
+        description["shares"] = card.shares;
+    }
     if (card.shape.jointWidth > 0) {
         description["joint_width"] = card.shape.jointWidth;
     }
@@ -153,7 +159,8 @@ StoredWeights readWeights(const Run& run, std::int64_t step) {
                    .vocabulary = Vocabulary(description.at("vocabulary").get<std::vector<std::string>>()),
                    .encoder = description.at("encoder"),
                    .backbone = description.value("backbone", ""),
-                   .jointEncoder = description.value("joint_encoder", "")};
+                   .jointEncoder = description.value("joint_encoder", ""),
+                   .shares = description.value("shares", std::vector<SourceShare>())};
     card.shape = {card.vocabulary.size(), description.at("feature_width"), description.at("grid_side")};
     card.shape.jointWidth = description.value("joint_width", 0);
     for (const auto& [domain, given] : description.at("seen").items()) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "methods/method.h"
+#include "training/internal/source_shares.h"
 #include "training/internal/split_guard.h"
 
 namespace crosscap {
@@ -14,7 +15,8 @@ struct ModelCard {
     SeenDomains seen;
     std::string
         backbone; ///< LanguageModel::identity; a card that was read has it, but not yet shape.backbone
-    std::string jointEncoder; ///< by name, if its space has taught these weights
+    std::string jointEncoder;        ///< by name, if its space has taught these weights
+    std::vector<SourceShare> shares; ///< as of the last validation, if the run chooses its adapter's share
 };
 
 /// The one checkpoint of a run that takes no training step.
@@ -34,6 +36,7 @@ public:
     Network& operator=(const Network&) = delete;
 
     const ModelCard& card() const { return card_; }
+    void keepShares(std::vector<SourceShare> shares) { card_.shares = std::move(shares); }
     TextCodec codec() const { return context_.codec(); }
     MethodContext& context() { return context_; }
     Captioner& captioner() const { return *context_.captioner; }

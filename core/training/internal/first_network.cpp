@@ -65,6 +65,9 @@ std::unique_ptr<Network> firstNetwork(const Settings& settings, const RunPlan& p
     }
     ModelCard card = earlier != nullptr ? earlier->card : ModelCard{.vocabulary = Vocabulary()};
     card.settings = settings;
+    if (!resuming) {
+        card.shares.clear();
+    }
     std::shared_ptr<const ImageFeatures> features;
     if (data != nullptr || earlier == nullptr) {
         features = data != nullptr ? data->features : feed.features({}, {}, job);

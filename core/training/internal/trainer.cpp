@@ -1,10 +1,12 @@
 #include "training/internal/trainer.h"
 
+#include "models/language/adapter_share.h"
 #include "support/error.h"
 #include "support/hash.h"
 #include "support/parallel.h"
 #include "training/experiment.h"
 #include "training/internal/validation.h"
+#include "training/internal/weight_mean.h"
 
 #include <fmt/core.h>
 #include <spdlog/spdlog.h>
@@ -20,6 +22,10 @@ using Clock = std::chrono::steady_clock;
 
 /// Batches differ in size, so freed blocks are left scattered over a heap that would else only grow.
 constexpr std::int64_t stepsBetweenTrims = 50;
+
+/// Neighbouring steps differ little, so a mean takes only so many, evenly spaced.
+constexpr std::int64_t mostAveragedSteps = 30;
+constexpr std::string_view meanPrefix = "mean.";
 
 double secondsSince(Clock::time_point start) {
     return std::chrono::duration<double>(Clock::now() - start).count();
@@ -100,6 +106,7 @@ Trainer::Trainer(std::unique_ptr<Network> network, GuardedData data, PictureFeed
     }
     // So a setting that is refused as idle can have no effect.
     std::erase_if(settings, [&](const auto& entry) { return plan.idle.contains(entry.first); });
+    choosesShares_ = sharesByPicture(settings);
     training_ = {.options = scaledOptions(settings, data_.training),
                  .seed = static_cast<std::uint64_t>(readOptions<ExperimentOptions>(settings).seed),
                  .job = job};
@@ -128,8 +135,14 @@ void Trainer::planStages(const MethodPlan& plan) {
 
 void Trainer::restore(const TrainerState& state) {
     const Json& stored = state.progress;
-    progress_ = {stored.at("step"),      stored.at("seconds"),    stored.at("loss"),
-                 stored.at("best_step"), stored.at("best_score"), stored.at("validations_since_best")};
+    progress_ = {stored.at("step"),          stored.at("seconds"),    stored.at("loss"),
+                 stored.at("best_step"),     stored.at("best_score"), stored.at("validations_since_best"),
+                 stored.value("averaged", 0)};
+    for (const auto& [name, tensor] : state.tensors) {
+        if (name.starts_with(meanPrefix)) {
+            mean_[name.substr(meanPrefix.size())] = tensor;
+        }
+    }
     savedSeconds_ = progress_.seconds;
     for (std::size_t stage = 0; stage < stages_.size(); ++stage) {
         stages_[stage]->restore(state.tensors, stagePrefix(stage));
@@ -144,6 +157,36 @@ bool Trainer::completes(std::int64_t parts) const {
 bool Trainer::finished() const {
     return progress_.step == totalSteps() ||
            (options_.patience > 0 && progress_.validationsSinceBest >= options_.patience);
+}
+
+void Trainer::average() {
+    // An earlier stage's weights served another aim.
+    const std::int64_t span =
+        std::min<std::int64_t>(std::llround(options_.averaged * static_cast<double>(totalSteps())),
+                               totalSteps() - firstStepOf(stages_.size() - 1));
+    const std::int64_t place = progress_.step - (totalSteps() - span);
+    if (place < 1 || !completesPart(place, span, mostAveragedSteps)) {
+        return;
+    }
+    const NamedTensors weights = network_->weights();
+    mean_ = extendedMean(mean_, progress_.averaged, weights);
+    reduceRanks(mean_, weights);
+    ++progress_.averaged;
+    if (place == span) {
+        network_->restore(mean_);
+    }
+}
+
+void Trainer::chooseShares(const std::vector<double>& scores, Event& event) {
+    if (untrainedScores_.empty()) {
+        untrainedScores_ = untrainedScores(*network_, data_.validation);
+    }
+    std::vector<SourceShare> shares;
+    for (std::size_t set = 0; set < scores.size(); ++set) {
+        shares.push_back(sourceShare(data_.validation[set].images, scores[set], untrainedScores_[set]));
+        event.values["adapter_share/" + shares.back().source] = shares.back().share;
+    }
+    network_->keepShares(std::move(shares));
 }
 
 void Trainer::consider(const Event& validation) {
@@ -193,6 +236,7 @@ void Trainer::takeStep(RunRecorder& recorder) {
     }
     progress_.loss = step.values.at("loss/total");
     ++progress_.step;
+    average();
 
     Event event{progress_.step, 0, stages_[current]->title(), std::move(step.values),
                 std::move(step.warnings)};
@@ -200,7 +244,10 @@ void Trainer::takeStep(RunRecorder& recorder) {
         if (const std::optional<UnpairedSet>& target = training_.data.unpairedTarget) {
             watchTarget(*network_, target->images, targetSpace_.get(), event);
         }
-        validate(*network_, data_.validation, event);
+        const std::vector<double> scores = validate(*network_, data_.validation, event);
+        if (choosesShares_) {
+            chooseShares(scores, event);
+        }
         if (options_.selection != Selection::Last && current + 1 == stages_.size()) {
             consider(event);
         }
@@ -233,7 +280,11 @@ void Trainer::save(RunRecorder& recorder) {
                               {"best_step", progress_.bestStep},
                               {"best_score", progress_.bestScore},
                               {"validations_since_best", progress_.validationsSinceBest},
+                              {"averaged", progress_.averaged},
                               {"data", data_.digest}}};
+        for (const auto& [name, tensor] : mean_) {
+            state->tensors[std::string(meanPrefix) + name] = tensor;
+        }
         for (std::size_t stage = 0; stage < stages_.size(); ++stage) {
             state->tensors.merge(stages_[stage]->state(stagePrefix(stage)));
         }

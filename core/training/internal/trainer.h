@@ -28,6 +28,7 @@ private:
         std::int64_t bestStep = 0;
         double bestScore = 0;
         std::int64_t validationsSinceBest = 0;
+        std::int64_t averaged = 0; ///< how many steps' weights are in the mean
     };
 
     void planStages(const MethodPlan& plan);
@@ -38,6 +39,10 @@ private:
     void takeStep(RunRecorder& recorder);
     /// Whether the last step completed one of `parts` equal parts of the run.
     bool completes(std::int64_t parts) const;
+    /// After an update: takes the weights into the mean if they are due, and at the end takes that mean.
+    void average();
+    /// From the scores of a validation, which `event` also gets.
+    void chooseShares(const std::vector<double>& scores, Event& event);
     void consider(const Event& validation);
     bool finished() const;
     void save(RunRecorder& recorder);
@@ -51,6 +56,9 @@ private:
     std::vector<std::shared_ptr<Stage>> stages_;
     std::vector<std::int64_t> stageEnds_;
     Progress progress_;
+    NamedTensors mean_;
+    bool choosesShares_ = false;
+    std::vector<double> untrainedScores_; ///< from the first validation on
     double savedSeconds_ = 0;
 };
 

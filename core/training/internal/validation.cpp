@@ -1,6 +1,7 @@
 #include "training/internal/validation.h"
 
 #include "methods/batches.h"
+#include "models/language/tuning.h"
 #include "scoring/cider.h"
 
 namespace crosscap {
@@ -34,6 +35,48 @@ double cider(const std::vector<Tokens>& captions, const PairedSet& set) {
     return sum / static_cast<double>(captions.size());
 }
 
+std::vector<std::vector<std::size_t>> batchesOf(const ImageSet& images) {
+    std::vector<std::vector<std::size_t>> batches;
+    for (std::size_t first = 0; first < images.size(); first += batchImages) {
+        batches.push_back(firstIndices(std::min(batchImages, images.size() - first), first));
+    }
+    return batches;
+}
+
+struct Captioned {
+    std::vector<std::string> captions;
+    double cider = 0;
+};
+
+Captioned captioned(const Network& network, const PairedSet& set) {
+    const TextCodec codec = network.codec();
+    std::vector<std::string> captions;
+    std::vector<Tokens> said;
+    for (const std::vector<std::size_t>& images : batchesOf(set.images)) {
+        const std::vector<ImageChoice> choices =
+            mapped(images, [&](std::size_t image) { return ImageChoice{&set.images, image}; });
+        for (const Decoded& caption :
+             greedyCaptions(network, loadImages(choices, network.captioner().compute()))) {
+            captions.push_back(codec.text(caption.words));
+            said.push_back(mapped(codec.spelledWords(caption.words), &SpelledWord::word));
+        }
+    }
+    return {std::move(captions), cider(said, set)};
+}
+
+double meanLoss(const Captioner& model, const std::vector<PairedSet>& sets, std::size_t set) {
+    double loss = 0;
+    double words = 0;
+    for (const std::vector<std::size_t>& images : batchesOf(sets[set].images)) {
+        auto samples = mapped(images, [&](std::size_t image) { return Sample{set, image, 0}; });
+        const PairedBatch batch = loadPairs(sets, std::move(samples), 2, model.compute());
+        const Tensor states = model.read(model.encode(batch.images, {}), batch.captions, {});
+        loss -= model.score(states, batch.captions).sum().item<double>();
+        words += batch.captions.mask.sum().item<double>();
+    }
+    return loss / words;
+}
+
 void addSamples(const ImageSet& images, const std::vector<std::string>& captions, Event& event) {
     for (std::size_t image = 0; image < std::min(captions.size(), samplesPerSet); ++image) {
         event.samples.push_back({images.domain(), images.id(image), captions[image]});
@@ -42,36 +85,31 @@ void addSamples(const ImageSet& images, const std::vector<std::string>& captions
 
 } // namespace
 
-void validate(const Network& network, const std::vector<PairedSet>& sets, Event& event) {
+std::vector<double> untrainedScores(const Network& network, const std::vector<PairedSet>& sets) {
     const torch::NoGradGuard noGrad;
-    const Captioner& model = network.captioner();
-    const TextCodec codec = network.codec();
+    setAdapterShare(network.captioner(), 0);
+    std::vector<double> scores =
+        mapped(sets, [&](const PairedSet& set) { return captioned(network, set).cider; });
+    setAdapterShare(network.captioner(), 1);
+    return scores;
+}
+
+std::vector<double> validate(const Network& network, const std::vector<PairedSet>& sets, Event& event) {
+    const torch::NoGradGuard noGrad;
     const auto count = static_cast<double>(sets.size());
+    std::vector<double> scores;
     for (std::size_t index = 0; index < sets.size(); ++index) {
-        const PairedSet& set = sets[index];
-        std::vector<std::string> captions;
-        std::vector<Tokens> said;
-        double loss = 0;
-        double words = 0;
-        for (std::size_t first = 0; first < set.images.size(); first += batchImages) {
-            const auto images = firstIndices(std::min(batchImages, set.images.size() - first), first);
-            auto samples = mapped(images, [&](std::size_t image) { return Sample{index, image, 0}; });
-            const PairedBatch batch = loadPairs(sets, std::move(samples), 2, model.compute());
-            const Tensor states = model.read(model.encode(batch.images, {}), batch.captions, {});
-            loss -= model.score(states, batch.captions).sum().item<double>();
-            words += batch.captions.mask.sum().item<double>();
-            for (const Decoded& caption : greedyCaptions(network, batch.images)) {
-                captions.push_back(codec.text(caption.words));
-                said.push_back(mapped(codec.spelledWords(caption.words), &SpelledWord::word));
-            }
-        }
-        const double score = cider(said, set);
-        event.values["val/" + set.images.domain() + "_loss"] = loss / words;
-        event.values["val/loss"] += loss / words / count;
-        event.values["score/" + set.images.domain() + "_CIDEr"] = score;
+        const ImageSet& images = sets[index].images;
+        const double loss = meanLoss(network.captioner(), sets, index);
+        const auto [captions, score] = captioned(network, sets[index]);
+        event.values["val/" + images.domain() + "_loss"] = loss;
+        event.values["val/loss"] += loss / count;
+        event.values["score/" + images.domain() + "_CIDEr"] = score;
         event.values["score/val_CIDEr"] += score / count;
-        addSamples(set.images, captions, event);
+        addSamples(images, captions, event);
+        scores.push_back(score);
     }
+    return scores;
 }
 
 void watchTarget(const Network& network, const ImageSet& images, JointSpace* space, Event& event) {

@@ -62,6 +62,7 @@ private Q_SLOTS:
         const Json expected = readJsonFile(tinyModel("smolvlm") / "expected.json");
         const Run run = trained("zero", {{"method", "zero-shot"},
                                          {"vlm.prompt", expected.at("prompt").get<std::string>()},
+                                         {"decode.decoder", "greedy"},
                                          {"decode.max_words", 50}});
         QVERIFY(readOptions<ExperimentOptions>(run.settings()).sources.empty());
         const std::string caption = openCaptionSource(workspace_, {run.name()})
@@ -295,6 +296,29 @@ private Q_SLOTS:
         }
         VERIFY_CONTAINS(inputErrorOf([&] { pretrainedSettings(workspace_, none); }),
                         "tuned no pretrained captioner");
+    }
+
+    void aPictureGetsTheShareOfItsNearestSource() {
+        const Run run = trained("by-picture", {{"model", "vlm"}, {"train.rate", 0.01}});
+        const auto network = loadNetwork(workspace_, run, {}, {}).network;
+        std::vector<SourceShare> shares = network->card().shares;
+        QCOMPARE(mapped(shares, &SourceShare::source), (std::vector<std::string>{"a", "b"}));
+
+        // Planted, since a random model scores nothing either way: the first picture is a's centre.
+        const auto features =
+            PictureFeed(workspace_.cacheFolder(), run.settings(), run.plan()).features(*target_, {0, 1}, {});
+        for (const std::size_t source : {0, 1}) {
+            const ImageSet only(target_, features, {source});
+            shares[source] = source == 0 ? sourceShare(only, 0, 0.6) : sourceShare(only, 0.9, 0.3);
+        }
+        QCOMPARE(mapped(shares, &SourceShare::share), (std::vector{0.0, 0.75}));
+        network->keepShares(shares);
+        writeWeights(run, run.selectedStep().value(), *network);
+        const auto at = [&](double share) { return captionsOf(run, {{"decode.adapter_share", share}}); };
+        const std::vector<std::string> own = captionsOf(run);
+        QVERIFY(own[0] == at(0)[0] && own[0] != at(0.75)[0]);
+        QVERIFY(own[1] == at(0.75)[1] && own[1] != at(0)[1]);
+        QCOMPARE(shareForAll(loadNetwork(workspace_, run, {}, {}).network->card()), 0.375);
     }
 
     void aPairingThatCannotWorkIsRefused() {

@@ -195,15 +195,22 @@ private Q_SLOTS:
         QVERIFY2(with(0.9) < without, qPrintable(QString::number(without)));
     }
 
-    void sourcesThatAreComparedGetEqualBatches() {
-        for (const char* method : {"coral", "groupdro", "ccsa", "mmd-aae"}) {
-            QVERIFY(readOptions<TrainOptions>(findMethod(method).presets.small).mix == SourceMix::Equal);
+    void onlyTheAlignmentGetsEqualBatches() {
+        // The small source has one image of a batch's six, and CORAL needs four.
+        const std::vector<std::string> many(20, "a dog runs");
+        const auto firstStep = [&](const char* method) {
+            ToyTraining toy({many, {"one bus", "two cats", "old men", "red street"}},
+                            {{"method", method}, {"train.images", 6}});
+            toy.build();
+            return toy.run(0, 1).front();
+        };
+        const Step plain = firstStep("xe");
+        for (const auto& [method, loss] : {std::pair("coral", "loss/coral"), {"mmd-aae", "loss/mmd"}}) {
+            QVERIFY(!findMethod(method).presets.small.contains("train.mix"));
+            const Step aligned = firstStep(method);
+            QVERIFY(std::isnormal(aligned.values.at(loss)));
+            VERIFY_NEAR(aligned.values.at("loss/xe"), plain.values.at("loss/xe"), 0.02);
         }
-        ToyTraining starved(scenes, {{"method", "coral"}, {"train.images", 6}});
-        starved.build();
-        const Step first = starved.run(0, 1).front();
-        QCOMPARE(first.values.at("loss/coral"), 0.0);
-        VERIFY_CONTAINS(first.warnings.at(0), "fewer than 4 images");
     }
 
     void eisnetsWeightsRise() {

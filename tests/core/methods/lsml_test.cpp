@@ -153,6 +153,12 @@ private Q_SLOTS:
         }
         QCOMPARE(crossingOf(triplets).at("inter").positives, 1.0);
         QCOMPARE(crossingOf(triplets).at("intra").negatives, 0.0);
+        const std::vector<Triplet> probes = tripletRecordFrom(line).probes;
+        QVERIFY(!probes.empty());
+        for (const Triplet& probe : probes) {
+            QVERIFY(probe.positive.domain != probe.anchor.domain &&
+                    probe.negative.domain == probe.positive.domain);
+        }
     }
 
     void theBankIsFirstInFirstOut() {

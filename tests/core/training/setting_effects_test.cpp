@@ -148,7 +148,7 @@ private Q_SLOTS:
         add("adversarial jointly", {joint});
         add("pseudo-pairs jointly", {joint});
         add("pseudo-pairs with critics", {joint, "pseudo-pairs.adversarial=1"});
-        add("lsml as in the paper", {"lsml.thresholds=paper"});
+        add("lsml by quantiles", {"lsml.thresholds=quantiles", "lsml.guidance=sentence"});
         add("xe with prompts", {joint, "model=prefix", "prefix.retrieved=1"});
     }
 

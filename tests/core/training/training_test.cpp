@@ -173,6 +173,25 @@ private Q_SLOTS:
         VERIFY_CONTAINS(errorOf({{"transformer.heads", "5"}}), "must divide");
     }
 
+    void aNewWorkspaceGeneralizesWithTheVlmWhereItCan() {
+        const auto valueOf = [&](const char* key, const Settings& chosen) {
+            return settingText(
+                draftExperiment(workspace_, overlaid({{"target", "target"}}, chosen)).settings.at(key));
+        };
+        QCOMPARE(valueOf("model", {}), "vlm");
+        QCOMPARE(valueOf("decode.decoder", {}), "beam");
+        QCOMPARE(valueOf("decode.share_by_picture", {}), "true");
+        QCOMPARE(valueOf("decode.share_by_picture", {{"decode.adapter_share", 0.5}}), "false");
+        QCOMPARE(valueOf("decode.adapter_share", {{"method", "finetune"}, {"model", "vlm"}}), "1");
+        for (const Settings& chosen :
+             {Settings{{"preset", "paper"}}, Settings{{"transformer.width", 64}},
+              Settings{{"encoder.image", "builtin-patches"}}, Settings{{"method", "pseudo-pairs"}}}) {
+            QCOMPARE(valueOf("model", chosen), "transformer");
+        }
+        QCOMPARE(valueOf("model", {{"method", "compcap"}}), "updown");
+        QCOMPARE(valueOf("decode.decoder", {{"method", "pseudo-pairs"}}), "beam");
+    }
+
     void tensorBoardReadsEachStepOnce() {
         const std::string python = environmentVariable("CROSSCAP_TEST_PYTHON");
         if (python.empty()) {
