@@ -1194,9 +1194,9 @@
         <translation>运行结束时，取最后这一比例的步数上的权重平均值。</translation>
     </message>
     <message>
-        <source>A picture gets the adapter&apos;s share that suits the source which it is most like.</source>
+        <source>A picture gets the adapter&apos;s share of the source in whose style its caption begins.</source>
         <translatorcomment>model-translated</translatorcomment>
-        <translation>每张图片采用与它最相似的源域所适合的适配器比例。</translation>
+        <translation>图片描述的开头像哪个源域的风格，就采用该源域的适配器比例。</translation>
     </message>
 </context>
 </TS>

@@ -119,7 +119,7 @@ private:
             feed_.addJointVectors(readable, job);
         }
         std::int64_t done = 0;
-        for (const auto& [share, images] : byShare(readable, sharing)) {
+        for (const auto& [share, images] : byShare(readable, sharing, job)) {
             setAdapterShare(model(), share);
             for (std::size_t first = 0; first < images.size(); first += batchSize()) {
                 job.advance(task, done, std::ssize(places));
@@ -132,14 +132,28 @@ private:
         }
     }
 
-    std::map<double, std::vector<std::size_t>> byShare(const ImageSet& images, Sharing sharing) const {
+    std::map<double, std::vector<std::size_t>> byShare(const ImageSet& images, Sharing sharing,
+                                                       const Job& job) const {
         const ModelCard& card = network_->card();
-        const bool byPicture =
-            sharing == Sharing::ByPicture && sharesByPicture(card.settings) && !card.shares.empty();
-        const double forAll = shareForAll(card);
+        const auto isUnlikeFirst = [&](const SourceShare& other) {
+            return other.share != card.shares.front().share;
+        };
+        if (sharing == Sharing::OneForAll || !sharesByPicture(card.settings) ||
+            std::ranges::none_of(card.shares, isUnlikeFirst)) {
+            return {{shareForAll(card), firstIndices(images.size())}};
+        }
+        const DecodeOptions opening{.decoder = Decoder::Greedy, .maxWords = openingWords};
         std::map<double, std::vector<std::size_t>> groups;
-        for (std::size_t image = 0; image < images.size(); ++image) {
-            groups[byPicture ? shareOfPicture(card.shares, images.pooled(image)) : forAll].push_back(image);
+        setAdapterShare(model(), 1);
+        for (std::size_t image = 0; image < images.size();) {
+            job.advance("Choosing the adapter's shares", static_cast<std::int64_t>(image),
+                        static_cast<std::int64_t>(images.size()));
+            const ImageBatch batch = loadImages(
+                images, firstIndices(std::min(batchSize(), images.size() - image), image), model().compute());
+            for (const Decoded& begun : decode(model(), model().encode(batch, {}), opening)) {
+                groups[shareOfOpening(card.shares, network_->codec().text(begun.words))].push_back(image);
+                ++image;
+            }
         }
         return groups;
     }

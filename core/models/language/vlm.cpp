@@ -71,7 +71,7 @@ void VlmOptions::declare(SettingsBinder& settings) {
     settings.text("vlm.prompt", prompt, "What it is asked about each picture.");
     tuning.declare(settings, "vlm");
     settings.flag(shareByPictureSetting, shareByPicture,
-                  "A picture gets the adapter's share that suits the source which it is most like.");
+                  "A picture gets the adapter's share of the source in whose style its caption begins.");
 }
 
 void VlmOptions::plan(Planning& plan) const {

@@ -16,7 +16,7 @@
 
 namespace crosscap {
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SourceShare, source, share, centre)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SourceShare, source, share, bigrams)
 
 namespace {
 

@@ -1,30 +1,65 @@
 #include "training/internal/source_shares.h"
 
+#include "text/tokenizer.h"
+
 #include <cmath>
 #include <numeric>
 
 namespace crosscap {
+namespace {
 
-SourceShare sourceShare(const ImageSet& validation, double tunedScore, double untrainedScore) {
+/// The first has the first word alone.
+std::vector<std::string> bigramsOf(std::string_view text) {
+    std::string previous;
+    return mapped(tokenize(text),
+                  [&](const std::string& word) { return std::exchange(previous, word) + ' ' + word; });
+}
+
+std::map<std::string, float> commonestBigrams(const PairedSet& source) {
+    constexpr std::size_t mostImages = 2000;
+    constexpr std::size_t mostKept = 500;
+    std::map<std::string, float> counts;
+    float total = 0;
+    for (const std::size_t image : spreadIndices(source.captions.size(), mostImages)) {
+        for (const Caption& caption : source.captions[image]) {
+            for (const std::string& bigram : bigramsOf(caption.text)) {
+                ++counts[bigram];
+                ++total;
+            }
+        }
+    }
+    std::vector<std::pair<std::string, float>> ranked(counts.begin(), counts.end());
+    std::ranges::stable_sort(ranked, std::greater(), [](const auto& entry) { return entry.second; });
+    std::map<std::string, float> frequencies;
+    for (const auto& [bigram, count] : ranked | std::views::take(mostKept)) {
+        frequencies[bigram] = count / total;
+    }
+    return frequencies;
+}
+
+} // namespace
+
+SourceShare sourceShare(const PairedSet& source, double tunedScore, double untrainedScore) {
     // The scores are of few pictures, so a finer share would only split the batches.
     constexpr double steps = 20;
     const double both = tunedScore + untrainedScore;
-    SourceShare result{validation.domain(), both > 0 ? std::round(steps * tunedScore / both) / steps : 1,
-                       std::vector<float>(validation.pooled(0).size())};
-    const auto count = static_cast<float>(validation.size());
-    for (std::size_t image = 0; image < validation.size(); ++image) {
-        std::ranges::transform(result.centre, validation.pooled(image), result.centre.begin(),
-                               [&](float sum, float value) { return sum + value / count; });
-    }
-    return result;
+    return {source.images.domain(), both > 0 ? std::round(steps * tunedScore / both) / steps : 1,
+            commonestBigrams(source)};
 }
 
-double shareOfPicture(const std::vector<SourceShare>& sources, std::span<const float> pooled) {
-    const auto squaredDistance = [&](const SourceShare& source) {
-        return std::inner_product(pooled.begin(), pooled.end(), source.centre.begin(), 0.0, std::plus(),
-                                  [](float one, float other) { return (one - other) * (one - other); });
-    };
-    return std::ranges::min_element(sources, {}, squaredDistance)->share;
+double shareOfOpening(const std::vector<SourceShare>& sources, std::string_view opening) {
+    std::vector<float> votes(sources.size());
+    for (const std::string& bigram : bigramsOf(opening)) {
+        const std::vector<float> frequencies = mapped(sources, [&](const SourceShare& source) {
+            return source.bigrams.contains(bigram) ? source.bigrams.at(bigram) : 0;
+        });
+        const float sum = std::reduce(frequencies.begin(), frequencies.end());
+        for (std::size_t source = 0; sum > 0 && source < sources.size(); ++source) {
+            votes[source] += frequencies[source] / sum;
+        }
+    }
+    const auto rank = [&](std::size_t source) { return std::pair(votes[source], -sources[source].share); };
+    return sources[std::ranges::max(firstIndices(sources.size()), {}, rank)].share;
 }
 
 double meanShare(const std::vector<SourceShare>& sources) {

@@ -183,7 +183,9 @@ void Trainer::chooseShares(const std::vector<double>& scores, Event& event) {
     }
     std::vector<SourceShare> shares;
     for (std::size_t set = 0; set < scores.size(); ++set) {
-        shares.push_back(sourceShare(data_.validation[set].images, scores[set], untrainedScores_[set]));
+        const auto source = std::ranges::find(training_.data.sources, data_.validation[set].images.domain(),
+                                              [](const PairedSet& one) { return one.images.domain(); });
+        shares.push_back(sourceShare(*source, scores[set], untrainedScores_[set]));
         event.values["adapter_share/" + shares.back().source] = shares.back().share;
     }
     network_->keepShares(std::move(shares));

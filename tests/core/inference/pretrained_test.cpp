@@ -298,27 +298,31 @@ private Q_SLOTS:
                         "tuned no pretrained captioner");
     }
 
-    void aPictureGetsTheShareOfItsNearestSource() {
+    void aPictureGetsTheShareOfTheSourceWhoseStyleItBeginsIn() {
         const Run run = trained("by-picture", {{"model", "vlm"}, {"train.rate", 0.01}});
         const auto network = loadNetwork(workspace_, run, {}, {}).network;
-        std::vector<SourceShare> shares = network->card().shares;
-        QCOMPARE(mapped(shares, &SourceShare::source), (std::vector<std::string>{"a", "b"}));
+        QCOMPARE(mapped(network->card().shares, &SourceShare::source), (std::vector<std::string>{"a", "b"}));
 
-        // Planted, since a random model scores nothing either way: the first picture is a's centre.
-        const auto features =
-            PictureFeed(workspace_.cacheFolder(), run.settings(), run.plan()).features(*target_, {0, 1}, {});
-        for (const std::size_t source : {0, 1}) {
-            const ImageSet only(target_, features, {source});
-            shares[source] = source == 0 ? sourceShare(only, 0, 0.6) : sourceShare(only, 0.9, 0.3);
-        }
-        QCOMPARE(mapped(shares, &SourceShare::share), (std::vector{0.0, 0.75}));
-        network->keepShares(shares);
-        writeWeights(run, run.selectedStep().value(), *network);
+        // Planted, since a random model scores nothing either way.
+        const auto sourceSaying = [&](std::string_view text, double tuned, double untrained) {
+            return sourceShare({ImageSet(target_, nullptr, {}), {{Caption{.text = text}}}}, tuned, untrained);
+        };
+        const SourceShare scenes = sourceSaying("A man rides a horse.", 0.6, 0.6);
+        const SourceShare flowers = sourceSaying("the flower is a red one", 0.9, 0.1);
+        QCOMPARE(shareOfOpening({flowers, scenes}, "A dog rides a"), 0.5);
+        QCOMPARE(shareOfOpening({flowers, scenes}, "The bird is a"), 0.9);
+        QCOMPARE(shareOfOpening({flowers, scenes}, "Nothing like either"), 0.5);
+
         const auto at = [&](double share) { return captionsOf(run, {{"decode.adapter_share", share}}); };
-        const std::vector<std::string> own = captionsOf(run);
-        QVERIFY(own[0] == at(0)[0] && own[0] != at(0.75)[0]);
-        QVERIFY(own[1] == at(0.75)[1] && own[1] != at(0)[1]);
-        QCOMPARE(shareForAll(loadNetwork(workspace_, run, {}, {}).network->card()), 0.375);
+        const std::string own =
+            captionsOf(run, {{"decode.adapter_share", 1.0}, {"decode.decoder", "greedy"}})[0];
+        for (const double share : {0.0, 0.75}) {
+            network->keepShares(
+                {sourceSaying("nothing like it", 0.15, 0.85), sourceSaying(own, share, 1 - share)});
+            writeWeights(run, run.selectedStep().value(), *network);
+            QVERIFY(captionsOf(run)[0] == at(share)[0] && at(share)[0] != at(0.75 - share)[0]);
+        }
+        QCOMPARE(shareForAll(loadNetwork(workspace_, run, {}, {}).network->card()), 0.45);
     }
 
     void aPairingThatCannotWorkIsRefused() {
