@@ -89,14 +89,14 @@ private Q_SLOTS:
             VERIFY_NEAR(row.at("CIDEr").at("mean"), storedScores(runs.back()).at("CIDEr"), 1e-9);
         }
         QCOMPARE(json({"sweep", "--name", "study"}).at("runs").dump(), runs.dump());
-        const auto grow = [&](const std::string& more) {
+        const auto grow = [&](const std::string& flag, const std::string& setting) {
             return json({"sweep", "--name", "study", "--targets", "linen", "--methods", "xe,lsml", "--steps",
-                         "20", "--seeds", "2", more})
+                         "20", "--seeds", "2", flag, setting})
                 .at("runs");
         };
-        const Json byToday = grow("--dry-run");
-        QVERIFY(byToday[0] == runs[0] && byToday[2] != runs[1]);
-        const Json grown = grow("--set=lsml.thresholds=paper");
+        const Json changed = grow("--dry-run", "--set=lsml.margin=0.9");
+        QVERIFY(changed[0] == runs[0] && changed[2] != runs[1]);
+        const Json grown = grow("--quiet", "--set=lsml.thresholds=paper");
         QVERIFY(grown.size() == 4 && grown[0] == runs[0] && grown[2] == runs[1]);
     }
 

@@ -37,6 +37,7 @@ private Q_SLOTS:
         train(workspace, "adapted",
               smallSettings({{"method", "pseudo-pairs"},
                              {"from", "source"},
+                             {"decode.decoder", "greedy"},
                              {"pseudo-pairs.adversarial", 0.1},
                              {"train.steps", 80}}),
               {});

@@ -135,14 +135,10 @@ private:
     std::map<double, std::vector<std::size_t>> byShare(const ImageSet& images, Sharing sharing,
                                                        const Job& job) const {
         const ModelCard& card = network_->card();
-        const auto isUnlikeFirst = [&](const SourceShare& other) {
-            return other.share != card.shares.front().share;
-        };
-        if (sharing == Sharing::OneForAll || !sharesByPicture(card.settings) ||
-            std::ranges::none_of(card.shares, isUnlikeFirst)) {
+        if (sharing == Sharing::OneForAll || !sharesByPicture(card.settings) || card.shares.empty()) {
             return {{shareForAll(card), firstIndices(images.size())}};
         }
-        const DecodeOptions opening{.decoder = Decoder::Greedy, .maxWords = openingWords};
+        const DecodeOptions opening{.decoder = Decoder::Beam, .maxWords = openingWords};
         std::map<double, std::vector<std::size_t>> groups;
         setAdapterShare(model(), 1);
         for (std::size_t image = 0; image < images.size();) {

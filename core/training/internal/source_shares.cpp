@@ -49,17 +49,29 @@ SourceShare sourceShare(const PairedSet& source, double tunedScore, double untra
 
 double shareOfOpening(const std::vector<SourceShare>& sources, std::string_view opening) {
     std::vector<float> votes(sources.size());
-    for (const std::string& bigram : bigramsOf(opening)) {
+    const std::vector<std::string> bigrams = bigramsOf(opening);
+    std::size_t unknown = 0;
+    for (const std::string& bigram : bigrams) {
         const std::vector<float> frequencies = mapped(sources, [&](const SourceShare& source) {
             return source.bigrams.contains(bigram) ? source.bigrams.at(bigram) : 0;
         });
         const float sum = std::reduce(frequencies.begin(), frequencies.end());
+        unknown += sum > 0 ? 0 : 1;
         for (std::size_t source = 0; sum > 0 && source < sources.size(); ++source) {
             votes[source] += frequencies[source] / sum;
         }
     }
+    // With only narrow sources, none stands for the everyday scenes that the untrained model describes well.
+    constexpr double leastOfNarrow = 2.0 / 3;
+    if (2 * unknown >= bigrams.size() &&
+        std::ranges::min(mapped(sources, &SourceShare::share)) > leastOfNarrow) {
+        return 0.5;
+    }
     const auto rank = [&](std::size_t source) { return std::pair(votes[source], -sources[source].share); };
-    return sources[std::ranges::max(firstIndices(sources.size()), {}, rank)].share;
+    const double share = sources[std::ranges::max(firstIndices(sources.size()), {}, rank)].share;
+    // A little less of the adapter can tip the caption out of the style in which it began.
+    constexpr double nearlyWhole = 0.8;
+    return share >= nearlyWhole ? 1 : share;
 }
 
 double meanShare(const std::vector<SourceShare>& sources) {

@@ -22,7 +22,8 @@ struct SourceShare {
 /// both do well the share is a half, and where only tuning gives the source's style it is nearly 1.
 SourceShare sourceShare(const PairedSet& source, double tunedScore, double untrainedScore);
 
-/// That of the source which its bigrams point to, and the least if they point to none. There is a source.
+/// That of the source which its bigrams point to, and the least if they point to none. If every source is
+/// narrow and half of the bigrams are new, it is a half. There is a source.
 double shareOfOpening(const std::vector<SourceShare>& sources, std::string_view opening);
 
 /// For where one share must serve all pictures.

@@ -138,6 +138,7 @@ void Trainer::restore(const TrainerState& state) {
     progress_ = {stored.at("step"),          stored.at("seconds"),    stored.at("loss"),
                  stored.at("best_step"),     stored.at("best_score"), stored.at("validations_since_best"),
                  stored.value("averaged", 0)};
+    untrainedScores_ = stored.value("untrained_scores", std::vector<double>());
     for (const auto& [name, tensor] : state.tensors) {
         if (name.starts_with(meanPrefix)) {
             mean_[name.substr(meanPrefix.size())] = tensor;
@@ -283,6 +284,7 @@ void Trainer::save(RunRecorder& recorder) {
                               {"best_score", progress_.bestScore},
                               {"validations_since_best", progress_.validationsSinceBest},
                               {"averaged", progress_.averaged},
+                              {"untrained_scores", untrainedScores_},
                               {"data", data_.digest}}};
         for (const auto& [name, tensor] : mean_) {
             state->tensors[std::string(meanPrefix) + name] = tensor;

@@ -68,7 +68,10 @@ class JointRunsTest : public QObject {
 
 private Q_SLOTS:
     void jointGuidanceTrainsAndNeedsAJointSpace() {
-        const Settings guided{{"lsml.guidance", "joint"}, {"lsml.thresholds", "quantiles"}};
+        // Quantiles are of each source, so only partners from the same one compare.
+        const Settings guided{{"lsml.guidance", "joint"},
+                              {"lsml.thresholds", "quantiles"},
+                              {"lsml.inter_pool", "one-other-source"}};
         const std::vector<Triplet> triplets = readTriplets(trained("guided", guided)).triplets;
         QVERIFY(!triplets.empty());
         const Run run = trained("guided", guided);

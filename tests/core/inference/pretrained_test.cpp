@@ -312,6 +312,8 @@ private Q_SLOTS:
         QCOMPARE(shareOfOpening({flowers, scenes}, "A dog rides a"), 0.5);
         QCOMPARE(shareOfOpening({flowers, scenes}, "The bird is a"), 0.9);
         QCOMPARE(shareOfOpening({flowers, scenes}, "Nothing like either"), 0.5);
+        QCOMPARE(shareOfOpening({flowers}, "The flower is blue"), 0.9);
+        QCOMPARE(shareOfOpening({flowers}, "The man rides a"), 0.5);
 
         const auto at = [&](double share) { return captionsOf(run, {{"decode.adapter_share", share}}); };
         const std::string own =

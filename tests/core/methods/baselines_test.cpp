@@ -200,7 +200,7 @@ private Q_SLOTS:
         const std::vector<std::string> many(20, "a dog runs");
         const auto firstStep = [&](const char* method) {
             ToyTraining toy({many, {"one bus", "two cats", "old men", "red street"}},
-                            {{"method", method}, {"train.images", 6}});
+                            {{"method", method}, {"train.images", 6}, {"transformer.dropout", 0.0}});
             toy.build();
             return toy.run(0, 1).front();
         };
@@ -209,7 +209,7 @@ private Q_SLOTS:
             QVERIFY(!findMethod(method).presets.small.contains("train.mix"));
             const Step aligned = firstStep(method);
             QVERIFY(std::isnormal(aligned.values.at(loss)));
-            VERIFY_NEAR(aligned.values.at("loss/xe"), plain.values.at("loss/xe"), 0.02);
+            VERIFY_NEAR(aligned.values.at("loss/xe"), plain.values.at("loss/xe"), 1e-5);
         }
     }
 
