@@ -316,6 +316,11 @@
         <translatorcomment>model-translated</translatorcomment>
         <translation>%1 的句子</translation>
     </message>
+    <message>
+        <source>%1, the target</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>%1（目标域）</translation>
+    </message>
 </context>
 <context>
     <name>NumberTable</name>
@@ -680,6 +685,114 @@
     </message>
 </context>
 <context>
+    <name>crosscap::AdvicePage</name>
+    <message>
+        <source>Advice</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>建议</translation>
+    </message>
+    <message>
+        <source>Read nothing of the target, as a study of generalization must</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>不读取目标域的任何内容，这是泛化研究的要求</translation>
+    </message>
+    <message>
+        <source>Train and score all of these. Results then has their table.</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>训练并评分所有这些运行。之后可在“结果”中查看表格。</translation>
+    </message>
+    <message>
+        <source>There is no advice</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>没有建议</translation>
+    </message>
+    <message>
+        <source>Try again</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>重试</translation>
+    </message>
+    <message>
+        <source>Mark one domain as the target</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>请将一个域标为目标域</translation>
+    </message>
+    <message>
+        <source>The advice ranks what that domain allows.</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>建议会对该域可行的运行排序。</translation>
+    </message>
+    <message>
+        <source>Measuring the domains…</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>正在测量各域…</translation>
+    </message>
+    <message>
+        <source>Measuring the domains</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>正在测量各域</translation>
+    </message>
+    <message>
+        <source>Generalization</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>泛化</translation>
+    </message>
+    <message>
+        <source>Adaptation</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>适应</translation>
+    </message>
+    <message>
+        <source>Upper bound</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>上界</translation>
+    </message>
+    <message>
+        <source>from %1</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>源域 %1</translation>
+    </message>
+    <message>
+        <source>about %1</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>约 %1</translation>
+    </message>
+    <message>
+        <source>Use</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>采用</translation>
+    </message>
+    <message>
+        <source>Use advice %1</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>采用建议 %1</translation>
+    </message>
+    <message>
+        <source>Make this the experiment</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>将其设为当前实验</translation>
+    </message>
+    <message>
+        <source>taking advice</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>采用建议</translation>
+    </message>
+    <message>
+        <source>%1 (oracle)</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>%1（oracle）</translation>
+    </message>
+    <message>
+        <source>Keep the target unseen</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>保持目标域不可见</translation>
+    </message>
+    <message>
+        <source>Queue the comparison</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>将对比加入队列</translation>
+    </message>
+</context>
+<context>
     <name>crosscap::Banner</name>
     <message>
         <source>Dismiss this message</source>
@@ -927,6 +1040,16 @@
         <translatorcomment>model-translated</translatorcomment>
         <translation>修正并保存这些描述</translation>
     </message>
+    <message>
+        <source>Pages of Captions</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>“描述”的页面</translation>
+    </message>
+    <message>
+        <source>Side by side</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>并排对比</translation>
+    </message>
 </context>
 <context>
     <name>crosscap::CheckpointChooser</name>
@@ -1140,11 +1263,6 @@
         <translation>更改 %1 的角色</translation>
     </message>
     <message>
-        <source>leaving out %1</source>
-        <translatorcomment>model-translated</translatorcomment>
-        <translation>留出 %1</translation>
-    </message>
-    <message>
         <source>Mark at least one domain as a source.</source>
         <translatorcomment>model-translated</translatorcomment>
         <translation>请至少将一个域标记为源域。</translation>
@@ -1158,6 +1276,11 @@
         <source>%1 cannot be read. Locate its data, or mark it as unused.</source>
         <translatorcomment>model-translated</translatorcomment>
         <translation>无法读取 %1。请定位其数据，或将其标记为不使用。</translation>
+    </message>
+    <message>
+        <source>testing on %1</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>在 %1 上测试</translation>
     </message>
 </context>
 <context>
@@ -1286,11 +1409,6 @@
         <translation>不让它参与实验</translation>
     </message>
     <message>
-        <source>Leave out</source>
-        <translatorcomment>model-translated</translatorcomment>
-        <translation>留出</translation>
-    </message>
-    <message>
         <source>Make it the target, and every other domain a source</source>
         <translatorcomment>model-translated</translatorcomment>
         <translation>将它设为目标域，其余各域设为源域</translation>
@@ -1324,6 +1442,11 @@
         <source>It cannot be a source, since its pictures have no captions of their own</source>
         <translatorcomment>model-translated</translatorcomment>
         <translation>它的图片没有各自的描述，因此不能作为源域</translation>
+    </message>
+    <message>
+        <source>Test on it</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>在此域上测试</translation>
     </message>
 </context>
 <context>
@@ -1396,11 +1519,6 @@
 </context>
 <context>
     <name>crosscap::DownloadNote</name>
-    <message>
-        <source>%1 (%2)</source>
-        <translatorcomment>model-translated</translatorcomment>
-        <translation>%1（%2）</translation>
-    </message>
     <message>
         <source>A pretrained model cannot be looked up: %1</source>
         <translatorcomment>model-translated</translatorcomment>
@@ -1515,11 +1633,6 @@
         <translation>Ctrl+R</translation>
     </message>
     <message>
-        <source>Train with &amp;Each Domain Left Out</source>
-        <translatorcomment>model-translated</translatorcomment>
-        <translation>依次留出每个域训练(&amp;E)</translation>
-    </message>
-    <message>
         <source>&amp;Copy as Command</source>
         <translatorcomment>model-translated</translatorcomment>
         <translation>复制为命令(&amp;C)</translation>
@@ -1598,6 +1711,21 @@
         <source>Device</source>
         <translatorcomment>model-translated</translatorcomment>
         <translation>设备</translation>
+    </message>
+    <message>
+        <source>What to try</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>可以尝试什么</translation>
+    </message>
+    <message>
+        <source>Rank the runs that this target allows</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>对该目标域可行的运行排序</translation>
+    </message>
+    <message>
+        <source>Train with &amp;Each Domain as the Target</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>依次以每个域为目标域训练(&amp;E)</translation>
     </message>
 </context>
 <context>
@@ -1721,11 +1849,6 @@
         <translation>解释的各部分</translation>
     </message>
     <message>
-        <source>Most like their own domain and least like the other, by the witness function.</source>
-        <translatorcomment>model-translated</translatorcomment>
-        <translation>按见证函数，最像本域且最不像另一个域的点。</translation>
-    </message>
-    <message>
         <source>Typical</source>
         <translatorcomment>model-translated</translatorcomment>
         <translation>典型</translation>
@@ -1776,11 +1899,6 @@
         <translation>正在解释差距</translation>
     </message>
     <message>
-        <source>witness %L1</source>
-        <translatorcomment>model-translated</translatorcomment>
-        <translation>见证值 %L1</translation>
-    </message>
-    <message>
         <source>distance %L1</source>
         <translatorcomment>model-translated</translatorcomment>
         <translation>距离 %L1</translation>
@@ -1789,6 +1907,64 @@
         <source>%1, z-score</source>
         <translatorcomment>model-translated</translatorcomment>
         <translation>%1，z 分数</translation>
+    </message>
+    <message>
+        <source>Most like their own domain and least like the other.</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>最像自己的域、最不像另一个域的样本。</translation>
+    </message>
+    <message>
+        <source>typical by %L1</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>典型度 %L1</translation>
+    </message>
+</context>
+<context>
+    <name>crosscap::ExportDialog</name>
+    <message>
+        <source>Export table</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>导出表格</translation>
+    </message>
+    <message>
+        <source>Format</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>格式</translation>
+    </message>
+    <message>
+        <source>Web page</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>网页</translation>
+    </message>
+    <message>
+        <source>Columns</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>列</translation>
+    </message>
+    <message>
+        <source>Preview</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>预览</translation>
+    </message>
+    <message>
+        <source>Copy</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>复制</translation>
+    </message>
+    <message>
+        <source>Save…</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>保存…</translation>
+    </message>
+    <message>
+        <source>One file for a colleague. It has the whole table, the gap between the domains, the curves, and for each target the failures of its best row and examples. Some of your pictures are inside it.</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>一个可发给同事的文件，包含完整的表格、各域之间的差距、曲线，以及每个目标域上最佳一行的失败分析和示例。其中含有您的部分图片。</translation>
+    </message>
+    <message>
+        <source>Exporting</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>正在导出</translation>
     </message>
 </context>
 <context>
@@ -2220,6 +2396,31 @@
         <translatorcomment>model-translated</translatorcomment>
         <translation>请在上方列表中至少勾选 %1 个。</translation>
     </message>
+    <message>
+        <source>Looking up the models…</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>正在查询模型…</translation>
+    </message>
+    <message>
+        <source>Looking up the models</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>正在查询模型</translation>
+    </message>
+    <message>
+        <source>This needs a download</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>需要下载</translation>
+    </message>
+    <message>
+        <source>The gap is measured with %1.</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>测量差距需要 %1。</translation>
+    </message>
+    <message>
+        <source>Download and measure</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>下载并测量</translation>
+    </message>
 </context>
 <context>
     <name>crosscap::GapPanel</name>
@@ -2262,16 +2463,16 @@
         <translation>下三角：%1</translation>
     </message>
     <message>
-        <source>Var %L1</source>
-        <translatorcomment>model-translated</translatorcomment>
-        <translation>方差 %L1</translation>
-    </message>
-    <message>
         <source>%1: %2 and %3
 %4</source>
         <translatorcomment>model-translated</translatorcomment>
         <translation>%1：%2 与 %3
 %4</translation>
+    </message>
+    <message>
+        <source>Variance %L1</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>方差 %L1</translation>
     </message>
 </context>
 <context>
@@ -4048,11 +4249,6 @@ A workbench for image captioning across domains. It is free software under the G
         <translatorcomment>model-translated</translatorcomment>
         <translation>单击列标题排序。双击某行或按 Enter 打开其运行。</translation>
     </message>
-    <message>
-        <source>a table&apos;s name must end in .tex, .md or .csv</source>
-        <translatorcomment>model-translated</translatorcomment>
-        <translation>表格文件名必须以 .tex、.md 或 .csv 结尾</translation>
-    </message>
 </context>
 <context>
     <name>crosscap::ResultsPanel</name>
@@ -4105,16 +4301,6 @@ A workbench for image captioning across domains. It is free software under the G
         <source>Cancelling</source>
         <translatorcomment>model-translated</translatorcomment>
         <translation>正在取消</translation>
-    </message>
-    <message>
-        <source>Export table</source>
-        <translatorcomment>model-translated</translatorcomment>
-        <translation>导出表格</translation>
-    </message>
-    <message>
-        <source>The table cannot be saved</source>
-        <translatorcomment>model-translated</translatorcomment>
-        <translation>无法保存表格</translation>
     </message>
     <message>
         <source>Run what is missing</source>
@@ -4196,6 +4382,21 @@ A workbench for image captioning across domains. It is free software under the G
         <translatorcomment>model-translated</translatorcomment>
         <translation>比较比例</translation>
     </message>
+    <message>
+        <source>Rename, order, hide and group the rows, and choose the baseline</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>对行重命名、排序、隐藏和分组，并选择基线</translation>
+    </message>
+    <message>
+        <source>The rows cannot be saved</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>无法保存这些行</translation>
+    </message>
+    <message>
+        <source>Rows…</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>行…</translation>
+    </message>
 </context>
 <context>
     <name>crosscap::ReviewList</name>
@@ -4203,6 +4404,11 @@ A workbench for image captioning across domains. It is free software under the G
         <source>Captions to review</source>
         <translatorcomment>model-translated</translatorcomment>
         <translation>要审阅的描述</translation>
+    </message>
+    <message>
+        <source>No picture matches.</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>没有匹配的图片。</translation>
     </message>
 </context>
 <context>
@@ -4417,6 +4623,59 @@ A workbench for image captioning across domains. It is free software under the G
     </message>
 </context>
 <context>
+    <name>crosscap::RowsDialog</name>
+    <message>
+        <source>Rows of the table</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>表格的行</translation>
+    </message>
+    <message>
+        <source>Show</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>显示</translation>
+    </message>
+    <message>
+        <source>Name</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>名称</translation>
+    </message>
+    <message>
+        <source>Group</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>分组</translation>
+    </message>
+    <message>
+        <source>Baseline</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>基线</translation>
+    </message>
+    <message>
+        <source>Move &amp;up</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>上移(&amp;U)</translation>
+    </message>
+    <message>
+        <source>Move &amp;down</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>下移(&amp;D)</translation>
+    </message>
+    <message>
+        <source>&amp;Rename</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>重命名(&amp;R)</translation>
+    </message>
+    <message>
+        <source>&amp;Group</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>分组(&amp;G)</translation>
+    </message>
+    <message>
+        <source>A choice holds for every target, and for the report command. Rows that saw different amounts of their target stay apart, and each such block is tested against its first ticked baseline.</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>所作选择适用于每个目标域，也适用于 report 命令。对目标域所见程度不同的行分开排列，每一块都与其中第一个勾选的基线作检验。</translation>
+    </message>
+</context>
+<context>
     <name>crosscap::RunChooser</name>
     <message>
         <source>Run</source>
@@ -4592,11 +4851,6 @@ A workbench for image captioning across domains. It is free software under the G
         <translation>已训练 %1</translation>
     </message>
     <message>
-        <source>the checkpoint of step %1 stands for it</source>
-        <translatorcomment>model-translated</translatorcomment>
-        <translation>以第 %1 步的检查点为代表</translation>
-    </message>
-    <message>
         <source>%1 · seed %2 · sentences of %3</source>
         <translatorcomment>model-translated</translatorcomment>
         <translation>%1 · 种子 %2 · %3 的句子</translation>
@@ -4610,6 +4864,11 @@ A workbench for image captioning across domains. It is free software under the G
         <source>%1 at %2</source>
         <translatorcomment>model-translated</translatorcomment>
         <translation>%1，位于 %2</translation>
+    </message>
+    <message>
+        <source>its captions come from step %1</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>其描述来自第 %1 步</translation>
     </message>
 </context>
 <context>
@@ -4658,6 +4917,19 @@ A workbench for image captioning across domains. It is free software under the G
         <source>Go on with the queue</source>
         <translatorcomment>model-translated</translatorcomment>
         <translation>继续队列</translation>
+    </message>
+    <message>
+        <source>No run matches.</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>没有匹配的运行。</translation>
+    </message>
+</context>
+<context>
+    <name>crosscap::RunScores</name>
+    <message>
+        <source>Reading the scores</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>正在读取分数</translation>
     </message>
 </context>
 <context>
@@ -4796,6 +5068,11 @@ A workbench for image captioning across domains. It is free software under the G
         <source>Export figure…</source>
         <translatorcomment>model-translated</translatorcomment>
         <translation>导出图…</translation>
+    </message>
+    <message>
+        <source>No triplet matches.</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>没有匹配的三元组。</translation>
     </message>
 </context>
 <context>
@@ -5174,6 +5451,31 @@ Drag to pan. Scroll to zoom in, until the dots turn into pictures; a double clic
         <translatorcomment>model-translated</translatorcomment>
         <translation>%1（oracle）</translation>
     </message>
+    <message>
+        <source>Low</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>下限</translation>
+    </message>
+    <message>
+        <source>High</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>上限</translation>
+    </message>
+    <message>
+        <source>%1 × 100, 95% interval</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>%1 × 100，95% 区间</translation>
+    </message>
+    <message>
+        <source>constant caption</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>固定描述</translation>
+    </message>
+    <message>
+        <source>shuffled captions</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>打乱的描述</translation>
+    </message>
 </context>
 <context>
     <name>crosscap::SettingsForm</name>
@@ -5259,6 +5561,11 @@ Drag to pan. Scroll to zoom in, until the dots turn into pictures; a double clic
         <source>Settings that differ: %1</source>
         <translatorcomment>model-translated</translatorcomment>
         <translation>不同的设置：%1</translation>
+    </message>
+    <message>
+        <source>No setting to show.</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>没有可显示的设置。</translation>
     </message>
 </context>
 <context>
@@ -6262,6 +6569,11 @@ Drag to pan. Scroll to zoom in, until the dots turn into pictures; a double clic
         <translatorcomment>model-translated</translatorcomment>
         <translation>复制文本</translation>
     </message>
+    <message>
+        <source>No row matches. Clear the search, or choose All rows.</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>没有匹配的行。请清除搜索，或选择“全部行”。</translation>
+    </message>
 </context>
 <context>
     <name>crosscap::captions::ColumnDialog</name>
@@ -6296,14 +6608,14 @@ Drag to pan. Scroll to zoom in, until the dots turn into pictures; a double clic
         <translation>显示</translation>
     </message>
     <message>
-        <source>The one that stands for the run</source>
-        <translatorcomment>model-translated</translatorcomment>
-        <translation>代表该运行的检查点</translation>
-    </message>
-    <message>
         <source>Step %1</source>
         <translatorcomment>model-translated</translatorcomment>
         <translation>第 %1 步</translation>
+    </message>
+    <message>
+        <source>The one that the run selected</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>该运行选定的检查点</translation>
     </message>
 </context>
 <context>
@@ -6397,6 +6709,197 @@ Drag to pan. Scroll to zoom in, until the dots turn into pictures; a double clic
         <source>Outside the vocabulary: %1.</source>
         <translatorcomment>model-translated</translatorcomment>
         <translation>不在词表中：%1。</translation>
+    </message>
+</context>
+<context>
+    <name>crosscap::captions::FailureList</name>
+    <message>
+        <source>Kind</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>类型</translation>
+    </message>
+    <message>
+        <source>By</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>依据</translation>
+    </message>
+    <message>
+        <source>Images</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>图像</translation>
+    </message>
+    <message>
+        <source>95% interval</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>95% 区间</translation>
+    </message>
+    <message>
+        <source>Lead</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>领先</translation>
+    </message>
+    <message>
+        <source>Invented</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>虚构</translation>
+    </message>
+    <message>
+        <source>Missed</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>遗漏</translation>
+    </message>
+    <message>
+        <source>Confused</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>混淆</translation>
+    </message>
+    <message>
+        <source>Unsure</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>不确定</translation>
+    </message>
+    <message>
+        <source>Changed</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>变化</translation>
+    </message>
+    <message>
+        <source>Confidence</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>置信度</translation>
+    </message>
+    <message>
+        <source>Word</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>词</translation>
+    </message>
+    <message>
+        <source>Times</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>次数</translation>
+    </message>
+    <message>
+        <source>Times said</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>生成次数</translation>
+    </message>
+    <message>
+        <source>Times due</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>应出现次数</translation>
+    </message>
+    <message>
+        <source>Gained</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>改善</translation>
+    </message>
+    <message>
+        <source>Lost</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>变差</translation>
+    </message>
+</context>
+<context>
+    <name>crosscap::captions::FailuresPage</name>
+    <message>
+        <source>Failures</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>失败分析</translation>
+    </message>
+    <message>
+        <source>Their pictures</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>对应的图片</translation>
+    </message>
+    <message>
+        <source>Choose a kind of picture or a word.</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>请选择一类图片或一个词。</translation>
+    </message>
+    <message>
+        <source>The captions were not examined</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>未能分析这些描述</translation>
+    </message>
+    <message>
+        <source>Try again</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>重试</translation>
+    </message>
+    <message>
+        <source>Lists of words</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>词表</translation>
+    </message>
+    <message>
+        <source>A kind needs five pictures.</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>一类至少需要五张图片。</translation>
+    </message>
+    <message>
+        <source>No word went wrong twice.</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>没有哪个词出错两次。</translation>
+    </message>
+    <message>
+        <source>There are no captions to examine</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>没有可分析的描述</translation>
+    </message>
+    <message>
+        <source>Failures are found in a whole split</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>失败分析需要完整的划分</translation>
+    </message>
+    <message>
+        <source>Choose a domain above.</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>请在上方选择一个域。</translation>
+    </message>
+    <message>
+        <source>Looking for failures…</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>正在查找失败…</translation>
+    </message>
+    <message>
+        <source>Looking for failures</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>正在查找失败</translation>
+    </message>
+    <message>
+        <source>Scores are times 100. A star marks what is beyond chance.</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>分数已乘以 100。星号表示并非偶然。</translation>
+    </message>
+    <message>
+        <source>Download %1 to find clusters</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>下载 %1 以查找聚类</translation>
+    </message>
+    <message>
+        <source>Said: %1</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>生成：%1</translation>
+    </message>
+    <message>
+        <source>Reference: %1</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>参考：%1</translation>
+    </message>
+    <message>
+        <source>Kinds of picture</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>图片类别</translation>
+    </message>
+    <message>
+        <source>Words</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>词</translation>
+    </message>
+    <message>
+        <source>Show their rows</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>显示对应的行</translation>
     </message>
 </context>
 <context>
@@ -6604,11 +7107,6 @@ Drag to pan. Scroll to zoom in, until the dots turn into pictures; a double clic
         <translation>图像：%1</translation>
     </message>
     <message>
-        <source>Images: %1 of %2. The corpus scores cover all of them.</source>
-        <translatorcomment>model-translated</translatorcomment>
-        <translation>图像：%2 张中的 %1 张。语料级得分涵盖全部图像。</translation>
-    </message>
-    <message>
         <source>Images: %1 of %2</source>
         <translatorcomment>model-translated</translatorcomment>
         <translation>图像：%2 张中的 %1 张</translation>
@@ -6637,6 +7135,11 @@ Drag to pan. Scroll to zoom in, until the dots turn into pictures; a double clic
         <source>Options of column %1</source>
         <translatorcomment>model-translated</translatorcomment>
         <translation>列 %1 的选项</translation>
+    </message>
+    <message>
+        <source>%1 on the rows shown</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>所示各行得分 %1</translation>
     </message>
 </context>
 <context>

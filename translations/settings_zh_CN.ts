@@ -39,6 +39,11 @@
         <translation>以哪个运行的描述模型为起点。</translation>
     </message>
     <message>
+        <source>The sources were chosen by their gap to the target, so the run is labelled an oracle.</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>源域是按其与目标域的差距选出的，因此该运行标为 oracle。</translation>
+    </message>
+    <message>
         <source>Where to compute: cpu, cuda or cuda:N.</source>
         <translatorcomment>model-translated</translatorcomment>
         <translation>计算位置：cpu、cuda 或 cuda:N。</translation>

@@ -256,7 +256,14 @@ GapVectors drawVectors(const Workspace& workspace, const GapSpace& space, const 
     for (std::size_t domain = 0; domain < draws.size(); ++domain) {
         std::vector<std::size_t>& rows = draws[domain].rows;
         rows = candidateRows(*sample.domains[domain], space.kind, sample.seed);
-        rows.resize(std::min(rows.size(), static_cast<std::size_t>(options.samples)));
+        auto count = static_cast<std::size_t>(options.samples);
+        if (const auto ids = options.wanted.find(sample.domains[domain]->name); ids != options.wanted.end()) {
+            const std::vector<std::size_t> wanted = itemsOf(*sample.domains[domain], ids->second);
+            const auto others = std::ranges::stable_partition(
+                rows, [&](std::size_t row) { return std::ranges::binary_search(wanted, row); });
+            count = std::max(count, rows.size() - others.size());
+        }
+        rows.resize(std::min(rows.size(), count));
     }
     if (sizes == SampleSizes::Equal) {
         equalize(draws);

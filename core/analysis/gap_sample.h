@@ -30,6 +30,8 @@ struct GapOptions {
     std::int64_t samples = 2000;      ///< the most points from one domain
     MmdOptions mmd;                   ///< its seed also draws the points
     Settings encoders; ///< "encoder.*", "device" and "precision", over the workspace's defaults
+    /// Ids of images, by domain, that a map has however many they are.
+    std::map<std::string, std::vector<std::string>> wanted;
 };
 
 /// One image with one of its captions, or one unpaired sentence. It is the same in every space.

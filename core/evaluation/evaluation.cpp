@@ -46,6 +46,9 @@ std::unique_ptr<CaptionSource> openFor(Evaluation& result, const Workspace& work
     if (result.upperBound) {
         result.notes.emplace_back("An upper bound: this run trained on true pairs of its target.");
     }
+    if (readOptions<ExperimentOptions>(run.settings()).sourcesByGap) {
+        result.notes.emplace_back("An oracle on its target: its sources were chosen by their gap to it.");
+    }
     if (const RunStatus status = run.status(); status.state != RunState::Finished) {
         result.notes.push_back(fmt::format("The run had not finished: this is step {} of {}.",
                                            result.step.value_or(0), status.totalSteps));
@@ -100,7 +103,8 @@ struct TrainingText {
 
 /// `pictures` has the item of each of the result's images.
 void scoreImages(Evaluation& result, const CaptionSource& source, const DataSurvey& survey, const Run& run,
-                 const ScoringPlan& plan, const Domain& pictures, const TrainingText& training) {
+                 const ScoringPlan& plan, const Domain& pictures, const TrainingText& training,
+                 const std::vector<std::vector<std::string>>& otherReferences = {}) {
     const Job& job = survey.job();
     const auto captionTexts =
         mapped(result.images, [](const EvaluatedImage& image) { return image.caption.text; });
@@ -133,7 +137,7 @@ void scoreImages(Evaluation& result, const CaptionSource& source, const DataSurv
         if (std::ranges::any_of(referenceTexts | std::views::join, needsSegmenting)) {
             result.notes.emplace_back(segmentingNote);
         }
-        const CaptionScorer scorer(references, plan.options, job);
+        const CaptionScorer scorer(references, plan.options, job, tokenizeAll(otherReferences));
         std::ranges::move(scorer.notes(), std::back_inserter(result.notes));
         result.sheet = scorer.score(captions, job);
         result.controls =
@@ -300,6 +304,7 @@ Evaluation evaluateImages(const Workspace& workspace, const Run& run, const std:
     Domain pictures{.name = "the chosen images"};
     std::vector<std::string> missing;
     std::vector<std::string> trained;
+    std::vector<DomainImage> scoredImages;
     for (auto first = images.begin(); first != images.end();) {
         const Domain& domain = *first->domain;
         const auto last = std::find_if(
@@ -322,6 +327,7 @@ Evaluation evaluateImages(const Workspace& workspace, const Run& run, const std:
                 trained.push_back(first->item().id);
             } else {
                 pictures.items.push_back(first->item());
+                scoredImages.push_back(*first);
             }
         }
     }
@@ -330,7 +336,9 @@ Evaluation evaluateImages(const Workspace& workspace, const Run& run, const std:
         result.notes.push_back("Not scored, as pictures that were trained on: " + describeImages(trained) +
                                '.');
     }
-    scoreImages(result, *source, survey, run, plan, pictures, {});
+    scoreImages(result, *source, survey, run, plan, pictures, {},
+                referencesAround(survey, run,
+                                 scored && withReferences > 0 ? scoredImages : std::vector<DomainImage>()));
     return result;
 }
 

@@ -111,8 +111,8 @@ struct DomainImage {
 };
 
 /// For any images, in place of the request's domain and split. They keep their order, and their ids are their
-/// keys. Nothing is stored and there is no constant control; there are no scores if only some have
-/// references.
+/// keys. CIDEr-D weighs words as in their splits. Nothing is stored and there is no constant control; there
+/// are no scores if only some have references.
 Evaluation evaluateImages(const Workspace& workspace, const Run& run, const std::vector<DomainImage>& images,
                           const EvaluationRequest& request, const Job& job);
 

@@ -11,22 +11,6 @@ namespace {
 
 using Evaluations = std::vector<const Evaluation*>;
 
-void checkComparable(const Evaluation& first, const Evaluation& other) {
-    if (first.domain != other.domain) {
-        throw InputError(fmt::format("'{}' was scored on {} and '{}' on {}: compare them on one domain",
-                                     first.run, first.domain, other.run, other.domain));
-    }
-    if (!first.scoringEncoder.empty() && !other.scoringEncoder.empty() &&
-        first.scoringEncoder != other.scoringEncoder) {
-        throw InputError(
-            fmt::format("'{}' and '{}' have the ImageText of different encoders", first.run, other.run));
-    }
-    if (first.oneReference != other.oneReference) {
-        throw InputError(fmt::format("only one of '{}' and '{}' was scored against one reference at a time",
-                                     first.run, other.run));
-    }
-}
-
 bool hasReferences(const Evaluation& evaluation) {
     return !evaluation.images.empty() && !evaluation.images.front().references.empty();
 }
@@ -90,6 +74,22 @@ std::vector<ScoreSheet> scoreSharedImages(const Evaluations& all, const Job& job
 }
 
 } // namespace
+
+void checkComparable(const Evaluation& first, const Evaluation& other) {
+    if (first.domain != other.domain) {
+        throw InputError(fmt::format("'{}' was scored on {} and '{}' on {}: compare them on one domain",
+                                     first.run, first.domain, other.run, other.domain));
+    }
+    if (!first.scoringEncoder.empty() && !other.scoringEncoder.empty() &&
+        first.scoringEncoder != other.scoringEncoder) {
+        throw InputError(
+            fmt::format("'{}' and '{}' have the ImageText of different encoders", first.run, other.run));
+    }
+    if (first.oneReference != other.oneReference) {
+        throw InputError(fmt::format("only one of '{}' and '{}' was scored against one reference at a time",
+                                     first.run, other.run));
+    }
+}
 
 Evaluation restrictedTo(Evaluation evaluation, const std::vector<std::string>& ids, const Job& job) {
     const auto isOutside = [&](const EvaluatedImage& image) {

@@ -15,6 +15,9 @@ struct Comparison {
     std::vector<std::string> notes;
 };
 
+/// Throws InputError if they are of different domains or modes.
+void checkComparable(const Evaluation& first, const Evaluation& other);
+
 /// The paired test between two methods, each given by an evaluation for each of its seeds.
 /// Where their images differ, all are scored again on those they share, so that CIDEr-D weighs words alike.
 /// Throws InputError if they are of different domains or modes, or share no image.

@@ -256,4 +256,32 @@ ScoredImages chooseImages(DataSurvey& survey, const Run& run, const EvaluationRe
     return images;
 }
 
+std::vector<std::vector<std::string>> referencesAround(DataSurvey& survey, const Run& run,
+                                                       const std::vector<DomainImage>& chosen) {
+    std::map<std::string, std::set<std::string>> idsByDomain;
+    for (const DomainImage& image : chosen) {
+        idsByDomain[image.domain->name].insert(image.item().id);
+    }
+    std::vector<std::vector<std::string>> references;
+    for (const auto& entry : idsByDomain) {
+        const std::set<std::string>& ids = entry.second;
+        const auto isChosen = [&](const Item* item) { return ids.contains(item->id); };
+        std::vector<const Item*> around;
+        // The first split that holds them all. Loose pictures have none, and a split may be empty.
+        for (const auto split : {EvaluatedSplit::Test, EvaluatedSplit::Val, EvaluatedSplit::All}) {
+            ignoreInputError([&] {
+                const ScoredImages images = chooseImages(
+                    survey, run, {.domain = entry.first, .split = split, .scoring = {.metrics = {}}});
+                around = mapped(images.items, [&](std::size_t item) { return &images.domain->items[item]; });
+            });
+            if (std::ranges::count_if(around, isChosen) == std::ssize(ids)) {
+                break;
+            }
+        }
+        std::erase_if(around, isChosen);
+        append(references, mapped(around, &Item::captions));
+    }
+    return references;
+}
+
 } // namespace crosscap

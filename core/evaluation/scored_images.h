@@ -29,6 +29,11 @@ struct ScoredImages {
 /// `request` is normalized. Throws InputError if no image is left.
 ScoredImages chooseImages(DataSurvey& survey, const Run& run, const EvaluationRequest& request);
 
+/// The references of the other images of the splits that `chosen` are from. With them, a part of a split
+/// scores as it does within the whole.
+std::vector<std::vector<std::string>> referencesAround(DataSurvey& survey, const Run& run,
+                                                       const std::vector<DomainImage>& chosen);
+
 struct TrainedOn {
     std::vector<bool> images;
     std::vector<std::string> unreadableDomains; ///< whose copies could not be looked for

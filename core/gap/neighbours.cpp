@@ -1,5 +1,6 @@
 #include "gap/neighbours.h"
 
+#include "gap/clusters.h"
 #include "gap/linear_algebra.h"
 #include "support/parallel.h"
 #include "support/vectorized.h"
@@ -110,18 +111,8 @@ private:
 
 Matrix kMeans(const Matrix& points, std::size_t cellCount, std::uint64_t seed, const Job& job) {
     const Matrix training = selectRows(points, sampleIndices(points.rows, 32 * cellCount, seed));
-    Matrix centres = selectRows(training, sampleIndices(training.rows, cellCount, seed));
-    for (int round = 0; round < 5; ++round) {
-        const Neighbours nearest = exactNeighbours(training, centres, 1, {}, job);
-        std::vector<float> sizes(cellCount);
-        for (std::size_t point = 0; point < training.rows; ++point) {
-            const std::size_t cell = nearest.of(point)[0].index;
-            const float weight = 1 / ++sizes[cell];
-            std::ranges::transform(centres.row(cell), training.row(point), centres.row(cell).begin(),
-                                   [&](float mean, float value) { return mean + weight * (value - mean); });
-        }
-    }
-    return centres;
+    return refinedCentres(training, selectRows(training, sampleIndices(training.rows, cellCount, seed)), 5,
+                          job);
 }
 
 /// Sets `result.recall`, and returns how many of its nearest cells each point must search.

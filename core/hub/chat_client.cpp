@@ -1,8 +1,8 @@
 #include "hub/chat_client.h"
 
+#include "hub/data_address.h"
 #include "support/strings.h"
 
-#include <openssl/evp.h>
 #include <spdlog/spdlog.h>
 
 #include <condition_variable>
@@ -19,14 +19,6 @@ class NoAnswer : public NetworkError {
 public:
     using NetworkError::NetworkError;
 };
-
-std::string base64(std::string_view bytes) {
-    std::string text(4 * ((bytes.size() + 2) / 3) + 1, '\0');
-    text.resize(EVP_EncodeBlock(reinterpret_cast<unsigned char*>(text.data()),
-                                reinterpret_cast<const unsigned char*>(bytes.data()),
-                                static_cast<int>(bytes.size())));
-    return text;
-}
 
 bool wantsKey(const ChatReply& reply) {
     return reply.status() == 401 || reply.status() == 403 ||
@@ -165,8 +157,7 @@ std::string onlyChatModel(const ChatOptions& options, const Job& job) {
 }
 
 ChatReply ChatClient::post(std::string_view jpeg, std::int64_t retries, const Job& job) {
-    const Json picture{{"type", "image_url"},
-                       {"image_url", {{"url", "data:image/jpeg;base64," + base64(jpeg)}}}};
+    const Json picture{{"type", "image_url"}, {"image_url", {{"url", jpegAddress(jpeg)}}}};
     const Json question{{"type", "text"}, {"text", options_.prompt}};
     const Json message{{"role", "user"}, {"content", Json::array({picture, question})}};
     for (;;) {

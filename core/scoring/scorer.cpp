@@ -162,13 +162,14 @@ struct CaptionScorer::State {
     WordTable words;
     std::vector<std::vector<WordIds>> wholeWords;
     std::vector<std::vector<Ngrams>> ngrams;
+    std::size_t documents = 0;
     std::optional<CiderD> cider;
     std::optional<Meteor> meteor;
 
     std::size_t images() const { return firstGroup.size() - 1; }
     bool wants(Metric metric) const { return options.metrics.contains(metric); }
 
-    void prepareNgrams() {
+    void prepareNgrams(const std::vector<std::vector<Tokens>>& otherImages) {
         std::vector<std::vector<WordIds>> splitWords(groups.size());
         wholeWords.resize(groups.size());
         for (std::size_t group = 0; group < groups.size(); ++group) {
@@ -177,7 +178,17 @@ struct CaptionScorer::State {
                 wholeWords[group].push_back(words.add(reference, Spaces::Keep));
             }
         }
+        for (const std::vector<Tokens>& ofImage : otherImages) {
+            for (const Tokens& reference : ofImage) {
+                if (options.oneReference || &reference == ofImage.data()) {
+                    splitWords.emplace_back();
+                }
+                splitWords.back().push_back(words.add(reference, Spaces::Split));
+            }
+        }
+        documents = splitWords.size();
         cider.emplace(splitWords, &ngrams);
+        ngrams.resize(groups.size());
         for (const auto& [metric, name] :
              {std::pair(Metric::Bleu, bleuTally), std::pair(Metric::Rouge, rougeKey),
               std::pair(Metric::Cider, ciderKey)}) {
@@ -236,7 +247,8 @@ struct CaptionScorer::State {
 };
 
 CaptionScorer::CaptionScorer(const std::vector<std::vector<Tokens>>& references,
-                             const ScoringOptions& options, const Job& job)
+                             const ScoringOptions& options, const Job& job,
+                             const std::vector<std::vector<Tokens>>& otherImages)
     : state_(std::make_unique<State>()) {
     job.advance("Preparing references", 0, 0);
     state_->options = options;
@@ -251,7 +263,7 @@ CaptionScorer::CaptionScorer(const std::vector<std::vector<Tokens>>& references,
         }
         state_->firstGroup.push_back(state_->groups.size());
     }
-    state_->prepareNgrams();
+    state_->prepareNgrams(otherImages);
     state_->prepareMeteorAndSpice(job);
 }
 
@@ -289,7 +301,7 @@ std::size_t CaptionScorer::bestConstant(const std::vector<Tokens>& sentences) co
 
 std::vector<std::string> CaptionScorer::notes() const {
     std::vector<std::string> notes;
-    if (state_->wants(Metric::Cider) && state_->ngrams.size() == 1) {
+    if (state_->wants(Metric::Cider) && state_->documents == 1) {
         notes.emplace_back(
             "CIDEr-D is 0 because there is only one image: it weighs each phrase by how rare it "
             "is among the scored images, and with one image no phrase is rare.");

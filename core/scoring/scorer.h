@@ -35,9 +35,10 @@ std::vector<std::vector<Tokens>> tokenizeAll(const std::vector<std::vector<std::
 /// Prepares the references of a set of images once, and scores any number of caption sets against them.
 class CaptionScorer {
 public:
-    /// Each image needs at least one reference.
+    /// Each image needs at least one reference. `otherImages` are not scored, but count in CIDEr-D's document
+    /// frequencies.
     CaptionScorer(const std::vector<std::vector<Tokens>>& references, const ScoringOptions& options,
-                  const Job& job = {});
+                  const Job& job = {}, const std::vector<std::vector<Tokens>>& otherImages = {});
     ~CaptionScorer();
 
     /// `captions` has one for each image.

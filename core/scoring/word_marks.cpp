@@ -2,7 +2,6 @@
 
 #include "support/error.h"
 #include "text/tagger.h"
-#include "text/visual_words.h"
 
 #include <algorithm>
 #include <set>
@@ -15,30 +14,42 @@ std::string numberAsWord(const std::string& token) {
     return token.size() == 1 && token[0] >= '0' && token[0] <= '9' ? words[token[0] - '0'] : token;
 }
 
-std::vector<VisualWord> claimsOf(const Tokens& sentence) {
-    std::vector<VisualWord> claims = visualWords(sentence);
-    const std::vector<TaggedWord> tagged = tagWords(sentence);
-    for (std::size_t position = 0; position < sentence.size(); ++position) {
-        if (tagged[position].tag == Tag::Number) {
-            claims.push_back({position, numberAsWord(sentence[position])});
-        }
-    }
-    return claims;
-}
-
 } // namespace
 
-std::vector<std::size_t> unsupportedWords(const Tokens& caption, const std::vector<Tokens>& references) try {
-    std::set<std::string> said;
-    for (const Tokens& reference : references) {
-        said.insert(reference.begin(), reference.end());
-        for (const VisualWord& claim : claimsOf(reference)) {
-            said.insert(claim.lemma);
+Claims::Claims(Tokens sentence) : tokens_(std::move(sentence)) {
+    // Through rare senses nearly any two words are synonyms.
+    constexpr std::size_t mostSenses = 3;
+    for (const VisualWord& word : visualWords(tokens_)) {
+        const WordClass wordClass = isNoun(word.tag)   ? WordClass::Noun
+                                    : isVerb(word.tag) ? WordClass::Verb
+                                                       : WordClass::Adjective;
+        std::vector<Synset> senses = WordNet::installed().synsets(word.lemma, wordClass);
+        senses.resize(std::min(senses.size(), mostSenses));
+        claims_.push_back({word, wordClass, std::move(senses)});
+    }
+    const std::vector<TaggedWord> tagged = tagWords(tokens_);
+    for (std::size_t position = 0; position < tokens_.size(); ++position) {
+        if (tagged[position].tag == Tag::Number) {
+            claims_.push_back(
+                {{position, numberAsWord(tokens_[position]), Tag::Number}, WordClass::Adjective});
         }
     }
+}
+
+bool Claims::supports(const Claims& other, const Claim& claim) const {
+    return contains(tokens_, claim.lemma) || contains(tokens_, other.tokens_[claim.position]) ||
+           std::ranges::any_of(claims_, [&](const Claim& own) {
+               return own.lemma == claim.lemma ||
+                      std::ranges::find_first_of(own.senses, claim.senses) != own.senses.end();
+           });
+}
+
+std::vector<std::size_t> unsupportedWords(const Tokens& caption, const std::vector<Tokens>& references) try {
+    const Claims said(caption);
+    const std::vector<Claims> known = mapped(references, [](const Tokens& tokens) { return Claims(tokens); });
     std::set<std::size_t> positions;
-    for (const VisualWord& claim : claimsOf(caption)) {
-        if (!said.contains(claim.lemma) && !said.contains(caption[claim.position])) {
+    for (const Claim& claim : said.all()) {
+        if (std::ranges::none_of(known, [&](const Claims& one) { return one.supports(said, claim); })) {
             positions.insert(claim.position);
         }
     }

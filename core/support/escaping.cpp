@@ -59,6 +59,10 @@ std::string csvNumber(std::optional<double> number, std::optional<int> digits) {
     return digits ? fmt::format("{:.{}g}", *number, *digits) : fmt::format("{}", *number);
 }
 
+std::string htmlText(std::string_view text) {
+    return replaced(text, {{'<', "&lt;"}, {'>', "&gt;"}, {'&', "&amp;"}, {'"', "&quot;"}, {'\'', "&#39;"}});
+}
+
 std::string markdownText(std::string_view text) {
     return replaced(text, {{'\n', " "}, {'\r', " "}, {'<', "&lt;"}, {'>', "&gt;"}, {'&', "&amp;"}},
                     R"(\`*_[]|~$#!)");

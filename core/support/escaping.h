@@ -18,6 +18,9 @@ std::string_view csvTextUndone(std::string_view cell);
 /// Empty for no number. Without `digits`, as many as it takes to read the same number back.
 std::string csvNumber(std::optional<double> number, std::optional<int> digits = {});
 
+/// For an element or an attribute.
+std::string htmlText(std::string_view text);
+
 /// These two also turn line breaks into spaces, so that the text fits a table's cell.
 std::string markdownText(std::string_view text);
 std::string latexText(std::string_view text);

@@ -1,4 +1,4 @@
-crosscap_core_library(LIGHT USES review LINK tomlplusplus::tomlplusplus)
+crosscap_core_library(LIGHT USES review analysis LINK tomlplusplus::tomlplusplus)
 
 # Each file of resources/sweeps/ is compiled in under its name.
 file(GLOB sweeps CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/resources/sweeps/*.toml")

@@ -1,6 +1,7 @@
 #include "sweeps/report.h"
 
 #include "scoring/score_json.h"
+#include "support/hash.h"
 #include "support/settings_file.h"
 #include "support/strings.h"
 #include "sweeps/report_notes.h"
@@ -45,11 +46,19 @@ Report reportSweep(const Workspace& workspace, const Sweep& sweep, const Job& jo
     }
     const SweepScores scores(workspace, sweep, job);
     for (const SweepRow& plan : sweep.rows) {
-        report.rows.push_back({.plan = plan,
-                               .oracle = contains(options.oracle, plan.target),
-                               .label = labelOf(plan, sweep.rows)});
+        report.rows.push_back(
+            {.plan = plan,
+             .oracle = contains(options.oracle, plan.target),
+             .label = labelOf(plan, sweep.rows),
+             .key = Digest()
+                        .add(std::vector{plan.variant, plan.target, plan.model, plan.method, plan.decoder})
+                        .add(plan.sources)
+                        .add(identityOf(plan.settings))
+                        .text()});
     }
-    scoreRows(report.rows, workspace, [&](std::size_t row) { return scores.of(sweep.rows[row]); }, job);
+    scoreRows(
+        report, workspace, readTableLayout(workspace, sweep.name),
+        [&](std::size_t row) { return scores.of(sweep.rows[row]); }, job);
     report.averages = targetAverages(report.rows);
     report.notes = notesOnRows(report, options.split == "all"
                                            ? "all images of the target that none of its runs trained on"
@@ -97,12 +106,15 @@ Json toJson(const Report& report) {
                                    {"pretrained", row.pretrained},
                                    {"uses_scoring_encoder", row.usesScoringEncoder},
                                    {"distinct_captions", row.distinctCaptions},
+                                   {"copied_share", row.copiedShare ? Json(*row.copiedShare) : Json()},
+                                   {"beats_controls", row.beatsControls},
+                                   {"group", row.section},
                                    {"controls", {{"shuffled", row.shuffled}, {"constant", row.constant}}}});
         for (const auto& [key, score] : row.scores) {
             object[key] = meanToJson(score);
         }
-        if (row.scores.contains(row.mainKey)) {
-            object[row.mainKey]["interval"] = {row.mainInterval.low, row.mainInterval.high};
+        for (const auto& [key, interval] : row.intervals) {
+            object[key]["interval"] = {interval.low, interval.high};
         }
         if (row.baseline) {
             object["test"] = {{"baseline", report.rows[*row.baseline].label},

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "support/json.h"
+#include "sweeps/table_layout.h"
 #include "sweeps/trials.h"
 
 namespace crosscap {
@@ -15,7 +16,8 @@ SeedMean seedMean(const std::vector<double>& values);
 struct ReportRow {
     SweepRow plan;
     std::vector<std::string>
-        runs; ///< those that are scored, one for each seed; all below is empty without any
+        runs;                 ///< those that are scored, one for each seed; all below is empty without any
+    fs::path firstEvaluation; ///< the folder of the first one's
     bool oracle = false;
     bool synthetic = false;
     bool upperBound = false; ///< trained on the target's pairs
@@ -25,19 +27,23 @@ struct ReportRow {
     std::map<std::string, SeedMean> scores;
     std::vector<double> ciderOfSeeds;
     std::string mainKey; ///< of the score that the interval, the lead and the controls show
-    Interval mainInterval;
+    Intervals intervals;
     std::vector<std::string> pretrained;
     std::string scoringEncoder; ///< these two as in Evaluation
     bool usesScoringEncoder = false;
     Scores shuffled; ///< the image-blind controls, as means over the seeds
     Scores constant;
+    bool beatsControls = true; ///< clearly, in every seed
     double distinctCaptions = 0;
+    std::optional<double> copiedShare;   ///< as in Diversity
     std::optional<std::size_t> baseline; ///< the row that it is tested against; nothing in that row itself
     Differences lead;                    ///< over the baseline
     bool testCoversSeeds = false;
 
-    /// The variant's name or else the method, with what else sets the row apart.
+    /// The user's name for it. Or else the variant's or the method's, with what else sets the row apart.
     std::string label;
+    std::string key; ///< stays the same when other rows come and go
+    std::string section;
     /// Which of the target's images it was scored on, and how, if a table has several ways.
     std::string scope;
 
@@ -68,11 +74,13 @@ struct Report {
     std::optional<TuningResult> tuning;  ///< in place of the rows
     bool namesRuns = false;              ///< in a column of their own
     std::vector<std::string> unscored;   ///< of a table of all runs: those that could have a row
+    TableLayout layout;                  ///< which the rows follow; it also has the hidden ones
 };
 
 /// From the stored evaluations, of which it renews those that are stale or damaged; it trains nothing. Runs
 /// whose training data has changed are left out, and all rows of a target are scored on the same images.
-/// A target's rows are grouped by what it gave. A group's baseline is its first row of xe, or else its first.
+/// A target's rows are grouped by what it gave. Unless the user has chosen a group's baseline, that is its
+/// first row of xe, or else its first.
 Report reportSweep(const Workspace& workspace, const Sweep& sweep, const Job& job);
 
 /// On the reference scorer's scale.

@@ -47,6 +47,12 @@ std::vector<std::string> notesOnRows(const Report& report, const std::string& im
     if (any([](const ReportRow& row) { return row.baseline && !row.testCoversSeeds; })) {
         notes.emplace_back(oneSeedNote);
     }
+    if (any([](const ReportRow& row) { return !row.beatsControls; })) {
+        notes.emplace_back("† does not clearly beat an image-blind control.");
+    }
+    if (const auto hidden = std::ranges::count_if(report.layout, &RowChoice::hidden); hidden > 0) {
+        notes.push_back(fmt::format("Hidden rows: {}.", hidden));
+    }
     const bool namesGroups = anySawTarget(report);
     if (namesGroups) {
         notes.emplace_back(

@@ -39,6 +39,7 @@ void summarize(ReportRow& row, const std::vector<Evaluation>& seeds, const Job& 
     };
     std::map<std::string, std::vector<double>> values;
     std::vector<ScoreSheet> sheets;
+    std::vector<double> copied;
     for (const Evaluation& seed : seeds) {
         row.runs.push_back(seed.run);
         for (const auto& [key, value] : seed.scores) {
@@ -47,6 +48,10 @@ void summarize(ReportRow& row, const std::vector<Evaluation>& seeds, const Job& 
         addShare(row.shuffled, seed.controls.shuffled);
         addShare(row.constant, seed.controls.constant);
         row.distinctCaptions += static_cast<double>(seed.diversity.distinctCaptions) / count;
+        row.beatsControls = row.beatsControls && controlFlags(seed.scores, seed.controls).empty();
+        if (seed.diversity.copiedShare) {
+            copied.push_back(*seed.diversity.copiedShare);
+        }
         sheets.push_back(seed.sheet);
     }
     for (const auto& [key, ofSeeds] : values) {
@@ -55,20 +60,45 @@ void summarize(ReportRow& row, const std::vector<Evaluation>& seeds, const Job& 
         }
     }
     row.gave = std::ranges::max(seeds, {}, &Evaluation::gave).gave;
+    if (copied.size() == seeds.size()) {
+        row.copiedShare = seedMean(copied).mean;
+    }
     row.ciderOfSeeds = values[ciderKey];
+    row.firstEvaluation = seeds.front().folder;
     row.images = seeds.front().images.size();
     row.synthetic = seeds.front().synthetic;
     row.mainKey = mainKey(seeds.front().scores);
     row.usesScoringEncoder = seeds.front().usesScoringEncoder;
     row.scoringEncoder = seeds.front().scoringEncoder;
-    row.mainInterval = bootstrapIntervals(sheets, job)[row.mainKey];
+    row.intervals = bootstrapIntervals(sheets, job);
 }
 
-std::size_t baselineOf(const std::vector<ReportRow>& rows, const ReportRow& tested) {
+TableLayout::const_iterator choiceOf(const TableLayout& layout, const ReportRow& row) {
+    return std::ranges::find(layout, row.label, &RowChoice::label);
+}
+
+std::size_t baselineOf(const Report& report, const ReportRow& tested) {
     const auto rank = [&](const ReportRow& row) {
-        return !row.isInGroupOf(tested) ? 2 : row.plan.method == "xe" ? 0 : 1;
+        return std::tuple(!row.isInGroupOf(tested), !choiceOf(report.layout, row)->baseline,
+                          row.plan.method != "xe");
     };
-    return std::ranges::min_element(rows, {}, rank) - rows.begin();
+    return std::ranges::min_element(report.rows, {}, rank) - report.rows.begin();
+}
+
+/// The places of those that are not hidden.
+std::vector<std::size_t> shownOrder(const std::vector<ReportRow>& rows, const TableLayout& layout,
+                                    bool isChosen) {
+    const auto ranks = mapped(rows, [&](const ReportRow& row) {
+        const auto first =
+            std::ranges::find_if(rows, [&](const ReportRow& other) { return other.hasImagesOf(row); });
+        const auto choice = isChosen ? choiceOf(layout, row) : layout.begin();
+        return std::tuple(first, row.gave, std::ranges::find(layout, choice->section, &RowChoice::section),
+                          choice);
+    });
+    std::vector<std::size_t> order = filtered(
+        firstIndices(rows.size()), [&](std::size_t index) { return !choiceOf(layout, rows[index])->hidden; });
+    std::ranges::stable_sort(order, {}, [&](std::size_t index) { return ranks[index]; });
+    return order;
 }
 
 std::vector<const Evaluation*> pointersTo(const std::vector<Evaluation>& evaluations) {
@@ -114,8 +144,10 @@ bool anySawTarget(const Report& report) {
                                [](const ReportRow& row) { return row.gave != TargetGave::Nothing; });
 }
 
-void scoreRows(std::vector<ReportRow>& rows, const Workspace& workspace,
+void scoreRows(Report& report, const Workspace& workspace, const TableLayout& stored,
                const std::function<std::vector<Evaluation>(std::size_t row)>& seedsOf, const Job& job) {
+    std::vector<ReportRow>& rows = report.rows;
+    report.layout = layoutFor(rows, stored);
     for (std::size_t index = 0; index < rows.size(); ++index) {
         job.advance("Reading the scores", static_cast<std::int64_t>(index), std::ssize(rows));
         ReportRow& row = rows[index];
@@ -131,20 +163,17 @@ void scoreRows(std::vector<ReportRow>& rows, const Workspace& workspace,
         row.selection =
             row.plan.settings.contains("step") ? "a step chosen by hand" : selectionRule(first, protocol);
         row.pretrained = pretrainedModelsOf(workspace, first).names;
+        const auto named = readOptions<ExperimentOptions>(first.settings());
+        row.oracle = row.oracle || (named.sourcesByGap && named.target == row.plan.target);
     }
-    std::vector<std::size_t> order = firstIndices(rows.size());
-    std::ranges::stable_sort(order, {}, [&](std::size_t index) {
-        const auto first = std::ranges::find_if(
-            rows, [&](const ReportRow& other) { return other.hasImagesOf(rows[index]); });
-        return std::pair(first, rows[index].gave);
-    });
+    const std::vector<std::size_t> order = shownOrder(rows, report.layout, !stored.empty());
     rows = mapped(order, [&](std::size_t index) { return rows[index]; });
     std::vector<Evaluation> others; // of `lastBaseline`, which the rows of a group share
     std::optional<std::size_t> lastBaseline;
     for (std::size_t index = 0; index < rows.size(); ++index) {
         job.advance("Testing the differences", static_cast<std::int64_t>(index), std::ssize(rows));
         ReportRow& row = rows[index];
-        const std::size_t baseline = baselineOf(rows, row);
+        const std::size_t baseline = baselineOf(report, row);
         if (baseline == index || row.runs.empty() || rows[baseline].runs.empty() ||
             row.gave == TargetGave::References) {
             continue;
@@ -157,6 +186,11 @@ void scoreRows(std::vector<ReportRow>& rows, const Workspace& workspace,
         row.baseline = baseline;
         row.lead = std::move(comparison.differences);
         row.testCoversSeeds = comparison.coversSeeds;
+    }
+    for (ReportRow& row : rows) {
+        const auto choice = choiceOf(report.layout, row);
+        row.section = choice->section;
+        row.label = choice->name.empty() ? row.label : choice->name;
     }
 }
 

@@ -11,6 +11,8 @@
 namespace crosscap {
 namespace {
 
+const std::string sectionTitle = "Group";
+
 std::vector<std::string> scoreKeys(const Report& report, bool all) {
     Scores present;
     for (const ReportRow& row : report.rows) {
@@ -40,7 +42,8 @@ std::string scoreCell(const ReportRow& row, const std::string& key) {
     }
     const auto& [mean, error] = found->second;
     return percent(mean) + (error ? " ± " + percent(*error) : "") +
-           (key == imageTextKey && row.usesScoringEncoder ? " (own encoder)" : "");
+           (key == imageTextKey && row.usesScoringEncoder ? " (own encoder)" : "") +
+           (key == row.mainKey && !row.beatsControls ? " †" : "");
 }
 
 template <class Escape>
@@ -54,13 +57,16 @@ std::vector<std::string> figureCells(const ReportRow& row, const std::vector<std
         mapped(keys, [&](const std::string& key) { return scoreCell(row, key); });
     const auto lead = row.lead.find(row.mainKey);
     const bool tested = lead != row.lead.end();
-    cells.insert(
-        cells.end(),
-        {row.scores.empty() ? "-" : percent(row.mainInterval.low) + " to " + percent(row.mainInterval.high),
-         tested ? fmt::format("{:+.1f}", 100 * lead->second.value) : "-",
-         tested ? fmt::format("{}{:.3f}", lead->second.pIsBound() ? "≤" : "", lead->second.p) : "-",
-         controlCell(row.shuffled, row.mainKey), controlCell(row.constant, row.mainKey),
-         fmt::format("{:.0f} of {}", row.distinctCaptions, row.images)});
+    const auto interval = row.intervals.find(row.mainKey);
+    cells.insert(cells.end(),
+                 {interval == row.intervals.end()
+                      ? "-"
+                      : percent(interval->second.low) + " to " + percent(interval->second.high),
+                  tested ? fmt::format("{:+.1f}", 100 * lead->second.value) : "-",
+                  tested ? fmt::format("{}{:.3f}", lead->second.pIsBound() ? "≤" : "", lead->second.p) : "-",
+                  controlCell(row.shuffled, row.mainKey), controlCell(row.constant, row.mainKey),
+                  fmt::format("{:.0f} of {}", row.distinctCaptions, row.images),
+                  row.copiedShare ? fmt::format("{:.0f}%", 100 * *row.copiedShare) : "-"});
     return cells;
 }
 
@@ -68,7 +74,7 @@ TextRows rowCells(const Report& report, bool allScores) {
     const std::vector<std::string> keys = scoreKeys(report, allScores);
     TextRows rows{{"Target", "Method", "Seeds"}};
     std::ranges::transform(keys, std::back_inserter(rows[0]), scoreTitle);
-    rows[0].insert(rows[0].end(), {"Interval", "Lead", "p", "Shuffled", "Constant", "Distinct"});
+    rows[0].insert(rows[0].end(), {"Interval", "Lead", "p", "Shuffled", "Constant", "Distinct", "Copied"});
     if (report.namesRuns) {
         rows[0].emplace_back("Runs");
     }
@@ -89,6 +95,11 @@ TextRows rowCells(const Report& report, bool allScores) {
         cells.resize(rows[0].size(), "-");
         rows.push_back(std::move(cells));
     }
+    if (std::ranges::any_of(report.rows, [](const ReportRow& row) { return !row.section.empty(); })) {
+        for (std::size_t row = 0; row < rows.size(); ++row) {
+            rows[row].insert(rows[row].begin() + 2, row == 0 ? sectionTitle : report.rows[row - 1].section);
+        }
+    }
     return rows;
 }
 
@@ -106,8 +117,10 @@ std::vector<std::string> notesFor(const Report& report, const std::vector<std::s
 
 std::string latexCell(std::string_view text) {
     std::string cell = latexText(text);
-    for (const auto& [sign, command] :
-         {std::pair<std::string_view, std::string_view>{"±", R"($\pm$)"}, {"≤", R"($\le$)"}}) {
+    for (const auto& [sign, command] : {std::pair<std::string_view, std::string_view>{"±", R"($\pm$)"},
+                                        {"≤", R"($\le$)"},
+                                        {" †", R"($^\dagger$)"},
+                                        {"†", R"($\dagger$)"}}) {
         for (std::size_t at = 0; (at = cell.find(sign, at)) != std::string::npos;) {
             cell.replace(at, sign.size(), command);
         }
@@ -126,7 +139,33 @@ std::string latexLabel(std::string label) {
     return label;
 }
 
+std::string latexCaption(const Report& report) {
+    if (report.tuning) {
+        return report.title + ". The best trial is in bold.";
+    }
+    const auto any = [&](auto test) { return std::ranges::any_of(report.rows, test); };
+    std::vector<std::string> clauses{any([](const ReportRow& row) { return row.runs.size() > 1; })
+                                         ? "Scores are times 100, as mean ± standard error over seeds"
+                                         : "Scores are times 100, from one seed",
+                                     "bold is best in its block"};
+    if (any([](const ReportRow& row) { return !row.beatsControls; })) {
+        clauses.emplace_back("(†) does not clearly beat an image-blind control");
+    }
+    return report.title + ". " + joined(clauses, "; ") + '.';
+}
+
 } // namespace
+
+std::vector<std::string> paperColumns(const Report& report) {
+    std::vector<std::string> titles = reportCells(report).front();
+    if (!report.tuning) {
+        std::erase_if(titles, [](const std::string& title) {
+            const std::array<std::string, 5> usual{"Target", "Method", "BLEU-4", "CIDEr-D", imageTextKey};
+            return !contains(usual, title) && !title.starts_with(meteorKey);
+        });
+    }
+    return titles;
+}
 
 TextRows reportCells(const Report& report, const TableChoice& choice) {
     TextRows all = report.tuning ? trialCells(*report.tuning)
@@ -151,7 +190,7 @@ TextRows reportCells(const Report& report, const TableChoice& choice) {
 }
 
 bool isTextColumn(const TextRows& rows, std::size_t column) {
-    return column < 2 || rows.front()[column] == "Runs";
+    return column < 2 || rows.front()[column] == "Runs" || rows.front()[column] == sectionTitle;
 }
 
 bool isBest(const Report& report, std::size_t row, const std::string& column) {
@@ -193,13 +232,23 @@ std::string markdownReport(const Report& report, const TableChoice& choice) {
 }
 
 std::string latexReport(const Report& report, const TableChoice& choice) {
-    const TextRows rows = reportCells(report, choice);
+    std::vector<std::string> columns = choice.allScores         ? reportCells(report, choice).front()
+                                       : choice.columns.empty() ? paperColumns(report)
+                                                                : choice.columns;
+    std::erase(columns, sectionTitle); // each gets a line of its own
+    const TextRows rows = reportCells(report, {columns});
     const std::vector<std::string>& header = rows.front();
     std::string body = line(header, " & ", latexCell) + " \\\\\n";
     for (std::size_t row = 0; row + 1 < rows.size(); ++row) {
         const bool newTarget =
             row == 0 || (!report.tuning && !report.rows[row].isInGroupOf(report.rows[row - 1]));
-        body += newTarget ? "\\midrule\n" : "";
+        const bool newSection =
+            !report.tuning && (newTarget || report.rows[row].section != report.rows[row - 1].section);
+        body += newTarget ? "\\midrule\n" : newSection ? "\\addlinespace\n" : "";
+        if (newSection && !report.rows[row].section.empty()) {
+            body += fmt::format("\\multicolumn{{{}}}{{l}}{{\\emph{{{}}}}} \\\\\n", header.size(),
+                                latexCell(report.rows[row].section));
+        }
         for (std::size_t column = 0; column < header.size(); ++column) {
             const std::string cell = latexCell(rows[row + 1][column]);
             body += isBest(report, row, header[column]) ? "\\textbf{" + cell + '}' : cell;
@@ -215,9 +264,9 @@ std::string latexReport(const Report& report, const TableChoice& choice) {
     return fmt::format("% Needs \\usepackage{{booktabs,graphicx}}\n\\begin{{{0}}}\n\\centering\\small\n"
                        "\\resizebox{{\\ifdim\\width>\\linewidth\\linewidth\\else\\width\\fi}}{{!}}{{%\n"
                        "\\begin{{tabular}}{{{1}}}\n\\toprule\n{2}\\bottomrule\n\\end{{tabular}}}}\n"
-                       "\\caption{{{3}. {4}}}\n\\label{{{5}}}\n\\end{{{0}}}\n",
+                       "\\caption{{{3}}}\n\\label{{{5}}}\n\\end{{{0}}}\n% {4}\n",
                        header.size() > mostInOneColumn ? "table*" : "table", alignments, body,
-                       latexText(report.title), line(notesFor(report, header), " ", latexCell),
+                       latexCell(latexCaption(report)), line(notesFor(report, header), "\n% ", latexCell),
                        latexLabel(choice.label));
 }
 
@@ -232,7 +281,8 @@ std::string csvReport(const Report& report) {
     }
     text += ",CIDEr_low,CIDEr_high,CIDEr_lead,p,CIDEr_shuffled,CIDEr_constant,distinct_captions,upper_bound,"
             "pretrained,uses_scoring_encoder";
-    text += report.namesRuns ? ",scope,runs,target_gave\n" : ",target_gave\n";
+    text += report.namesRuns ? ",scope,runs" : "";
+    text += ",copied_share,beats_controls,group,target_gave\n";
     for (const ReportRow& row : report.rows) {
         if (row.runs.empty()) {
             continue;
@@ -252,9 +302,9 @@ std::string csvReport(const Report& report) {
             add(scored ? row.scores.at(key).standardError : std::nullopt);
         }
         const bool tested = row.lead.contains(ciderKey);
-        const bool hasCider = row.scores.contains(ciderKey);
-        add(hasCider ? std::optional(row.mainInterval.low) : std::nullopt);
-        add(hasCider ? std::optional(row.mainInterval.high) : std::nullopt);
+        const bool hasCider = row.intervals.contains(ciderKey);
+        add(hasCider ? std::optional(row.intervals.at(ciderKey).low) : std::nullopt);
+        add(hasCider ? std::optional(row.intervals.at(ciderKey).high) : std::nullopt);
         add(tested ? std::optional(row.lead.at(ciderKey).value) : std::nullopt);
         add(tested ? std::optional(row.lead.at(ciderKey).p) : std::nullopt);
         add(ciderOf(row.shuffled));
@@ -263,7 +313,8 @@ std::string csvReport(const Report& report) {
         text += fmt::format(",{},{},{}", row.upperBound, csvText(joined(row.pretrained, "; ")),
                             row.usesScoringEncoder);
         text += report.namesRuns ? ',' + line({row.scope, joined(row.runs, "; ")}, ",", csvText) : "";
-        text += ',' + targetGaveName(row.gave) + '\n';
+        add(row.copiedShare);
+        text += fmt::format(",{},{},{}\n", row.beatsControls, csvText(row.section), targetGaveName(row.gave));
     }
     return text;
 }

@@ -22,7 +22,10 @@ bool isTextColumn(const TextRows& rows, std::size_t column);
 bool isBest(const Report& report, std::size_t row, const std::string& column);
 
 std::string markdownReport(const Report& report, const TableChoice& choice = {});
-/// A table environment, with the best scores in bold.
+/// The titles of a paper's five columns, as far as the table has them.
+std::vector<std::string> paperColumns(const Report& report);
+/// A table environment, with the best scores in bold, and those columns unless others are chosen. Its caption
+/// has two sentences, and the notes follow as comments.
 std::string latexReport(const Report& report, const TableChoice& choice = {});
 /// One number to a cell, on the reference scorer's scale.
 std::string csvReport(const Report& report);

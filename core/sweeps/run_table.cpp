@@ -67,6 +67,17 @@ std::string cohortOf(const Workspace& workspace, const Run& run, int depth = 0) 
     return identityOf(settings);
 }
 
+/// From what the run has stored, so that it stays the same in later releases and under another name.
+std::string rowKey(const Run& run, const EvaluationRequest& request) {
+    Settings settings = run.settings();
+    settings.erase("seed");
+    settings.erase("from");
+    return Digest()
+        .add(run.plan().isExperiment() ? identityOf(settings) : run.name())
+        .add(evaluationFolder(run, request).filename().native())
+        .text();
+}
+
 /// Without the "-s1" or "-2" that tells seeds apart.
 std::string sharedName(const std::vector<std::string>& runs) {
     std::string name = runs.front();
@@ -103,8 +114,8 @@ public:
         noteUnequalSteps();
         report_.rows = mapped(groups_, &Group::row);
         scoreRows(
-            report_.rows, survey_.workspace(), [&](std::size_t row) { return seedsOf(groups_[row]); },
-            survey_.job());
+            report_, survey_.workspace(), readTableLayout(survey_.workspace(), ""),
+            [&](std::size_t row) { return seedsOf(groups_[row]); }, survey_.job());
         if (std::ranges::all_of(report_.rows, [](const ReportRow& row) { return row.scope.empty(); })) {
             report_.averages = targetAverages(report_.rows);
         }
@@ -229,6 +240,7 @@ private:
             scope.emplace_back("one reference");
         }
         group.row.scope = joined(scope, ", ");
+        group.row.key = rowKey(run, request);
         for (const std::string& text : evaluation.imageNotes) {
             note(evaluation.domain + ": " + text);
         }
@@ -260,8 +272,8 @@ private:
                        !other.settings.contains(averagedRunsKey) &&
                        settingText(theirs->second) != settingText(entry.second);
             };
-            return std::set<std::string>{"seed", "device", "sources", "decode.decoder"}.contains(
-                       entry.first) ||
+            return std::set<std::string>{"seed", "device", "sources", sourcesByGapSetting, "decode.decoder"}
+                       .contains(entry.first) ||
                    std::ranges::none_of(groups_, differs);
         });
         return overlaid(own, group.row.plan.settings);

@@ -36,7 +36,7 @@ std::vector<VisualWord> visualWords(const Tokens& tokens, const VisualWordOption
         TaggedWord& word = tagged[index];
         if ((isNoun(word.tag) || isVerb(word.tag) || word.tag == Tag::Adjective) && !isExcluded(word.lemma) &&
             !isExcluded(parts[index])) {
-            words.push_back({positions[index], std::move(word.lemma)});
+            words.push_back({positions[index], std::move(word.lemma), word.tag});
         }
     }
     return words;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "support/settings.h"
+#include "text/tag.h"
 #include "text/tokenizer.h"
 
 #include <cstddef>
@@ -20,6 +21,7 @@ struct VisualWordOptions {
 struct VisualWord {
     std::size_t position = 0; ///< among the caption's tokens
     std::string lemma;
+    Tag tag = Tag::Noun;
 };
 
 /// The nouns, verbs and adjectives of a caption, tagged in context, in order. The parts of a hyphenated token

@@ -125,15 +125,25 @@ std::vector<std::string_view> WordNet::compoundHeads(std::string_view word) cons
     return heads;
 }
 
-bool WordNet::isAnimate(std::string_view noun) const {
+std::string_view WordNet::topicOf(std::string_view noun) const {
     const std::vector<Synset> meanings = synsets(noun, WordClass::Noun);
     if (meanings.empty()) {
-        return false;
+        return {};
     }
-    // After a synset's offset comes its topic: 05 is noun.animal, 18 noun.person.
-    const std::size_t at = std::min(meanings.front() / wordClasses.size() + 9, nouns_.bytes().size());
-    const std::string_view topic = nouns_.bytes().substr(at, 2);
+    // It follows the synset's offset.
+    return nouns_.bytes().substr(std::min(meanings.front() / wordClasses.size() + 9, nouns_.bytes().size()),
+                                 2);
+}
+
+bool WordNet::isAnimate(std::string_view noun) const {
+    const std::string_view topic = topicOf(noun); // 05 is noun.animal, 18 noun.person
     return topic == "05" || topic == "18" || noun == "person" || noun == "people" || noun == "animal";
+}
+
+bool WordNet::isObject(std::string_view noun) const {
+    // noun.artifact, noun.body, noun.food, noun.object and noun.plant
+    constexpr std::array<std::string_view, 5> topics{"06", "08", "13", "17", "20"};
+    return contains(topics, topicOf(noun)) || isAnimate(noun);
 }
 
 fs::path findWordNet() {

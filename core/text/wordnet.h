@@ -42,8 +42,13 @@ public:
 
     /// Whether the noun's most common meaning is a person or an animal.
     bool isAnimate(std::string_view noun) const;
+    /// Whether that meaning is a thing that a picture can show: a being, an artefact, a food, a part of
+    /// nature.
+    bool isObject(std::string_view noun) const;
 
 private:
+    /// The number of the lexicographer's file that holds that meaning; empty for an unknown noun.
+    std::string_view topicOf(std::string_view noun) const;
     std::vector<std::string_view> linesOf(const MappedFile& file, std::string_view word) const;
 
     std::vector<MappedFile> indexes_;    ///< by WordClass

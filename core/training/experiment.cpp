@@ -63,6 +63,8 @@ void ExperimentOptions::declare(SettingsBinder& settings) {
     settings.integer("seed", seed, {0, 9e15},
                      "Seed of the first weights, the batches and all else that is drawn.");
     settings.text("from", from, "A run whose captioner this one starts from.");
+    settings.flag(sourcesByGapSetting, sourcesByGap,
+                  "The sources were chosen by their gap to the target, so the run is labelled an oracle.");
 }
 
 Settings inheritedSettings(const Settings& earlier) {
@@ -71,8 +73,13 @@ Settings inheritedSettings(const Settings& earlier) {
         throw InputError("a run that retrieves has no model to start from");
     }
     Settings inherited = overlaid({{"sentences.project", false}}, plan.bequest);
-    const std::set<std::string> kept{"model",   "target", "sources",
-                                     "encoder", "split",  settingText(earlier.at("model"))};
+    const std::set<std::string> kept{"model",
+                                     "target",
+                                     "sources",
+                                     sourcesByGapSetting,
+                                     "encoder",
+                                     "split",
+                                     settingText(earlier.at("model"))};
     std::ranges::copy_if(earlier, std::inserter(inherited, inherited.end()), [&](const auto& entry) {
         return kept.contains(entry.first.substr(0, entry.first.find('.')));
     });
@@ -146,6 +153,9 @@ Settings withLaterSettings(Settings stored) {
     const auto named = readOptions<ExperimentOptions>(stored);
     stored.merge(stored.contains("method") ? defaultsOf(findMethod(named.method).settings) : Settings());
     stored.merge(stored.contains("model") ? defaultsOf(findModel(named.model).settings) : Settings());
+    if (stored.contains("method")) {
+        stored.try_emplace(sourcesByGapSetting, false);
+    }
     if (stored.contains("train.steps")) {
         stored.merge(defaultsOf(describeOptions<RunOptions>()));
     }

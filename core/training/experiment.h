@@ -18,6 +18,8 @@ struct MethodInfo {
 
 std::vector<MethodInfo> methodInfos();
 
+inline constexpr const char* sourcesByGapSetting = "sources_by_gap";
+
 /// The choices that name an experiment. Read them from resolved settings with readOptions.
 struct ExperimentOptions {
     std::string target;
@@ -27,6 +29,7 @@ struct ExperimentOptions {
     std::string preset = "small";
     std::int64_t seed = 1;
     std::string from;
+    bool sourcesByGap = false;
 
     void declare(SettingsBinder& settings);
 };

@@ -77,9 +77,10 @@ void fetchLanguageModel(const Workspace& workspace, const std::string& model, co
 
 std::vector<Download> pendingDownloads(const Workspace& workspace, const NeededModels& needed,
                                        const Job& job) {
-    std::set<std::string> names(needed.names.begin(), needed.names.end());
+    std::vector<std::string> names;
+    std::ranges::for_each(needed.names, std::bind_front(addModel, std::ref(names)));
     if (needed.jointSpaceOf) {
-        names.insert(jointEncoderOf({.image = *needed.jointSpaceOf}, workspace.folder(), job));
+        addModel(names, jointEncoderOf({.image = *needed.jointSpaceOf}, workspace.folder(), job));
     }
     std::vector<Download> downloads;
     for (const std::string& name : names) {

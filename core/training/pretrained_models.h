@@ -35,6 +35,8 @@ struct Download {
     std::int64_t bytes = 0; ///< of its weights
 };
 
+enum class MayDownload : bool { No, Yes };
+
 /// Those of the models that are not on this machine yet. Asks the hub, and throws as a download would.
 std::vector<Download> pendingDownloads(const Workspace& workspace, const NeededModels& needed,
                                        const Job& job);

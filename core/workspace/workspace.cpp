@@ -53,10 +53,11 @@ std::uint64_t stampOf(const DataSource& source, const fs::path& workspace) {
         fs::recursive_directory_iterator entry(path, fs::directory_options::skip_permission_denied, gone);
         for (; entry != fs::end(entry); entry.increment(gone)) {
             const fs::path& place = entry->path();
-            const bool ours = place.parent_path() == workspace &&
-                              std::set<fs::path>{"runs",        "cache",       "sweeps",           "reviews",
-                                                 "corrections", "window.json", WorkspaceFile::name}
-                                  .contains(place.filename());
+            const bool ours =
+                place.parent_path() == workspace &&
+                std::set<fs::path>{"runs",        "cache",       "sweeps",     "reviews",
+                                   "corrections", "window.json", "table.json", WorkspaceFile::name}
+                    .contains(place.filename());
             if (ours || place.filename().native().starts_with('.')) {
                 entry.disable_recursion_pending();
             } else {

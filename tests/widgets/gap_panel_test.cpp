@@ -283,12 +283,23 @@ private Q_SLOTS:
 
         part<QComboBox>("Colour by").setCurrentText("Score");
         WAIT_FOR(own.coloring()->topScore().has_value());
-        for (std::size_t index = 0; index < pointCount; ++index) {
-            const GapPoint& point = own.sample()->points[index];
-            if (point.domain == 4 && own.sample()->item(point)->split == Split::Test) {
-                QCOMPARE_GE(own.coloring()->valueOf(index), 0.0);
-            }
-        }
+    }
+
+    void theMapByScoreHasEveryScoredPictureAndNames() {
+        const std::string& run = trainedRun();
+        const MapPlot& plot = openMaps();
+        session_->setCurrentRun(run);
+        part<QComboBox>("Colour by").setCurrentText("Score");
+        const ImageScores scores = imageScores(sampleWorkspace(), Run::open(sampleWorkspace(), run), {});
+        const auto colored = [&] {
+            return std::ranges::count_if(firstIndices(plot.sample()->points.size()), [&](std::size_t point) {
+                return plot.sample()->points[point].domain == 4 && plot.coloring()->colorOf(point);
+            });
+        };
+        WAIT_FOR(isFinished(plot) && plot.coloring()->landmarks().size() > 2 &&
+                 colored() == std::ssize(scores.at(sampleWorkspace().domainNames().back())));
+        QVERIFY(plot.coloring()->landmarks().front().name.endsWith("the target"));
+        screenshot(*panel_, "gap-by-score");
     }
 
     void saysWhetherARunTransfers() {

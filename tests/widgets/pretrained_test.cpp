@@ -2,9 +2,11 @@
 #include "captions/captions_panel.h"
 #include "captions/table/caption_table.h"
 #include "captions/table/word_popup.h"
+#include "gap/gap_panel.h"
 #include "harness/mock_hub.h"
 #include "harness/small_sample.h"
 #include "splits/splits_panel.h"
+#include "training/pretrained_models.h"
 #include "training/training.h"
 #include "widgets/fixture.h"
 
@@ -38,6 +40,28 @@ private Q_SLOTS:
         WAIT_FOR(visibleText(panel).find("downloads") == std::string::npos);
         VERIFY_CONTAINS(visibleText(panel), "frozen connector");
         QVERIFY(!child<QPushButton>(panel, "Start training").isEnabled());
+        isolateHubClient(scratch_ / "home");
+    }
+
+    void gapAsksBeforeItDownloads() {
+        const MockHub hub({.files = {{"model.safetensors", std::string(3000000, 'x')}}});
+        isolateHubClient(scratch_ / "gap-home", hub.url());
+        const fs::path folder = smallWorkspace(scratch_ / "gap").folder();
+        std::string text = readFile(folder / "crosscap.toml");
+        const std::string header = "\n[settings]\n";
+        text += text.find(header) == std::string::npos ? header : "";
+        writeFileAtomically(
+            folder / "crosscap.toml",
+            text.insert(text.find(header) + header.size(),
+                        "encoder.image = 'owner/model'\nencoder.sentence = 'builtin-words'\n"));
+        Session session;
+        GapPanel panel(session);
+        panel.show();
+        openAndWait(session, Workspace::open(folder));
+        WAIT_FOR(visibleText(panel).find("measured with owner/model (3 MB)") != std::string::npos);
+        QVERIFY(child<QPushButton>(panel, "Download and measure").isVisible());
+        Task::waitForAll();
+        QCOMPARE(pendingDownloads(session.workspace(), {{MockHub::model}}, {}).size(), 1U);
         isolateHubClient(scratch_ / "home");
     }
 

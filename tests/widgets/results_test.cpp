@@ -1,4 +1,5 @@
 #include "harness/small_sample.h"
+#include "results/export_dialog.h"
 #include "results/report_table.h"
 #include "results/results_panel.h"
 #include "results/setting_plot.h"
@@ -78,11 +79,19 @@ private Q_SLOTS:
         table.setCurrentCell(1, 1);
         QTest::keyClick(&table, Qt::Key_Return);
         QCOMPARE(session.currentRun()->run.name(), "ours");
-        action(table, "ROUGE-L").trigger();
+        QVERIFY(table.isColumnHidden(3));
         action(table, "BLEU-1").trigger();
-        table.save(scratch / "main.tex");
-        const QString latex = toQt(readFile(scratch / "main.tex"));
-        QVERIFY(latex.contains("BLEU-1") && !latex.contains("ROUGE") && latex.contains("\\label{tab:main}"));
+        QVERIFY(!table.isColumnHidden(3));
+        child<QPushButton>(panel, "Export table…").click();
+        auto& exporting = *panel.findChild<ExportDialog*>();
+        child<QListWidget>(exporting, "Columns")
+            .findItems("BLEU-1", Qt::MatchExactly)
+            .at(0)
+            ->setCheckState(Qt::Checked);
+        const QString latex = child<QPlainTextEdit>(exporting, "Preview").toPlainText();
+        exporting.reject();
+        QVERIFY(latex.contains("BLEU-1") && !latex.contains("ROUGE") &&
+                latex.contains("\\label{tab:results}"));
         QVERIFY(latex.indexOf("& xe &") < latex.indexOf("& lsml &"));
 
         session.setDraft(smallSettings(), "small settings");
@@ -123,6 +132,8 @@ private Q_SLOTS:
                                               {"b (source), val, xe", 5},
                                               {"target, xe (oracle)", 5},
                                               {"target, xe, decode.adapter_share=by picture", 2}};
+        QVERIFY(std::erase_if(points, [](const auto& line) { return line.first.contains(" caption"); }) >=
+                3); // the controls
         QCOMPARE(points, expected);
         QCOMPARE(std::ranges::count_if(reportRuns(workspace, {}).rows, &ReportRow::oracle), 3);
     }

@@ -5,6 +5,7 @@
 #include "captions/controls/dialogs.h"
 #include "captions/controls/scope_bar.h"
 #include "captions/controls/view_bar.h"
+#include "captions/failures/failures_page.h"
 #include "captions/table/caption_table.h"
 #include "captions/table/score_header.h"
 #include "captions/table/score_summary.h"
@@ -41,9 +42,9 @@ QString starHint() {
 
 CaptionsPanel::CaptionsPanel(Session& session)
     : Panel(session, "captions", tr("Captions")), scopeBar_(new ScopeBar(session)), viewBar_(new ViewBar),
-      table_(new CaptionTable(session, model_)), stack_(new QStackedWidget), empty_(new EmptyState),
-      banner_(new Banner), add_(new QPushButton(tr("Add a column…"))),
-      export_(new QPushButton(tr("Export starred…"))),
+      table_(new CaptionTable(session, model_)), failures_(new FailuresPage(session)),
+      stack_(new QStackedWidget), empty_(new EmptyState), banner_(new Banner),
+      add_(new QPushButton(tr("Add a column…"))), export_(new QPushButton(tr("Export starred…"))),
       oneReference_(new QAction(tr("Score against one reference at a time"), this)),
       imageText_(new QAction(tr("Also score against the pictures (ImageText)"), this)),
       chooser_(new RunChooser(session, RunChooser::Mode::Shown)), adaptation_(new AdaptationBar(session)),
@@ -51,17 +52,16 @@ CaptionsPanel::CaptionsPanel(Session& session)
     setAcceptDrops(true);
     banner_->setDismissable(true);
     stack_->addWidget(empty_);
-    stack_->addWidget(table_);
+    stack_->addWidget(pages_);
+    addPages();
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins(12, 10, 12, 10);
     layout->addLayout(toolBar());
     layout->addWidget(adaptation_);
-    layout->addWidget(viewBar_);
+    layout->addWidget(stack_, 1);
     layout->addWidget(banner_);
     layout->addWidget(new TaskBar(fileTask_));
     layout->addWidget(new TaskBar(boardTask_));
-    layout->addWidget(stack_, 1);
-    layout->addWidget(critics_);
     connect(adaptation_, &AdaptationBar::columnsRequested, &columns_, &ColumnList::add);
     connect(adaptation_, &AdaptationBar::criticsToggled, critics_, &QWidget::setVisible);
     connect(adaptation_, &AdaptationBar::problemFound, this,
@@ -69,6 +69,24 @@ CaptionsPanel::CaptionsPanel(Session& session)
     offerImageAction(tr("Show its captions"));
     connectSignals();
     adoptWorkspace();
+}
+
+void CaptionsPanel::addPages() {
+    auto* rows = new QWidget;
+    auto* layout = new QVBoxLayout(rows);
+    layout->setContentsMargins(0, 8, 0, 0);
+    layout->addWidget(viewBar_);
+    layout->addWidget(table_, 1);
+    layout->addWidget(critics_);
+    pages_->setDocumentMode(true);
+    pages_->setAccessibleName(tr("Pages of Captions"));
+    pages_->addTab(rows, tr("Side by side"));
+    pages_->addTab(failures_, failures_->windowTitle());
+    connect(failures_, &FailuresPage::rowsRequested, this,
+            [this](const QString& title, const std::set<std::string>& keys) {
+                viewBar_->showOnly(title, keys);
+                pages_->setCurrentIndex(0);
+            });
 }
 
 QLayout* CaptionsPanel::toolBar() {
@@ -177,7 +195,7 @@ void CaptionsPanel::adoptWorkspace() {
     banner_->clear();
     requested_.reset();
     wanted_.reset();
-    Marks hidden;
+    Marks hidden{Mark::Unsure, Mark::Differs, Mark::Unknown}; // all at once would mark most words
     session().memory().recall("hidden_marks", [&](const Json& kept) { kept.get_to(hidden); });
     model_.setHiddenMarks(hidden);
     viewBar_->clearFilters();
@@ -271,8 +289,8 @@ void CaptionsPanel::load(Reuse reuse) {
 }
 
 void CaptionsPanel::showBoard(std::shared_ptr<const Board> board) {
-    stack_->setCurrentWidget(board ? static_cast<QWidget*>(table_) : empty_);
-    viewBar_->setVisible(board != nullptr);
+    stack_->setCurrentWidget(board ? static_cast<QWidget*>(pages_) : empty_);
+    failures_->setBoard(board);
     export_->setEnabled(board != nullptr);
     if (board) {
         viewBar_->offer(*board);
@@ -295,6 +313,7 @@ void CaptionsPanel::applyView() {
 
 void CaptionsPanel::revealImage(const ImageRef& image) {
     wanted_ = image;
+    pages_->setCurrentIndex(0);
     if (!boardTask_.isRunning()) {
         showWantedImage();
     }

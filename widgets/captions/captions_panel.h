@@ -7,6 +7,7 @@
 #include "common/panel.h"
 
 #include <QStackedWidget>
+#include <QTabWidget>
 
 namespace crosscap {
 
@@ -16,6 +17,7 @@ namespace captions {
 class AdaptationBar;
 class CriticPane;
 class CaptionTable;
+class FailuresPage;
 class ScopeBar;
 class ViewBar;
 } // namespace captions
@@ -42,6 +44,7 @@ protected:
     void dropEvent(QDropEvent* event) override;
 
 private:
+    void addPages();
     QLayout* toolBar();
     QMenu* moreMenu();
     void connectSignals();
@@ -67,6 +70,8 @@ private:
     captions::ScopeBar* scopeBar_;
     captions::ViewBar* viewBar_;
     captions::CaptionTable* table_;
+    captions::FailuresPage* failures_;
+    QTabWidget* pages_ = new QTabWidget;
     QStackedWidget* stack_;
     EmptyState* empty_;
     Banner* banner_;

@@ -23,6 +23,9 @@ protected:
     bool showContent(bool shown);
     /// As explainMissingDomains, counting only the domains that are ticked.
     bool explainTooFewDomains(std::size_t least);
+    enum class Needs { Encoders, JointSpace };
+    /// The same until those models are known to be on this machine, or the user has agreed to download them.
+    bool explainDownloads(Needs needs = Needs::Encoders);
 
     /// `left` and `right` in a splitter, at first in these proportions.
     static QSplitter* sideBySide(QWidget* left, int leftShare, QWidget* right, int rightShare);
@@ -31,6 +34,8 @@ private:
     GapControls& controls_;
     QStackedWidget* stack_;
     EmptyState* empty_;
+    std::optional<Settings> allowedEncoders_;
+    Task lookup_;
 };
 
 } // namespace crosscap

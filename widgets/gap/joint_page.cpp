@@ -65,7 +65,8 @@ JointPage::JointPage(Session& session, GapControls& controls)
 }
 
 void JointPage::refresh() {
-    if (showContent(!explainTooFewDomains(1)) && !std::exchange(started_, true)) {
+    if (showContent(!explainTooFewDomains(1) && !explainDownloads(Needs::JointSpace)) &&
+        !std::exchange(started_, true)) {
         measure();
     }
 }

@@ -92,8 +92,11 @@ TransferPage::TransferPage(Session& session, GapControls& controls)
 }
 
 void TransferPage::refresh() {
-    if (showContent(!explainMissingDomains(emptyState()) && !explainMissingRun(emptyState()))) {
+    if (showContent(!explainMissingDomains(emptyState()) && !explainMissingRun(emptyState()) &&
+                    !explainDownloads())) {
         listDomains(*session().currentRun());
+    } else {
+        listedRun_.clear();
     }
     assess();
 }

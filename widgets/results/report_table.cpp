@@ -1,10 +1,10 @@
 #include "results/report_table.h"
 
 #include "common/style/colors.h"
-#include "inference/drafts.h"
 #include "support/strings.h"
 
 #include <QHeaderView>
+#include <QScrollBar>
 
 namespace crosscap {
 namespace {
@@ -26,6 +26,7 @@ ReportTable::ReportTable(Session& session) : session_(session), menu_(new QMenu(
     setShowGrid(false);
     setAlternatingRowColors(true);
     verticalHeader()->hide();
+    verticalHeader()->setDefaultSectionSize(fontMetrics().height() + 8);
     horizontalHeader()->setSortIndicatorShown(true);
     horizontalHeader()->setHighlightSections(false);
     connect(this, &QTableWidget::cellActivated, this,
@@ -131,30 +132,28 @@ void ReportTable::fill() {
     for (int column = 0; column < columnCount(); ++column) {
         setColumnWidth(column, columnWidth(column) + fontMetrics().averageCharWidth());
     }
+    updateGeometry();
 }
 
-void ReportTable::save(const fs::path& file) const {
-    TableChoice choice{.label = "tab:" + file.stem().string()};
-    std::ranges::copy_if(cells_.front(), std::back_inserter(choice.columns),
-                         [this](const std::string& title) { return shows(title); });
+QSize ReportTable::sizeHint() const {
+    return {QTableWidget::sizeHint().width(),
+            horizontalHeader()->sizeHint().height() + verticalHeader()->length() +
+                horizontalScrollBar()->sizeHint().height() + 2 * frameWidth()};
+}
+
+Report ReportTable::sortedReport() const {
     Report sorted = report_;
     if (!sorted.tuning) {
-        // A paper's table keeps the rows of one group together.
         std::vector<std::size_t> order = rowOrder();
         std::ranges::stable_sort(order, {}, [this](std::size_t row) {
-            return std::ranges::find_if(
-                report_.rows, [&](const ReportRow& other) { return other.isInGroupOf(report_.rows[row]); });
+            const ReportRow& own = report_.rows[row];
+            return std::ranges::find_if(report_.rows, [&](const ReportRow& other) {
+                return other.isInGroupOf(own) && other.section == own.section;
+            });
         });
-        std::ranges::transform(order, sorted.rows.begin(),
-                               [this](std::size_t row) { return report_.rows[row]; });
+        sorted.rows = mapped(order, [this](std::size_t row) { return report_.rows[row]; });
     }
-    const std::string extension = lowerAscii(file.extension().native());
-    if (extension != ".tex" && extension != ".md" && extension != ".csv") {
-        throw InputError(file, tr("a table's name must end in .tex, .md or .csv").toStdString());
-    }
-    writeFileAtomically(savingPlace(file), extension == ".tex"  ? latexReport(sorted, choice)
-                                           : extension == ".md" ? markdownReport(sorted, choice)
-                                                                : csvReport(sorted));
+    return sorted;
 }
 
 } // namespace crosscap

@@ -25,8 +25,14 @@ public:
     Json choices() const;
     void adopt(const Json& choices);
 
-    /// As LaTeX or Markdown with the shown columns and order, or as CSV with all, by the extension.
-    void save(const fs::path& file) const;
+    /// Puts the rows back in the report's order.
+    void unsort() { sortedBy_.clear(); }
+    /// With its rows as they are sorted here, but those of each group and section together, as a paper has
+    /// them.
+    Report sortedReport() const;
+
+    /// As high as its rows.
+    QSize sizeHint() const override;
 
 Q_SIGNALS:
     /// With its place in the report.

@@ -2,7 +2,6 @@
 
 #include "common/controls/actions.h"
 #include "common/controls/controls.h"
-#include "common/controls/file_dialogs.h"
 #include "common/controls/kept_actions.h"
 #include "common/pictures/figure_export.h"
 #include "common/text/core_text.h"
@@ -10,7 +9,9 @@
 #include "common/work/task_bar.h"
 #include "evaluation/share_curve.h"
 #include "models/language/adapter_share.h"
+#include "results/export_dialog.h"
 #include "results/report_table.h"
+#include "results/rows_dialog.h"
 #include "results/setting_plot.h"
 #include "results/sweep_dialog.h"
 #include "results/tuning_dialog.h"
@@ -46,29 +47,14 @@ ResultsPanel::ResultsPanel(Session& session, fs::path program)
       kept_(new KeptActions(session, Kept::Sweep, this)) {
     connect(table_, &ReportTable::rowActivated, this, &ResultsPanel::openRuns);
     connect(table_, &ReportTable::choicesChanged, this, &ResultsPanel::remember);
-    auto* content = new QWidget;
-    auto* inside = new QVBoxLayout(content);
-    inside->setContentsMargins({});
-    auto* heading = new QHBoxLayout;
-    heading->addWidget(title_, 1);
-    heading->addWidget(columns_);
-    heading->addWidget(export_);
-    inside->addLayout(heading);
-    inside->addWidget(table_, 3);
-    QScrollArea* notes = verticalScrollArea(notes_);
-    notes->setMinimumHeight(2 * fontMetrics().lineSpacing());
-    notes->setMaximumHeight(8 * fontMetrics().lineSpacing());
-    notes_->setAlignment(Qt::AlignTop);
-    inside->addWidget(notes, 1);
-    inside->addWidget(createPlot(), 3);
     stack_->addWidget(empty_);
-    stack_->addWidget(content);
+    stack_->addWidget(createContent());
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins(12, 10, 12, 10);
-    layout->addWidget(new TaskBar(launching_));
-    layout->addWidget(new TaskBar(reading_));
     layout->addWidget(createTools());
     layout->addWidget(stack_, 1);
+    layout->addWidget(new TaskBar(launching_));
+    layout->addWidget(new TaskBar(reading_));
 
     connect(&session, &Session::workspaceChanged, this, [this] {
         reading_.cancel();
@@ -105,6 +91,33 @@ ResultsPanel::ResultsPanel(Session& session, fs::path program)
     timer_.start(std::chrono::seconds(15));
 }
 
+QWidget* ResultsPanel::createContent() {
+    rows_->setToolTip(tr("Rename, order, hide and group the rows, and choose the baseline"));
+    connect(rows_, &QPushButton::clicked, this, &ResultsPanel::arrangeRows);
+    auto* heading = new QHBoxLayout;
+    heading->addWidget(title_, 1);
+    heading->addWidget(rows_);
+    heading->addWidget(columns_);
+    heading->addWidget(export_);
+    notes_->setAlignment(Qt::AlignTop);
+    auto* below = new QWidget;
+    below->setMinimumHeight(260);
+    below->setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Ignored); // it takes what the table leaves
+    auto* row = new QHBoxLayout(below);
+    row->setContentsMargins({});
+    row->setSpacing(14);
+    row->addWidget(createPlot(), 2);
+    row->addWidget(verticalScrollArea(notes_), 1);
+    table_->setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Maximum);
+    auto* content = new QWidget;
+    auto* column = new QVBoxLayout(content);
+    column->setContentsMargins({});
+    column->addLayout(heading);
+    column->addWidget(table_);
+    column->addWidget(below, 1);
+    return content;
+}
+
 QWidget* ResultsPanel::createTools() {
     sweeps_->setAccessibleName(tr("Sweep"));
     sweeps_->setSizeAdjustPolicy(QComboBox::AdjustToContents);
@@ -120,7 +133,10 @@ QWidget* ResultsPanel::createTools() {
     connect(finish_, &QPushButton::clicked, this,
             [this] { name_.empty() ? scoreTheRest() : launch(name_, std::nullopt); });
     connect(cancel_, &QPushButton::clicked, this, &ResultsPanel::cancelJobs);
-    connect(export_, &QPushButton::clicked, this, &ResultsPanel::exportTable);
+    connect(export_, &QPushButton::clicked, this, [this] {
+        (new ExportDialog(session(), table_->sortedReport(), name_.empty() ? "results" : name_, this))
+            ->open();
+    });
     auto* row = new QHBoxLayout(tools_);
     row->setContentsMargins({});
     row->addWidget(sweeps_);
@@ -245,11 +261,12 @@ void ResultsPanel::adopt(Snapshot snapshot) {
         offerPlots();
         showPlot();
     }
-    const bool hasRows = report_.tuning || !report_.rows.empty();
+    const bool hasRows = report_.tuning || !report_.layout.empty();
     stack_->setCurrentIndex(hasRows ? 1 : 0);
     shares_->setVisible(!runWithAdapter().empty());
     export_->setEnabled(hasRows);
     columns_->setEnabled(hasRows);
+    rows_->setVisible(!report_.tuning);
     if (report_.unscored.empty()) {
         empty_->setMessage(
             tr("No scores yet"),
@@ -424,17 +441,20 @@ void ResultsPanel::cancelJobs() {
         [this] { requestRefresh(); });
 }
 
-void ResultsPanel::exportTable() {
-    const fs::path file = askForSaveFile(this, tr("Export table"), name_.empty() ? "results" : toQt(name_),
-                                         {"tex", "md", "csv"})
-                              .toStdString();
-    try {
-        if (!file.empty()) {
-            table_->save(file);
+void ResultsPanel::arrangeRows() {
+    auto* dialog = new RowsDialog(report_.layout, this);
+    connect(&session(), &Session::workspaceChanged, dialog, &QDialog::reject);
+    connect(dialog, &QDialog::accepted, this, [this, dialog, name = name_] {
+        try {
+            writeTableLayout(session().workspace(), name, dialog->chosen());
+        } catch (const std::exception& error) {
+            showErrorDialog(this, tr("The rows cannot be saved"), toQt(error.what()));
         }
-    } catch (const std::exception& error) {
-        showErrorDialog(this, tr("The table cannot be saved"), toQt(error.what()));
-    }
+        table_->unsort();
+        shownState_.clear();
+        showSweep(name);
+    });
+    dialog->open();
 }
 
 } // namespace crosscap

@@ -37,6 +37,7 @@ private:
     static Snapshot read(const Workspace& workspace, const std::string& name, const std::string& shownState,
                          const Job& job);
 
+    QWidget* createContent();
     QWidget* createTools();
     QWidget* createPlot();
     void design(PlanDialog* dialog);
@@ -52,7 +53,7 @@ private:
     void offerPlots();
     void showPlot();
     void openRuns(int row);
-    void exportTable();
+    void arrangeRows();
 
     fs::path program_;
     std::string name_; ///< of the sweep in view; empty for all runs
@@ -73,6 +74,7 @@ private:
     QPushButton* shares_ = new QPushButton(tr("Compare shares"));
     QPushButton* cancel_ = new QPushButton(tr("Cancel its Slurm jobs"));
     QLabel* title_ = new ElidedLabel({}, TextStyle::Heading);
+    QPushButton* rows_ = new QPushButton(tr("Rows…"));
     QPushButton* columns_ = new QPushButton(tr("Columns"));
     QLabel* notes_ = paragraphLabel({}, TextStyle::Muted);
     QWidget* plotArea_ = new QWidget;

@@ -50,6 +50,11 @@ QString lineName(const ReportRow& row, const std::vector<const ReportRow*>& rows
     return toQt(joined(traits, ", "));
 }
 
+std::string rowName(const ReportRow& row) {
+    return markedLabel(row.label, row.upperBound) +
+           (row.gave == TargetGave::References ? " (saw the references)" : "");
+}
+
 /// Where `value` stands on the axis. One that is no number gets the next free place.
 double placeOf(const std::string& value, bool asNumber, QCPAxisTickerText& names) {
     const double x = (asNumber ? parseReal(value) : std::nullopt)
@@ -83,7 +88,7 @@ SettingPlot::SettingPlot(const Session& session, QWidget* parent)
 void SettingPlot::setReport(const Report& report, const std::string& setting, const std::string& score) {
     struct Point {
         double x = 0;
-        SeedMean score;
+        const ReportRow* row = nullptr;
     };
     struct Line {
         std::string target;
@@ -91,7 +96,7 @@ void SettingPlot::setReport(const Report& report, const std::string& setting, co
         bool oracle = false; ///< at any of them
     };
     clearPlottables();
-    numbers_ = {{tr("Line"), toQt(setting), toQt(score), tr("Standard error")}, {}};
+    numbers_ = {{tr("Line"), toQt(setting), toQt(score), tr("Standard error"), tr("Low"), tr("High")}, {}};
     const auto names = QSharedPointer<QCPAxisTickerText>::create();
     std::map<QString, Line> lines;
     std::vector<const ReportRow*> rows;
@@ -107,20 +112,18 @@ void SettingPlot::setReport(const Report& report, const std::string& setting, co
     const std::vector<const ReportRow*> levels(others.begin(), others.end());
     rows.erase(others.begin(), others.end());
     for (const ReportRow* row : rows) {
-        const std::string value =
-            byRow ? markedLabel(row->label, row->upperBound) : sweptValues(*row).at(setting);
+        const std::string value = byRow ? rowName(*row) : sweptValues(*row).at(setting);
         const double x = placeOf(value, !byRow, *names);
         auto& [target, points, oracle] =
             lines[byRow ? toQt(subjectOf(*row).front()) : lineName(*row, rows, setting)];
         target = row->plan.target;
         oracle = oracle || row->oracle;
-        points.push_back({x, row->scores.at(score)});
+        points.push_back({x, row});
     }
     for (const ReportRow* row : rows.empty() ? rows : levels) {
         lines[toQt(subjectOf(*row).front() + ", " + markedLabel(row->label, row->upperBound))] = {
             row->plan.target,
-            {{names->ticks().firstKey(), row->scores.at(score)},
-             {names->ticks().lastKey(), row->scores.at(score)}},
+            {{names->ticks().firstKey(), row}, {names->ticks().lastKey(), row}},
             row->oracle};
     }
     std::map<std::string, int> linesOfTarget;
@@ -137,17 +140,53 @@ void SettingPlot::setReport(const Report& report, const std::string& setting, co
         auto* errors = new QCPErrorBars(xAxis, yAxis);
         errors->removeFromLegend();
         errors->setPen(pen.color());
-        for (const Point& point : points) {
-            graph->addData(point.x, 100 * point.score.mean);
-            errors->addData(100 * point.score.standardError.value_or(0));
-            numbers_.rows.push_back(
-                {name, point.x, point.score.mean, point.score.standardError.value_or(NAN)});
+        // Side by side, so that the intervals of several targets do not cover each other.
+        const double shift =
+            byRow
+                ? 0.4 * ((static_cast<double>(graphCount()) - 0.5) / static_cast<double>(lines.size()) - 0.5)
+                : 0;
+        for (const auto& [x, row] : points) {
+            const auto& [mean, error] = row->scores.at(score);
+            const Interval interval =
+                row->intervals.contains(score) ? row->intervals.at(score) : Interval{mean, mean};
+            graph->addData(x + shift, 100 * mean);
+            errors->addData(100 * (mean - interval.low), 100 * (interval.high - mean));
+            numbers_.rows.push_back({name, x, mean, error.value_or(NAN), interval.low, interval.high});
         }
         errors->setDataPlottable(graph);
     }
+    if (!rows.empty()) {
+        const double margin = byRow ? 0.3 : 0;
+        addControls(rows, score, {names->ticks().firstKey() - margin, names->ticks().lastKey() + margin});
+    }
     constexpr int mostLevelNames = 4;
     xAxis->setTickLabelRotation(byRow && names->ticks().size() > mostLevelNames ? 20 : 0);
-    showAxes(names, byRow ? QString() : toQt(setting), tr("%1 × 100").arg(toQt(scoreTitle(score))));
+    showAxes(names, byRow ? QString() : toQt(setting),
+             tr("%1 × 100, 95% interval").arg(toQt(scoreTitle(score))));
+}
+
+void SettingPlot::addControls(const std::vector<const ReportRow*>& rows, const std::string& score,
+                              const QCPRange& across) {
+    std::map<std::string, std::map<QString, double>> byTarget; // the highest of each control
+    for (const ReportRow* row : rows) {
+        for (const auto& [name, control] :
+             {std::pair{tr("constant caption"), &row->constant}, {tr("shuffled captions"), &row->shuffled}}) {
+            if (control->contains(score)) {
+                double& level = byTarget[row->plan.target][name];
+                level = std::max(level, control->at(score));
+            }
+        }
+    }
+    for (const auto& [target, controls] : byTarget) {
+        const double highest = std::ranges::max(std::views::values(controls));
+        for (const auto& [name, level] : controls) {
+            if (byTarget.size() == 1 || level == highest) { // several targets have room for one line each
+                QCPGraph* graph = addLine(toQt(target) + ": " + name, session_.domainColor(target));
+                graph->setPen(QPen(graph->pen().color(), 1, level == highest ? Qt::DashLine : Qt::DotLine));
+                graph->setData({across.lower, across.upper}, {100 * level, 100 * level});
+            }
+        }
+    }
 }
 
 void SettingPlot::setTuning(const TuningResult& tuning, const std::string& setting) {

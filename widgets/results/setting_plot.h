@@ -20,7 +20,7 @@ class SettingPlot : public Plot {
 public:
     explicit SettingPlot(const Session& session, QWidget* parent = nullptr);
 
-    /// With standard errors, and a line for all that is otherwise the same.
+    /// With 95% intervals, a line for all that is otherwise the same, and the image-blind controls.
     void setReport(const Report& report, const std::string& setting, const std::string& score);
     /// A dot for each trial.
     void setTuning(const TuningResult& tuning, const std::string& setting);
@@ -31,6 +31,8 @@ protected:
     void fitView() override;
 
 private:
+    void addControls(const std::vector<const ReportRow*>& rows, const std::string& score,
+                     const QCPRange& across);
     void showAxes(const QSharedPointer<QCPAxisTicker>& ticker, const QString& setting, const QString& score);
 
     const Session& session_;

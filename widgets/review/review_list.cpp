@@ -1,5 +1,6 @@
 #include "review/review_list.h"
 
+#include "common/controls/empty_state.h"
 #include "common/pictures/enlarged_picture.h"
 #include "common/style/colors.h"
 #include "review/enter_key.h"
@@ -67,6 +68,7 @@ private:
 ReviewList::ReviewList(Session& session, ReviewModel& model) : model_(model) {
     setAccessibleName(tr("Captions to review"));
     setModel(&model);
+    explainWhenEmpty(*this, tr("No picture matches."));
     setItemDelegate(new Delegate(session, *this));
     setSelectionMode(ExtendedSelection);
     setShowGrid(false);

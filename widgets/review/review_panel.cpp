@@ -43,11 +43,11 @@ ReviewPanel::ReviewPanel(Session& session)
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins(12, 10, 12, 10);
     layout->addLayout(createTools());
-    layout->addWidget(new TaskBar(openTask_));
-    layout->addWidget(new TaskBar(tuneTask_));
+    layout->addWidget(stack_, 1);
     layout->addWidget(notSaved_);
     layout->addWidget(banner_);
-    layout->addWidget(stack_, 1);
+    layout->addWidget(new TaskBar(openTask_));
+    layout->addWidget(new TaskBar(tuneTask_));
     offerImageAction(tr("Correct its captions"));
     session.undoGroup().addStack(&model_.undoStack());
     connectSignals();
@@ -88,9 +88,9 @@ QWidget* ReviewPanel::createContent() {
     auto* layout = new QVBoxLayout(content);
     layout->setContentsMargins({});
     layout->addWidget(writer_);
-    layout->addWidget(new TaskBar(writer_->task()));
     layout->addWidget(find_);
     layout->addWidget(splitter, 1);
+    layout->addWidget(new TaskBar(writer_->task()));
     return content;
 }
 

@@ -69,12 +69,12 @@ MainWindow::MainWindow() : stack_(new QStackedWidget) {
     stack_->addWidget(start_);
     stack_->addWidget(docks_);
     auto* loading = new TaskBar(loadTask_);
-    loading->setContentsMargins(12, 8, 12, 0);
+    loading->setContentsMargins(12, 0, 12, 8);
     setCentralWidget(new QWidget);
     auto* layout = new QVBoxLayout(centralWidget());
     layout->setContentsMargins({});
-    layout->addWidget(loading);
     layout->addWidget(stack_, 1);
+    layout->addWidget(loading);
 
     const preferences::Layout remembered = preferences::layout();
     if (!restoreGeometry(remembered.geometry)) {

@@ -72,7 +72,7 @@ Settings Design::leavingOut(const std::string& domain) const {
 }
 
 void Design::leaveOut(const std::string& domain) {
-    session_.setDraft(leavingOut(domain), tr("leaving out %1").arg(toQt(domain)));
+    session_.setDraft(leavingOut(domain), tr("testing on %1").arg(toQt(domain)));
 }
 
 void Design::setExcluded(const Names& images, bool excluded) {

@@ -200,7 +200,7 @@ QLayout* DomainCard::createRoles() {
 
     row->addSpacing(6);
     QToolButton* leaveOut =
-        addButton(tr("Leave out"), tr("Make it the target, and every other domain a source"));
+        addButton(tr("Test on it"), tr("Make it the target, and every other domain a source"));
     leaveOut->setAutoRaise(true);
     connect(leaveOut, &QToolButton::clicked, this, [this] { design_.leaveOut(name_); });
     return row;

@@ -37,8 +37,8 @@ DomainsPage::DomainsPage(Session& session, Design& design)
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins(0, 10, 0, 0);
     layout->addLayout(createBar());
-    layout->addWidget(new TaskBar(factsTask_));
     layout->addWidget(verticalScrollArea(content), 1);
+    layout->addWidget(new TaskBar(factsTask_));
 
     connect(&design, &Design::changed, this, &DomainsPage::requestRefresh);
     connect(&session, &Session::domainsChanged, this, [this] {

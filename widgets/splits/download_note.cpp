@@ -1,6 +1,6 @@
 #include "splits/download_note.h"
 
-#include <QLocale>
+#include "common/text/download_text.h"
 
 namespace crosscap {
 
@@ -30,19 +30,15 @@ void DownloadNote::refresh() {
         return;
     }
     const auto ask = [workspace = session_.workspace(), models = asked_](const Job& job) {
-        QStringList sizes;
         try {
-            for (const auto& [model, bytes] : pendingDownloads(workspace, models, job)) {
-                sizes << tr("%1 (%2)").arg(toQt(model),
-                                           QLocale().formattedDataSize(bytes, 0, QLocale::DataSizeSIFormat));
-            }
+            const std::vector<Download> downloads = pendingDownloads(workspace, models, job);
+            return downloads.empty() ? QString()
+                                     : tr("The first run downloads %1.").arg(downloadsText(downloads));
         } catch (const Cancelled&) {
             throw;
         } catch (const std::runtime_error& error) {
             return tr("A pretrained model cannot be looked up: %1").arg(QString::fromUtf8(error.what()));
         }
-        return sizes.isEmpty() ? QString()
-                               : tr("The first run downloads %1.").arg(QLocale().createSeparatedList(sizes));
     };
     task_.start(tr("Looking up the models"), ask, [this](const QString& text) {
         setText(text);

@@ -3,13 +3,13 @@
 #include "common/controls/actions.h"
 #include "common/pictures/figure_export.h"
 #include "common/text/choice_names.h"
-#include "common/text/command_text.h"
 #include "common/text/core_text.h"
 #include "splits/download_note.h"
 #include "splits/experiment_summary.h"
 #include "support/settings_file.h"
 #include "support/strings.h"
 #include "tensors/devices.h"
+#include "training/train_command.h"
 
 #include <QAbstractItemView>
 #include <QApplication>
@@ -57,6 +57,10 @@ ExperimentForm::ExperimentForm(Session& session, Design& design, SettingsForm& s
     menu->addActions(actions());
     auto* header = new QHBoxLayout;
     header->addWidget(plainLabel(tr("Experiment"), TextStyle::Title), 1);
+    auto* advice = new QPushButton(tr("What to try"));
+    advice->setToolTip(tr("Rank the runs that this target allows"));
+    connect(advice, &QPushButton::clicked, this, [this] { session_.showPanel("splits-advice"); });
+    header->addWidget(advice);
     header->addWidget(menuButton(menu, tr("More for the experiment")));
 
     auto* content = new QWidget;
@@ -171,7 +175,7 @@ void ExperimentForm::createActions() {
         return action;
     };
     start_ = add(tr("&Start Training"), tr("Ctrl+R"), &ExperimentForm::start);
-    startAll_ = add(tr("Train with &Each Domain Left Out"), {}, &ExperimentForm::startEveryTarget);
+    startAll_ = add(tr("Train with &Each Domain as the Target"), {}, &ExperimentForm::startEveryTarget);
     copy_ = add(tr("&Copy as Command"), tr("Ctrl+Shift+C"), &ExperimentForm::copyCommand);
     add(tr("&Open Experiment…"), tr("Ctrl+Shift+O"), [this] {
         const QString file = QFileDialog::getOpenFileName(

@@ -88,8 +88,8 @@ ImagesPage::ImagesPage(Session& session, Design& design)
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins(0, 10, 0, 0);
     layout->addLayout(bar);
-    layout->addWidget(new TaskBar(searchTask_));
     layout->addLayout(body, 1);
+    layout->addWidget(new TaskBar(searchTask_));
 
     typing_.setSingleShot(true);
     typing_.setInterval(150);

@@ -53,8 +53,8 @@ LeaksPage::LeaksPage(Session& session, Design& design)
     stack_->addWidget(content_);
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins(0, 10, 0, 0);
-    layout->addWidget(new TaskBar(task_));
     layout->addWidget(stack_, 1);
+    layout->addWidget(new TaskBar(task_));
 
     connect(&design, &Design::changed, this, &LeaksPage::requestRefresh);
     connect(&session, &Session::workspaceChanged, &task_, &Task::cancel);

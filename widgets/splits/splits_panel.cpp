@@ -1,6 +1,7 @@
 #include "splits/splits_panel.h"
 
 #include "common/work/task_bar.h"
+#include "splits/advice_page.h"
 #include "splits/domains_page.h"
 #include "splits/import_dialog.h"
 #include "splits/leaks_page.h"
@@ -29,8 +30,8 @@ SplitsPanel::SplitsPanel(Session& session)
     stack_->addWidget(content);
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins(12, 10, 12, 10);
-    layout->addWidget(new TaskBar(session.domainsTask()));
     layout->addWidget(stack_, 1);
+    layout->addWidget(new TaskBar(session.domainsTask()));
 
     offerImageAction(tr("Show in the data set"));
     connect(&session, &Session::domainsChanged, this, &SplitsPanel::requestRefresh);
@@ -93,8 +94,9 @@ void SplitsPanel::addPages() {
     settings_->layout()->setContentsMargins(0, 10, 0, 0);
     tabs_->setDocumentMode(true);
     tabs_->setAccessibleName(tr("Pages of Splits"));
-    for (QWidget* page : std::initializer_list<QWidget*>{domains, images_, vocabulary,
-                                                         new LeaksPage(session(), *design_), settings_}) {
+    for (QWidget* page :
+         std::initializer_list<QWidget*>{domains, images_, vocabulary, new LeaksPage(session(), *design_),
+                                         settings_, new AdvicePage(session(), *design_)}) {
         tabs_->addTab(page, page->windowTitle());
     }
 

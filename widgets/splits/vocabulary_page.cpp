@@ -54,8 +54,8 @@ VocabularyPage::VocabularyPage(Session& session, Design& design)
     stack_->addWidget(content_);
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins(0, 10, 0, 0);
-    layout->addWidget(new TaskBar(task_));
     layout->addWidget(stack_, 1);
+    layout->addWidget(new TaskBar(task_));
 
     connect(&design, &Design::changed, this, &VocabularyPage::requestRefresh);
     connect(&session, &Session::workspaceChanged, &task_, &Task::cancel);

@@ -13,8 +13,11 @@
 namespace crosscap {
 namespace {
 
-constexpr int chartWidth = 380;
-constexpr int chartHeight = 225;
+constexpr int chartWidth = 290;
+constexpr int chartHeight = 190;
+/// The loss and the score come first, and larger than the others.
+constexpr int leadingCharts = 2;
+constexpr int leadingHeight = 340;
 
 /// In the order in which they are shown. Any other group follows, under its own name. While a run adapts, its
 /// scores on the sources fall by design, so they come late and say so.
@@ -130,7 +133,6 @@ public:
         layout->setSpacing(0);
         layout->addLayout(header);
         layout->addWidget(plot, 1);
-        setMinimumHeight(chartHeight);
         setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred); // so that the columns are equal
     }
 
@@ -308,15 +310,19 @@ void CurvesPage::arrangeCharts() {
     }
     const auto charts = placed | std::views::values;
     const std::vector<QWidget*> ordered(charts.begin(), charts.end());
+    constexpr int cells = 6; // in a row, which one, two or three charts share
     const int columns = std::clamp(width() / chartWidth, 1, 3);
-    for (int column = 0; column < 3; ++column) {
-        grid_->setColumnStretch(column, column < columns ? 1 : 0);
+    for (int column = 0; column < cells; ++column) {
+        grid_->setColumnStretch(column, 1);
     }
-    int place = 0;
-    for (QWidget* chart : ordered) {
-        grid_->removeWidget(chart);
-        grid_->addWidget(chart, place / columns, place % columns);
-        ++place;
+    int cell = 0;
+    for (int place = 0; place < std::ssize(ordered); ++place) {
+        const bool leads = place < leadingCharts;
+        const int span = cells / (leads ? std::min(columns, leadingCharts) : columns);
+        ordered[place]->setMinimumHeight(leads ? leadingHeight : chartHeight);
+        grid_->removeWidget(ordered[place]);
+        grid_->addWidget(ordered[place], cell / cells, cell % cells, 1, span);
+        cell += span;
     }
     chainTabOrder(meanOverSeeds_, ordered);
 }

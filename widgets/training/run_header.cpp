@@ -2,9 +2,9 @@
 
 #include "common/controls/actions.h"
 #include "common/controls/controls.h"
-#include "common/text/command_text.h"
 #include "support/strings.h"
 #include "training/experiment.h"
+#include "training/train_command.h"
 
 #include <QApplication>
 #include <QBoxLayout>
@@ -208,7 +208,7 @@ QString RunHeader::progressText(const RunInfo& run, const RunProgress& progress)
         parts << tr("trained for %1").arg(durationText(progress.seconds));
     }
     if (status.state == RunState::Finished) {
-        parts << tr("the checkpoint of step %1 stands for it").arg(countText(status.selectedStep));
+        parts << tr("its captions come from step %1").arg(countText(status.selectedStep));
         if (!status.message.empty()) {
             parts << toQt(status.message);
         }

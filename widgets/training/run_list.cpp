@@ -1,6 +1,8 @@
 #include "training/run_list.h"
 
 #include "common/controls/controls.h"
+#include "common/controls/empty_state.h"
+#include "scoring/score_sheet.h"
 
 #include <QBoxLayout>
 #include <QHeaderView>
@@ -15,7 +17,7 @@ constexpr int manyRuns = 10;
 } // namespace
 
 RunList::RunList(Session& session, TrainingQueue& queue)
-    : session_(session), queue_(queue), search_(new QLineEdit), runs_(new QTreeWidget),
+    : session_(session), queue_(queue), scores_(session), search_(new QLineEdit), runs_(new QTreeWidget),
       queueBox_(new QWidget), waiting_(new QListWidget) {
     setMinimumWidth(150);
     search_->setAccessibleName(tr("Find a run"));
@@ -24,6 +26,7 @@ RunList::RunList(Session& session, TrainingQueue& queue)
     connect(search_, &QLineEdit::textChanged, this, &RunList::showRuns);
     runs_->setAccessibleName(tr("Runs"));
     runs_->setColumnCount(2);
+    explainWhenEmpty(*runs_, tr("No run matches."));
     setContextMenuPolicy(Qt::ActionsContextMenu);
     runs_->setHeaderHidden(true);
     runs_->setRootIsDecorated(false);
@@ -93,8 +96,22 @@ RunList::RunList(Session& session, TrainingQueue& queue)
     }
     connect(&queue, &TrainingQueue::changed, this, &RunList::showRuns);
     connect(&queue, &TrainingQueue::changed, this, &RunList::showQueue);
+    const auto readScores = [this] {
+        if (isVisible()) {
+            scores_.update();
+        }
+    };
+    connect(&session, &Session::runsChanged, this, readScores);
+    connect(&session.domainsTask(), &Task::finished, this, readScores, Qt::QueuedConnection);
+    connect(&queue, &TrainingQueue::ended, this, readScores);
+    connect(&scores_, &RunScores::changed, this, &RunList::showRuns);
     showRuns();
     showQueue();
+}
+
+void RunList::showEvent(QShowEvent* event) {
+    QWidget::showEvent(event);
+    scores_.update(); // another panel may have scored a run
 }
 
 std::vector<Run> RunList::shownRuns() const {
@@ -137,7 +154,7 @@ void RunList::showRuns() {
         runs_->clearSelection();
     }
     search_->setVisible(row >= manyRuns || !search_->text().isEmpty());
-    constexpr int tickAndState = 120;
+    constexpr int tickAndState = 150;
     setMaximumWidth(std::clamp(widestName + tickAndState, 220, 440));
 }
 
@@ -152,6 +169,10 @@ void RunList::showQueue() {
 }
 
 QString RunList::stateText(const RunInfo& info) const {
+    if (const RunScores::Entry scored = scores_.of(info.run.name());
+        scored.score && info.status.state == RunState::Finished) {
+        return toQt(scoreTitle(scored.key)) + ' ' + QString::number(100 * *scored.score, 'f', 1);
+    }
     if (info.status.state != RunState::Running) {
         return runStateText(info);
     }

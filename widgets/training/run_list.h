@@ -1,5 +1,6 @@
 #pragma once
 
+#include "training/run_scores.h"
 #include "training/training_queue.h"
 
 #include <QLineEdit>
@@ -23,6 +24,9 @@ public:
 Q_SIGNALS:
     void ticksChanged();
 
+protected:
+    void showEvent(QShowEvent* event) override;
+
 private:
     void showRuns();
     void showQueue();
@@ -30,6 +34,7 @@ private:
 
     Session& session_;
     TrainingQueue& queue_;
+    RunScores scores_;
     QLineEdit* search_;
     QTreeWidget* runs_;
     QWidget* queueBox_;

@@ -106,6 +106,7 @@ SettingsPage::SettingsPage(Session& session)
       table_(new QTreeWidget) {
     differencesOnly_->setChecked(true);
     table_->setAccessibleName(tr("Settings of the run"));
+    explainWhenEmpty(*table_, tr("No setting to show."));
     table_->setRootIsDecorated(false);
     table_->setUniformRowHeights(true);
     table_->setAlternatingRowColors(true);

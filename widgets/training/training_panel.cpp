@@ -91,9 +91,9 @@ void TrainingPanel::createLayout() {
     body->addWidget(stack_, 2);
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins(12, 10, 12, 10);
+    layout->addLayout(body, 1);
     layout->addWidget(failure_);
     layout->addWidget(preparation_);
-    layout->addLayout(body, 1);
     layout->addWidget(new TaskBar(readTask_));
 }
 

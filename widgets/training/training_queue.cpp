@@ -1,14 +1,27 @@
 #include "training/training_queue.h"
 
 #include "common/work/log_subject.h"
+#include "evaluation/evaluation.h"
 #include "review/fine_tuning.h"
 #include "support/settings_file.h"
+#include "training/experiment.h"
 #include "training/training.h"
 
 #include <algorithm>
 #include <utility>
 
 namespace crosscap {
+namespace {
+
+/// A run that cannot be scored is trained all the same. Without references it would take another model.
+void scoreFinished(const Workspace& workspace, const Run& run, const Job& job) {
+    const std::string target = readOptions<ExperimentOptions>(run.settings()).target;
+    if (!target.empty() && !workspace.isUnpaired(target) && !workspace.isOfCorrections(target)) {
+        warnOfInputError([&] { evaluate(workspace, run, {}, job); });
+    }
+}
+
+} // namespace
 
 TrainingQueue::TrainingQueue(Session& session, QObject* parent) : QObject(parent), session_(session) {
     connect(this, &TrainingQueue::changed, this, &TrainingQueue::tellSession);
@@ -144,10 +157,11 @@ void TrainingQueue::startNext(const std::string& previous) {
         tr("Training %1").arg(toQt(active_)),
         [workspace = session_.workspace(), entry = std::move(entry), paused = paused_](const Job& job) {
             const LogSubject subject(entry.name);
-            if (entry.chosen) {
-                train(workspace, entry.name, *entry.chosen, job, paused.get());
-            } else {
-                resumeTraining(workspace, entry.name, job, paused.get());
+            const TrainingResult result = entry.chosen
+                                              ? train(workspace, entry.name, *entry.chosen, job, paused.get())
+                                              : resumeTraining(workspace, entry.name, job, paused.get());
+            if (result.finished) {
+                scoreFinished(workspace, Run::open(workspace, entry.name), job);
             }
         },
         [this] { conclude(); });

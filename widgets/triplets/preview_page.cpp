@@ -53,8 +53,8 @@ PreviewPage::PreviewPage(Session& session, QWidget* parent)
     stack_->addWidget(verticalScrollArea(createContent()));
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins(0, 8, 0, 0);
-    layout->addWidget(new TaskBar(task_));
     layout->addWidget(stack_, 1);
+    layout->addWidget(new TaskBar(task_));
     connect(&session, &Session::workspaceChanged, this, [this] { basis_.clear(); });
     connect(&session, &Session::domainsChanged, this, &PreviewPage::followDraft);
     connect(&session, &Session::draftChanged, this, &PreviewPage::followDraft);

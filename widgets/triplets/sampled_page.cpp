@@ -1,5 +1,6 @@
 #include "triplets/sampled_page.h"
 
+#include "common/controls/empty_state.h"
 #include "common/style/colors.h"
 #include "common/work/task_bar.h"
 #include "triplets/triplet_figure.h"
@@ -29,6 +30,7 @@ SampledPage::SampledPage(Session& session, QWidget* parent)
     : QWidget(parent), session_(session), view_(new TripletView(session)) {
     list_->setObjectName("tripletList");
     list_->setAccessibleName(tr("Triplets"));
+    explainWhenEmpty(*list_, tr("No triplet matches."));
     list_->setHeaderLabels({tr("Step"), tr("Kind"), tr("Hinge"), tr("Anchor"), tr("Positive"), tr("Negative"),
                             tr("Anchor's caption")});
     list_->setRootIsDecorated(false);

@@ -24,8 +24,8 @@ TripletsPanel::TripletsPanel(Session& session)
             [this, chooser](int tab) { chooser->setEnabled(tab < std::ssize(runTabs_)); });
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins(12, 10, 12, 10);
-    layout->addWidget(new TaskBar(task_));
     layout->addWidget(tabs_, 1);
+    layout->addWidget(new TaskBar(task_));
 
     offerImageAction(tr("Show its triplets"));
     connect(&session, &Session::currentRunChanged, this, &TripletsPanel::requestRefresh);

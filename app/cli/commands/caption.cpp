@@ -271,8 +271,9 @@ public:
         const Run run = addServer(Workspace::open(context.workspaceFolder), name_, target_,
                                   givenSettings(assignments_, flags_), context.job);
         const auto server = readOptions<hub::ChatOptions>(run.settings());
-        return {{{"run", run.name()}, {"url", server.url}, {"model", server.model}},
-                fmt::format("Run '{}' stands for {} at {}.\n", run.name(), server.model, server.url)};
+        return {
+            {{"run", run.name()}, {"url", server.url}, {"model", server.model}},
+            fmt::format("Run '{}' gets its captions from {} at {}.\n", run.name(), server.model, server.url)};
     }
 
 private:

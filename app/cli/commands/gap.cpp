@@ -71,7 +71,7 @@ Output describeMatrix(const std::string& name, const GapMatrix& matrix) {
                                     sample.encoder, sample.width, methodText(matrix.options.mmd, matrix.mmd),
                                     matrix.sampleSize, cellsText(matrix.mmd, titles));
     if (matrix.variance) {
-        output.text += fmt::format("Var {:.4f}\n", *matrix.variance);
+        output.text += fmt::format("Variance of the scaled cells: {:.4f}\n", *matrix.variance);
     }
     addNotes(output, matrix.notes());
     return output;

@@ -2,7 +2,7 @@
 #include "cli/sweep_launch.h"
 #include "support/strings.h"
 #include "sweeps/housekeeping.h"
-#include "sweeps/report_tables.h"
+#include "sweeps/page/report_page.h"
 #include "sweeps/run_table.h"
 
 #include <fmt/core.h>
@@ -104,16 +104,16 @@ class ReportSweep : public Command {
 public:
     std::vector<Argument> arguments() override {
         return {{"SWEEP", &name_, "The sweep's name (default: all scored runs)"},
-                {"--format", &format_, "text, markdown, latex or csv"},
+                {"--format", &format_, "text, markdown, latex, csv, or html for a page with figures"},
                 {"--all-scores", &table_.allScores, "Also BLEU-1 to 3, and SPICE by kind of tuple"},
                 {"--columns", &columns_, "Only these, by their titles and separated by commas; CSV has all"},
                 {"--label", &table_.label, "Of the LaTeX table"}};
     }
 
     Output run(const Context& context) override {
-        if (!std::set<std::string>{"text", "markdown", "latex", "csv"}.contains(format_)) {
+        if (!std::set<std::string>{"text", "markdown", "latex", "csv", "html"}.contains(format_)) {
             throw InputError(
-                fmt::format("--format is \"{}\"; it must be text, markdown, latex or csv", format_));
+                fmt::format("--format is \"{}\"; it must be text, markdown, latex, csv or html", format_));
         }
         const Workspace workspace = Workspace::open(context.workspaceFolder);
         Report report = name_.empty() ? reportRuns(workspace, context.job)
@@ -129,6 +129,7 @@ public:
         }
         return {toJson(report), format_ == "markdown" ? markdownReport(report, table_)
                                 : format_ == "latex"  ? latexReport(report, table_)
+                                : format_ == "html"   ? htmlReport(workspace, report, table_, context.job)
                                 : format_ == "csv"    ? csvReport(report)
                                                       : textReport(report, table_)};
     }

@@ -3,6 +3,7 @@
 #include "data/import.h"
 
 #include <cstddef>
+#include <map>
 #include <string>
 #include <string_view>
 #include <unordered_map>
@@ -42,6 +43,8 @@ Format formatNamed(std::string_view name);
 struct Entry {
     Item item;        ///< its id is empty unless the format numbers its images
     std::string path; ///< what to look for among the image files
+    /// If they are asked for, the fields that the recipe does not use. One that its rows differ in is empty.
+    std::map<std::string, std::string> columns;
 };
 
 /// What a reader makes of one file, before the images are looked for.

@@ -25,30 +25,33 @@ std::string_view firstValue(const Values& values) {
 /// Turns a part's records into entries.
 class EntryMaker {
 public:
-    EntryMaker(const RecipePart& part, Annotations& result) : part_(part), result_(result) {}
+    EntryMaker(const RecipePart& part, Annotations& result, bool keepsColumns)
+        : part_(part), result_(result), keepsColumns_(keepsColumns) {}
 
     /// COCO's images, whose ids the records then give.
     void readImageList(Records& images) {
         images.read(
-            {"id", part_.group, "file_name|coco_url|url|id"},
+            withOtherFields(images, {"id", part_.group, "file_name|coco_url|url|id"}),
             [&](const Row& row, std::size_t number) {
                 const std::string id(firstValue(row.front()));
+                const std::string_view name = firstValue(row[2]);
                 if (id.empty()) {
                     result_.findings.skip("images without an id", result_.place(number, "image"));
                     return true;
                 }
                 // Where several captions of one picture are scored, each has an id of its own.
                 const std::size_t entry = result_.keepsBlanks && !listed_.contains(id)
-                                              ? result_.newEntry(firstValue(row.back()))
-                                              : result_.entryFor(firstValue(row.back()));
+                                              ? result_.newEntry(name)
+                                              : result_.entryFor(name);
                 result_.entries[entry].item.id = id;
                 result_.entries[entry].item.group = firstValue(row[1]);
+                keepColumns(entry, row);
                 if (const auto known = listed_.try_emplace(id, entry).first; known->second != entry) {
                     throw InputError(
                         result_.file,
                         fmt::format(
                             "gives the id {} to both {} and {}, so their captions cannot be told apart", id,
-                            result_.entries[known->second].item.image, firstValue(row.back())));
+                            result_.entries[known->second].item.image, name));
                 }
                 return true;
             },
@@ -67,7 +70,7 @@ public:
         append(fields, part_.captions);
         append(fields, part_.skipIf);
         records.read(
-            fields,
+            withOtherFields(records, fields),
             [&](const Row& row, std::size_t number) {
                 add(row, number);
                 return true;
@@ -80,6 +83,33 @@ private:
 
     std::span<const Values> captionsIn(const Row& row) const {
         return std::span(row).subspan(FirstCaption, part_.captions.size());
+    }
+
+    /// Notes which fields it has added.
+    std::vector<std::string> withOtherFields(Records& records, std::vector<std::string> fields) {
+        constexpr std::size_t mostOthers = 100;
+        otherFields_.clear();
+        for (const std::string& field : keepsColumns_ ? records.fields() : std::vector<std::string>()) {
+            if ((field == part_.group || !contains(fields, field)) && otherFields_.size() < mostOthers) {
+                otherFields_.push_back(field);
+            }
+        }
+        append(fields, otherFields_);
+        return fields;
+    }
+
+    void keepColumns(std::size_t entry, const Row& row) {
+        const std::span<const Values> others = std::span(row).last(otherFields_.size());
+        for (std::size_t field = 0; field < others.size(); ++field) {
+            for (const std::string& value : others[field]) {
+                std::string& kept = result_.entries[entry]
+                                        .columns.try_emplace(otherFields_[field], trimmed(value))
+                                        .first->second;
+                if (kept != trimmed(value)) {
+                    kept.clear();
+                }
+            }
+        }
     }
 
     void add(const Row& row, std::size_t number) {
@@ -148,6 +178,7 @@ private:
     }
 
     void fill(std::size_t entry, const Row& row, std::size_t number) {
+        keepColumns(entry, row);
         Item& item = result_.entries[entry].item;
         if (part_.uploadHash == UploadHash::InFilesToo) {
             item.id = fs::path(withoutUploadHash(item.image)).stem();
@@ -197,6 +228,8 @@ private:
 
     const RecipePart& part_;
     Annotations& result_;
+    bool keepsColumns_;
+    std::vector<std::string> otherFields_;
     std::string_view unit_;
     std::unordered_map<std::string, std::size_t> listed_;
     std::unordered_map<std::uint64_t, std::size_t> embedded_;
@@ -293,7 +326,7 @@ Annotations readPart(const RecipePart& part, const fs::path& file, const DataSou
     Annotations result(file, formatNamed(part.name));
     result.synthetic = part.synthetic;
     result.keepsBlanks = how.forScores;
-    EntryMaker maker(part, result);
+    EntryMaker maker(part, result, how.keepsColumns);
     std::unique_ptr<Records> records;
     if (part.container == Container::Json && !part.imageList.empty()) {
         const auto json = std::make_shared<JsonFile>(readTextFile(file, part.encoding), file);

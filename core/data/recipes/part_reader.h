@@ -11,6 +11,7 @@ fs::path recipeFile(const std::string& name, const DataSource& source);
 struct PartReading {
     /// For files that are scored: an empty caption counts, and so does one of an image that is not listed.
     bool forScores = false;
+    bool keepsColumns = false; ///< fills Entry::columns
     Job job;
 };
 

@@ -91,7 +91,7 @@ void ColumnDialog::showRun() {
     const bool hasModel = info != nullptr && info->hasCheckpoint;
     if (hasModel) {
         try {
-            step_->addItem(tr("The one that stands for the run"));
+            step_->addItem(tr("The one that the run selected"));
             for (const std::int64_t step : info->run.checkpointSteps()) {
                 step_->addItem(tr("Step %1").arg(step), qlonglong{step});
             }

@@ -73,6 +73,7 @@ RowView ViewBar::view() const {
     RowView view = orders_[std::max(0, order_->currentIndex())];
     view.key = key_->currentData().toString().toStdString();
     view.only = static_cast<RowView::Only>(only_->currentIndex());
+    view.listed = listed_;
     view.search = search_->text();
     return view;
 }
@@ -80,6 +81,14 @@ RowView ViewBar::view() const {
 void ViewBar::clearFilters() {
     search_->clear();
     only_->setCurrentIndex(0);
+    only_->removeItem(static_cast<int>(RowView::Only::Listed));
+}
+
+void ViewBar::showOnly(const QString& title, std::set<std::string> keys) {
+    clearFilters();
+    listed_ = std::move(keys);
+    only_->addItem(title);
+    only_->setCurrentIndex(static_cast<int>(RowView::Only::Listed));
 }
 
 void ViewBar::addOrder(const QString& text, RowView::Order order, std::size_t column, bool descending) {

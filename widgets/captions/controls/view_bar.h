@@ -19,6 +19,8 @@ public:
     RowView view() const;
     /// So that every row shows.
     void clearFilters();
+    /// So that just the rows with these keys show, as a choice of that name.
+    void showOnly(const QString& title, std::set<std::string> keys);
 
 Q_SIGNALS:
     void changed();
@@ -32,6 +34,7 @@ private:
     QComboBox* order_;
     std::vector<RowView> orders_;
     QString wantedKey_;
+    std::set<std::string> listed_;
 };
 
 } // namespace crosscap::captions

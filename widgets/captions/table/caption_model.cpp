@@ -53,6 +53,7 @@ bool CaptionModel::passes(std::size_t row, const QStringList& words) const {
     const BoardRow& shown = board_->rows[row];
     return std::ranges::all_of(words, [&](const QString& word) { return shown.searchText.contains(word); }) &&
            (view_.only != RowView::Only::Starred || stars_.contains(shown.image.key())) &&
+           (view_.only != RowView::Only::Listed || view_.listed.contains(shown.image.key())) &&
            (view_.only != RowView::Only::Differing || captionsDiffer(*board_, row));
 }
 
@@ -68,6 +69,19 @@ void CaptionModel::arrange(std::vector<std::size_t>& rows) const {
         ranks[row] = !value ? std::numeric_limits<double>::infinity() : view_.descending ? -*value : *value;
     }
     std::ranges::stable_sort(rows, {}, [&](std::size_t row) { return ranks[row]; });
+}
+
+std::optional<double> CaptionModel::scoreOfShown(std::size_t column) const {
+    std::vector<std::size_t> places;
+    for (const std::size_t row : rows_) {
+        if (const auto place = board_->rows[row].places[column];
+            place && board_->score(row, column, view_.key)) {
+            places.push_back(*place);
+        }
+    }
+    return places.empty()
+               ? std::nullopt
+               : std::optional(board_->columns[column].evaluation->sheet.ofImages(places).at(view_.key));
 }
 
 std::optional<int> CaptionModel::rowOf(const std::string& key) const {

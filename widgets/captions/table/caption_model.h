@@ -12,14 +12,15 @@ namespace crosscap::captions {
 /// Which rows of a board show, and in what order.
 struct RowView {
     enum class Order { AsListed, Score, Lead };
-    enum class Only { All, Starred, Differing };
+    enum class Only { All, Starred, Differing, Listed };
 
     std::string key = ciderKey; ///< the score that is shown and sorted by
     Order order = Order::AsListed;
     std::size_t column = 0; ///< whose score, or whose lead over the first column
     bool descending = true;
     Only only = Only::All;
-    QString search; ///< each of its words must occur in the row
+    std::set<std::string> listed; ///< by DomainImage::key
+    QString search;               ///< each of its words must occur in the row
 };
 
 /// One image a row: its picture, its references, then the board's columns.
@@ -40,6 +41,8 @@ public:
 
     std::size_t boardRow(int row) const { return rows_[row]; }
     const DomainImage& image(int row) const { return board_->rows[rows_[row]].image; }
+    /// Over the rows that show. Nothing if the column has that score for none of them.
+    std::optional<double> scoreOfShown(std::size_t column) const;
     std::optional<int> rowOf(const std::string& key) const;
     /// Valid until the next call.
     const MarkedRow& marks(int row) const;

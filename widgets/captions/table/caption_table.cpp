@@ -2,6 +2,7 @@
 
 #include "captions/table/score_header.h"
 #include "captions/table/word_popup.h"
+#include "common/controls/empty_state.h"
 #include "common/pictures/enlarged_picture.h"
 #include "common/style/colors.h"
 
@@ -61,6 +62,7 @@ CaptionTable::CaptionTable(Session& session, CaptionModel& model)
     setHorizontalHeader(header_);
     setModel(&model);
     setItemDelegate(new Delegate(*this));
+    explainWhenEmpty(*this, tr("No row matches. Clear the search, or choose All rows."));
     setSelectionBehavior(SelectRows);
     setSelectionMode(SingleSelection);
     setShowGrid(false);

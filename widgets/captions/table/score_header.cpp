@@ -139,6 +139,7 @@ void ScoreHeader::rebuild() {
             card->hide();
             card->deleteLater(); // its menu may be what asked for the change
         }
+        shownScores_.clear();
         if (board_) {
             cards_.push_back(imagesCard());
             for (std::size_t column = 0; column < board_->columns.size(); ++column) {
@@ -149,11 +150,15 @@ void ScoreHeader::rebuild() {
     if (board_) {
         const std::size_t all = board_->rows.size();
         const std::size_t shown = model_.rowCount();
-        const bool scored = !board_->scoreKeys().empty();
-        count_->setText(shown == all ? tr("Images: %1").arg(all)
-                        : scored
-                            ? tr("Images: %1 of %2. The corpus scores cover all of them.").arg(shown).arg(all)
-                            : tr("Images: %1 of %2").arg(shown).arg(all));
+        const QString count =
+            shown == all ? tr("Images: %1").arg(all) : tr("Images: %1 of %2").arg(shown).arg(all);
+        count_->setText(board_->scoreKeys().empty() ? count : count + ". " + scaleText(*board_));
+        count_->setToolTip(plainToolTip(count_->text()));
+        for (std::size_t column = 0; column < shownScores_.size(); ++column) {
+            const std::optional<double> score = shown < all ? model_.scoreOfShown(column) : std::nullopt;
+            shownScores_[column]->setText(tr("%1 on the rows shown").arg(scoreText(score.value_or(0))));
+            shownScores_[column]->setVisible(score.has_value());
+        }
     }
 }
 
@@ -162,11 +167,8 @@ QWidget* ScoreHeader::imagesCard() {
     QVBoxLayout* layout = cardLayout(card);
     layout->addSpacing(4);
     layout->addWidget(new ElidedLabel(scopeTitle(*board_), TextStyle::Heading));
-    count_ = paragraphLabel();
+    count_ = new ElidedLabel({}, TextStyle::Muted);
     layout->addWidget(count_);
-    if (!board_->scoreKeys().empty()) {
-        layout->addWidget(paragraphLabel(scaleText(*board_), TextStyle::Muted));
-    }
     layout->addStretch();
     layout->addLayout(legendOf(*board_, model_));
     return card;
@@ -196,9 +198,11 @@ QWidget* ScoreHeader::columnCard(std::size_t column) {
     top->addWidget(menuButton(menu, tr("Options of column %1").arg(column + 1)));
     QVBoxLayout* layout = cardLayout(card);
     layout->addLayout(top);
+    layout->addWidget(shownScores_.emplace_back(paragraphLabel({}, TextStyle::Heading)));
     for (const SummaryLine& line : summaryLines(*board_, column, key_)) {
-        QLabel* label =
-            line.tone ? new TonedLabel(line.text, *line.tone) : paragraphLabel(line.text, line.style);
+        QLabel* label = line.tone                        ? new TonedLabel(line.text, *line.tone)
+                        : line.style == TextStyle::Muted ? new ElidedLabel(line.text, line.style)
+                                                         : paragraphLabel(line.text, line.style);
         label->setToolTip(plainToolTip(line.detail));
         layout->addWidget(label);
     }

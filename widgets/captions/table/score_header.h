@@ -38,7 +38,8 @@ private:
     std::shared_ptr<const Board> board_; ///< what the cards show
     std::string key_;
     QLabel* count_ = nullptr;
-    std::vector<QWidget*> cards_; ///< the first spans the pictures and the references
+    std::vector<QLabel*> shownScores_; ///< of each column, while some rows are filtered out
+    std::vector<QWidget*> cards_;      ///< the first spans the pictures and the references
     int height_ = 0;
 };
 

@@ -208,7 +208,7 @@ std::vector<SummaryLine> summaryLines(const Board& board, std::size_t column, co
                          .arg(titleWithCaveat(evaluation, key), scoreText(evaluation.scores.at(key)),
                               intervalText(evaluation.intervals, key)),
              .style = TextStyle::Heading,
-             .detail = diversityText(evaluation)});
+             .detail = otherScores(evaluation, key) + '\n' + diversityText(evaluation)});
         lines.push_back({.text = Summary::tr("Image-blind: shuffled %1, constant %2")
                                      .arg(controlText(evaluation.controls.shuffled, key),
                                           controlText(evaluation.controls.constant, key)),
@@ -217,8 +217,9 @@ std::vector<SummaryLine> summaryLines(const Board& board, std::size_t column, co
     if (const Difference* lead = leadOn(shown, key)) {
         lines.push_back(leadLine(board, shown, *lead));
     }
-    const QString others = otherScores(evaluation, key);
-    lines.push_back({others.isEmpty() ? sourceText(shown) : others, TextStyle::Muted});
+    if (!evaluation.scores.contains(key)) {
+        lines.push_back({sourceText(shown), TextStyle::Muted});
+    }
     if (const std::vector<std::string> flags = evaluation.flags(); !flags.empty()) {
         lines.push_back({.text = flags.size() == 1
                                      ? Summary::tr("Does not clearly beat an image-blind control.")
@@ -231,7 +232,8 @@ std::vector<SummaryLine> summaryLines(const Board& board, std::size_t column, co
     std::erase_if(notes, [](const std::string& note) { return note.starts_with(meteorNoParaphraseKey); });
     if (!notes.empty()) {
         const QString more = notes.size() > 1 ? ' ' + Summary::tr("(and %1 more)").arg(notes.size() - 1) : "";
-        lines.push_back({.text = toQt(notes.front()) + more, .tone = Tone::Info, .detail = linesOf(notes)});
+        lines.push_back(
+            {.text = toQt(notes.front()) + more, .style = TextStyle::Muted, .detail = linesOf(notes)});
     }
     return lines;
 }

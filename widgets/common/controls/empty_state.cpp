@@ -4,8 +4,52 @@
 #include "common/text/text.h"
 
 #include <QBoxLayout>
+#include <QEvent>
 
 namespace crosscap {
+namespace {
+
+class EmptyViewNote : public QObject {
+public:
+    EmptyViewNote(QAbstractItemView& view, const QString& text)
+        : QObject(view.viewport()), view_(view), label_(plainLabel(text, TextStyle::Muted)) {
+        label_->setAlignment(Qt::AlignCenter);
+        label_->setWordWrap(true);
+        label_->setAttribute(Qt::WA_TransparentForMouseEvents);
+        label_->setParent(view.viewport());
+        label_->hide();
+        view.viewport()->installEventFilter(this);
+    }
+
+protected:
+    // Hiding a row sends no signal, but whatever changes the rows repaints them.
+    bool eventFilter(QObject* /*viewport*/, QEvent* event) override {
+        if (event->type() == QEvent::Paint) {
+            QMetaObject::invokeMethod(this, [this] { follow(); }, Qt::QueuedConnection);
+        }
+        return false;
+    }
+
+private:
+    void follow() {
+        const QAbstractItemModel& model = *view_.model();
+        int row = 0;
+        while (row < model.rowCount() && view_.visualRect(model.index(row, 0)).isEmpty()) {
+            ++row;
+        }
+        label_->setGeometry(view_.viewport()->rect());
+        label_->setVisible(row == model.rowCount());
+    }
+
+    QAbstractItemView& view_;
+    QLabel* label_;
+};
+
+} // namespace
+
+void explainWhenEmpty(QAbstractItemView& view, const QString& text) {
+    new EmptyViewNote(view, text);
+}
 
 EmptyState::EmptyState(QWidget* parent)
     : QWidget(parent), title_(paragraphLabel({}, TextStyle::Title)),

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <QAbstractItemView>
 #include <QLabel>
 #include <QPushButton>
 
@@ -28,5 +29,8 @@ private:
     QPushButton* button_;
     std::function<void()> action_;
 };
+
+/// Shows `text` in the middle of `view` whenever that shows no row.
+void explainWhenEmpty(QAbstractItemView& view, const QString& text);
 
 } // namespace crosscap

@@ -7,9 +7,9 @@
 namespace crosscap {
 
 QColor seriesColor(std::size_t index) {
-    // Okabe and Ito's palette without its yellow and black, which vanish on one background each; then four
-    // of Paul Tol's muted scheme.
-    static constexpr std::array<QRgb, 10> colors{0x0072B2, 0xE69F00, 0x009E73, 0xCC79A7, 0x56B4E9,
+    // Okabe and Ito's palette without its yellow and black, which vanish on one background each, and with a
+    // purer blue, since on a dark one theirs is close to their green. Then four of Paul Tol's muted scheme.
+    static constexpr std::array<QRgb, 10> colors{0x3F74E8, 0xE69F00, 0x009E73, 0xCC79A7, 0x56B4E9,
                                                  0xD55E00, 0x999933, 0xAA4499, 0x44AA99, 0xCC6677};
     const int round = static_cast<int>(index / colors.size() % 3);
     return QColor(colors[index % colors.size()]).darker(100 + 30 * round);

@@ -225,7 +225,7 @@ void HeatMap::paintScale(QPainter& painter, const QRectF& box, Triangle triangle
     drawElided(painter, below, Qt::AlignLeft, numberText(range->lower));
     drawElided(painter, below, Qt::AlignRight, numberText(range->upper));
     if (const std::optional<double>& variance = matrices_[triangle]->variance) {
-        const QString text = tr("Var %L1").arg(*variance, 0, 'f', 4);
+        const QString text = tr("Variance %L1").arg(*variance, 0, 'f', 4);
         const bool fitsBetween = 2.4 * painter.fontMetrics().horizontalAdvance(text) < box.width();
         painter.setPen(ink());
         drawElided(painter, below.translated(0, fitsBetween ? 0 : 0.9 * line), Qt::AlignHCenter, text);

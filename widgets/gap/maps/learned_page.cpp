@@ -78,7 +78,7 @@ LearnedPage::LearnedPage(Session& session, GapControls& controls)
 }
 
 void LearnedPage::refresh() {
-    if (!showContent(!explainTooFewDomains(2) && !explainMissingRun(emptyState()))) {
+    if (!showContent(!explainTooFewDomains(2) && !explainMissingRun(emptyState()) && !explainDownloads())) {
         return;
     }
     for (const HeatMap::Triangle side : {HeatMap::Upper, HeatMap::Lower}) {

@@ -38,9 +38,9 @@ LinkedMaps::LinkedMaps(Session& session, SelectionView& selectionView, const QSt
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins({});
     layout->addLayout(tools);
-    layout->addWidget(new TaskBar(searchTask_));
-    layout->addWidget(absent_);
     layout->addLayout(maps, 1);
+    layout->addWidget(absent_);
+    layout->addWidget(new TaskBar(searchTask_));
     run->hide();
 
     for (std::size_t side = 0; side < views_.size(); ++side) {

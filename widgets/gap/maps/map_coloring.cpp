@@ -2,6 +2,9 @@
 
 #include "common/session.h"
 #include "common/style/colors.h"
+#include "gap/clusters.h"
+#include "gap/rows.h"
+#include "text/visual_words.h"
 
 #include <cmath>
 
@@ -102,6 +105,33 @@ MapColoring MapColoring::byScore(const GapSample& sample, const ImageScores& sco
         }
     }
     return coloring;
+}
+
+void MapColoring::addLandmarks(const GapSample& sample, const Matrix& map, const std::string& target,
+                               const Job& job) {
+    constexpr std::size_t pointsInCluster = 10;
+    constexpr std::size_t mostClusters = 24;
+    const std::vector<std::size_t> scored = filtered(
+        firstIndices(values_.size()), [&](std::size_t point) { return !std::isnan(values_[point]); });
+    const auto words = mapped(scored, [&](std::size_t point) {
+        return mapped(visualWords(tokenize(sample.caption(sample.points[point]))), &VisualWord::lemma);
+    });
+    std::multimap<double, Landmark> byScore;
+    for (const Cluster& cluster :
+         namedClusters(selectRows(map, scored), words,
+                       std::clamp<std::size_t>(scored.size() / pointsInCluster, 2, mostClusters), job)) {
+        const auto points = mapped(cluster.points, [&](std::size_t row) { return scored[row]; });
+        const auto scores = mapped(points, [&](std::size_t point) { return valueOf(point); });
+        const double mean = std::reduce(scores.begin(), scores.end()) / static_cast<double>(scores.size());
+        byScore.emplace(
+            mean,
+            Landmark{toQt(cluster.name).section(", ", 0, 1) + ": " + QString::number(mean, 'f', 0), points});
+    }
+    const auto domain = std::ranges::find(sample.domains, target, &Domain::name) - sample.domains.begin();
+    if (const std::vector<std::size_t> points = sample.indicesOf(domain); !points.empty()) {
+        landmarks_.push_back({tr("%1, the target").arg(toQt(target)), points, true});
+    }
+    append(landmarks_, std::views::values(byScore));
 }
 
 QString MapColoring::textOf(std::size_t point) const {

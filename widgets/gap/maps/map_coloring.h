@@ -26,6 +26,18 @@ public:
     static MapColoring byClass(const GapSample& sample);
     static MapColoring byScore(const GapSample& sample, const ImageScores& scores, const QString& run);
 
+    /// Points that are named on the map.
+    struct Landmark {
+        QString name;
+        std::vector<std::size_t> points;
+        bool isTarget = false;
+    };
+
+    /// Names the target, and the clusters that the scored points form on `map`.
+    void addLandmarks(const GapSample& sample, const Matrix& map, const std::string& target, const Job& job);
+    /// The target first, then the worst.
+    const std::vector<Landmark>& landmarks() const { return landmarks_; }
+
     /// Nothing for a point that has no group or score.
     std::optional<QRgb> colorOf(std::size_t point) const;
     /// Its group or its score, for the reader; empty likewise.
@@ -48,6 +60,7 @@ private:
     std::vector<float> values_;
     std::vector<QRgb> colors_; ///< 0 for none
     std::vector<Group> groups_;
+    std::vector<Landmark> landmarks_;
     QString caption_;
     std::optional<double> topScore_;
 };

@@ -183,6 +183,7 @@ void MapPlot::paint(QPainter& painter, const QRectF& area) {
     if (zoom_ >= thumbnailZoom && inSight.size() <= mostPointsForThumbnails) {
         paintThumbnails(painter, toPixels, inSight);
     }
+    paintLandmarks(painter, toPixels);
     painter.restore();
     paintLegend(painter, {QPointF(area.left() + margin, frame.bottom() + 2), area.bottomRight()});
 }
@@ -210,6 +211,44 @@ void MapPlot::paintThumbnails(QPainter& painter, const View& toPixels,
         place(*marked);
     }
     std::ranges::for_each(inSight, place);
+}
+
+void MapPlot::paintLandmarks(QPainter& painter, const View& toPixels) {
+    painter.setFont(smallFont());
+    std::vector<QRectF> taken;
+    for (const MapColoring::Landmark& landmark : coloring_->landmarks()) {
+        // Without the outermost few, which t-SNE leaves among other domains.
+        const auto spread = [&](qreal (QPointF::*coordinate)() const) {
+            std::vector<double> places = mapped(landmark.points, [&](std::size_t point) {
+                return (toPixels(&map_.values[2 * point]).*coordinate)();
+            });
+            std::ranges::sort(places);
+            const std::size_t outside = places.size() / 50;
+            return std::pair(places[outside], places[places.size() - 1 - outside]);
+        };
+        const auto [left, right] = spread(&QPointF::x);
+        const auto [top, bottom] = spread(&QPointF::y);
+        const QRectF around = QRectF(QPointF(left, top), QPointF(right, bottom)).adjusted(-5, -5, 5, 5);
+        QRectF box(0, 0, painter.fontMetrics().horizontalAdvance(landmark.name) + 8,
+                   painter.fontMetrics().height());
+        box.moveCenter({around.center().x(), around.top() - (landmark.isTarget ? 0 : box.height() / 2 - 2)});
+        if (!toPixels.frame.intersects(around)) {
+            continue;
+        }
+        box.moveLeft(std::max(0.0, std::min(box.left(), toPixels.frame.right() - box.width())));
+        box.moveTop(std::max(0.0, box.top()));
+        if (landmark.isTarget) {
+            painter.setPen(QPen(ink(), 1, Qt::DashLine));
+            painter.setBrush(Qt::NoBrush);
+            painter.drawRoundedRect(around, 12, 12);
+        }
+        if (std::ranges::none_of(taken, [&](const QRectF& other) { return other.intersects(box); })) {
+            taken.push_back(box.adjusted(-4, -4, 4, 4));
+            painter.fillRect(box, QColor(paper().red(), paper().green(), paper().blue(), 200));
+            painter.setPen(ink());
+            painter.drawText(box, Qt::AlignCenter, landmark.name);
+        }
+    }
 }
 
 void MapPlot::paintLegend(QPainter& painter, const QRectF& strip) {

@@ -84,6 +84,7 @@ private:
     bool isFaded(std::size_t index) const;
     QRgb colorOf(std::size_t index) const;
     void paintThumbnails(QPainter& painter, const View& toPixels, const std::vector<std::uint32_t>& inSight);
+    void paintLandmarks(QPainter& painter, const View& toPixels);
     void paintLegend(QPainter& painter, const QRectF& strip);
     void paintCard(QPainter& painter, const QRectF& area, std::size_t index);
 

@@ -62,6 +62,8 @@ MapView::MapView(Session& session, const QString& name)
 void MapView::compute(const QString& title, const GapSpace& space, const GapOptions& options,
                       const ProjectionOptions& projection) {
     restartMap_ = [=, this] { compute(title, space, options, projection); };
+    options_ = options;
+    projection_ = projection;
     finished_ = false;
     title_->setText(title);
     quality_->clear();
@@ -82,6 +84,9 @@ void MapView::compute(const QString& title, const GapSpace& space, const GapOpti
             showQuality(result);
             showMap(result.sample, std::move(result.projection.map));
             finished_ = true;
+            if (coloring_ == Coloring::Score) {
+                recolor(); // its clusters are those of the final map
+            }
             Q_EMIT finished();
         });
     frameTimer_.start();
@@ -158,12 +163,52 @@ void MapView::recolor() {
     } else if (coloring_ == Coloring::Class) {
         start([sample](const Job&) { return MapColoring::byClass(*sample); });
     } else if (coloring_ == Coloring::Score && run != nullptr) {
-        start([sample, workspace = session_.workspace(), scored = run->run](const Job& job) {
-            return MapColoring::byScore(*sample, imageScores(workspace, scored, job), toQt(scored.name()));
-        });
+        colorByScore(run->run);
     } else {
         plot_->setColoring(MapColoring::byDomain(*sample, session_));
     }
+}
+
+void MapView::colorByScore(const Run& run) {
+    struct Colored {
+        MapColoring coloring;
+        decltype(GapOptions::wanted) scored;
+        bool lacksSome = false;
+    };
+    const auto color = [sample = plot_->sample(), map = finished_ ? plot_->map() : Matrix(),
+                        workspace = session_.workspace(), run](const Job& job) {
+        const ImageScores scores = imageScores(workspace, run, job);
+        Colored colored{MapColoring::byScore(*sample, scores, toQt(run.name()))};
+        for (std::size_t domain = 0; domain < sample->domains.size(); ++domain) {
+            const Domain& data = *sample->domains[domain];
+            if (const auto found = scores.find(data.name); found != scores.end()) {
+                const auto& ids = colored.scored[data.name] =
+                    mapped(found->second, [](const auto& entry) { return entry.first; });
+                colored.lacksSome =
+                    colored.lacksSome || std::ranges::any_of(itemsOf(data, ids), [&](std::size_t row) {
+                        return !sample->find({domain, row});
+                    });
+            }
+        }
+        if (map.rows > 0) {
+            ignoreInputError([&] { // names need WordNet
+                colored.coloring.addLandmarks(*sample, map,
+                                              readOptions<ExperimentOptions>(run.settings()).target, job);
+            });
+        }
+        return colored;
+    };
+    restartColors_ = [this] { recolor(); };
+    colorTask_.start(tr("Colouring the map"), color, [this](Colored colored) {
+        plot_->setColoring(std::move(colored.coloring));
+        const GapSpace space = plot_->sample()->space;
+        if (colored.lacksSome && finished_ && options_.wanted != colored.scored &&
+            space.kind != GapSpace::Kind::Joint) {
+            GapOptions options = options_;
+            options.wanted = std::move(colored.scored);
+            compute(title_->text(), space, options, projection_);
+        }
+    });
 }
 
 } // namespace crosscap

@@ -39,6 +39,7 @@ private:
     void showMap(std::shared_ptr<const GapSample> sample, Matrix map);
     void showQuality(const GapMap& result);
     void recolor();
+    void colorByScore(const Run& run);
 
     Session& session_;
     QLabel* title_;
@@ -51,6 +52,8 @@ private:
     QTimer frameTimer_;
     Task mapTask_;
     Task colorTask_;
+    GapOptions options_;
+    ProjectionOptions projection_;
     std::function<void()> restartMap_;
     std::function<void()> restartColors_;
 };

@@ -17,7 +17,7 @@ MapsPage::MapsPage(Session& session, GapControls& controls)
 }
 
 void MapsPage::refresh() {
-    if (showContent(!explainTooFewDomains(1)) && !std::exchange(started_, true)) {
+    if (showContent(!explainTooFewDomains(1) && !explainDownloads()) && !std::exchange(started_, true)) {
         const GapOptions options = controls().options();
         maps_->view(0).compute(tr("Visual"), {GapSpace::Kind::Visual}, options, controls().projection());
         maps_->view(1).compute(tr("Linguistic"), {GapSpace::Kind::Linguistic}, options,

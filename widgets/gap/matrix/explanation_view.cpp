@@ -50,10 +50,8 @@ ExplanationView::ExplanationView(Session& session, GapMatrixView& matrixView)
     auto* tabs = new QTabWidget;
     tabs->setDocumentMode(true);
     tabs->setAccessibleName(tr("Parts of the explanation"));
-    tabs->addTab(
-        captioned(tr("Most like their own domain and least like the other, by the witness function."),
-                  {typical_}),
-        tr("Typical"));
+    tabs->addTab(captioned(tr("Most like their own domain and least like the other."), {typical_}),
+                 tr("Typical"));
     tabs->addTab(captioned(tr("Where the two domains come nearest to each other."), {closest_}),
                  tr("Closest pairs"));
     tabs->addTab(
@@ -134,7 +132,7 @@ void ExplanationView::showExplanation(const std::shared_ptr<const GapSample>& sa
         }
         typical[side].title = closest[side].title = sides[side].name;
         for (const auto& [point, witness] : explanation.typical[side]) {
-            typical[side].entries.push_back({point, tr("witness %L1").arg(witness, 0, 'g', 3)});
+            typical[side].entries.push_back({point, tr("typical by %L1").arg(witness, 0, 'g', 3)});
         }
         for (const NearPoints& pair : explanation.closest) {
             closest[side].entries.push_back(

@@ -18,7 +18,7 @@ MatrixPage::MatrixPage(Session& session, GapControls& controls)
 }
 
 void MatrixPage::refresh() {
-    if (showContent(!explainTooFewDomains(2)) && !std::exchange(started_, true)) {
+    if (showContent(!explainTooFewDomains(2) && !explainDownloads()) && !std::exchange(started_, true)) {
         matrix_->measure(HeatMap::Upper, tr("Visual"), {GapSpace::Kind::Visual}, controls().options());
         matrix_->measure(HeatMap::Lower, tr("Linguistic"), {GapSpace::Kind::Linguistic},
                          controls().options());

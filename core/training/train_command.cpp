@@ -1,4 +1,4 @@
-#include "common/text/command_text.h"
+#include "training/train_command.h"
 
 #include "support/escaping.h"
 
