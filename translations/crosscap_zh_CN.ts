@@ -4397,6 +4397,11 @@ A workbench for image captioning across domains. It is free software under the G
         <translatorcomment>model-translated</translatorcomment>
         <translation>行…</translation>
     </message>
+    <message>
+        <source>Bars: 95% intervals.</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>误差线：95% 区间。</translation>
+    </message>
 </context>
 <context>
     <name>crosscap::ReviewList</name>
@@ -5422,11 +5427,6 @@ Drag to pan. Scroll to zoom in, until the dots turn into pictures; a double clic
         <translation>%1 × 100</translation>
     </message>
     <message>
-        <source>Synthetic data</source>
-        <translatorcomment>model-translated</translatorcomment>
-        <translation>合成数据</translation>
-    </message>
-    <message>
         <source>Finished</source>
         <translatorcomment>model-translated</translatorcomment>
         <translation>已完成</translation>
@@ -5462,11 +5462,6 @@ Drag to pan. Scroll to zoom in, until the dots turn into pictures; a double clic
         <translation>上限</translation>
     </message>
     <message>
-        <source>%1 × 100, 95% interval</source>
-        <translatorcomment>model-translated</translatorcomment>
-        <translation>%1 × 100，95% 区间</translation>
-    </message>
-    <message>
         <source>constant caption</source>
         <translatorcomment>model-translated</translatorcomment>
         <translation>固定描述</translation>
@@ -5475,6 +5470,16 @@ Drag to pan. Scroll to zoom in, until the dots turn into pictures; a double clic
         <source>shuffled captions</source>
         <translatorcomment>model-translated</translatorcomment>
         <translation>打乱的描述</translation>
+    </message>
+    <message>
+        <source>Bars: 95% intervals.</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>误差线：95% 区间。</translation>
+    </message>
+    <message>
+        <source>Synthetic data.</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>合成数据。</translation>
     </message>
 </context>
 <context>

@@ -199,9 +199,7 @@ private:
 
     /// Unless it cannot be trained here.
     void offer(const Settings& own, std::string reason) {
-        Settings chosen = request_.given;
-        chosen.erase("sources");
-        chosen = overlaid(chosen, own);
+        Settings chosen = overlaid(request_.given, own);
         try {
             const Experiment experiment = draftExperiment(workspace_, chosen);
             chosen = experiment.withoutIdle(chosen);

@@ -133,9 +133,10 @@ private Q_SLOTS:
 
     void theLegendSwitchesAMarkOff() {
         Bench bench;
-        QVERIFY(bench.model.marks(0).captions[0]->words.front().confidence);
-        child<QCheckBox>(bench.panel, "unsure").click();
-        QVERIFY(!bench.model.marks(0).captions[0]->words.front().confidence);
+        for (const bool shown : {false, true, false}) {
+            QCOMPARE(bench.model.marks(0).captions[0]->words.front().confidence.has_value(), shown);
+            child<QCheckBox>(bench.panel, "unsure").click();
+        }
     }
 
     void showsWhatEvaluateStored() {

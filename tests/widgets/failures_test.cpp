@@ -50,6 +50,7 @@ private Q_SLOTS:
         WAIT_FOR(kinds.isVisible() && kinds.topLevelItemCount() > 0);
         QCOMPARE(kinds.topLevelItem(0)->text(0), toQt(brokenCamera));
         QCOMPARE(child<ImageGrid>(panel, "Their pictures").images().size(), 12U);
+        WAIT_FOR(child<QTabBar>(panel, "Lists of words").height() > 10);
         screenshot(panel, "captions-failures");
 
         auto& words = child<captions::FailureList>(panel, "Words");

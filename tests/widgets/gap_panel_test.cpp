@@ -128,7 +128,7 @@ private Q_SLOTS:
         VERIFY_CONTAINS(readFile(scratch / "matrix.svg"), ">MMD²<");
         VERIFY_CONTAINS(readFile(scratch / "matrix.svg"), "p ≤ 0.005");
         VERIFY_CONTAINS(readFile(scratch / "matrix.svg"), "Synthetic data");
-        VERIFY_CONTAINS(readFile(scratch / "matrix.svg"), "Var 0.");
+        VERIFY_CONTAINS(readFile(scratch / "matrix.svg"), "Variance 0.");
         const auto textsAt = [&](const QFont& font, const QSize& size) {
             heatMap.setFont(font);
             heatMap.saveFigure(scratch / "matrix.svg", {{size}});

@@ -69,6 +69,7 @@ private Q_SLOTS:
             WAIT_FOR(!visit.window.findChildren<PictureView*>().isEmpty() &&
                      visibleText(visit.window).find("30 images") != std::string::npos);
             child<QAbstractButton>(visit.window, "b: Target").click();
+            visit.session.setDraftValue("model", "transformer");
             visit.session.setDraftValue("train.steps", std::int64_t{77});
             WAIT_FOR(visibleText(visit.window).find("77 steps on cpu: about 1 min") != std::string::npos);
             draft = visit.session.draft();

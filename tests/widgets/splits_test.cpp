@@ -68,7 +68,7 @@ private Q_SLOTS:
         QVERIFY(!bench.canStart() && bench.shows("Mark one domain as the target."));
         bench.session.undoStack().undo();
         QVERIFY(bench.canStart() && child<QToolButton>(bench.panel, "chalk: Target").isChecked());
-        bench.click("paper: Leave out");
+        bench.click("paper: Test on it");
         QCOMPARE(bench.drafted("sources"), "chalk,tiles,sand,linen");
         child<QSpinBox>(bench.panel, "Most training images from one domain").setValue(100);
         WAIT_FOR(bench.shows("400 training images"));
@@ -95,7 +95,7 @@ private Q_SLOTS:
     void theCopiedCommandTrainsTheSameExperiment() {
         SKIP_WITHOUT(cliProgram());
         Bench bench;
-        bench.click("tiles: Leave out");
+        bench.click("tiles: Test on it");
         bench.session.setDraftValue("train.steps", std::int64_t{2});
         bench.type("Run name", "it's $HOME");
         bench.click("Copy as command");
@@ -178,7 +178,7 @@ private Q_SLOTS:
         workspace.add("home", {.path = writeDomain(scratch, "home", 0, 20)});
         workspace.add("away", {.path = writeDomain(scratch, "away", 10, 20)});
         Bench bench(workspace);
-        bench.click("away: Leave out");
+        bench.click("away: Test on it");
 
         bench.session.showPanel("splits.vocabulary");
         const auto& unknown = child<QListWidget>(bench.panel, "Unknown words");

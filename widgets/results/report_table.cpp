@@ -48,6 +48,11 @@ void ReportTable::setReport(Report report) {
     report_ = std::move(report);
     cells_ = reportCells(report_, {.allScores = true});
     usual_ = reportCells(report_).front();
+    // With these, the test and the controls would be out of sight on a small screen.
+    std::erase_if(usual_, [this](const std::string& title) {
+        return !report_.tuning &&
+               (title.starts_with(meteorKey) || title == "ROUGE-L" || title == nativeSpiceKey);
+    });
     menu_->clear();
     for (const std::string& title : cells_.front() | std::views::drop(2)) {
         QAction* action = menu_->addAction(plainButtonText(toQt(title)));

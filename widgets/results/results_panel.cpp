@@ -165,7 +165,7 @@ QWidget* ResultsPanel::createPlot() {
     shares_->setToolTip(
         tr("Scores the selected row's run with five shares of its adapter, on its sources and its target."));
     connect(shares_, &QPushButton::clicked, this, &ResultsPanel::compareShares);
-    row->addStretch();
+    row->addWidget(intervalsNote_, 1);
     row->addWidget(shares_);
     row->addWidget(plot_->exportButton());
     auto* layout = new QVBoxLayout(plotArea_);
@@ -361,6 +361,7 @@ void ResultsPanel::offerPlots() {
 
 void ResultsPanel::showPlot() {
     plotArea_->setVisible(setting_->count() > 0);
+    intervalsNote_->setText(report_.tuning ? QString() : tr("Bars: 95% intervals."));
     if (report_.tuning) {
         plot_->setTuning(*report_.tuning, setting_->currentText().toStdString());
         return;

@@ -77,6 +77,7 @@ private:
     QPushButton* rows_ = new QPushButton(tr("Rows…"));
     QPushButton* columns_ = new QPushButton(tr("Columns"));
     QLabel* notes_ = paragraphLabel({}, TextStyle::Muted);
+    QLabel* intervalsNote_ = new ElidedLabel({}, TextStyle::Muted);
     QWidget* plotArea_ = new QWidget;
     QComboBox* setting_ = new QComboBox;
     QComboBox* score_ = new QComboBox;

@@ -161,8 +161,8 @@ void SettingPlot::setReport(const Report& report, const std::string& setting, co
     }
     constexpr int mostLevelNames = 4;
     xAxis->setTickLabelRotation(byRow && names->ticks().size() > mostLevelNames ? 20 : 0);
-    showAxes(names, byRow ? QString() : toQt(setting),
-             tr("%1 × 100, 95% interval").arg(toQt(scoreTitle(score))));
+    showAxes(names, byRow ? QString() : toQt(setting), tr("%1 × 100").arg(toQt(scoreTitle(score))));
+    setFootnote((footnote() + ' ' + tr("Bars: 95% intervals.")).trimmed());
 }
 
 void SettingPlot::addControls(const std::vector<const ReportRow*>& rows, const std::string& score,
@@ -237,7 +237,7 @@ void SettingPlot::showAxes(const QSharedPointer<QCPAxisTicker>& ticker, const QS
     xAxis->setTicker(ticker);
     xAxis->setLabel(setting);
     yAxis->setLabel(score);
-    setFootnote(session_.isSynthetic() ? tr("Synthetic data") : QString());
+    setFootnote(session_.isSynthetic() ? tr("Synthetic data.") : QString());
     resetView();
 }
 

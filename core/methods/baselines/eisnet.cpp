@@ -12,13 +12,13 @@ namespace crosscap {
 namespace {
 
 struct EisnetOptions {
-    double tripletWeight = 0.12;
+    double tripletWeight = 0.03;
     double margin = 1.6;
     std::int64_t negatives = 256;
     std::int64_t bank = 1024;
     double momentum = 0.99;
     std::int64_t width = 128;
-    double jigsawWeight = 0.46;
+    double jigsawWeight = 0.02;
     std::int64_t orders = 30;
     double shuffledShare = 0.1;
     double ramp = 0;

@@ -9,9 +9,9 @@ namespace crosscap {
 namespace {
 
 struct MmdAaeOptions {
-    double mmd = 1.7;
-    double reconstruction = 0.49;
-    double prior = 0.025;
+    double mmd = 0.2;
+    double reconstruction = 0.03;
+    double prior = 0.003;
     std::int64_t discriminatorWidth = 256;
 
     void declare(SettingsBinder& settings) {

@@ -1,5 +1,6 @@
 // CompCap's search. All images go through each round of joins together.
 #include "methods/compcap/composer.h"
+#include "scoring/diversity.h"
 
 #include <cmath>
 
@@ -95,6 +96,12 @@ public:
 private:
     bool isComplete(const Phrase& phrase) const {
         return phrase.completeness >= composer_.options().complete;
+    }
+
+    /// Such as "in front of", which cannot end a caption.
+    bool dangles(const WordIds& connector) const {
+        const TextCodec& codec = composer_.codec();
+        return hasBrokenEnding(tokenize(codec.text(codec.spell(connector))));
     }
 
     /// The likeliest ones, of which no two name the same thing.
@@ -208,6 +215,9 @@ private:
         for (const Join& join : image.joins) {
             if (std::ssize(pools) == beam_) {
                 break;
+            }
+            if (join.right == ImageSearch::emptyPhrase && dangles(connectors_[join.connector])) {
+                continue;
             }
             Phrase joined{image.phrases[join.left].text, join.score, image.phrases[join.right].closed};
             append(joined.text, withProbability(connectors_[join.connector], join.probability));

@@ -142,6 +142,7 @@ void FailuresPage::showReport(FailureReport report) {
     for (const FailureTable& table : wordTables_) {
         wordTabs_->addTab(failureTitle(table.title));
     }
+    wordTabs_->updateGeometry(); // which a hidden one leaves undone
     kinds_->setTable(kindTable(report_));
     showImages({}, {});
     kinds_->setCurrentItem(kinds_->topLevelItem(0));
