@@ -103,13 +103,13 @@ private:
     void offerLearningItsText(const std::string& lead) {
         const std::string method = proposedAdaptation(*workspace_.domain(named_.target, job_));
         offer({{"method", method}}, lead + "This learns from its sentences without their pairing.");
-        if (!workspace_.isUnpaired(named_.target)) {
-            offer({{"method", "finetune"}},
-                  "This learns from its true pairs, so it is an upper bound for the papers' methods.");
-        }
         if (usesPretrained_) {
             offer({{"method", "target-retrieval"}},
                   "This trains nothing, and can only repeat the target's sentences.");
+        }
+        if (!workspace_.isUnpaired(named_.target)) {
+            offer({{"method", "finetune"}},
+                  "This learns from its true pairs, so it is an upper bound for the papers' methods.");
         }
     }
 

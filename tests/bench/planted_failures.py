@@ -35,8 +35,8 @@ def plant(workspace: Path, domain: str, word: str) -> None:
     path = workspace / next(entry["path"] for entry in listed if entry["name"] == domain)
     items = crosscap(workspace, "inspect", "--list", str(path))["items"]
     draw = random.Random(0)
-    sound = {item["id"]: draw.choice(item["captions"]) for item in items}
-    kind = {item["id"] for item in items if 2 * sum(word in text for text in item["captions"]) > len(item["captions"])}
+    sound = {item["image"]: draw.choice(item["captions"]) for item in items}
+    kind = {one["image"] for one in items if 2 * sum(word in text for text in one["captions"]) > len(one["captions"])}
     others = [image for image in sound if image not in kind]
 
     def spoilt(images: set[str]) -> dict[str, str]:
@@ -46,8 +46,10 @@ def plant(workspace: Path, domain: str, word: str) -> None:
     found, seconds = failures_of(workspace, domain, f"planted-{domain}", planted)
     even, _ = failures_of(workspace, domain, f"even-{domain}", spoilt(set(draw.sample(list(sound), len(kind)))))
     first, invented = found["groups"][0], found["invented"][0]
+    scored = json.loads(Path(crosscap(workspace, "evaluate", f"planted-{domain}")["references"]).read_bytes())["images"]
+    hits = sum(image["file_name"] in kind for image in scored if str(image["id"]) in first["images"])
     print(f"{domain}, {len(items)} pictures, {len(kind)} planted, {seconds:.1f} s")
-    print(f"  first kind: {first['name']}, {len(kind.intersection(first['images']))} of {len(first['images'])} planted")
+    print(f"  first kind: {first['name']}, {hits} of {len(first['images'])} planted")
     print(f"  first word: {invented['word']}, {invented['count']} of {invented['of']}")
     print(f"  even run: {even['findings'][0]}")
 

@@ -35,7 +35,7 @@ Tensor asSampled(const Tensor& packed, const CaptionBatch& said) {
 }
 
 struct ScstOptions {
-    double share = 0.2;
+    double share = 0.05;
     double rate = 8e-6;
     std::int64_t samples = 3;
 
