@@ -6,6 +6,8 @@
 #include "support/random.h"
 #include "support/strings.h"
 
+#include <set>
+
 namespace crosscap {
 namespace {
 
@@ -30,7 +32,7 @@ Matrix spreadCentres(const Matrix& points, std::size_t count) {
     return selectRows(points, chosen);
 }
 
-std::string telltaleName(const WordTally& inside, WordTally others) {
+std::vector<std::string> telltaleWords(const WordTally& inside, WordTally others) {
     constexpr std::size_t mostWords = 3;
     for (const auto& [word, count] : inside.counts) {
         others.counts.at(word) -= count;
@@ -42,7 +44,7 @@ std::string telltaleName(const WordTally& inside, WordTally others) {
             words.push_back(contrast.word);
         }
     }
-    return words.empty() ? "unnamed" : joined(words, ", ");
+    return words;
 }
 
 } // namespace
@@ -69,24 +71,30 @@ std::vector<Cluster> namedClusters(Matrix points, const std::vector<std::vector<
     }
     const Matrix centres = refinedCentres(points, spreadCentres(points, count), rounds, job);
     const Neighbours nearest = exactNeighbours(points, centres, 1, {}, job);
-    std::vector<Cluster> clusters(centres.rows);
+    std::vector<std::vector<std::size_t>> members(centres.rows);
     std::vector<WordTally> tallies(centres.rows);
     WordTally all;
     for (std::size_t point = 0; point < points.rows; ++point) {
         const std::size_t cluster = nearest.of(point)[0].index;
-        clusters[cluster].points.push_back(point);
+        members[cluster].push_back(point);
         for (const std::string& word : words[point]) {
             tallies[cluster].add(word);
             all.add(word);
         }
     }
-    parallelFor(clusters.size(),
-                [&](std::size_t cluster) { clusters[cluster].name = telltaleName(tallies[cluster], all); });
-    std::erase_if(clusters, [](const Cluster& cluster) { return cluster.points.empty(); });
-    std::vector<std::string> taken;
-    for (Cluster& cluster : clusters) {
-        cluster.name = taken.emplace_back(freeName(cluster.name, taken));
+    std::vector<std::vector<std::string>> telltales(members.size());
+    parallelFor(members.size(),
+                [&](std::size_t cluster) { telltales[cluster] = telltaleWords(tallies[cluster], all); });
+    std::map<std::set<std::string>, Cluster> byWords;
+    for (std::size_t cluster = 0; cluster < members.size(); ++cluster) {
+        const std::vector<std::string>& own = telltales[cluster];
+        Cluster& merged = byWords[{own.begin(), own.end()}];
+        merged.name = own.empty() ? "unnamed" : joined(own, ", ");
+        append(merged.points, members[cluster]);
+        std::ranges::sort(merged.points);
     }
+    std::vector<Cluster> clusters = mapped(std::views::values(byWords), std::identity());
+    std::erase_if(clusters, [](const Cluster& cluster) { return cluster.points.empty(); });
     return clusters;
 }
 

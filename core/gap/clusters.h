@@ -14,7 +14,8 @@ struct Cluster {
     std::vector<std::size_t> points;
 };
 
-/// Up to `count` clusters by k-means++, of points that each have some `words`. The same on every call.
+/// Up to `count` clusters by k-means++, of points that each have some `words`. Those that would be named by
+/// the same words are merged.
 std::vector<Cluster> namedClusters(Matrix points, const std::vector<std::vector<std::string>>& words,
                                    std::size_t count, const Job& job);
 

@@ -48,8 +48,8 @@ std::string figure(const fs::path& picture,
 }
 
 std::string plot(const std::string& title, const std::vector<Line>& lines) {
-    constexpr std::array colors{"#3f74e8", "#e69f00", "#009e73", "#cc79a7",
-                                "#56b4e9", "#d55e00", "#999933", "#aa4499"};
+    constexpr std::array colors{"#3f74e8", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00",
+                                "#999933", "#aa4499", "#44aa99", "#cc6677", "#888888", "#8c564b"};
     double lastStep = 0;
     double low = std::numeric_limits<double>::infinity();
     double high = -low;

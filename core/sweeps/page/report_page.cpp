@@ -74,7 +74,8 @@ std::string curvesPart(const Workspace& workspace, const PageRows& rows) {
                     [&](const Event& event) {
                         for (const auto& [name, value] : event.values) {
                             if (std::isfinite(value) && (name == "loss/total" || name == "score/val_CIDEr")) {
-                                series[name].push_back({static_cast<double>(event.step), value});
+                                series[name].push_back({static_cast<double>(event.step),
+                                                        name == "loss/total" ? value : 100 * value});
                             }
                         }
                     });
