@@ -221,8 +221,9 @@ private Q_SLOTS:
 
         const Run run = bench.session.currentRun()->run;
         child<QTabWidget>(bench.panel, "Pages of Training").setCurrentIndex(1);
-        VERIFY_CONTAINS(visibleText(bench.panel),
-                        EventReader(run.eventsFile()).readNew().events.back().samples.front().caption);
+        const std::string caption =
+            EventReader(run.eventsFile()).readNew().events.back().samples.front().caption;
+        WAIT_FOR(visibleText(bench.panel).find(caption) != std::string::npos);
         screenshot(bench.panel, "training-samples");
 
         const QList<QAction*> actions = bench.panel.runActions();

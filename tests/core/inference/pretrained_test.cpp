@@ -310,14 +310,17 @@ private Q_SLOTS:
         const SourceShare scenes = sourceSaying("A man rides a horse.", 0.6, 0.6);
         const SourceShare flowers = sourceSaying("the flower is a red one", 0.9, 0.1);
         QCOMPARE(shareOfOpening({flowers, scenes}, "A dog rides a"), 0.5);
-        QCOMPARE(shareOfOpening({flowers, scenes}, "The bird is a"), 0.9);
+        QCOMPARE(shareOfOpening({flowers, scenes}, "The bird is a"), 1.0);
+        QCOMPARE(
+            shareOfOpening({sourceSaying("the flower is a red one", 0.75, 0.25), scenes}, "The bird is a"),
+            0.75);
         QCOMPARE(shareOfOpening({flowers, scenes}, "Nothing like either"), 0.5);
-        QCOMPARE(shareOfOpening({flowers}, "The flower is blue"), 0.9);
+        QCOMPARE(shareOfOpening({flowers}, "The flower is blue"), 1.0);
         QCOMPARE(shareOfOpening({flowers}, "The man rides a"), 0.5);
 
         const auto at = [&](double share) { return captionsOf(run, {{"decode.adapter_share", share}}); };
         const std::string own =
-            captionsOf(run, {{"decode.adapter_share", 1.0}, {"decode.decoder", "greedy"}})[0];
+            captionsOf(run, {{"decode.adapter_share", 1.0}, {"decode.max_words", openingWords}})[0];
         for (const double share : {0.0, 0.75}) {
             network->keepShares(
                 {sourceSaying("nothing like it", 0.15, 0.85), sourceSaying(own, share, 1 - share)});

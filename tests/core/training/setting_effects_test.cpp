@@ -29,7 +29,12 @@ std::vector<SettingValue> otherValues(const SettingSpec& spec, const SettingValu
         values = {*whole + 4, static_cast<std::int64_t>(spec.range->low), *whole / 2, std::int64_t{1},
                   std::int64_t{30}};
     } else if (const auto* real = std::get_if<double>(&now)) {
-        values = {*real / 8, *real == 0 ? 0.01 : *real * 4, 0.2, 0.5, 0.9, spec.range->low};
+        values = {std::max(*real / 8, spec.range->low),
+                  *real == 0 ? 0.01 : *real * 4,
+                  0.2,
+                  0.5,
+                  0.9,
+                  spec.range->low};
     } else if (const auto* flag = std::get_if<bool>(&now)) {
         values = {!*flag};
     } else if (!spec.choices.empty()) {
@@ -136,6 +141,8 @@ private Q_SLOTS:
                 add(name, {joint});
             } else if (info.name == "pseudo-pairs") {
                 add(name, {"pairs.share=0.5"}); // or else these small batches hold one picture of each source
+            } else if (info.name == "scst") {
+                add(name, {"scst.share=0.2"});      // or else its stage has one step, and nothing to average
             } else if (info.name != "swap-store") { // its own settings are its origin's
                 add(name);
             }
