@@ -51,7 +51,7 @@ ExportDialog::ExportDialog(Session& session, Report report, std::string name, QW
     });
     connect(columns_, &QListWidget::itemChanged, this, &ExportDialog::showPreview);
     connect(copy, &QPushButton::clicked, this,
-            [this] { QApplication::clipboard()->setText(preview_->toPlainText()); });
+            [this] { QApplication::clipboard()->setText(toQt(tableText())); });
     connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
     connect(buttons, &QDialogButtonBox::accepted, this, [this] {
         if (const QString file =
@@ -75,23 +75,27 @@ TableChoice ExportDialog::choice() const {
     return choice;
 }
 
+std::string ExportDialog::tableText() const {
+    return format() == Format::Latex      ? latexReport(report_, choice())
+           : format() == Format::Markdown ? markdownReport(report_, choice())
+                                          : csvReport(report_);
+}
+
 void ExportDialog::showPreview() {
     columns_->setEnabled(format() == Format::Latex || format() == Format::Markdown);
     preview_->setPlainText(
-        format() == Format::Latex      ? toQt(latexReport(report_, choice()))
-        : format() == Format::Markdown ? toQt(markdownReport(report_, choice()))
-        : format() == Format::Csv
-            ? toQt(csvReport(report_))
-            : tr("One file for a colleague. It has the whole table, the gap between the domains, the curves, "
-                 "and for each "
-                 "target the failures of its best row and examples. Some of your pictures are inside it."));
+        format() != Format::Page
+            ? toQt(tableText())
+            : tr("One file for a colleague. It has the whole table, the gap between the domains, the "
+                 "curves, and for each target the failures of its best row and examples. Some of your "
+                 "pictures are inside it."));
 }
 
 void ExportDialog::save(const fs::path& file) {
     task_.start(
         tr("Exporting"),
         [workspace = session_.workspace(), report = report_, file, isPage = format() == Format::Page,
-         text = preview_->toPlainText().toStdString()](const Job& job) {
+         text = tableText()](const Job& job) {
             writeFileAtomically(savingPlace(file), isPage ? htmlReport(workspace, report, {}, job) : text);
         },
         [this] { accept(); });

@@ -26,6 +26,8 @@ private:
 
     Format format() const { return static_cast<Format>(format_->currentIndex()); }
     TableChoice choice() const;
+    /// Not taken from the preview, which changes no-break spaces and line separators.
+    std::string tableText() const;
     void showPreview();
 
     Session& session_;

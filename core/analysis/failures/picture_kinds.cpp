@@ -180,10 +180,8 @@ void addKindsFromData(FailureReport& report, const Workspace& workspace,
             fmt::format("The classes and columns of the data cannot be read: {}.", error.what()));
     }
     const auto wordsOf = [](const CaptionReading& reading) {
-        const auto sentences =
-            reading.references.empty() ? std::span(&reading.caption, 1) : std::span(reading.references);
         const auto lengths =
-            mapped(sentences, [](const Claims& sentence) { return sentence.tokens().size(); });
+            mapped(reading.descriptions(), [](const Claims& sentence) { return sentence.tokens().size(); });
         return std::round(std::reduce(lengths.begin(), lengths.end(), 0.0) /
                           static_cast<double>(lengths.size()));
     };

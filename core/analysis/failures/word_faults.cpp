@@ -135,7 +135,7 @@ CaptionReading::CaptionReading(const EvaluatedImage& image)
 
 std::vector<std::string> CaptionReading::subjects() const {
     std::vector<std::string> words;
-    for (const Claims& sentence : references.empty() ? std::span(&caption, 1) : std::span(references)) {
+    for (const Claims& sentence : descriptions()) {
         append(words, mapped(sentence.all(), &Claim::lemma));
     }
     return words;

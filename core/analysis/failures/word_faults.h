@@ -19,7 +19,11 @@ struct CaptionReading {
     Lemmas due;      ///< supported by at least half of the references
     Lemmas missed;   ///< due, and not supported by the caption
 
-    /// The lemmas of the references, or without any of the caption.
+    /// What is known of the picture: its references, or without any its caption.
+    std::span<const Claims> descriptions() const {
+        return references.empty() ? std::span(&caption, 1) : std::span(references);
+    }
+    /// Their lemmas.
     std::vector<std::string> subjects() const;
 };
 
