@@ -171,6 +171,11 @@
         <translatorcomment>model-translated</translatorcomment>
         <translation>预训练的 SmolVLM：图文对少时效果最好，也最慢。</translation>
     </message>
+    <message>
+        <source>Nearest picture</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>最近图片</translation>
+    </message>
 </context>
 <context>
     <name>Duration</name>
@@ -818,11 +823,6 @@
         <translation>接受</translation>
     </message>
     <message>
-        <source>Enter accepts and goes on · Page Up and Down only move · Ctrl+Z undoes</source>
-        <translatorcomment>model-translated</translatorcomment>
-        <translation>Enter 接受并转到下一张 · Page Up、Page Down 仅切换 · Ctrl+Z 撤销</translation>
-    </message>
-    <message>
         <source>Alt+%1</source>
         <translatorcomment>model-translated</translatorcomment>
         <translation>Alt+%1</translation>
@@ -851,6 +851,86 @@
         <source>Your earlier correction</source>
         <translatorcomment>model-translated</translatorcomment>
         <translation>你之前的修正</translation>
+    </message>
+    <message>
+        <source>Like %1</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>类似 %1</translation>
+    </message>
+    <message>
+        <source>Comment</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>备注</translation>
+    </message>
+    <message>
+        <source>Ctrl+K</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>Ctrl+K</translation>
+    </message>
+    <message>
+        <source>Again</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>重写</translation>
+    </message>
+    <message>
+        <source>Ctrl+R. Caption this one again, with alternatives.</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>Ctrl+R。重新描述这张图片，并给出备选。</translation>
+    </message>
+    <message>
+        <source>Ctrl+M. Mark it for a later look.</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>Ctrl+M。标记以便稍后查看。</translation>
+    </message>
+    <message>
+        <source>Ctrl+D. It is then neither saved nor learned from.</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>Ctrl+D。之后既不保存，也不用于学习。</translation>
+    </message>
+    <message>
+        <source>Enter</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>Enter</translation>
+    </message>
+    <message>
+        <source>This downloads %1.</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>这将下载 %1。</translation>
+    </message>
+    <message>
+        <source>Download</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>下载</translation>
+    </message>
+    <message>
+        <source>Unflag</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>取消标记</translation>
+    </message>
+    <message>
+        <source>Flag</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>标记</translation>
+    </message>
+    <message>
+        <source>Restore</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>恢复</translation>
+    </message>
+    <message>
+        <source>Reject</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>弃用</translation>
+    </message>
+    <message>
+        <source>Enter accepts and goes on · Page Up and Down only move · The model is unsure of shaded words</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>Enter 接受并继续 · Page Up 和 Page Down 仅移动 · 带底色的词是模型没有把握的</translation>
+    </message>
+    <message>
+        <source>Offer the captions of similar pictures</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>提供相似图片的描述</translation>
     </message>
 </context>
 <context>
@@ -1536,6 +1616,37 @@
     </message>
 </context>
 <context>
+    <name>crosscap::Drafting</name>
+    <message>
+        <source>Captioning</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>正在生成描述</translation>
+    </message>
+    <message>
+        <source>%1 pictures got no caption. The log says why.</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>有 %1 张图片没有得到描述，原因见日志。</translation>
+    </message>
+</context>
+<context>
+    <name>crosscap::EffortPlot</name>
+    <message>
+        <source>Words changed</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>改动的词</translation>
+    </message>
+    <message>
+        <source>The share of words that you changed, in the order of your review. Once it stays low, the model has learned your style.</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>按审阅顺序显示你改动的词所占的比例。若它持续偏低，说明模型已学会你的风格。</translation>
+    </message>
+    <message>
+        <source>You changed %1% of the words in your last %2 captions</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>在最近 %2 条描述中，你改动了 %1% 的词</translation>
+    </message>
+</context>
+<context>
     <name>crosscap::ExperimentForm</name>
     <message>
         <source>Experiment</source>
@@ -2053,16 +2164,6 @@
         <translation>查找</translation>
     </message>
     <message>
-        <source>Find in captions and file names</source>
-        <translatorcomment>model-translated</translatorcomment>
-        <translation>在描述和文件名中查找</translation>
-    </message>
-    <message>
-        <source>Replace</source>
-        <translatorcomment>model-translated</translatorcomment>
-        <translation>替换</translation>
-    </message>
-    <message>
         <source>Ctrl+H</source>
         <translatorcomment>model-translated</translatorcomment>
         <translation>Ctrl+H</translation>
@@ -2118,11 +2219,6 @@
         <translation>差异最大的在前</translation>
     </message>
     <message>
-        <source>The match is between picture and caption. It and the variety are measured in the joint space, whose model may have to be downloaded.</source>
-        <translatorcomment>model-translated</translatorcomment>
-        <translation>匹配指图片与描述之间的匹配。它和差异都在联合空间中度量，所用模型可能需要下载。</translation>
-    </message>
-    <message>
         <source>Replace with</source>
         <translatorcomment>model-translated</translatorcomment>
         <translation>替换为</translation>
@@ -2166,6 +2262,81 @@
         <source>In doubt</source>
         <translatorcomment>model-translated</translatorcomment>
         <translation>有疑问</translation>
+    </message>
+    <message>
+        <source>Find in captions, file names and comments</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>在描述、文件名和备注中查找</translation>
+    </message>
+    <message>
+        <source>Replace or add</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>替换或添加</translation>
+    </message>
+    <message>
+        <source>Breaking the style</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>不符合风格的</translation>
+    </message>
+    <message>
+        <source>Flagged or commented</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>已标记或有备注</translation>
+    </message>
+    <message>
+        <source>Rejected</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>已弃用</translation>
+    </message>
+    <message>
+        <source>Most typical first</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>最典型的在前</translation>
+    </message>
+    <message>
+        <source>Correct the typical pictures to teach the model fastest. The last three orders are measured in the joint space, whose model may have to be downloaded.</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>修改典型图片能最快地教会模型。后三种顺序在联合空间中度量，可能需要下载其模型。</translation>
+    </message>
+    <message>
+        <source>Grid</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>网格</translation>
+    </message>
+    <message>
+        <source>Add before</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>加在开头</translation>
+    </message>
+    <message>
+        <source>Add after</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>加在结尾</translation>
+    </message>
+    <message>
+        <source>Add to all shown</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>添加到所有显示的描述</translation>
+    </message>
+    <message>
+        <source>A caption that has it already does not get it twice</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>已有该文字的描述不会重复添加</translation>
+    </message>
+    <message>
+        <source>\1 in the replacement stands for the first group</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>替换文字中的 \1 代表第一个分组</translation>
+    </message>
+    <message>
+        <source>adding</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>添加</translation>
+    </message>
+    <message>
+        <source>Regular expression</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>正则表达式</translation>
     </message>
 </context>
 <context>
@@ -3780,6 +3951,19 @@ A workbench for image captioning across domains. It is free software under the G
     </message>
 </context>
 <context>
+    <name>crosscap::Offers</name>
+    <message>
+        <source>Finding similar pictures</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>正在查找相似图片</translation>
+    </message>
+    <message>
+        <source>Captioning</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>正在生成描述</translation>
+    </message>
+</context>
+<context>
     <name>crosscap::Panel</name>
     <message>
         <source>Reading the domains…</source>
@@ -4415,6 +4599,16 @@ A workbench for image captioning across domains. It is free software under the G
         <translatorcomment>model-translated</translatorcomment>
         <translation>没有匹配的图片。</translation>
     </message>
+    <message>
+        <source>Flagged</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>已标记</translation>
+    </message>
+    <message>
+        <source>Comment</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>备注</translation>
+    </message>
 </context>
 <context>
     <name>crosscap::ReviewModel</name>
@@ -4503,6 +4697,56 @@ A workbench for image captioning across domains. It is free software under the G
         <translatorcomment>model-translated</translatorcomment>
         <translation>已替换，未审阅</translation>
     </message>
+    <message>
+        <source>commenting</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>备注</translation>
+    </message>
+    <message>
+        <source>rejecting</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>弃用</translation>
+    </message>
+    <message>
+        <source>flagging</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>标记</translation>
+    </message>
+    <message>
+        <source>Breaks the style</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>不符合风格</translation>
+    </message>
+    <message>
+        <source>Does not begin with “%1”</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>未以“%1”开头</translation>
+    </message>
+    <message>
+        <source>Does not end with “%1”</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>未以“%1”结尾</translation>
+    </message>
+    <message>
+        <source>Has the banned “%1”</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>含有禁用的“%1”</translation>
+    </message>
+    <message>
+        <source>Has %1 sentences</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>有 %1 句</translation>
+    </message>
+    <message>
+        <source>Has %1 words</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>有 %1 个词</translation>
+    </message>
+    <message>
+        <source>Rejected</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>已弃用</translation>
+    </message>
 </context>
 <context>
     <name>crosscap::ReviewPanel</name>
@@ -4515,11 +4759,6 @@ A workbench for image captioning across domains. It is free software under the G
         <source>Save…</source>
         <translatorcomment>model-translated</translatorcomment>
         <translation>保存…</translation>
-    </message>
-    <message>
-        <source>Fine-tune</source>
-        <translatorcomment>model-translated</translatorcomment>
-        <translation>微调</translation>
     </message>
     <message>
         <source>Caption, correct and save</source>
@@ -4542,16 +4781,6 @@ A workbench for image captioning across domains. It is free software under the G
         <translation>修正它的描述</translation>
     </message>
     <message>
-        <source>Pictures to review</source>
-        <translatorcomment>model-translated</translatorcomment>
-        <translation>要审阅的图片</translation>
-    </message>
-    <message>
-        <source>Choose pictures</source>
-        <translatorcomment>model-translated</translatorcomment>
-        <translation>选择图片</translation>
-    </message>
-    <message>
         <source>Folder…</source>
         <translatorcomment>model-translated</translatorcomment>
         <translation>文件夹…</translation>
@@ -4560,11 +4789,6 @@ A workbench for image captioning across domains. It is free software under the G
         <source>Ctrl+S. Your edits are kept in the workspace anyway.</source>
         <translatorcomment>model-translated</translatorcomment>
         <translation>Ctrl+S。即使不保存，您的编辑也会留在工作区中。</translation>
-    </message>
-    <message>
-        <source>Make the edited and accepted captions a domain, and fine-tune on them</source>
-        <translatorcomment>model-translated</translatorcomment>
-        <translation>把已编辑和已接受的描述建成一个域，并在其上微调</translation>
     </message>
     <message>
         <source>Changed %1 captions. Ctrl+Z takes that back.</source>
@@ -4612,19 +4836,34 @@ A workbench for image captioning across domains. It is free software under the G
         <translation>已略去：%1，例如 %2</translation>
     </message>
     <message>
-        <source>Making the corrections a domain</source>
-        <translatorcomment>model-translated</translatorcomment>
-        <translation>正在把修正建成域</translation>
-    </message>
-    <message>
-        <source>%1 trains on the %2 pictures of the new domain %3. When it has finished, choose it here and press Caption.</source>
-        <translatorcomment>model-translated</translatorcomment>
-        <translation>%1 正在新域 %3 的 %2 张图片上训练。完成后，在这里选择它并按“生成描述”。</translation>
-    </message>
-    <message>
         <source>Captions in doubt: %1. Choose “In doubt” to see them.</source>
         <translatorcomment>model-translated</translatorcomment>
         <translation>有疑问的描述：%1 条。选择“有疑问”即可查看。</translation>
+    </message>
+    <message>
+        <source>Caption…</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>生成描述…</translation>
+    </message>
+    <message>
+        <source>Fine-tune…</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>微调…</translation>
+    </message>
+    <message>
+        <source>Choose the model, the prompt and the style, and caption the pictures that are shown</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>选择模型、提示词和风格，并为显示的图片生成描述</translation>
+    </message>
+    <message>
+        <source>Teach the model with the captions that you edited or accepted</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>用你编辑或接受的描述来教模型</translation>
+    </message>
+    <message>
+        <source>%1 has learned from your corrections, and now writes the captions.</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>%1 已从你的修改中学习，现在由它生成描述。</translation>
     </message>
 </context>
 <context>
@@ -5574,6 +5813,19 @@ Drag to pan. Scroll to zoom in, until the dots turn into pictures; a double clic
     </message>
 </context>
 <context>
+    <name>crosscap::SourceChooser</name>
+    <message>
+        <source>Pictures to review</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>要审阅的图片</translation>
+    </message>
+    <message>
+        <source>Choose pictures</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>选择图片</translation>
+    </message>
+</context>
+<context>
     <name>crosscap::SplitsPanel</name>
     <message>
         <source>Splits</source>
@@ -5858,6 +6110,129 @@ Drag to pan. Scroll to zoom in, until the dots turn into pictures; a double clic
         <source>%1 left</source>
         <translatorcomment>model-translated</translatorcomment>
         <translation>剩余 %1</translation>
+    </message>
+</context>
+<context>
+    <name>crosscap::TeachDialog</name>
+    <message>
+        <source>The nearest caption</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>最近的描述</translation>
+    </message>
+    <message>
+        <source>Gentle fine-tuning</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>轻度微调</translation>
+    </message>
+    <message>
+        <source>Thorough fine-tuning</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>充分微调</translation>
+    </message>
+    <message>
+        <source>%1, with spread captions</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>%1，使用扩散的描述</translation>
+    </message>
+    <message>
+        <source>Start</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>开始</translation>
+    </message>
+    <message>
+        <source>Cancel</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>取消</translation>
+    </message>
+    <message>
+        <source>Fine-tune on %1</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>在 %1 上微调</translation>
+    </message>
+    <message>
+        <source>Gathering the corrections</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>正在汇集修改</translation>
+    </message>
+    <message>
+        <source>It learns from %1 corrected pictures. A few learners are tried on pictures that they have not seen. The best is trained on all, if it beats the present model.</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>将从 %1 张已修改的图片中学习。几种学习方式会在各自未见过的图片上比较。若最好的一种胜过当前模型，就用全部图片训练它。</translation>
+    </message>
+    <message>
+        <source>That takes about %1 min, and less if the pictures were read before. You can go on reviewing meanwhile.</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>大约需要 %1 分钟；若图片此前已读取过则更快。其间可以继续审阅。</translation>
+    </message>
+    <message>
+        <source>%1: %2 pictures</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>%1：%2 张图片</translation>
+    </message>
+    <message>
+        <source>Comparing the learners</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>正在比较学习方式</translation>
+    </message>
+    <message>
+        <source>These are the results on %1 of your %2 corrected pictures. No learner had seen the picture that it captioned.</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>以下是你修改的 %2 张图片中 %1 张的结果。每种学习方式都未见过它所描述的图片。</translation>
+    </message>
+    <message>
+        <source>No learner did better, so the present model is kept. Correct more captions, and try again.</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>没有哪种学习方式更好，因此保留当前模型。请再修改一些描述后重试。</translation>
+    </message>
+    <message>
+        <source>Close</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>关闭</translation>
+    </message>
+    <message>
+        <source>Agreement</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>一致度</translation>
+    </message>
+    <message>
+        <source>CIDEr-D times 100 against your captions. It is lowered where a word is missing that nearly all of them have.</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>以你的描述为参考的 CIDEr-D 乘以 100。若缺少几乎所有描述都有的词，则会降低。</translation>
+    </message>
+    <message>
+        <source>Words to change</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>需改动的词</translation>
+    </message>
+    <message>
+        <source>Before: %1</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>之前：%1</translation>
+    </message>
+    <message>
+        <source>Yours</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>你的</translation>
+    </message>
+    <message>
+        <source>Before</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>之前</translation>
+    </message>
+    <message>
+        <source>After</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>之后</translation>
+    </message>
+    <message>
+        <source>Making the corrections a domain</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>正在把修正建成域</translation>
+    </message>
+    <message>
+        <source>The best learner is trained on all corrections, as %1. It then captions the pictures that you have not reviewed.</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>最好的学习方式将用全部修改训练，名为 %1。随后它会为你尚未审阅的图片生成描述。</translation>
     </message>
 </context>
 <context>
@@ -6389,16 +6764,16 @@ Drag to pan. Scroll to zoom in, until the dots turn into pictures; a double clic
     </message>
 </context>
 <context>
-    <name>crosscap::WriterBar</name>
+    <name>crosscap::WriterDialog</name>
     <message>
-        <source>Who writes the captions</source>
+        <source>Caption %1</source>
         <translatorcomment>model-translated</translatorcomment>
-        <translation>由谁生成描述</translation>
+        <translation>为 %1 生成描述</translation>
     </message>
     <message>
-        <source>Prompt</source>
+        <source>Captions to write: %1. What you edited or accepted stays.</source>
         <translatorcomment>model-translated</translatorcomment>
-        <translation>提示词</translation>
+        <translation>待生成的描述：%1 条。你编辑或接受的内容保持不变。</translation>
     </message>
     <message>
         <source>Caption</source>
@@ -6406,9 +6781,14 @@ Drag to pan. Scroll to zoom in, until the dots turn into pictures; a double clic
         <translation>生成描述</translation>
     </message>
     <message>
-        <source>Caption the pictures that are shown. What you edited or accepted stays.</source>
+        <source>Only set the style</source>
         <translatorcomment>model-translated</translatorcomment>
-        <translation>为正在显示的图片生成描述。您编辑或接受过的描述保持不变。</translation>
+        <translation>仅设置风格</translation>
+    </message>
+    <message>
+        <source>Who writes the captions</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>由谁生成描述</translation>
     </message>
     <message>
         <source>Server…</source>
@@ -6419,6 +6799,66 @@ Drag to pan. Scroll to zoom in, until the dots turn into pictures; a double clic
         <source>Add a server that speaks the OpenAI chat API, or give one its key</source>
         <translatorcomment>model-translated</translatorcomment>
         <translation>添加支持 OpenAI 聊天接口的服务器，或为已有服务器提供密钥</translation>
+    </message>
+    <message>
+        <source>Model</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>模型</translation>
+    </message>
+    <message>
+        <source>Prompt</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>提示词</translation>
+    </message>
+    <message>
+        <source>{name} stands for a picture&apos;s file name, {folder} for its folder, and {tags} for the .tags or .txt file beside it.</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>{name} 代表图片的文件名，{folder} 代表其文件夹，{tags} 代表其旁边的 .tags 或 .txt 文件。</translation>
+    </message>
+    <message>
+        <source>Any number</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>不限</translation>
+    </message>
+    <message>
+        <source>House style</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>统一风格</translation>
+    </message>
+    <message>
+        <source>A trigger word, or a phrase such as “A photo of”</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>触发词，或“一张照片，”之类的短语</translation>
+    </message>
+    <message>
+        <source>Start</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>开头</translation>
+    </message>
+    <message>
+        <source>Ending</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>结尾</translation>
+    </message>
+    <message>
+        <source>A word or a phrase on each line</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>每行一个词或短语</translation>
+    </message>
+    <message>
+        <source>Banned</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>禁用</translation>
+    </message>
+    <message>
+        <source>Most sentences</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>最多句数</translation>
+    </message>
+    <message>
+        <source>Most words</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>最多词数</translation>
     </message>
     <message>
         <source>The pretrained model</source>
@@ -6434,16 +6874,6 @@ Drag to pan. Scroll to zoom in, until the dots turn into pictures; a double clic
         <source>Its usual prompt</source>
         <translatorcomment>model-translated</translatorcomment>
         <translation>它的默认提示词</translation>
-    </message>
-    <message>
-        <source>Captioning</source>
-        <translatorcomment>model-translated</translatorcomment>
-        <translation>正在生成描述</translation>
-    </message>
-    <message>
-        <source>%1 pictures got no caption. The log says why.</source>
-        <translatorcomment>model-translated</translatorcomment>
-        <translation>有 %1 张图片没有得到描述，原因见日志。</translation>
     </message>
 </context>
 <context>

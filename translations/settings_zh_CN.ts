@@ -1203,5 +1203,35 @@
         <translatorcomment>model-translated</translatorcomment>
         <translation>图片描述的开头像哪个源域的风格，就采用该源域的适配器比例。</translation>
     </message>
+    <message>
+        <source>What every caption of your own pictures begins with.</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>你自己的图片的每条描述以什么开头。</translation>
+    </message>
+    <message>
+        <source>What each of them ends with.</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>每条描述以什么结尾。</translation>
+    </message>
+    <message>
+        <source>Words and phrases that none of them may have.</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>任何描述都不得含有的词和短语。</translation>
+    </message>
+    <message>
+        <source>The most sentences in one; 0 for any number.</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>每条描述的最多句数；0 表示不限。</translation>
+    </message>
+    <message>
+        <source>The most words in one; 0 for any number.</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>每条描述的最多词数；0 表示不限。</translation>
+    </message>
+    <message>
+        <source>No training: chooses among the captions of the target&apos;s most similar training pictures.</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>无需训练：在目标域最相似的训练图片的描述中选择。</translation>
+    </message>
 </context>
 </TS>

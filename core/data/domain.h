@@ -34,6 +34,7 @@ struct Domain {
     std::vector<std::string> sentences; ///< text that belongs to no image
     std::vector<std::string> warnings;  ///< what was skipped or assumed
     bool synthetic = false;             ///< generated, and to be labelled so wherever it shows
+    bool drawsNoSplits = false;         ///< every image without a split of its own is for training
     /// Precomputed features (data/regions.h), which take the image encoder's place. Usually null.
     std::shared_ptr<const RegionFeatures> regions;
 };

@@ -53,10 +53,10 @@ DomainSplit splitDomain(const Domain& domain, const SplitOptions& options) {
     }
 
     const auto place = [&](std::size_t index) { return placeOf(domain.items[index], options.seed); };
-    if (split.test.empty()) {
+    if (split.test.empty() && !domain.drawsNoSplits) {
         split.test = draw(split.train, options.testShare, place);
     }
-    if (split.val.empty()) {
+    if (split.val.empty() && !domain.drawsNoSplits) {
         // From the other end, so that changing one share leaves the other split as it is.
         split.val =
             draw(split.train, options.validationShare, [&](std::size_t index) { return 1 - place(index); });

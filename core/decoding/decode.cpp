@@ -1,6 +1,7 @@
 #include "decoding/decode.h"
 
 #include "decoding/search.h"
+#include "decoding/style_guide.h"
 #include "pretrained/language/language_model.h"
 #include "support/error.h"
 #include "tensors/tuned.h"
@@ -82,6 +83,9 @@ void forbidWords(const Captioner& model, Tensor& logProbabilities, const Tensor&
             repeats &= starts.take(said.slice(1, -2)).all(1, true) & starts.take(said.slice(1, 2));
         }
         logProbabilities.scatter_(1, said.slice(1, 2).where(repeats, Vocabulary::pad), -INFINITY);
+    }
+    if (options.guide != nullptr && position < model.mostTokens(options.maxWords)) {
+        options.guide->steer(logProbabilities, said, options);
     }
 }
 

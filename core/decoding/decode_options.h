@@ -10,6 +10,8 @@ inline constexpr std::int64_t mostCaptionWords = 1000;
 /// Enough for a pretrained captioner's detailed description. It mostly ends long before.
 inline constexpr std::int64_t roomyCaptionWords = 600;
 
+class StyleGuide;
+
 enum class Decoder { Greedy, Beam, Sample, Planning };
 
 /// Who chose a word. In planning the critics do where the captioner is unsure, and may take its likeliest.
@@ -29,6 +31,7 @@ struct DecodeOptions {
     std::int64_t planningWords = 2;
     double planningThreshold = 0.1;
     std::int64_t planningRollouts = 3;
+    const StyleGuide* guide = nullptr; ///< of a house style, if there is one
 
     void declare(SettingsBinder& settings) {
         settings.choice("decode.decoder", decoder, {"greedy", "beam", "sample", "planning"},

@@ -156,17 +156,17 @@ std::string onlyChatModel(const ChatOptions& options, const Job& job) {
     return names.front();
 }
 
-ChatReply ChatClient::post(std::string_view jpeg, std::int64_t retries, const Job& job) {
-    const Json picture{{"type", "image_url"}, {"image_url", {{"url", jpegAddress(jpeg)}}}};
-    const Json question{{"type", "text"}, {"text", options_.prompt}};
-    const Json message{{"role", "user"}, {"content", Json::array({picture, question})}};
+ChatReply ChatClient::post(const ChatQuestion& question, std::int64_t retries, const Job& job) {
+    const Json picture{{"type", "image_url"}, {"image_url", {{"url", jpegAddress(question.jpeg)}}}};
+    const Json words{{"type", "text"}, {"text", question.prompt}};
+    const Json message{{"role", "user"}, {"content", Json::array({picture, words})}};
     for (;;) {
         Json request{{"model", options_.model}, {"messages", Json::array({message})}};
         if (!refusesAnyLimit_) {
             request[refusesMaxTokens_ ? "max_completion_tokens" : "max_tokens"] = options_.maxTokens;
         }
         if (!refusesTemperature_) {
-            request["temperature"] = 0;
+            request["temperature"] = question.temperature > 0 ? Json(question.temperature) : Json(0);
         }
         ChatReply reply = exchangePatiently(options_, "/chat/completions", toJsonText(request), retries, job);
         const auto refuses = [&](const char* parameter) {
@@ -192,19 +192,20 @@ ChatReply ChatClient::post(std::string_view jpeg, std::int64_t retries, const Jo
 }
 
 void ChatClient::checkServerWorks(const Job& job) {
-    if (const ChatReply reply = post(plainJpeg_, std::min<std::int64_t>(options_.retries, 1), job);
+    if (const ChatReply reply =
+            post({plainJpeg_, options_.prompt}, std::min<std::int64_t>(options_.retries, 1), job);
         !reply.succeeded()) {
         throwUnusable(options_, reply);
     }
     hasAnswered_ = true;
 }
 
-ChatAnswer ChatClient::ask(std::string_view jpeg, const Job& job) {
+ChatAnswer ChatClient::ask(const ChatQuestion& question, const Job& job) {
     constexpr int triesWhileEmpty = 3;
     for (int attempt = 1;; ++attempt) {
         std::optional<ChatReply> reply;
         try {
-            reply = post(jpeg, options_.retries, job);
+            reply = post(question, options_.retries, job);
         } catch (const NoAnswer& failure) {
             checkServerWorks(job);
             return {failure.what(), Flaw::NoAnswer};

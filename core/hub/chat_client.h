@@ -29,6 +29,12 @@ std::string chatAddress(std::string_view typed);
 /// The one model that the server offers. Throws InputError, with their names, if it has several.
 std::string onlyChatModel(const ChatOptions& options, const Job& job);
 
+struct ChatQuestion {
+    std::string_view jpeg;
+    std::string_view prompt;
+    double temperature = 0;
+};
+
 /// Asks one server about pictures, and learns what that server takes. For any number of threads.
 class ChatClient {
 public:
@@ -40,11 +46,11 @@ public:
 
     /// It waits and asks again while the server is busy, silent or says nothing. Throws InputError or
     /// NetworkError if the plain picture fares no better, since then none would.
-    ChatAnswer ask(std::string_view jpeg, const Job& job);
+    ChatAnswer ask(const ChatQuestion& question, const Job& job);
 
 private:
     /// With the parameters that the server has not refused.
-    ChatReply post(std::string_view jpeg, std::int64_t retries, const Job& job);
+    ChatReply post(const ChatQuestion& question, std::int64_t retries, const Job& job);
     void checkServerWorks(const Job& job);
 
     ChatOptions options_;

@@ -2,6 +2,7 @@
 
 #include "hub/chat_client.h"
 #include "inference/internal/sources.h"
+#include "inference/prompt_variables.h"
 #include "inference/server_run.h"
 #include "models/language/adapter_share.h"
 #include "support/hash.h"
@@ -23,7 +24,38 @@ bool leavesCaptionsAlone(const Settings::value_type& setting) {
         .contains(setting.first);
 }
 
+/// The words of `text`. Those that the model did not write are certain.
+std::vector<WordChoice> wordsOfFitted(const std::vector<WordChoice>& written, const std::string& text) {
+    std::vector<WordChoice> words;
+    auto next = written.begin();
+    for (std::string& word : tokenize(text)) {
+        const bool wasWritten = next != written.end() && next->word == word;
+        words.push_back(wasWritten ? *next++ : WordChoice{std::move(word), 1});
+    }
+    return words;
+}
+
+void fitToStyle(GeneratedCaption& caption, const StyleRules& rules) {
+    // What went wrong after the style's limit is cut away with the rest.
+    const bool endsBadly = caption.flaw == Flaw::CutOff || caption.flaw == Flaw::Loop;
+    if (caption.flaw && !(endsBadly && rules.isTooLong(caption.text))) {
+        return;
+    }
+    caption.text = rules.fitted(caption.text);
+    caption.flaw = flawIn(caption.text);
+    if (!caption.flaw && !rules.breaches(caption.text).empty()) {
+        caption.flaw = Flaw::Style;
+    }
+    if (!caption.words.empty()) {
+        caption.words = wordsOfFitted(caption.words, caption.text);
+    }
+}
+
 } // namespace
+
+HouseStyle houseStyle(const Workspace& workspace, const Settings& chosen) {
+    return readOptions<HouseStyle>(overlaid(workspace.defaults(allSettings()), chosen));
+}
 
 Settings pretrainedSettings(const Workspace& workspace, const Settings& chosen) {
     for (const auto& [key, value] : chosen) {
@@ -74,7 +106,28 @@ std::string CaptionSource::identity(const Job& job) const {
     }
     Settings deciding = settings_;
     std::erase_if(deciding, leavesCaptionsAlone);
+    if (rules_.style().isSet()) {
+        deciding.merge(rules_.style().asSettings());
+    }
     return sum.add(settingsToToml(deciding)).text();
+}
+
+void CaptionSource::personalize(const HouseStyle& style) {
+    rules_ = StyleRules(style);
+    for (const char* key : {"vlm.prompt", "server.prompt"}) {
+        if (settings_.contains(key) && hasVariables(settingText(settings_.at(key)))) {
+            variablePrompt_ = settingText(settings_.at(key));
+        }
+    }
+}
+
+void CaptionSource::write(const Domain& domain, const std::vector<std::size_t>& pictures, std::size_t count,
+                          const Taker& take, const Job& job) {
+    const auto takeFitted = [&](std::size_t place, std::vector<GeneratedCaption> candidates) {
+        std::ranges::for_each(candidates, [this](GeneratedCaption& one) { fitToStyle(one, rules_); });
+        take(place, std::move(candidates));
+    };
+    compose(domain, pictures, count, rules_.style().isSet() ? Taker(takeFitted) : take, job);
 }
 
 std::vector<std::optional<GeneratedCaption>>
@@ -140,7 +193,10 @@ std::unique_ptr<CaptionSource> openWriter(const Workspace& workspace, WriterChoi
             choice.settings.try_emplace("decode.max_words", roomyCaptionWords);
         }
     }
-    return openCaptionSource(workspace, choice, job);
+    const StyleRules checked(choice.style); // before a model is loaded
+    std::unique_ptr<CaptionSource> writer = openCaptionSource(workspace, choice, job);
+    writer->personalize(checked.style());
+    return writer;
 }
 
 } // namespace crosscap

@@ -5,6 +5,7 @@
 #include "support/job.h"
 #include "support/matrix.h"
 #include "text/flaws.h"
+#include "text/house_style.h"
 
 #include <array>
 #include <memory>
@@ -62,12 +63,16 @@ struct WriterChoice {
     std::string run;
     std::optional<std::int64_t> step;
     Settings
-        settings; ///< over the run's, or the defaults: the device, the precision, "decode.*" and the like
+        settings;     ///< over the run's, or the defaults: the device, the precision, "decode.*" and the like
+    HouseStyle style; ///< for openWriter
 
     bool operator==(const WriterChoice&) const = default;
 };
 
-/// The same, with the model of a server that is named without one. It asks the server for that.
+/// The "style.*" of `chosen`, over those of the workspace.
+HouseStyle houseStyle(const Workspace& workspace, const Settings& chosen);
+
+/// `choice`, with the model of a server that is named without one. It asks the server for that.
 WriterChoice withModelNamed(WriterChoice choice, const Job& job);
 
 /// The run's or the model's name, with whatever else was chosen. Loads nothing.
@@ -102,11 +107,18 @@ public:
     /// Hands `take` the caption of each picture that gets one, and after it others that were drawn or ranked
     /// next, up to `count` in all. It may do so on several threads, and what it has handed over stands if it
     /// then fails. A picture's candidates do not depend on the other pictures.
-    virtual void write(const Domain& domain, const std::vector<std::size_t>& pictures, std::size_t count,
-                       const Taker& take, const Job& job) = 0;
+    void write(const Domain& domain, const std::vector<std::size_t>& pictures, std::size_t count,
+               const Taker& take, const Job& job);
     /// The first of them.
     std::vector<std::optional<GeneratedCaption>>
     caption(const Domain& domain, const std::vector<std::size_t>& pictures, const Job& job);
+
+    /// From now on its captions obey `style` or have Flaw::Style, and its prompt's variables are filled in.
+    void personalize(const HouseStyle& style);
+    /// Its prompt, if that differs from picture to picture; else empty.
+    const std::string& variablePrompt() const { return variablePrompt_; }
+    /// In each round, what is drawn differs.
+    void setRound(std::uint64_t round) { round_ = round; }
 
     // A source that cannot do one of these throws InputError.
     /// One entry for each word of `caption`, generated or typed.
@@ -121,19 +133,29 @@ protected:
     CaptionSource(Settings settings, std::optional<std::int64_t> step)
         : settings_(std::move(settings)), step_(step) {}
 
+    /// write(), before the captions are fitted to the style.
+    virtual void compose(const Domain& domain, const std::vector<std::size_t>& pictures, std::size_t count,
+                         const Taker& take, const Job& job) = 0;
+    const StyleRules& rules() const { return rules_; }
+    std::uint64_t round() const { return round_; }
+
     /// Empty without any.
     virtual std::string weightsDigest(const Job& /*job*/) const { return {}; }
 
 private:
     Settings settings_;
     std::optional<std::int64_t> step_;
+    StyleRules rules_;
+    std::string variablePrompt_;
+    std::uint64_t round_ = 0;
 };
 
 /// Without a step, the checkpoint that the run's protocol selects.
 std::unique_ptr<CaptionSource> openCaptionSource(const Workspace& workspace, const WriterChoice& choice,
                                                  const Job& job = {});
 
-/// The same, to caption a user's own pictures. Throws InputError for imported captions.
+/// The same, to caption a user's own pictures in the style of `choice`. Throws InputError for imported
+/// captions.
 std::unique_ptr<CaptionSource> openWriter(const Workspace& workspace, WriterChoice choice, const Job& job);
 
 } // namespace crosscap

@@ -1,6 +1,8 @@
 #include "inference/drafts.h"
 
 #include "features/fingerprints.h"
+#include "inference/prompt_variables.h"
+#include "support/hash.h"
 #include "support/journal.h"
 
 #include <fmt/core.h>
@@ -28,18 +30,11 @@ std::vector<std::string> contentsOf(const Domain& domain, const std::vector<std:
     return contents;
 }
 
-/// An image that has only features goes by its id.
-std::string journalKey(const std::string& content, const Domain& domain, std::size_t item) {
-    return content.empty() ? keyText(cache::keyOf(domain.name + '/' + domain.items[item].id)) : content;
-}
-
-Draft draftOf(const GeneratedCaption& caption) {
-    double logs = 0;
-    for (const WordChoice& word : caption.words) {
-        logs += std::log(word.probability);
-    }
-    const auto mean = static_cast<float>(std::exp(logs / static_cast<double>(caption.words.size())));
-    return {caption.text, caption.words.empty() ? std::nullopt : std::optional(mean), caption.flaw};
+/// An image that has only features goes by its id. Another question about a picture has another answer.
+std::string journalKey(const std::string& content, const std::string& variablePrompt, const Domain& domain,
+                       std::size_t item) {
+    return (content.empty() ? keyText(cache::keyOf(domain.name + '/' + domain.items[item].id)) : content) +
+           (variablePrompt.empty() ? "" : digest(filledPrompt(variablePrompt, domain.items[item])));
 }
 
 Draft draftFrom(const Json& line) {
@@ -47,6 +42,7 @@ Draft draftFrom(const Json& line) {
     if (line.contains("confidence")) {
         draft.confidence = line.at("confidence").get<float>();
     }
+    draft.unsure = line.value("unsure", draft.unsure);
     // Earlier releases kept whatever was said, and their lines lack this key.
     draft.flaw = line.contains("flaw") ? flawNamed(line.at("flaw").get<std::string>()) : flawIn(draft.text);
     return draft;
@@ -57,10 +53,29 @@ std::string draftLine(const std::string& picture, const Draft& draft) {
     if (draft.confidence) {
         line["confidence"] = *draft.confidence;
     }
+    if (!draft.unsure.empty()) {
+        line["unsure"] = draft.unsure;
+    }
     return toJsonText(line) + '\n';
 }
 
 } // namespace
+
+Draft draftOf(const GeneratedCaption& caption) {
+    constexpr float sureFrom = 0.2F;
+    Draft draft{.text = caption.text, .flaw = caption.flaw};
+    double logs = 0;
+    for (std::size_t place = 0; place < caption.words.size(); ++place) {
+        logs += std::log(caption.words[place].probability);
+        if (caption.words[place].probability < sureFrom) {
+            draft.unsure.push_back(static_cast<std::uint16_t>(place));
+        }
+    }
+    if (!caption.words.empty()) {
+        draft.confidence = static_cast<float>(std::exp(logs / static_cast<double>(caption.words.size())));
+    }
+    return draft;
+}
 
 std::string whyNoCaption(const std::optional<Draft>& draft) {
     if (!draft) {
@@ -68,7 +83,7 @@ std::string whyNoCaption(const std::optional<Draft>& draft) {
     }
     const Flaw flaw = draft->flaw.value();
     return "the answer " + flawText(flaw) +
-           (flaw == Flaw::NoAnswer ? ": " + draft->text
+           (flaw == Flaw::NoAnswer || flaw == Flaw::Style ? ": " + draft->text
             : flaw == Flaw::CutOff ? (draft->confidence ? " (decode.max_words)" : " (server.max_tokens)")
                                    : "");
 }
@@ -79,8 +94,9 @@ std::vector<std::string> pictureContents(const Domain& domain, const std::vector
     return contentsOf(domain, items, fingerprinter, job);
 }
 
-Drafts readDrafts(const fs::path& folder, const std::string& identity, const Domain& domain,
-                  const std::vector<std::size_t>& items, const fs::path& cacheFolder, const Job& job) {
+Drafts readDrafts(const fs::path& folder, const std::string& identity, const std::string& variablePrompt,
+                  const Domain& domain, const std::vector<std::size_t>& items, const fs::path& cacheFolder,
+                  const Job& job) {
     std::unordered_map<std::string, Draft> stored;
     readJournal(draftsFile(folder, identity), [&](const Json& line) {
         stored.insert_or_assign(line.at("picture").get<std::string>(), draftFrom(line));
@@ -89,7 +105,8 @@ Drafts readDrafts(const fs::path& folder, const std::string& identity, const Dom
     if (!stored.empty()) {
         const std::vector<std::string> contents = pictureContents(domain, items, cacheFolder, job);
         for (std::size_t place = 0; place < items.size(); ++place) {
-            if (const auto found = stored.find(journalKey(contents[place], domain, items[place]));
+            if (const auto found =
+                    stored.find(journalKey(contents[place], variablePrompt, domain, items[place]));
                 found != stored.end()) {
                 drafts[items[place]] = found->second;
             }
@@ -103,7 +120,8 @@ Drafts completeDrafts(CaptionSource& writer, const fs::path& folder, const fs::p
                       const std::function<void(const DraftBatch&)>& take, const Job& job) {
     const std::string identity = writer.identity(job);
     Drafts drafts = folder.empty() ? Drafts(domain.items.size())
-                                   : readDrafts(folder, identity, domain, items, cacheFolder, job);
+                                   : readDrafts(folder, identity, writer.variablePrompt(), domain, items,
+                                                cacheFolder, job);
     std::vector<std::size_t> missing;
     DraftBatch kept;
     for (const std::size_t item : items) {
@@ -143,7 +161,7 @@ Drafts completeDrafts(CaptionSource& writer, const fs::path& folder, const fs::p
         std::string lines;
         for (const std::size_t place : places) {
             if (const std::optional<Draft>& draft = written[place]) {
-                lines += draftLine(journalKey(contents[place], some, place), *draft);
+                lines += draftLine(journalKey(contents[place], writer.variablePrompt(), some, place), *draft);
                 batch.emplace_back(missing[first + place], *draft);
                 drafts[missing[first + place]] = draft;
             }

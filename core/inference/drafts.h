@@ -11,7 +11,11 @@ struct Draft {
     std::string text;
     std::optional<float> confidence; ///< the geometric mean of its words' probabilities
     std::optional<Flaw> flaw;        ///< with one, the text is no caption
+    std::vector<std::uint16_t>
+        unsure; ///< the words that it gave little probability, by their place in tokenize()
 };
+
+Draft draftOf(const GeneratedCaption& caption);
 
 /// Why a picture has no caption, for a person. Without a draft, it could not be read.
 std::string whyNoCaption(const std::optional<Draft>& draft);
@@ -25,9 +29,10 @@ using DraftBatch = std::vector<std::pair<std::size_t, Draft>>;
 std::vector<std::string> pictureContents(const Domain& domain, const std::vector<std::size_t>& items,
                                          const fs::path& cacheFolder, const Job& job);
 
-/// Those of `items` that `folder` holds of the writer with this identity.
-Drafts readDrafts(const fs::path& folder, const std::string& identity, const Domain& domain,
-                  const std::vector<std::size_t>& items, const fs::path& cacheFolder, const Job& job);
+/// Those of `items` that `folder` holds of the writer with this identity and this variable prompt.
+Drafts readDrafts(const fs::path& folder, const std::string& identity, const std::string& variablePrompt,
+                  const Domain& domain, const std::vector<std::size_t>& items, const fs::path& cacheFolder,
+                  const Job& job);
 
 /// The same, after writing and keeping those that are missing or flawed, in the order of `items`. `take` gets
 /// first those that were there, then each new batch. With an empty `folder` nothing is kept.

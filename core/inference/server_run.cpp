@@ -2,6 +2,7 @@
 
 #include "data/pictures/jpeg_writer.h"
 #include "data/splits.h"
+#include "inference/prompt_variables.h"
 #include "support/escaping.h"
 #include "support/journal.h"
 #include "training/experiment.h"
@@ -83,8 +84,8 @@ public:
 
     std::size_t batchSize() const override { return 4 * client_.options().parallel; }
 
-    void write(const Domain& domain, const std::vector<std::size_t>& pictures, std::size_t count,
-               const Taker& take, const Job& job) override {
+    void compose(const Domain& domain, const std::vector<std::size_t>& pictures, std::size_t count,
+                 const Taker& take, const Job& job) override {
         if (!run_.empty()) {
             checkAddressWasGiven(run_, client_.options().url);
         }
@@ -122,11 +123,16 @@ private:
         } catch (const InputError&) {
             return {};
         }
-        std::vector<GeneratedCaption> answers(count);
-        std::ranges::generate(answers, [&] {
-            hub::ChatAnswer answer = client_.ask(jpeg, job);
-            return GeneratedCaption{.text = std::move(answer.text), .flaw = answer.flaw};
-        });
+        constexpr double temperatureOfAlternatives = 0.8;
+        const std::string prompt =
+            (variablePrompt().empty() ? client_.options().prompt : filledPrompt(variablePrompt(), item)) +
+            rules().request();
+        std::vector<GeneratedCaption> answers;
+        while (answers.size() < count) {
+            hub::ChatAnswer answer =
+                client_.ask({jpeg, prompt, answers.empty() ? 0 : temperatureOfAlternatives}, job);
+            answers.push_back({.text = std::move(answer.text), .flaw = answer.flaw});
+        }
         return answers;
     }
 

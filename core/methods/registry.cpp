@@ -32,6 +32,7 @@ const std::vector<MethodEntry>& methods() {
                                                   ENTRY(finetuneMethod),
                                                   ENTRY(retrievalMethod),
                                                   ENTRY(targetRetrievalMethod),
+                                                  ENTRY(nearestMethod),
                                                   ENTRY(zeroShotMethod),
                                                   ENTRY(swapStoreMethod)};
     return entries;

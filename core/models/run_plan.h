@@ -29,6 +29,7 @@ struct StorePlan {
     std::int64_t sentences = 0;  ///< the most to embed; 0 for no store
     std::int64_t pictures = 200; ///< from which each sentence's bias is found
     double balance = 0;          ///< the share of the balancing bias that a target's sentence gets
+    bool byPictures = false;     ///< a sentence is found by the pictures that it was written for
 };
 
 /// What a run is. Its method and its model declare that, and nothing else infers it from their names or

@@ -1,1 +1,1 @@
-crosscap_core_library(LIGHT USES evaluation)
+crosscap_core_library(LIGHT USES evaluation gap LINK PkgConfig::RE2)

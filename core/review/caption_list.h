@@ -2,6 +2,7 @@
 
 #include "data/domain.h"
 #include "text/flaws.h"
+#include "text/house_style.h"
 
 #include <array>
 #include <string_view>
@@ -37,6 +38,15 @@ enum class Doubt {
     Unreadable, ///< the text file beside its picture cannot be read, or is another's too
 };
 
+/// What a person has said about a caption, apart from its text.
+struct Marks {
+    bool rejected = false; ///< it is neither saved nor learned from
+    bool flagged = false;
+    std::string comment;
+
+    bool operator==(const Marks&) const = default;
+};
+
 struct ListedCaption {
     std::size_t item = 0;
     std::string text; ///< empty for none
@@ -46,6 +56,7 @@ struct ListedCaption {
     std::string given;               ///< the data's own text
     Doubt doubt = Doubt::None;
     std::optional<Flaw> flaw; ///< of what a model said, if no better text stands in its place
+    Marks marks;
 
     bool isReviewed() const { return crosscap::isReviewed(origin); }
     bool needsLook() const { return doubt != Doubt::None || flaw; }
@@ -56,19 +67,39 @@ struct CaptionList {
     std::shared_ptr<const Domain> pictures;
     std::vector<ListedCaption> captions;
     std::shared_ptr<const std::vector<std::string>> contents; ///< pictureContents, by item; may be null
+    StyleRules style{HouseStyle()};
+    bool isDataSet = false; ///< whose pictures have splits
 
     const Item& itemOf(const ListedCaption& caption) const { return pictures->items[caption.item]; }
 };
 
 /// Which captions of a review.
-enum class Only { All, Unreviewed, Reviewed, Edited, Doubtful };
+enum class Only { All, Unreviewed, Reviewed, Edited, Doubtful, OffStyle, Flagged, Rejected };
 
-inline bool isAmong(const ListedCaption& caption, Only only) {
-    if (only == Only::Doubtful) {
+/// As the command line has them, in that order.
+inline const std::vector<std::string> onlyNames{"all",      "unreviewed", "reviewed", "edited",
+                                                "doubtful", "off-style",  "flagged",  "rejected"};
+
+inline bool isAmong(const ListedCaption& caption, Only only, const StyleRules& style) {
+    switch (only) {
+    case Only::All:
+        break;
+    case Only::Unreviewed:
+        return !caption.isReviewed() && !caption.marks.rejected;
+    case Only::Reviewed:
+        return caption.isReviewed();
+    case Only::Edited:
+        return caption.origin == Origin::Edited;
+    case Only::Doubtful:
         return caption.needsLook();
+    case Only::OffStyle:
+        return !caption.marks.rejected && !style.breaches(caption.text).empty();
+    case Only::Flagged:
+        return caption.marks.flagged || !caption.marks.comment.empty();
+    case Only::Rejected:
+        return caption.marks.rejected;
     }
-    return only == Only::All || (only == Only::Edited ? caption.origin == Origin::Edited
-                                                      : caption.isReviewed() == (only == Only::Reviewed));
+    return true;
 }
 
 } // namespace crosscap

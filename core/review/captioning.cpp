@@ -28,6 +28,7 @@ public:
         : workspace_(workspace), writer_(withModelNamed(writer, job)), choice_(choice), job_(job),
           title_(writerTitle(workspace, writer_)),
           result_{.written = {std::make_shared<const Domain>(std::move(pictures))}} {
+        result_.written.style = StyleRules(writer.style);
         result_.unread = domain().warnings.size();
         if (choice.beside) {
             sidecars_.emplace(result_.written.pictures);
@@ -50,7 +51,9 @@ public:
             const bool showsAll = !sidecars_ && !file_ && writer->step().has_value();
             for (const std::size_t item : wanted) {
                 const std::optional<Draft>& draft = drafts[item];
-                if (draft && (!draft->flaw || showsAll)) {
+                if (draft && draft->flaw == Flaw::Style) {
+                    result_.offStyle.push_back(captionOf(item, *draft));
+                } else if (draft && (!draft->flaw || showsAll)) {
                     result_.written.captions.push_back(captionOf(item, *draft));
                 }
                 if (!draft || draft->flaw) {
@@ -60,10 +63,10 @@ public:
             }
         }
         append(result_.warnings, domain().warnings);
-        if (result_.written.captions.empty() && result_.skipped == 0) {
+        if (result_.written.captions.empty() && result_.skipped == 0 && result_.offStyle.empty()) {
             throw InputError(someOf(result_.warnings));
         }
-        if (file_) {
+        if (file_ && (!result_.written.captions.empty() || result_.skipped > 0)) {
             take(choice_.overwrite ? file_->replace(result_.written, paths, job_)
                                    : file_->add(result_.written, job_));
         }

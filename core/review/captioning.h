@@ -7,8 +7,9 @@ namespace crosscap {
 
 struct Captioning {
     CaptionList written;
-    std::size_t skipped = 0; ///< pictures whose captions were saved before
-    std::size_t unread = 0;  ///< files that are damaged, or of another format
+    std::size_t skipped = 0;             ///< pictures whose captions were saved before
+    std::size_t unread = 0;              ///< files that are damaged, or of another format
+    std::vector<ListedCaption> offStyle; ///< answers that break the style, and are not among `written`
     std::vector<std::string> warnings;
 };
 

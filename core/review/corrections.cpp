@@ -19,7 +19,7 @@ std::string jsonString(const std::string& text) {
 
 std::string correctionLines(const std::vector<StoredCorrection>& corrections) {
     std::string lines;
-    for (const auto& [image, picture, slot, was, pictureBytes, correction] : corrections) {
+    for (const auto& [image, picture, slot, was, pictureBytes, correction, look] : corrections) {
         lines += R"({"image":)" + jsonString(image) + R"(,"picture":)" + jsonString(picture) + R"(,"slot":)" +
                  std::to_string(slot);
         if (correction) {
@@ -27,6 +27,9 @@ std::string correctionLines(const std::vector<StoredCorrection>& corrections) {
                      R"(,"text":)" + jsonString(correction->text) + R"(,"origin":)" +
                      jsonString(originName(correction->origin)) + R"(,"writer":)" +
                      jsonString(correction->writer);
+        }
+        if (correction && look.time > 0) {
+            lines += R"(,"time":)" + std::to_string(look.time) + R"(,"offered":)" + jsonString(look.offered);
         }
         lines += "}\n";
     }
@@ -55,6 +58,7 @@ std::vector<StoredCorrection> CorrectionLog::read() const {
         StoredCorrection read{line.at("image"), line.value("picture", ""), line.at("slot")};
         if (line.contains("text")) {
             const Json& origin = line.at("origin");
+            read.look = {line.value("time", std::int64_t{0}), line.value("offered", "")};
             read.was = line.at("was");
             read.pictureBytes = line.at("bytes");
             read.correction = {line.at("text"),

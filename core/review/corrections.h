@@ -13,6 +13,12 @@ struct Correction {
     bool operator==(const Correction&) const = default;
 };
 
+/// The moment at which a person first reviewed a caption.
+struct FirstLook {
+    std::int64_t time = 0; ///< in milliseconds since 1970; 0 if it is not known
+    std::string offered;   ///< the text that they began with
+};
+
 struct StoredCorrection {
     std::string image;     ///< storedName of the item's id
     std::string picture;   ///< pictureContents of its file; empty without a file, and from earlier releases
@@ -20,6 +26,7 @@ struct StoredCorrection {
     std::string was;       ///< the data's own text there
     std::uintmax_t pictureBytes = 0;      ///< by which a moved folder is known
     std::optional<Correction> correction; ///< nothing takes an earlier one back
+    FirstLook look;
 };
 
 /// An id that is not UTF-8 is escaped, since JSON cannot hold it.

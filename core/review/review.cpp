@@ -3,8 +3,10 @@
 #include "inference/loose_images.h"
 #include "review/sidecars.h"
 #include "support/strings.h"
+#include "text/sentences.h"
 
 #include <algorithm>
+#include <chrono>
 
 namespace crosscap {
 namespace {
@@ -36,7 +38,9 @@ bool countsAsReviewed(const std::optional<Correction>& correction) {
 
 Review::Review(const Workspace& workspace, const std::string& name, const Job& job)
     : workspace_(workspace), name_(name), file_(readReviewFile(workspace, name)),
-      pictures_(readPictures(job)), logs_(workspace, name, file_, pictures_, job) {
+      pictures_(readPictures(job)), logs_(workspace, name, file_, pictures_, job),
+      markLog_(workspace, file_.domain, pictures_, logs_.contents()), marks_(markLog_.read()),
+      style_(houseStyle(workspace, file_.style)) {
     const std::vector<PictureCorrections> corrections = logs_.read();
     std::vector<SharedLogs::Change> settled;
     for (std::size_t item = 0; item < corrections.size(); ++item) {
@@ -45,8 +49,8 @@ Review::Review(const Workspace& workspace, const std::string& name, const Job& j
     ignoreInputError([&] { logs_.add(std::move(settled)); });
     const std::vector<std::size_t> all = firstIndices(pictures_->items.size());
     for (const ReviewColumn& column : file_.columns) {
-        drafts_.push_back(
-            readDrafts(draftsFolder(), column.identity, *pictures_, all, workspace.cacheFolder(), job));
+        drafts_.push_back(readDrafts(draftsFolder(), column.identity, column.variablePrompt, *pictures_, all,
+                                     workspace.cacheFolder(), job));
     }
 }
 
@@ -102,6 +106,7 @@ void Review::addEntries(std::size_t item, const PictureCorrections& found,
             continue;
         }
         entries_[*entry].correction = stored.correction;
+        entries_[*entry].look = stored.look;
         if (!given.empty() && entries_[*entry].given != stored.was) {
             settled.push_back(changeOf(*entry, stored.correction));
         }
@@ -114,6 +119,7 @@ void Review::addEntries(std::size_t item, const PictureCorrections& found,
         }
         if (given.empty() || (stored->correction->text.empty() && entries_[entry].given.empty())) {
             entries_[entry].correction = stored->correction;
+            entries_[entry].look = stored->look;
         } else {
             conflicts_.emplace(entry, *stored);
         }
@@ -143,13 +149,15 @@ ListedCaption Review::caption(std::size_t entry) const {
         // A model's caption that was saved beside its picture is still a model's.
         const bool isOpen =
             caption.origin == Origin::Data && (shown.given.empty() || shown.given == draft->text);
-        if (isOpen && draft->flaw && shown.given.empty()) {
-            caption.flaw = caption.flaw ? caption.flaw : draft->flaw;
+        // A breach is marked by the style as it is now, and is often mended with one word.
+        const std::optional<Flaw> flaw = draft->flaw == Flaw::Style ? std::nullopt : draft->flaw;
+        if (isOpen && flaw && shown.given.empty()) {
+            caption.flaw = caption.flaw ? caption.flaw : flaw;
         } else if (isOpen) {
             caption.text = draft->text;
             caption.origin = Origin::Model;
             caption.writer = file_.columns[column].title;
-            caption.flaw = draft->flaw;
+            caption.flaw = flaw;
         }
     }
     if (shown.correction) {
@@ -165,11 +173,26 @@ ListedCaption Review::caption(std::size_t entry) const {
                         : suggestions_.contains(shown.item) ? Doubt::Suggestion
                                                             : Doubt::None;
     }
+    caption.marks = marksOf(entry);
     return caption;
 }
 
+std::vector<std::uint16_t> Review::unsureWords(std::size_t entry) const {
+    const ListedCaption shown = caption(entry);
+    for (const Drafts& column : drafts_) {
+        if (const std::optional<Draft>& draft = column[shown.item];
+            shown.origin == Origin::Model && draft && draft->text == shown.text) {
+            return draft->unsure;
+        }
+    }
+    return {};
+}
+
 CaptionList Review::list() const {
-    CaptionList list{.pictures = pictures_, .contents = logs_.contents()};
+    CaptionList list{.pictures = pictures_,
+                     .contents = logs_.contents(),
+                     .style = style_,
+                     .isDataSet = !file_.domain.empty()};
     list.captions.reserve(size());
     for (std::size_t entry = 0; entry < size(); ++entry) {
         list.captions.push_back(caption(entry));
@@ -206,21 +229,86 @@ std::vector<Candidate> Review::candidates(std::size_t entry) const {
 SharedLogs::Change Review::changeOf(std::size_t entry, const std::optional<Correction>& correction) const {
     const Entry& changed = entries_[entry];
     const auto conflict = conflicts_.find(entry);
-    return {changed.item,
-            !correction && conflict != conflicts_.end()
-                ? conflict->second
-                : StoredCorrection{.slot = changed.slot, .was = changed.given, .correction = correction}};
+    return {changed.item, !correction && conflict != conflicts_.end()
+                              ? conflict->second
+                              : StoredCorrection{.slot = changed.slot,
+                                                 .was = changed.given,
+                                                 .correction = correction,
+                                                 .look = lookOf(entry, correction)}};
+}
+
+FirstLook Review::lookOf(std::size_t entry, const std::optional<Correction>& correction) const {
+    if (!countsAsReviewed(correction)) {
+        return {};
+    }
+    if (countsAsReviewed(entries_[entry].correction)) {
+        return entries_[entry].look;
+    }
+    const auto now = std::chrono::system_clock::now().time_since_epoch();
+    return {std::chrono::duration_cast<std::chrono::milliseconds>(now).count(),
+            correction->origin == Origin::Accepted ? correction->text : caption(entry).text};
 }
 
 CorrectionChanges Review::correct(const CorrectionChanges& changes) {
-    logs_.add(mapped(changes, [&](const auto& change) { return changeOf(change.first, change.second); }));
+    const std::vector<SharedLogs::Change> stored =
+        mapped(changes, [&](const auto& change) { return changeOf(change.first, change.second); });
+    logs_.add(stored);
     CorrectionChanges back;
     for (const auto& [entry, correction] : changes) {
         reviewed_ -= countsAsReviewed(entries_[entry].correction) ? 1 : 0;
         reviewed_ += countsAsReviewed(correction) ? 1 : 0;
+        entries_[entry].look = stored[back.size()].second.look;
         back.emplace_back(entry, std::exchange(entries_[entry].correction, correction));
     }
     return back;
+}
+
+ReviewedCaptions Review::reviewedCaptions() const {
+    ReviewedCaptions captions;
+    for (std::size_t entry = 0; entry < size(); ++entry) {
+        const std::optional<Correction>& correction = entries_[entry].correction;
+        if (countsAsReviewed(correction) && !correction->text.empty() && !marksOf(entry).rejected) {
+            captions.emplace_back(entries_[entry].item, correction->text);
+        }
+    }
+    return captions;
+}
+
+Marks Review::marksOf(std::size_t entry) const {
+    const auto marked = marks_.find(placeOf(entry));
+    return marked == marks_.end() ? Marks() : marked->second;
+}
+
+MarkChanges Review::mark(const MarkChanges& changes) {
+    if (changes.empty()) {
+        return {};
+    }
+    markLog_.add(
+        mapped(changes, [&](const auto& change) { return std::pair(placeOf(change.first), change.second); }));
+    return mapped(changes, [&](const auto& change) {
+        return std::pair(change.first, std::exchange(marks_[placeOf(change.first)], change.second));
+    });
+}
+
+std::vector<double> Review::effort() const {
+    std::vector<std::size_t> seen = filtered(firstIndices(size()), [&](std::size_t entry) {
+        return countsAsReviewed(entries_[entry].correction) && entries_[entry].look.time > 0;
+    });
+    std::ranges::stable_sort(seen, {}, [&](std::size_t entry) { return entries_[entry].look.time; });
+    return mapped(seen, [&](std::size_t entry) {
+        const std::string& offered = entries_[entry].look.offered;
+        const std::string& text = entries_[entry].correction->text;
+        return offered == text ? 0 : changedShare(offered, text);
+    });
+}
+
+void Review::setStyle(const Settings& chosen) {
+    ReviewFile file = readReviewFile(workspace_, name_);
+    file.style = overlaid(file.style, chosen);
+    StyleRules rules(houseStyle(workspace_, file.style));
+    writeReviewFile(workspace_, name_, file);
+    file_.style = std::move(file.style);
+    style_ = std::move(rules);
 }
 
 void Review::noteSavedBeside(const CaptionList& list, const std::vector<std::size_t>& entries) {
@@ -263,7 +351,15 @@ void Review::lead(const ReviewColumn& column) {
     drafts_ = std::move(drafts);
 }
 
-void Review::takeDrafts(const DraftBatch& batch) {
+void Review::takeDrafts(const ReviewColumn& column, const DraftBatch& batch) {
+    if (batch.empty()) {
+        return;
+    }
+    const std::vector<ReviewColumn>& columns = file_.columns;
+    if (columns.empty() || columns.front().identity != column.identity ||
+        columns.front().title != column.title) {
+        lead(column);
+    }
     for (const auto& [item, draft] : batch) {
         drafts_.front()[item] = draft;
     }

@@ -88,6 +88,11 @@ void followMove(const Workspace& workspace, std::map<std::string, ReviewFile>& r
 
 } // namespace
 
+ReviewColumn columnOf(const Workspace& workspace, const WriterChoice& choice, const CaptionSource& writer,
+                      const Job& job) {
+    return {writerTitle(workspace, choice), writer.identity(job), choice, writer.variablePrompt()};
+}
+
 fs::path reviewFolder(const Workspace& workspace, const std::string& name) {
     checkName("review", name);
     return workspace.folder() / "reviews" / name;
@@ -104,7 +109,9 @@ ReviewFile readReviewFile(const Workspace& workspace, const std::string& name) {
                          fmt::format("has no review '{}'{}", name, choiceHint(name, reviewNames(workspace))));
     }
     return readVersionedJson(file, reviewVersion, [&](const Json& stored) {
-        ReviewFile review{.domain = stored.at("domain"), .only = stored.at("only")};
+        ReviewFile review{.domain = stored.at("domain"),
+                          .only = stored.at("only"),
+                          .style = stored.value("style", Settings())};
         if (review.domain.empty()) {
             review.pictures =
                 fs::weakly_canonical(workspace.folder() / stored.at("pictures").get<std::string>());
@@ -115,7 +122,8 @@ ReviewFile readReviewFile(const Workspace& workspace, const std::string& name) {
                 {column.at("title"),
                  column.at("identity"),
                  {column.at("run"), step.is_null() ? std::nullopt : std::optional(step.get<std::int64_t>()),
-                  column.at("settings").get<Settings>()}});
+                  column.at("settings").get<Settings>()},
+                 column.value("variable_prompt", "")});
             checkName("column", review.columns.back().identity);
         }
         return review;
@@ -132,12 +140,13 @@ std::map<std::string, ReviewFile> soundReviews(const Workspace& workspace) {
 
 void writeReviewFile(const Workspace& workspace, const std::string& name, const ReviewFile& file) {
     Json columns = Json::array();
-    for (const auto& [title, identity, choice] : file.columns) {
+    for (const auto& [title, identity, choice, variablePrompt] : file.columns) {
         columns.push_back({{"title", title},
                            {"identity", identity},
                            {"run", choice.run},
                            {"step", choice.step ? Json(*choice.step) : Json()},
-                           {"settings", choice.settings}});
+                           {"settings", choice.settings},
+                           {"variable_prompt", variablePrompt}});
     }
     // Pictures inside the workspace move with it.
     const fs::path home = fs::weakly_canonical(workspace.folder());
@@ -147,7 +156,8 @@ void writeReviewFile(const Workspace& workspace, const std::string& name, const 
                        {{"domain", file.domain},
                         {"pictures", pictures.string()},
                         {"only", file.only},
-                        {"columns", columns}});
+                        {"columns", columns},
+                        {"style", file.style}});
 }
 
 std::string reviewOfDomain(const Workspace& workspace, const std::string& domain) {

@@ -7,8 +7,9 @@ namespace crosscap {
 /// A writer whose captions a review holds.
 struct ReviewColumn {
     std::string title;
-    std::string identity; ///< CaptionSource::identity, when it wrote them
-    WriterChoice choice;
+    std::string identity;       ///< CaptionSource::identity, when it wrote them
+    WriterChoice choice;        ///< its style is not stored
+    std::string variablePrompt; ///< as CaptionSource::variablePrompt
 };
 
 /// What a review is of, as its reviews/NAME/review.json says.
@@ -17,7 +18,12 @@ struct ReviewFile {
     fs::path pictures;                 ///< that folder; absolute
     std::vector<std::string> only;     ///< the files and folders in it that were asked for; none for all
     std::vector<ReviewColumn> columns; ///< the one that was asked last comes first
+    Settings style;                    ///< the "style.*" that were chosen for it
 };
+
+/// The column of a writer that was opened by `choice`.
+ReviewColumn columnOf(const Workspace& workspace, const WriterChoice& choice, const CaptionSource& writer,
+                      const Job& job);
 
 fs::path reviewFolder(const Workspace& workspace, const std::string& name);
 std::vector<std::string> reviewNames(const Workspace& workspace);

@@ -1,6 +1,6 @@
 #include "review/review_order.h"
 
-#include "features/joint_space.h"
+#include "review/likeness.h"
 #include "support/parallel.h"
 #include "training/experiment.h"
 
@@ -11,15 +11,33 @@ namespace {
 
 using Measures = std::vector<std::optional<float>>;
 
-std::shared_ptr<const UnitVectors> vectorsOfPictures(JointSpace& space, const CaptionList& list,
-                                                     const Job& job) {
-    const std::vector<std::size_t> items =
-        filtered(mapped(list.captions, &ListedCaption::item),
-                 [&](std::size_t item) { return !list.pictures->items[item].file.empty(); });
+std::shared_ptr<const UnitVectors> vectorsOfItems(JointSpace& space, const CaptionList& list,
+                                                  std::vector<std::size_t> items, const Job& job) {
+    std::erase_if(items, [&](std::size_t item) { return list.pictures->items[item].file.empty(); });
     if (items.empty()) {
         throw InputError("this order needs the pictures, and there are only their features or captions");
     }
     return space.pictures(*list.pictures, items, job);
+}
+
+std::shared_ptr<const UnitVectors> vectorsOfPictures(JointSpace& space, const CaptionList& list,
+                                                     const Job& job) {
+    return vectorsOfItems(space, list, mapped(list.captions, &ListedCaption::item), job);
+}
+
+/// Its place in that order, for the first caption of each picture that was compared.
+Measures typicalPlacesOf(const Workspace& workspace, JointSpace& space, const CaptionList& list,
+                         const Job& job) {
+    const std::vector<std::size_t> items =
+        drawnItems(*list.pictures, learnableItems(workspace, list), mostComparedPictures);
+    const Matrix vectors = vectorsOfItems(space, list, items, job)->rows(items);
+    Measures ofPictures(list.pictures->items.size());
+    float place = 0;
+    for (const std::size_t row : typicalRows(Centring(vectors).turned(vectors), job)) {
+        ofPictures[items[row]] = ++place;
+    }
+    return mapped(list.captions,
+                  [&](const ListedCaption& caption) { return std::exchange(ofPictures[caption.item], {}); });
 }
 
 Measures matchesOf(JointSpace& space, const CaptionList& list, const Job& job) {
@@ -87,6 +105,9 @@ Measures measuresOf(const Workspace& workspace, const CaptionList& list, ReviewO
     JointSpace space(workspaceEncoders(workspace), workspace.cacheFolder(), job);
     if (order == ReviewOrder::Mismatch) {
         return matchesOf(space, list, job);
+    }
+    if (order == ReviewOrder::Typical) {
+        return typicalPlacesOf(workspace, space, list, job);
     }
     const Measures ofPictures = likenessesOf(*vectorsOfPictures(space, list, job), job);
     std::ranges::transform(list.captions, measures.begin(),

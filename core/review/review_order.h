@@ -10,10 +10,11 @@ enum class ReviewOrder {
     Unsure,   ///< by the model's confidence
     Mismatch, ///< by the cosine of picture and caption in the joint space
     Varied,   ///< each next picture is the one least like all before it
+    Typical,  ///< each next picture stands for the most that none before it stands for
 };
 
 /// As the command line has them, in that order.
-inline const std::vector<std::string> reviewOrderNames{"name", "unsure", "mismatch", "varied"};
+inline const std::vector<std::string> reviewOrderNames{"name", "unsure", "mismatch", "varied", "typical"};
 
 struct Ranking {
     std::vector<std::size_t> places; ///< in the list, those to look at first in front

@@ -12,7 +12,8 @@ SaveReport saveCaptions(const CaptionList& list, const std::vector<std::size_t>&
                         const SaveChoice& choice, const Job& job) {
     CaptionList some{.pictures = list.pictures, .contents = list.contents};
     std::vector<bool> chosenItems(list.pictures->items.size());
-    for (const std::size_t place : chosen) {
+    const auto isRejected = [&](std::size_t place) { return list.captions[place].marks.rejected; };
+    for (const std::size_t place : filtered(chosen, std::not_fn(isRejected))) {
         chosenItems[some.captions.emplace_back(list.captions[place]).item] = true;
     }
     SaveReport report;
@@ -26,9 +27,15 @@ SaveReport saveCaptions(const CaptionList& list, const std::vector<std::size_t>&
     if (choice.beside) {
         std::vector<std::size_t> places = firstIndices(list.captions.size());
         std::erase_if(places, [&](std::size_t place) { return !chosenItems[list.captions[place].item]; });
-        SaveReport beside = Sidecars(list.pictures)
-                                .write(list.captions, places,
-                                       choice.overwrite ? Replacing::AsItWasRead : Replacing::Never, job);
+        // The file of a picture that keeps other captions loses the line of a rejected one.
+        std::vector<ListedCaption> lines = list.captions;
+        for (const std::size_t place : filtered(places, isRejected)) {
+            lines[place].text.clear();
+        }
+        SaveReport beside =
+            Sidecars(list.pictures)
+                .write(lines, places, choice.overwrite ? Replacing::AsItWasRead : Replacing::Never, job);
+        std::erase_if(beside.beside, isRejected);
         beside.captions = std::max(report.captions, beside.captions);
         beside.notes = std::move(report.notes);
         std::ranges::move(report.warnings, std::back_inserter(beside.warnings));
@@ -38,6 +45,12 @@ SaveReport saveCaptions(const CaptionList& list, const std::vector<std::size_t>&
                             list.pictures->name, list.pictures->format));
         }
         report = std::move(beside);
+    }
+    if (const auto count = std::ranges::count_if(
+            some.captions,
+            [&](const ListedCaption& one) { return isAmong(one, Only::OffStyle, list.style); });
+        count > 0) {
+        report.notes.push_back(fmt::format("{} of the captions break the style.", count));
     }
     return report;
 }

@@ -12,8 +12,8 @@ struct SaveChoice {
     bool overwrite = false;
 };
 
-/// Saves the captions at these places in `list`. Beside a picture go all its captions, if any is chosen.
-/// Throws InputError if the file exists and is not to be overwritten.
+/// Saves the captions at these places in `list`, but none that is rejected. Beside a picture go all its
+/// captions, if any is chosen. Throws InputError if the file exists and is not to be overwritten.
 SaveReport saveCaptions(const CaptionList& list, const std::vector<std::size_t>& chosen,
                         const SaveChoice& choice, const Job& job);
 

@@ -1,12 +1,13 @@
 #include "support/strings.h"
 
+#include "support/edit_distance.h"
+
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
 #include <algorithm>
 #include <charconv>
 #include <cstdlib>
-#include <numeric>
 #include <span>
 
 namespace crosscap {
@@ -18,25 +19,6 @@ std::optional<Number> parseNumber(std::string_view text) {
     const char* const end = std::to_address(text.end());
     const auto [stop, error] = std::from_chars(std::to_address(text.begin()), end, value);
     return error == std::errc() && stop == end ? std::optional(value) : std::nullopt;
-}
-
-/// Swapping two neighbours is one edit.
-std::size_t editDistance(std::string_view from, std::string_view to) {
-    std::vector costs(from.size() + 1, std::vector<std::size_t>(to.size() + 1));
-    std::iota(costs[0].begin(), costs[0].end(), 0);
-    for (std::size_t row = 1; row <= from.size(); ++row) {
-        costs[row][0] = row;
-        for (std::size_t column = 1; column <= to.size(); ++column) {
-            std::size_t& cost = costs[row][column];
-            const std::size_t replaced =
-                costs[row - 1][column - 1] + (from[row - 1] == to[column - 1] ? 0 : 1);
-            cost = std::min({replaced, costs[row - 1][column] + 1, costs[row][column - 1] + 1});
-            if (row > 1 && column > 1 && from[row - 1] == to[column - 2] && from[row - 2] == to[column - 1]) {
-                cost = std::min(cost, costs[row - 2][column - 2] + 1);
-            }
-        }
-    }
-    return costs.back().back();
 }
 
 } // namespace

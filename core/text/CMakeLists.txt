@@ -1,4 +1,4 @@
-pkg_check_modules(RE2 REQUIRED IMPORTED_TARGET re2)
+pkg_check_modules(RE2 REQUIRED IMPORTED_TARGET GLOBAL re2)
 # Its -pthread adds nothing on current systems, and would rule out the precompiled header.
 set_property(TARGET PkgConfig::RE2 PROPERTY INTERFACE_COMPILE_OPTIONS)
 pkg_check_modules(UTF8PROC REQUIRED IMPORTED_TARGET libutf8proc)

@@ -93,9 +93,14 @@ std::optional<Flaw> flawNamed(std::string_view name) {
 }
 
 std::string flawText(Flaw flaw) {
-    constexpr std::array texts{"was cut off",   "was only a chain of thought",        "repeats itself",
-                               "was a refusal", "says that the model got no picture", "was empty",
-                               "was an error"};
+    constexpr std::array texts{"was cut off",
+                               "was only a chain of thought",
+                               "repeats itself",
+                               "was a refusal",
+                               "says that the model got no picture",
+                               "was empty",
+                               "was an error",
+                               "breaks the style"};
     static_assert(texts.size() == flawNames.size());
     return texts.at(static_cast<std::size_t>(flaw));
 }

@@ -16,11 +16,12 @@ enum class Flaw {
     NoPicture, ///< the model says that it got none
     Empty,
     NoAnswer, ///< the server gave an error for this picture
+    Style,    ///< it breaks the house style
 };
 
 /// As files have them, in that order.
-inline constexpr std::array<std::string_view, 7> flawNames{"cut_off",    "thought", "loop",     "refusal",
-                                                           "no_picture", "empty",   "no_answer"};
+inline constexpr std::array<std::string_view, 8> flawNames{"cut_off",    "thought", "loop",      "refusal",
+                                                           "no_picture", "empty",   "no_answer", "style"};
 
 std::string flawName(Flaw flaw);
 /// Nothing for any other name.

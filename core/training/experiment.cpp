@@ -3,6 +3,7 @@
 #include "data/splits.h"
 #include "methods/registry.h"
 #include "support/strings.h"
+#include "text/house_style.h"
 #include "training/run_options.h"
 
 #include <fmt/core.h>
@@ -119,6 +120,7 @@ const std::vector<SettingSpec>& allSettings() {
                 addOnce(spec);
             }
         }
+        append(specs, describeOptions<HouseStyle>());
         // A workspace or a sweep may tune sampling or planning without choosing that for each of its runs.
         for (SettingSpec& spec : specs) {
             std::erase_if(spec.implied, [](const auto& entry) {

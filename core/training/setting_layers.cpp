@@ -178,7 +178,8 @@ std::map<std::string, std::string> idleSettings(const Settings& settings, const 
             (key == "train.epochs" && readOptions<TrainOptions>(settings).warmupSteps > 0 &&
              plan.reads.contains(Reads::Schedule));
         if (!settings.contains(key)) {
-            idle[key] = owner + " has no such setting";
+            idle[key] = key.starts_with("style.") ? "only caption and review have a house style"
+                                                  : owner + " has no such setting";
         } else if (found != plan.idle.end()) {
             const std::string own = named.method + '.' + key.substr(nameStart);
             idle[key] =

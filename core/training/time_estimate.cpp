@@ -16,6 +16,13 @@ double captionsInStep(const Settings& settings) {
     return static_cast<double>(options.images * options.captionsPerImage * options.accumulation);
 }
 
+/// In captions of a batch that has three of each picture. Most of the work of a `vlm` is on the picture.
+double workInStep(const Settings& settings) {
+    const auto each = static_cast<double>(readOptions<TrainOptions>(settings).captionsPerImage);
+    return captionsInStep(settings) *
+           (readOptions<ExperimentOptions>(settings).model == "vlm" ? (9 + each) / (4 * each) : 1);
+}
+
 /// Seconds for a caption on two cores, from docs/performance.md. The other small models are taken for the
 /// Transformer.
 std::optional<double> benchmarkPace(const Settings& settings) {
@@ -72,13 +79,13 @@ TimeEstimate estimateTraining(const Workspace& workspace, const Settings& settin
         EventReader(likest->eventsFile())
             .follow([] {},
                     [&](const Event& event) {
-                        pace = event.seconds / static_cast<double>(event.step) /
-                               captionsInStep(likest->settings());
+                        pace =
+                            event.seconds / static_cast<double>(event.step) / workInStep(likest->settings());
                         estimate.basis = likest->name();
                     });
     }
     if (pace) {
-        estimate.seconds = *pace * captionsInStep(settings) * static_cast<double>(estimate.steps);
+        estimate.seconds = *pace * workInStep(settings) * static_cast<double>(estimate.steps);
     }
     return estimate;
 }

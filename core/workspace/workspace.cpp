@@ -31,6 +31,8 @@ struct Loaded {
     void fill(const DomainEntry& entry, Import data) {
         data.domain.name = entry.name;
         data.domain.synthetic = data.domain.synthetic || entry.synthetic;
+        data.domain.drawsNoSplits = entry.source.path.filename() == Workspace::lessonTable &&
+                                    entry.source.path.parent_path().parent_path().filename() == "corrections";
         domain = std::make_shared<const Domain>(std::move(data.domain));
         report = std::move(data.report);
     }
@@ -123,7 +125,13 @@ Import selectionOf(const Domain& parent, const ImportReport& parentReport,
 
 struct Workspace::State {
     explicit State(const fs::path& where)
-        : folder(where), file_(std::make_shared<const WorkspaceFile>(WorkspaceFile::read(where))) {}
+        : folder(where), output(where),
+          file_(std::make_shared<const WorkspaceFile>(WorkspaceFile::read(where))) {}
+    State(const State& real, fs::path scratch)
+        : folder(real.folder), output(std::move(scratch)), file_(real.file()) {}
+
+    bool isForTrials() const { return output != folder; }
+    WorkspaceFile newestFile() const { return isForTrials() ? *file() : WorkspaceFile::read(folder); }
 
     std::shared_ptr<const WorkspaceFile> file() const {
         const std::scoped_lock lock(mutex_);
@@ -170,8 +178,10 @@ struct Workspace::State {
     void edit(const std::function<WorkspaceFile(const WorkspaceFile&)>& change,
               const std::shared_ptr<Loaded>& fresh = nullptr) {
         const FileLock turn = FileLock::await(folder / "cache" / "workspace.lock", "", {});
-        const auto changed = std::make_shared<const WorkspaceFile>(change(WorkspaceFile::read(folder)));
-        changed->write();
+        const auto changed = std::make_shared<const WorkspaceFile>(change(newestFile()));
+        if (!isForTrials()) {
+            changed->write();
+        }
 
         const std::scoped_lock lock(mutex_);
         std::erase_if(loaded_, [&](const auto& named) {
@@ -189,7 +199,7 @@ struct Workspace::State {
     /// Reads `source` and lists it as `name`, if `check` accepts the file both before and after the reading.
     ImportReport store(const std::string& name, DataSource source,
                        const std::function<void(const WorkspaceFile&)>& check, const Job& job) {
-        check(WorkspaceFile::read(folder));
+        check(newestFile());
         Import data = importData(source, job);
         for (fs::path* path : {&source.path, &source.images, &source.splitFile, &source.regions}) {
             *path = path->empty() ? *path : absolutePath(*path);
@@ -212,6 +222,7 @@ struct Workspace::State {
     }
 
     const fs::path folder;
+    const fs::path output; ///< of runs and corrections
 
 private:
     Import read(const ListedDomain& domain, const Job& job) {
@@ -289,6 +300,18 @@ Workspace Workspace::open(const fs::path& folder) {
 
 const fs::path& Workspace::folder() const {
     return state_->folder;
+}
+
+Workspace Workspace::forTrials(const fs::path& scratch) const {
+    return Workspace(std::make_shared<State>(*state_, scratch));
+}
+
+fs::path Workspace::runsFolder() const {
+    return state_->output / "runs";
+}
+
+fs::path Workspace::correctionsFolder() const {
+    return state_->output / "corrections";
 }
 
 std::vector<std::string> Workspace::domainNames() const {

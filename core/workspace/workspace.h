@@ -28,12 +28,19 @@ public:
     static Workspace createSample(const fs::path& folder, const Job& job);
     static Workspace open(const fs::path& folder);
 
+    /// A copy for trials, with the same cache. It starts without runs. Those that it gets, and its domains of
+    /// corrections, lie in `scratch`, and crosscap.toml is not written.
+    Workspace forTrials(const fs::path& scratch) const;
+
     /// Absolute.
     const fs::path& folder() const;
     fs::path cacheFolder() const { return folder() / "cache"; }
-    fs::path runsFolder() const { return folder() / "runs"; }
+    fs::path runsFolder() const;
     /// Of the domains that fine-tuning makes.
-    fs::path correctionsFolder() const { return folder() / "corrections"; }
+    fs::path correctionsFolder() const;
+    /// The file of such a domain. Fine-tuning has validated already, so no image is drawn out of its
+    /// training.
+    static constexpr const char* lessonTable = "lesson.jsonl";
     fs::path experimentsFolder() const { return folder() / "experiments"; }
 
     /// In the order in which they were added.

@@ -1,9 +1,9 @@
 #include "cli_workspace.h"
 #include "data/splits.h"
 #include "features/joint_space.h"
-#include "review/fine_tuning.h"
 #include "review/review.h"
 #include "review/review_order.h"
+#include "review/review_writing.h"
 #include "support/strings.h"
 #include "workspace/data_survey.h"
 
@@ -28,11 +28,9 @@ class ReviewTest : public QObject {
     }
 
     void captionWith(Review& review, const WriterChoice& choice) const {
-        const auto writer = openWriter(study_->workspace, choice, {});
-        review.lead({writerTitle(study_->workspace, choice), writer->identity({}), choice});
-        completeDrafts(*writer, review.draftsFolder(), study_->workspace.cacheFolder(), *review.pictures(),
-                       firstIndices(review.pictures()->items.size()),
-                       [&](const DraftBatch& batch) { review.takeDrafts(batch); }, {});
+        writeDrafts(study_->workspace, choice, review.draftsFolder(), *review.pictures(),
+                    firstIndices(review.pictures()->items.size()),
+                    std::bind_front(&Review::takeDrafts, &review), {});
     }
 
 private Q_SLOTS:
@@ -176,7 +174,8 @@ private Q_SLOTS:
             {"gone", "0", {.settings = {{"vlm.model", (study_->scratch / "no/such/model").string()}}}});
         VERIFY_CONTAINS(study_->run({"review", "photos", "--fine-tune"}).err, "no/such/model");
         QCOMPARE(Workspace::open(study_->workspace.folder()).domainNames(), study_->workspace.domainNames());
-        QVERIFY(fs::is_empty(study_->workspace.correctionsFolder()));
+        QVERIFY(!fs::exists(study_->workspace.correctionsFolder()) &&
+                !fs::exists(study_->workspace.cacheFolder() / "teaching"));
     }
 
     void foldersInOneAnotherShareTheirCorrections() {
@@ -283,14 +282,14 @@ private Q_SLOTS:
         COMPARE_JSON(tuned.at("domain"), "target-corrected");
         const Workspace reopened = Workspace::open(workspace.folder());
         QCOMPARE(possibleSources(reopened), (std::vector<std::string>{"a", "b", "target"}));
-        const std::vector<std::string> tested =
-            Run::open(reopened, tuned.at("run")).splits().at("target-corrected").test;
         std::set<fs::path> files;
-        for (const std::size_t item : itemsOf(*reopened.domain("target-corrected"), tested)) {
+        for (const std::size_t item : splitDomain(*reopened.domain("target-corrected"), {}).test) {
             files.insert(reopened.domain("target-corrected")->items[item].file);
         }
         const std::vector<std::size_t> own = splitDomain(*workspace.domain("target"), {}).test;
         QCOMPARE(files.size(), own.size());
+        COMPARE_JSON(tuned.at("lesson").at(0).at("pictures"),
+                     splitDomain(*workspace.domain("target"), {}).train.size());
         QVERIFY(std::ranges::all_of(own, [&](std::size_t item) {
             return files.contains(workspace.domain("target")->items[item].file);
         }));

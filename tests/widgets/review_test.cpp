@@ -1,16 +1,10 @@
-// The user's whole job in the real window: caption a folder, correct, be killed, reopen, save, fine-tune.
+// The user's whole job in the real window: caption a folder, correct, be killed, reopen, save.
 #include "harness/mock_chat.h"
 #include "harness/small_sample.h"
 #include "inference/server_run.h"
-#include "review/find_bar.h"
-#include "review/review_list.h"
-#include "review/review_panel.h"
 #include "review/save_dialog.h"
-#include "review/writer_bar.h"
-#include "shell/main_window.h"
 #include "shell/preferences.h"
-#include "training/training_panel.h"
-#include "widgets/fixture.h"
+#include "widgets/reviewer.h"
 
 #include <QAbstractItemModelTester>
 #include <QMessageBox>
@@ -28,47 +22,6 @@ namespace {
 constexpr int pictureCount = 8;
 /// Names the folder of the test that started this process to be killed.
 constexpr const char* victimVariable = "CROSSCAP_TEST_VICTIM";
-
-struct Reviewer {
-    Reviewer() {
-        window.resize(1366, 768);
-        window.show();
-    }
-
-    void require(const std::function<bool()>& condition) const {
-        if (!QTest::qWaitFor(condition, patience)) {
-            throw std::runtime_error("the window shows: " + visibleText(window));
-        }
-    }
-
-    void settle() {
-        window.activateWindow(); // with no window manager, nothing does that when a dialog closes
-        require([this] {
-            return model.rowCount() > 0 && !writer.task().isRunning() && !finder.isBusy() &&
-                   QApplication::focusWidget() != nullptr;
-        });
-    }
-
-    /// To whatever has the focus, as from a keyboard.
-    static void press(Qt::Key key, Qt::KeyboardModifiers modifiers = {}) {
-        QTest::keyClick(QApplication::focusWidget(), key, modifiers);
-    }
-    static void type(const QString& text) { QTest::keyClicks(QApplication::focusWidget(), text); }
-    static void retype(const QString& text) {
-        press(Qt::Key_A, Qt::ControlModifier);
-        type(text);
-    }
-
-    ListedCaption caption(std::size_t entry) const { return model.review()->caption(entry); }
-
-    MainWindow window;
-    ReviewPanel& panel = *window.findChild<ReviewPanel*>();
-    ReviewModel& model = panel.model();
-    ReviewList& list = *panel.findChild<ReviewList*>();
-    WriterBar& writer = *panel.findChild<WriterBar*>();
-    FindBar& finder = *panel.findChild<FindBar*>();
-    QPlainTextEdit& text = child<QPlainTextEdit>(panel, "Caption");
-};
 
 } // namespace
 
@@ -104,7 +57,7 @@ private Q_SLOTS:
         qputenv("XDG_DATA_HOME", (folder / "data").c_str());
         Reviewer user;
         drop(user.window, folder / "holiday");
-        user.settle();
+        user.haveCaptioned();
         QVERIFY(user.caption(pictureCount - 1).origin == Origin::Model && user.text.hasFocus());
         for (const char* words : {"a red kite", "a blue kite", "a green boat"}) {
             Reviewer::retype(words);
@@ -142,9 +95,9 @@ private Q_SLOTS:
                 user.caption(5).origin == Origin::Model);
         Reviewer::type("ence");
         const std::string accepted = user.caption(3).text;
+        child<QPushButton>(user.panel, "Caption…").click();
         child<QLineEdit>(user.panel, "Prompt").setText("Say what this is.");
-        child<QPushButton>(user.panel, "Caption").click();
-        user.settle();
+        user.haveCaptioned();
         QCOMPARE(user.model.review()->candidates(1).size(), 2U);
         QCOMPARE(user.caption(4).text, "half a sentence");
         QCOMPARE(user.caption(3).text, accepted);
@@ -162,18 +115,6 @@ private Q_SLOTS:
         const Domain saved = importData({.path = pictures_}).domain;
         QCOMPARE(saved.items.size(), 5U);
         QCOMPARE(saved.items[0].captions, std::vector<std::string>{"a red kite"});
-
-        child<QPushButton>(user.panel, "Fine-tune").click();
-        Session& session = user.window.session();
-        WAIT_FOR(session.findRun("holiday-tuned") != nullptr &&
-                 session.findRun("holiday-tuned")->status.state == RunState::Finished);
-        QCOMPARE(textsOf(*session.domain("holiday-corrected")), textsOf(saved));
-        session.showPanel("review");
-        pick(child<QComboBox>(user.panel, "Who writes the captions"), "holiday-tuned");
-        child<QPushButton>(user.panel, "Caption").click();
-        user.settle();
-        QCOMPARE(user.caption(7).writer, "holiday-tuned");
-        QCOMPARE(user.caption(0).text, "a red kite");
     }
 
     void everythingIsDoneAndUndoneByKeyboard() {
@@ -267,15 +208,13 @@ private Q_SLOTS:
         MockChat chat;
         Reviewer user;
         drop(user.window, pictures_);
-        user.settle();
-        child<QPushButton>(user.panel, "Server…").click();
+        child<QPushButton>(user.dialog<WriterDialog>(), "Server…").click();
         child<QLineEdit>(user.panel, "Address").setText(toQt(chat.url()));
         child<QLineEdit>(user.panel, "Key").setText("made-up-key");
-        screenshot(*user.panel.findChild<QDialog*>(), "server-dialog");
+        screenshot(*user.dialog<WriterDialog>().findChild<QDialog*>(), "server-dialog");
         child<QPushButton>(user.panel, "Add the server").click();
         WAIT_FOR(child<QComboBox>(user.panel, "Who writes the captions").currentText() == "server");
-        child<QPushButton>(user.panel, "Caption").click();
-        user.settle();
+        user.haveCaptioned();
         QVERIFY(user.caption(0).text.starts_with("caption "));
         QCOMPARE(chat.takeRequests().back().authorization, "Bearer made-up-key");
         user.window.closeWorkspace();
@@ -291,10 +230,10 @@ private Q_SLOTS:
     void enterInAnotherControlAcceptsNothing() {
         Reviewer user;
         drop(user.window, pictures_);
-        user.settle();
+        user.haveCaptioned();
         user.list.selectAll();
         for (QWidget* control : std::initializer_list<QWidget*>{
-                 &child<QLineEdit>(user.panel, "Prompt"), &child<QLineEdit>(user.panel, "Find"),
+                 &child<QLineEdit>(user.panel, "Comment"), &child<QLineEdit>(user.panel, "Find"),
                  &child<QComboBox>(user.panel, "Pictures to review")}) {
             control->setFocus();
             Reviewer::press(Qt::Key_Return);
@@ -309,7 +248,7 @@ private Q_SLOTS:
     void savingShowsAFileThatWasEditedMeanwhile() {
         Reviewer user;
         drop(user.window, pictures_);
-        user.settle();
+        user.haveCaptioned();
         const auto save = [&] {
             Reviewer::press(Qt::Key_S, Qt::ControlModifier);
             user.panel.findChild<SaveDialog*>()->accept();
@@ -337,7 +276,7 @@ private Q_SLOTS:
         WAIT_FOR(user.window.session().findRun("server") != nullptr);
         user.window.session().showPanel("review");
         Q_EMIT user.window.session().reviewRequested({.paths = {pictures_}, .run = "server"});
-        user.settle();
+        user.haveCaptioned();
         user.list.goToRow(1);
         screenshot(user.window, "review-flaws");
         QVERIFY(user.caption(0).flaw == Flaw::Refusal && user.caption(1).flaw == Flaw::CutOff &&

@@ -1,9 +1,13 @@
 #include "review/caption_editor.h"
 
+#include "common/controls/actions.h"
 #include "common/controls/controls.h"
+#include "common/style/colors.h"
+#include "common/work/task_bar.h"
 #include "review/enter_key.h"
 #include "support/strings.h"
 
+#include <QAbstractTextDocumentLayout>
 #include <QKeyEvent>
 #include <QScopedValueRollback>
 
@@ -12,11 +16,31 @@ namespace {
 
 constexpr std::size_t mostCandidates = 9;
 
+/// It grows with a long caption.
 class CaptionField : public QPlainTextEdit {
+public:
+    CaptionField() {
+        setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Fixed);
+        connect(document()->documentLayout(), &QAbstractTextDocumentLayout::documentSizeChanged, this,
+                &QWidget::updateGeometry);
+    }
+
+    QSize sizeHint() const override {
+        constexpr int fewestLines = 2;
+        constexpr int mostLines = 10;
+        // This layout measures its height in lines.
+        const int lines = std::clamp(qRound(document()->size().height()), fewestLines, mostLines);
+        return {0, lines * fontMetrics().lineSpacing() + 16};
+    }
+    QSize minimumSizeHint() const override { return sizeHint(); }
+
 protected:
     void keyPressEvent(QKeyEvent* event) override {
         const int key = event->key();
-        const bool isPanels = isEnter(*event) || key == Qt::Key_PageUp || key == Qt::Key_PageDown ||
+        // On X11 these two would delete text.
+        const bool marks =
+            event->modifiers() == Qt::ControlModifier && (key == Qt::Key_D || key == Qt::Key_K);
+        const bool isPanels = marks || isEnter(*event) || key == Qt::Key_PageUp || key == Qt::Key_PageDown ||
                               event->modifiers().testFlag(Qt::AltModifier) ||
                               event->matches(QKeySequence::Undo) || event->matches(QKeySequence::Redo);
         if (isPanels) {
@@ -28,6 +52,9 @@ protected:
 };
 
 QString titleOf(const Candidate& candidate) {
+    if (candidate.kind == Candidate::Kind::Similar) {
+        return CaptionEditor::tr("Like %1").arg(toQt(candidate.picture));
+    }
     if (candidate.kind != Candidate::Kind::Model) {
         return candidate.kind == Candidate::Kind::Data ? CaptionEditor::tr("From the data")
                                                        : CaptionEditor::tr("Your earlier correction");
@@ -41,57 +68,91 @@ QString titleOf(const Candidate& candidate) {
 CaptionEditor::CaptionEditor(Session& session, ReviewModel& model)
     : session_(session), model_(model), picture_(new PictureView(session)),
       name_(new ElidedLabel({}, TextStyle::Heading)), origin_(new ElidedLabel({}, TextStyle::Muted)),
-      text_(new CaptionField) {
+      text_(new CaptionField), breaches_(new ElidedLabel), offers_(new Offers(session, model, this)) {
     QFont large = font();
     large.setPointSizeF(large.pointSizeF() * 1.25);
     text_->setFont(large);
     text_->setAccessibleName(tr("Caption"));
     text_->setPlaceholderText(tr("Type a caption"));
-    text_->setFixedHeight(3 * QFontMetrics(large).lineSpacing() + 14);
     text_->setTabChangesFocus(true);
     text_->setUndoRedoEnabled(false);
     text_->setAcceptDrops(false);
     setFocusProxy(text_);
     origin_->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
-    QPushButton* accept = primaryButton(tr("Accept"));
-    accept->setFocusPolicy(Qt::NoFocus);
 
     auto* titles = new QHBoxLayout;
     titles->addWidget(name_, 1);
     titles->addWidget(origin_, 1);
-    auto* keys = new QHBoxLayout;
-    keys->addWidget(
-        paragraphLabel(tr("Enter accepts and goes on · Page Up and Down only move · Ctrl+Z undoes"),
-                       TextStyle::Muted),
-        1);
-    keys->addWidget(accept);
-    candidates_->setSpacing(4);
-    auto* others = new QWidget;
-    auto* othersColumn = new QVBoxLayout(others);
-    othersColumn->setContentsMargins({});
-    othersColumn->addLayout(candidates_);
-    othersColumn->addStretch();
-    // Of a fixed height, so that the picture and the field stand still from one entry to the next.
-    QScrollArea* area = verticalScrollArea(others);
-    area->setFixedHeight(7 * fontMetrics().height());
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins({});
     layout->addWidget(picture_, 1);
     layout->addLayout(titles);
     layout->addWidget(text_);
-    layout->addLayout(keys);
-    layout->addWidget(area);
+    layout->addWidget(breaches_);
+    layout->addLayout(createActions());
+    layout->addWidget(createCandidates());
+    layout->addWidget(new TaskBar(offers_->writingTask()));
+    layout->addWidget(new TaskBar(offers_->downloadTask()));
 
-    connect(accept, &QPushButton::clicked, this, &CaptionEditor::acceptRequested);
     connect(text_, &QPlainTextEdit::textChanged, this, &CaptionEditor::storeTyping);
     connect(&model, &ReviewModel::captionsChanged, this, &CaptionEditor::showCaption);
+    connect(offers_, &Offers::changed, this, &CaptionEditor::showCandidates);
     showEntry({});
+}
+
+QLayout* CaptionEditor::createActions() {
+    comment_->setAccessibleName(tr("Comment"));
+    comment_->setPlaceholderText(tr("Comment"));
+    comment_->setToolTip(tr("Ctrl+K"));
+    auto* again = new QPushButton(tr("Again"));
+    again->setToolTip(tr("Ctrl+R. Caption this one again, with alternatives."));
+    flag_->setToolTip(tr("Ctrl+M. Mark it for a later look."));
+    reject_->setToolTip(tr("Ctrl+D. It is then neither saved nor learned from."));
+    QPushButton* accept = primaryButton(tr("Accept"));
+    accept->setToolTip(tr("Enter"));
+    auto* row = new QHBoxLayout;
+    row->addWidget(comment_, 1);
+    for (QPushButton* button : {again, flag_, reject_, accept}) {
+        button->setFocusPolicy(Qt::NoFocus);
+        row->addWidget(button);
+    }
+    connect(again, &QPushButton::clicked, offers_, &Offers::captionAgain);
+    connect(flag_, &QPushButton::clicked, this, &CaptionEditor::flagRequested);
+    connect(reject_, &QPushButton::clicked, this, &CaptionEditor::rejectRequested);
+    connect(accept, &QPushButton::clicked, this, &CaptionEditor::acceptRequested);
+    connect(comment_, &QLineEdit::textEdited, this, [this](const QString& comment) {
+        if (entry_) {
+            model_.setComment(*entry_, comment.toStdString(), visit_);
+        }
+    });
+    return row;
+}
+
+QWidget* CaptionEditor::createCandidates() {
+    candidates_->setSpacing(4);
+    download_->setFocusPolicy(Qt::NoFocus);
+    connect(download_, &QPushButton::clicked, this, [this] {
+        confirm(this, download_->text(), tr("This downloads %1.").arg(offers_->download()), tr("Download"),
+                [this] { offers_->allowDownload(); });
+    });
+    auto* others = new QWidget;
+    auto* column = new QVBoxLayout(others);
+    column->setContentsMargins({});
+    column->addLayout(candidates_);
+    column->addWidget(download_, 0, Qt::AlignLeft);
+    column->addStretch();
+    // Of a fixed height, so that the picture and the field stand still from one entry to the next.
+    QScrollArea* area = verticalScrollArea(others);
+    area->setFixedHeight(8 * fontMetrics().height());
+    return area;
 }
 
 void CaptionEditor::showEntry(std::optional<std::size_t> entry) {
     entry_ = entry;
     ++visit_;
     text_->setReadOnly(!entry);
+    comment_->setReadOnly(!entry);
+    offers_->showEntry(entry);
     if (entry) {
         const Item& item = model_.review()->item(*entry);
         picture_->setFile(item.file);
@@ -112,6 +173,8 @@ void CaptionEditor::prepare(const fs::path& file) {
 void CaptionEditor::keyPressEvent(QKeyEvent* event) {
     if (!isEnter(*event)) {
         QWidget::keyPressEvent(event);
+    } else if (comment_->hasFocus()) {
+        text_->setFocus();
     } else if (!event->isAutoRepeat()) { // a key that is held down reads nothing
         Q_EMIT acceptRequested();
     }
@@ -121,6 +184,7 @@ void CaptionEditor::showCaption() {
     const ListedCaption caption = entry_ ? model_.review()->caption(*entry_) : ListedCaption();
     const QString writer = caption.writer.empty() ? QString() : QStringLiteral(" · ") + toQt(caption.writer);
     origin_->setText(entry_ ? originText(caption) + writer : QString());
+    showMarks(caption);
     showCandidates();
     if (typing_) {
         return;
@@ -137,12 +201,61 @@ void CaptionEditor::showCaption() {
         startVisit_ = visit_;
         start_ = caption;
         startCorrection_ = correction;
+        shadeUnsureWords(caption.text);
     }
+}
+
+void CaptionEditor::showMarks(const ListedCaption& caption) {
+    if (const QString comment = toQt(caption.marks.comment); comment != comment_->text()) {
+        comment_->setText(comment);
+    }
+    flag_->setText(caption.marks.flagged ? tr("Unflag") : tr("Flag"));
+    reject_->setText(caption.marks.rejected ? tr("Restore") : tr("Reject"));
+    const std::vector<Breach> breaches =
+        entry_ ? model_.review()->style().breaches(caption.text) : std::vector<Breach>();
+    QStringList titles;
+    std::ranges::transform(breaches, std::back_inserter(titles), breachTitle);
+    breaches_->setText(breaches.empty() ? tr("Enter accepts and goes on · Page Up and Down only move · The "
+                                             "model is unsure of shaded words")
+                                        : titles.join(QStringLiteral(" · ")));
+    QPalette colors;
+    colors.setColor(QPalette::WindowText, breaches.empty() ? palette().color(QPalette::PlaceholderText)
+                                                           : toneColor(Tone::Warning, palette()));
+    breaches_->setPalette(colors);
+}
+
+/// The shades move with their words as the text around them is edited.
+void CaptionEditor::shadeUnsureWords(const std::string& caption) {
+    const std::vector<TokenSpan> spans = tokenSpans(caption);
+    const auto positionOf = [&](std::size_t byte) {
+        return static_cast<int>(toQt(caption.substr(0, byte)).size());
+    };
+    QColor shade = toneColor(Tone::Warning, palette());
+    shade.setAlphaF(0.25F);
+    QList<QTextEdit::ExtraSelection> shaded;
+    for (const std::size_t word :
+         entry_ ? model_.review()->unsureWords(*entry_) : std::vector<std::uint16_t>()) {
+        if (word < spans.size()) {
+            QTextEdit::ExtraSelection selection{QTextCursor(text_->document())};
+            selection.cursor.setPosition(positionOf(spans[word].begin));
+            selection.cursor.setPosition(positionOf(spans[word].end), QTextCursor::KeepAnchor);
+            selection.cursor.setKeepPositionOnInsert(true);
+            selection.format.setBackground(shade);
+            shaded << selection;
+        }
+    }
+    text_->setExtraSelections(shaded);
 }
 
 void CaptionEditor::showCandidates() {
     std::vector<Candidate> candidates =
         entry_ ? model_.review()->candidates(*entry_) : std::vector<Candidate>();
+    for (const Candidate& offered : offers_->candidates()) {
+        if (!contains(candidates, offered.taken.text, [](const Candidate& one) { return one.taken.text; })) {
+            candidates.push_back(offered);
+        }
+    }
+    download_->setVisible(!offers_->download().isEmpty());
     candidates.resize(std::min(candidates.size(), mostCandidates));
     if (candidates == shownCandidates_) {
         return;

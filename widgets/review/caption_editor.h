@@ -1,15 +1,17 @@
 #pragma once
 
 #include "common/pictures/picture_view.h"
-#include "review/review_model.h"
+#include "review/offers.h"
 
 #include <QBoxLayout>
+#include <QLineEdit>
 #include <QPlainTextEdit>
+#include <QPushButton>
 
 namespace crosscap {
 
 /// One entry's picture, as large as fits, over its caption and the other texts that it could have. Every
-/// keystroke is a change of the model. It leaves the page keys and Undo to its parent.
+/// keystroke is a change of the model. It leaves the keys that move, mark and undo to its parent.
 class CaptionEditor : public QWidget {
     Q_OBJECT
 
@@ -21,15 +23,23 @@ public:
     void prepare(const fs::path& file);
     /// Accepts the candidate at that place, from 0, if there is one.
     void take(std::size_t place);
+    void focusComment() { comment_->setFocus(); }
+    Offers& offers() { return *offers_; }
 
 Q_SIGNALS:
     void acceptRequested();
+    void rejectRequested();
+    void flagRequested();
 
 protected:
     void keyPressEvent(QKeyEvent* event) override;
 
 private:
+    QLayout* createActions();
+    QWidget* createCandidates();
     void showCaption();
+    void showMarks(const ListedCaption& caption);
+    void shadeUnsureWords(const std::string& caption);
     void showCandidates();
     void storeTyping();
 
@@ -39,6 +49,12 @@ private:
     QLabel* name_;
     QLabel* origin_;
     QPlainTextEdit* text_;
+    QLabel* breaches_;
+    QLineEdit* comment_ = new QLineEdit;
+    QPushButton* reject_ = new QPushButton(tr("Reject"));
+    QPushButton* flag_ = new QPushButton(tr("Flag"));
+    QPushButton* download_ = new QPushButton(tr("Offer the captions of similar pictures"));
+    Offers* offers_;
     QVBoxLayout* candidates_ = new QVBoxLayout;
     std::optional<std::size_t> entry_;
     std::vector<Candidate> shownCandidates_;

@@ -2,56 +2,45 @@
 
 #include "common/session.h"
 #include "common/work/task_bar.h"
-#include "support/strings.h"
 
 #include <QBoxLayout>
-#include <QToolButton>
+#include <QPushButton>
 
 namespace crosscap {
-namespace {
-
-/// QString::replace would take "\1" in the user's text for a group.
-QString withReplacements(const QString& text, const QRegularExpression& pattern, const QString& replacement) {
-    QString result;
-    qsizetype done = 0;
-    for (const QRegularExpressionMatch& match : pattern.globalMatch(text)) {
-        result += text.mid(done, match.capturedStart() - done) + replacement;
-        done = match.capturedEnd();
-        if (replacement.isEmpty() && result.endsWith(' ') && text.mid(done).startsWith(' ')) {
-            ++done; // a word that goes leaves one space
-        }
-    }
-    return result + text.mid(done);
-}
-
-} // namespace
 
 FindBar::FindBar(Session& session, ReviewModel& model) : session_(session), model_(model) {
     search_->setAccessibleName(tr("Find"));
-    search_->setPlaceholderText(tr("Find in captions and file names"));
+    search_->setPlaceholderText(tr("Find in captions, file names and comments"));
     search_->setClearButtonEnabled(true);
-    toggle_->setText(tr("Replace"));
+    toggle_->setText(tr("Replace or add"));
     toggle_->setToolTip(tr("Ctrl+H"));
     toggle_->setCheckable(true);
     only_->setAccessibleName(tr("Captions to show"));
-    only_->addItems(
-        {tr("All captions"), tr("Not reviewed"), tr("Edited or accepted"), tr("Edited"), tr("In doubt")});
+    only_->addItems({tr("All captions"), tr("Not reviewed"), tr("Edited or accepted"), tr("Edited"),
+                     tr("In doubt"), tr("Breaking the style"), tr("Flagged or commented"), tr("Rejected")});
     order_->setAccessibleName(tr("Order of the review"));
-    order_->addItems(
-        {tr("By name"), tr("Least sure first"), tr("Worst match first"), tr("Most varied first")});
+    order_->addItems({tr("By name"), tr("Least sure first"), tr("Worst match first"), tr("Most varied first"),
+                      tr("Most typical first")});
     order_->setToolTip(
-        plainToolTip(tr("The match is between picture and caption. It and the variety are measured in the "
-                        "joint space, whose model may have to be downloaded.")));
+        plainToolTip(tr("Correct the typical pictures to teach the model fastest. The last three orders are "
+                        "measured in the joint space, whose model may have to be downloaded.")));
+    auto* grid = new QToolButton;
+    grid->setText(tr("Grid"));
+    grid->setCheckable(true);
+    connect(grid, &QToolButton::toggled, this, &FindBar::gridChosen);
+    rewordingBox_ = createRewording();
     auto* row = new QHBoxLayout;
     row->addWidget(search_, 1);
     row->addWidget(toggle_);
     row->addWidget(only_);
     row->addWidget(order_);
+    row->addWidget(grid);
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins({});
     layout->addLayout(row);
-    layout->addWidget(createReplacing());
-    layout->addWidget(new TaskBar(rankTask_));
+    for (Task* task : {&rankTask_, &filterTask_, &replaceTask_}) {
+        layout->addWidget(new TaskBar(*task));
+    }
 
     typing_.setSingleShot(true);
     typing_.setInterval(150);
@@ -69,20 +58,41 @@ FindBar::FindBar(Session& session, ReviewModel& model) : session_(session), mode
     });
 }
 
-QWidget* FindBar::createReplacing() {
-    replacement_->setAccessibleName(tr("Replace with"));
-    replacement_->setPlaceholderText(tr("Replace with"));
+QWidget* FindBar::createRewording() {
+    auto* start = new QLineEdit;
+    auto* ending = new QLineEdit;
+    for (const auto& [field, name] :
+         {std::pair(replacement_, tr("Replace with")), std::pair(start, tr("Add before")),
+          std::pair(ending, tr("Add after"))}) {
+        field->setAccessibleName(name);
+        field->setPlaceholderText(name);
+    }
     auto* all = new QPushButton(tr("Replace in all shown"));
     all->setEnabled(false);
-    auto* box = new QWidget;
-    auto* row = new QHBoxLayout(box);
-    row->setContentsMargins({});
-    row->addWidget(replacement_, 1);
-    for (QCheckBox* option : {matchCase_, wholeWords_}) {
-        row->addWidget(option);
+    auto* add = new QPushButton(tr("Add to all shown"));
+    add->setToolTip(tr("A caption that has it already does not get it twice"));
+    regex_->setToolTip(tr("\\1 in the replacement stands for the first group"));
+    auto* options = new QHBoxLayout;
+    for (QCheckBox* option : {matchCase_, wholeWords_, regex_}) {
+        options->addWidget(option);
         connect(option, &QCheckBox::toggled, this, &FindBar::filter);
     }
-    row->addWidget(all);
+    auto* box = new QWidget;
+    auto* grid = new QGridLayout(box);
+    grid->setContentsMargins({});
+    grid->addLayout(options, 0, 0, 1, 3);
+    grid->addWidget(replacement_, 1, 0, 1, 2);
+    grid->addWidget(all, 1, 2);
+    grid->addWidget(start, 2, 0);
+    grid->addWidget(ending, 2, 1);
+    grid->addWidget(add, 2, 2);
+    connect(start, &QLineEdit::returnPressed, add, &QPushButton::click);
+    connect(ending, &QLineEdit::returnPressed, add, &QPushButton::click);
+    connect(add, &QPushButton::clicked, this, [this, start, ending] {
+        rewordShown([before = start->text().toStdString(),
+                     after = ending->text().toStdString()] { return adding(before, after); },
+                    tr("adding"));
+    });
     box->hide();
     connect(toggle_, &QToolButton::toggled, box, &QWidget::setVisible);
     connect(search_, &QLineEdit::textChanged, all,
@@ -120,12 +130,9 @@ void FindBar::showReplacing(bool shown) {
     toggle_->setChecked(shown);
 }
 
-QRegularExpression FindBar::pattern() const {
-    const QString text = QRegularExpression::escape(search_->text());
-    QRegularExpression::PatternOptions options = QRegularExpression::UseUnicodePropertiesOption;
-    options.setFlag(QRegularExpression::CaseInsensitiveOption, !matchCase_->isChecked());
-    return QRegularExpression(
-        wholeWords_->isChecked() && !text.isEmpty() ? "(?<!\\w)" + text + "(?!\\w)" : text, options);
+Search FindBar::search() const {
+    return {search_->text().toStdString(), regex_->isChecked(), matchCase_->isChecked(),
+            wholeWords_->isChecked()};
 }
 
 void FindBar::rank() {
@@ -150,19 +157,13 @@ void FindBar::filter() {
     }
     filterTask_.start(
         tr("Searching"),
-        [list = model_.list(), ranking = ranking_, only = only(), pattern = pattern()](const Job& job) {
+        [list = model_.list(), ranking = ranking_, only = only(), search = search()](const Job& job) {
             Ranking shown = ranking ? *ranking : Ranking{firstIndices(list.captions.size())};
-            std::erase_if(shown.places, [&](std::size_t entry) {
-                job.throwIfStopped();
-                const ListedCaption& caption = list.captions[entry];
-                const auto holdsIt = [&](const std::string& text) { return toQt(text).contains(pattern); };
-                return !isAmong(caption, only) || !(pattern.pattern().isEmpty() || holdsIt(caption.text) ||
-                                                    holdsIt(list.itemOf(caption).id));
-            });
+            shown.places = foundCaptions(list, std::move(shown.places), only, TextFinder(search), job);
             return shown;
         },
         [this](Ranking shown) {
-            if (order() == ReviewOrder::Varied) {
+            if (order() == ReviewOrder::Varied || order() == ReviewOrder::Typical) {
                 shown.measures.clear();
             }
             model_.showEntries(std::move(shown.places), std::move(shown.measures));
@@ -171,44 +172,39 @@ void FindBar::filter() {
 }
 
 void FindBar::replaceAll() {
-    struct Replaced {
-        std::size_t entry;
-        std::string before;
-        Correction after;
-    };
+    rewordShown(
+        [search = search(), replacement = replacement_->text().toStdString()] {
+            return [finder = TextFinder(search), replacement](const std::string& text) {
+                return finder.replaced(text, replacement);
+            };
+        },
+        tr("replacing"));
+}
+
+void FindBar::rewordShown(std::function<Rewording()> make, const QString& description) {
     if (typing_.isActive()) {
         filter(); // later, it would wait for the whole change
     }
+    const auto list = std::make_shared<const CaptionList>(model_.list());
+    // While a search is on its way, the rows that it will show are meant.
+    const bool isSearching = filterTask_.isRunning();
     replaceTask_.start(
         tr("Replacing"),
-        [list = model_.list(), only = only(), pattern = pattern(),
-         replacement = replacement_->text()](const Job&) {
-            std::vector<Replaced> all;
-            for (std::size_t entry = 0; entry < list.captions.size(); ++entry) {
-                const ListedCaption& caption = list.captions[entry];
-                const QString before = toQt(caption.text);
-                if (const QString after = withReplacements(before, pattern, replacement);
-                    after != before && isAmong(caption, only) && caption.doubt != Doubt::Conflict) {
-                    all.push_back(
-                        {entry,
-                         caption.text,
-                         {onOneLine(after.toStdString()),
-                          caption.isReviewed() ? Origin::Edited : Origin::Replaced, caption.writer}});
-                }
-            }
-            return all;
+        [list, shown = model_.entries(), isSearching, only = only(), search = search(),
+         make = std::move(make)](const Job& job) {
+            return reworded(*list,
+                            isSearching ? foundCaptions(*list, firstIndices(list->captions.size()), only,
+                                                        TextFinder(search), job)
+                                        : shown,
+                            make());
         },
-        [this](std::vector<Replaced> all) {
+        [this, list, description](CorrectionChanges changes) {
             model_.finishChange();
-            CorrectionChanges changes;
-            changes.reserve(all.size());
-            for (Replaced& one : all) {
-                if (model_.review()->caption(one.entry).text == one.before) { // else it has changed meanwhile
-                    changes.emplace_back(one.entry, std::move(one.after));
-                }
-            }
+            std::erase_if(changes, [&](const auto& change) { // it has changed meanwhile
+                return model_.review()->caption(change.first).text != list->captions[change.first].text;
+            });
             Q_EMIT replaced(changes.size());
-            model_.correct(std::move(changes), tr("replacing"));
+            model_.correct(std::move(changes), description);
         });
 }
 

@@ -3,11 +3,12 @@
 #include "common/work/task.h"
 #include "review/review_model.h"
 #include "review/review_order.h"
+#include "review/rewording.h"
 
 #include <QCheckBox>
 #include <QComboBox>
 #include <QLineEdit>
-#include <QRegularExpression>
+#include <QToolButton>
 
 namespace crosscap {
 
@@ -28,6 +29,8 @@ public:
     /// So that every entry shows.
     void clearFilters();
 
+    /// The controls that replace and add text, for the owner to place. They show on request.
+    QWidget* rewordingBox() const { return rewordingBox_; }
     void focusSearch();
     void showReplacing(bool shown);
     bool isBusy() const { return rankTask_.isRunning() || filterTask_.isRunning() || typing_.isActive(); }
@@ -36,13 +39,16 @@ Q_SIGNALS:
     /// The model has other rows; with `reordered`, in another order.
     void rowsChanged(bool reordered);
     void replaced(std::size_t captions);
+    void gridChosen(bool isGrid);
 
 private:
-    QWidget* createReplacing();
-    QRegularExpression pattern() const;
+    QWidget* createRewording();
+    Search search() const;
     void rank();
     void filter();
     void replaceAll();
+    /// `make` is called on a worker thread, and may throw.
+    void rewordShown(std::function<Rewording()> make, const QString& description);
 
     Session& session_;
     ReviewModel& model_;
@@ -53,6 +59,8 @@ private:
     QLineEdit* replacement_ = new QLineEdit;
     QCheckBox* matchCase_ = new QCheckBox(tr("Match case"));
     QCheckBox* wholeWords_ = new QCheckBox(tr("Whole words"));
+    QCheckBox* regex_ = new QCheckBox(tr("Regular expression"));
+    QWidget* rewordingBox_ = nullptr;
     std::shared_ptr<const Ranking> ranking_; ///< null for the order of names
     bool reordered_ = false;
     QTimer typing_;

@@ -5,7 +5,6 @@
 #include "common/style/colors.h"
 #include "review/enter_key.h"
 
-#include <QHeaderView>
 #include <QPainter>
 #include <QScrollBar>
 #include <QStyledItemDelegate>
@@ -16,12 +15,30 @@ namespace {
 constexpr int rowPadding = 6;
 constexpr int captionLines = 2;
 
+QString stateOf(const ListedCaption& caption, std::optional<float> measure, bool isOffStyle) {
+    QStringList parts;
+    if (measure) {
+        parts << QString::number(*measure, 'f', 2);
+    }
+    if (caption.marks.flagged || !caption.marks.comment.empty()) {
+        parts << (caption.marks.flagged ? ReviewList::tr("Flagged") : ReviewList::tr("Comment"));
+    }
+    parts << (isOffStyle && !caption.needsLook() ? flawTitle(Flaw::Style) : originText(caption));
+    return parts.join(QStringLiteral(" · "));
+}
+
 } // namespace
 
 class ReviewList::Delegate : public QStyledItemDelegate {
 public:
     Delegate(Session& session, ReviewList& list)
-        : QStyledItemDelegate(&list), session_(session), model_(list.model_) {}
+        : QStyledItemDelegate(&list), session_(session), list_(list), model_(list.model_) {}
+
+    QSize sizeHint(const QStyleOptionViewItem& option, const QModelIndex& /*index*/) const override {
+        const int line = option.fontMetrics.height();
+        const int text = (captionLines + 1) * line + 3 * rowPadding;
+        return list_.isWrapping() ? QSize(11 * line, text + 7 * line) : QSize(line, text);
+    }
 
     void paint(QPainter* painter, const QStyleOptionViewItem& option,
                const QModelIndex& index) const override {
@@ -36,20 +53,30 @@ public:
                           lineColor(palette));
 
         QRect text = option.rect.adjusted(rowPadding, rowPadding, -rowPadding, -rowPadding);
-        const QRect picture(text.topLeft(), QSize(text.height() * 4 / 3, text.height()));
+        const bool isTile = list_.isWrapping();
+        const int textHeight = (captionLines + 1) * option.fontMetrics.height() + 2 * rowPadding;
+        const QRect picture(text.topLeft(), isTile ? QSize(text.width(), text.height() - textHeight)
+                                                   : QSize(text.height() * 4 / 3, text.height()));
+        painter->save();
+        painter->setOpacity(caption.marks.rejected ? 0.35 : 1);
         session_.thumbnails().paint(*painter, picture, item.file, Qt::KeepAspectRatioByExpanding);
-        text.setLeft(picture.right() + 2 * rowPadding);
+        if (isTile) {
+            text.setTop(picture.bottom() + rowPadding);
+        } else {
+            text.setLeft(picture.right() + 2 * rowPadding);
+        }
         painter->setPen(palette.color(QPalette::Text));
         constexpr std::size_t mostBytes = 400;
         drawWrapped(*painter, text, toQt(caption.text.substr(0, mostBytes)).simplified(), captionLines);
+        painter->restore();
 
         const QColor muted = palette.color(QPalette::PlaceholderText);
-        const std::optional<float> measure = model_.measureOf(entry);
-        const QString state =
-            (measure ? QString::number(*measure, 'f', 2) + QStringLiteral(" · ") : QString()) +
-            originText(caption);
+        const bool isOffStyle = isAmong(caption, Only::OffStyle, model_.review()->style());
+        const QString state = option.fontMetrics.elidedText(
+            stateOf(caption, model_.measureOf(entry), isOffStyle), Qt::ElideRight, text.width());
         painter->setPen(
-            caption.needsLook() ? toneColor(Tone::Warning, palette)
+            caption.marks.rejected                                       ? toneColor(Tone::Error, palette)
+            : caption.needsLook() || isOffStyle || caption.marks.flagged ? toneColor(Tone::Warning, palette)
             : caption.isReviewed()
                 ? toneColor(caption.origin == Origin::Edited ? Tone::Info : Tone::Success, palette)
                 : muted);
@@ -62,6 +89,7 @@ public:
 
 private:
     Session& session_;
+    const ReviewList& list_;
     const ReviewModel& model_;
 };
 
@@ -71,16 +99,12 @@ ReviewList::ReviewList(Session& session, ReviewModel& model) : model_(model) {
     explainWhenEmpty(*this, tr("No picture matches."));
     setItemDelegate(new Delegate(session, *this));
     setSelectionMode(ExtendedSelection);
-    setShowGrid(false);
+    setUniformItemSizes(true);
+    setResizeMode(Adjust);
     setTabKeyNavigation(false);
     setVerticalScrollMode(ScrollPerPixel);
     setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
-    horizontalHeader()->hide();
-    horizontalHeader()->setSectionResizeMode(QHeaderView::Stretch);
-    verticalHeader()->hide();
-    verticalHeader()->setSectionResizeMode(QHeaderView::Fixed);
-    verticalHeader()->setDefaultSectionSize((captionLines + 1) * fontMetrics().height() + 3 * rowPadding);
-    verticalScrollBar()->setSingleStep(verticalHeader()->defaultSectionSize() / 2);
+    verticalScrollBar()->setSingleStep(2 * fontMetrics().height());
     connect(&session.thumbnails(), &ThumbnailCache::ready, viewport(), qOverload<>(&QWidget::update));
     connect(this, &QAbstractItemView::doubleClicked, this, [this, &session](const QModelIndex& index) {
         showEnlarged(session, model_.review()->item(model_.entries()[index.row()]).file, this);
@@ -107,16 +131,23 @@ void ReviewList::goToRow(int row) {
     }
 }
 
+void ReviewList::showAsGrid(bool isGrid) {
+    setFlow(isGrid ? LeftToRight : TopToBottom);
+    setWrapping(isGrid);
+    doItemsLayout();
+    scrollTo(currentIndex());
+}
+
 void ReviewList::keyPressEvent(QKeyEvent* event) {
     if (!isEnter(*event)) {
-        QTableView::keyPressEvent(event);
+        QListView::keyPressEvent(event);
     } else if (!event->isAutoRepeat()) {
         Q_EMIT acceptRequested();
     }
 }
 
 void ReviewList::currentChanged(const QModelIndex& current, const QModelIndex& previous) {
-    QTableView::currentChanged(current, previous);
+    QListView::currentChanged(current, previous);
     Q_EMIT currentEntryChanged();
 }
 

@@ -3,12 +3,12 @@
 #include "common/session.h"
 #include "review/review_model.h"
 
-#include <QTableView>
+#include <QListView>
 
 namespace crosscap {
 
-/// A row for each entry of a ReviewModel. Its rows have one height, so their number costs nothing.
-class ReviewList : public QTableView {
+/// A row or a tile for each entry of a ReviewModel. All have one size, so their number costs little.
+class ReviewList : public QListView {
     Q_OBJECT
 
 public:
@@ -18,6 +18,7 @@ public:
     std::vector<std::size_t> selectedEntries() const;
     /// Makes it the only selected one, if there is such a row.
     void goToRow(int row);
+    void showAsGrid(bool isGrid);
 
 Q_SIGNALS:
     void currentEntryChanged();

@@ -1,6 +1,7 @@
 #include "review/review_model.h"
 
 #include "common/text/text.h"
+#include "review/rewording.h"
 
 namespace crosscap {
 
@@ -55,6 +56,38 @@ private:
     bool wasDone_ = false;
 };
 
+class ReviewModel::Marking : public QUndoCommand {
+public:
+    Marking(ReviewModel& model, MarkChanges other, const QString& description, int visit = 0)
+        : QUndoCommand(description), model_(model), other_(std::move(other)), visit_(visit) {}
+
+    /// Below -1, so that it is never that of a Change.
+    int id() const override { return -1 - visit_; }
+    bool mergeWith(const QUndoCommand* later) override { return !later->isObsolete(); }
+
+    void undo() override { redo(); }
+    void redo() override {
+        try {
+            other_ = model_.review_->mark(other_);
+        } catch (const std::runtime_error& error) {
+            setObsolete(true);
+            Q_EMIT model_.savingFailed(QString::fromUtf8(error.what()));
+            return;
+        }
+        Q_EMIT model_.savingFailed({});
+        model_.announce();
+        if (std::exchange(wasDone_, true) && other_.size() == 1) {
+            Q_EMIT model_.revisited(other_.front().first);
+        }
+    }
+
+private:
+    ReviewModel& model_;
+    MarkChanges other_;
+    int visit_;
+    bool wasDone_ = false;
+};
+
 ReviewModel::ReviewModel() {
     nextTurn_.setSingleShot(true);
     connect(&nextTurn_, &QTimer::timeout, this, [this] {
@@ -83,6 +116,7 @@ void ReviewModel::setReview(std::shared_ptr<Review> review) {
     entries_ = firstIndices(review_ ? review_->size() : 0);
     measures_.clear();
     endResetModel();
+    Q_EMIT reviewReplaced();
 }
 
 void ReviewModel::showEntries(std::vector<std::size_t> entries, std::vector<std::optional<float>> measures) {
@@ -108,25 +142,46 @@ void ReviewModel::correct(CorrectionChanges changes, const QString& description,
 
 void ReviewModel::accept(const std::vector<std::size_t>& entries) {
     finishChange();
-    CorrectionChanges changes;
-    for (const std::size_t entry : entries) {
-        if (ListedCaption caption = review_->caption(entry); !caption.isReviewed() && !caption.text.empty()) {
-            changes.emplace_back(
-                entry, Correction{std::move(caption.text),
-                                  caption.origin == Origin::Replaced ? Origin::Edited : Origin::Accepted,
-                                  std::move(caption.writer)});
-        }
+    correct(accepting(*review_, entries), tr("accepting"));
+}
+
+void ReviewModel::setComment(std::size_t entry, const std::string& comment, int visit) {
+    finishChange();
+    Marks marks = review_->marksOf(entry);
+    marks.comment = comment;
+    undoStack_.push(new Marking(*this, {{entry, std::move(marks)}}, tr("commenting"), visit));
+}
+
+bool ReviewModel::toggle(const std::vector<std::size_t>& entries, bool Marks::* mark,
+                         const QString& description) {
+    finishChange();
+    MarkChanges changes =
+        mapped(entries, [this](std::size_t entry) { return std::pair(entry, review_->marksOf(entry)); });
+    const bool marks = !std::ranges::all_of(changes | std::views::values, mark);
+    std::ranges::for_each(changes, [&](auto& change) { change.second.*mark = marks; });
+    if (!changes.empty()) {
+        undoStack_.push(new Marking(*this, std::move(changes), description));
     }
-    correct(std::move(changes), tr("accepting"));
+    return marks;
+}
+
+bool ReviewModel::toggleRejection(const std::vector<std::size_t>& entries) {
+    return toggle(entries, &Marks::rejected, tr("rejecting"));
+}
+
+bool ReviewModel::toggleFlag(const std::vector<std::size_t>& entries) {
+    return toggle(entries, &Marks::flagged, tr("flagging"));
+}
+
+void ReviewModel::setStyle(const HouseStyle& style) {
+    if (style != review_->style().style()) {
+        review_->setStyle(style.asSettings());
+        announce();
+    }
 }
 
 void ReviewModel::takeDrafts(const ReviewColumn& column, const DraftBatch& batch) {
-    const std::vector<ReviewColumn>& columns = review_->file().columns;
-    if (columns.empty() || columns.front().identity != column.identity ||
-        columns.front().title != column.title) {
-        review_->lead(column);
-    }
-    review_->takeDrafts(batch);
+    review_->takeDrafts(column, batch);
     announce();
 }
 
@@ -168,11 +223,22 @@ QString flawTitle(Flaw flaw) {
                             ReviewModel::tr("Refused"),
                             ReviewModel::tr("The model got no picture"),
                             ReviewModel::tr("Empty answer"),
-                            ReviewModel::tr("The server failed")};
+                            ReviewModel::tr("The server failed"),
+                            ReviewModel::tr("Breaks the style")};
     return titles.at(static_cast<std::size_t>(flaw));
 }
 
+QString breachTitle(const Breach& breach) {
+    const std::array titles{ReviewModel::tr("Does not begin with “%1”"),
+                            ReviewModel::tr("Does not end with “%1”"), ReviewModel::tr("Has the banned “%1”"),
+                            ReviewModel::tr("Has %1 sentences"), ReviewModel::tr("Has %1 words")};
+    return titles.at(static_cast<std::size_t>(breach.rule)).arg(toQt(breach.detail));
+}
+
 QString originText(const ListedCaption& caption) {
+    if (caption.marks.rejected) {
+        return ReviewModel::tr("Rejected");
+    }
     if (caption.doubt != Doubt::None) {
         return caption.doubt == Doubt::Conflict     ? ReviewModel::tr("Edited after your correction")
                : caption.doubt == Doubt::Suggestion ? ReviewModel::tr("Changed or copied picture")

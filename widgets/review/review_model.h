@@ -35,6 +35,13 @@ public:
     void correct(CorrectionChanges changes, const QString& description, int visit = 0);
     /// Marks those that have a caption as accepted, unless they are edited.
     void accept(const std::vector<std::size_t>& entries);
+    /// With `visit` as for correct().
+    void setComment(std::size_t entry, const std::string& comment, int visit);
+    /// These two mark all of the entries or, if all are marked already, none. Returns which.
+    bool toggleRejection(const std::vector<std::size_t>& entries);
+    bool toggleFlag(const std::vector<std::size_t>& entries);
+    /// Throws if it is refused, or cannot be stored.
+    void setStyle(const HouseStyle& style);
     QUndoStack& undoStack() { return undoStack_; }
     /// Makes the rest of a large change now.
     void finishChange();
@@ -50,6 +57,7 @@ public:
     QVariant data(const QModelIndex& index, int role) const override;
 
 Q_SIGNALS:
+    void reviewReplaced();
     void captionsChanged();
     /// An undo or a redo changed this entry.
     void revisited(std::size_t entry);
@@ -58,7 +66,9 @@ Q_SIGNALS:
 
 private:
     class Change;
+    class Marking;
 
+    bool toggle(const std::vector<std::size_t>& entries, bool Marks::* mark, const QString& description);
     void announce();
 
     std::shared_ptr<Review> review_;
@@ -70,6 +80,9 @@ private:
 };
 
 QString flawTitle(Flaw flaw);
+
+/// "Has 3 sentences" and so on.
+QString breachTitle(const Breach& breach);
 
 /// "Edited", "By a model" and so on, unless the caption is in doubt.
 QString originText(const ListedCaption& caption);

@@ -5,13 +5,16 @@
 #include "common/style/colors.h"
 #include "common/work/task_bar.h"
 #include "review/caption_editor.h"
+#include "review/drafting.h"
+#include "review/effort_plot.h"
 #include "review/enter_key.h"
 #include "review/find_bar.h"
-#include "review/fine_tuning.h"
 #include "review/review_list.h"
+#include "review/review_writing.h"
 #include "review/save_dialog.h"
-#include "review/writer_bar.h"
-#include "support/strings.h"
+#include "review/source_chooser.h"
+#include "review/teach_dialog.h"
+#include "review/writer_dialog.h"
 
 #include <QApplication>
 #include <QKeyEvent>
@@ -20,16 +23,12 @@
 #include <spdlog/spdlog.h>
 
 namespace crosscap {
-namespace {
-
-constexpr int isDomainRole = Qt::UserRole + 1;
-
-} // namespace
 
 ReviewPanel::ReviewPanel(Session& session)
-    : Panel(session, "review", tr("Review")), count_(new ElidedLabel({}, TextStyle::Muted)),
-      save_(primaryButton(tr("Save…"))), fineTune_(new QPushButton(tr("Fine-tune"))),
-      writer_(new WriterBar(session, model_)), find_(new FindBar(session, model_)),
+    : Panel(session, "review", tr("Review")), sources_(new SourceChooser(session, model_)),
+      count_(new ElidedLabel({}, TextStyle::Muted)), caption_(new QPushButton(tr("Caption…"))),
+      save_(primaryButton(tr("Save…"))), fineTune_(new QPushButton(tr("Fine-tune…"))),
+      drafting_(new Drafting(session, model_, this)), find_(new FindBar(session, model_)),
       list_(new ReviewList(session, model_)), editor_(new CaptionEditor(session, model_)) {
     setAcceptDrops(true);
     setFocusProxy(editor_);
@@ -47,7 +46,6 @@ ReviewPanel::ReviewPanel(Session& session)
     layout->addWidget(notSaved_);
     layout->addWidget(banner_);
     layout->addWidget(new TaskBar(openTask_));
-    layout->addWidget(new TaskBar(tuneTask_));
     offerImageAction(tr("Correct its captions"));
     session.undoGroup().addStack(&model_.undoStack());
     connectSignals();
@@ -60,55 +58,64 @@ ReviewPanel::~ReviewPanel() {
 }
 
 QLayout* ReviewPanel::createTools() {
-    sources_->setAccessibleName(tr("Pictures to review"));
-    sources_->setPlaceholderText(tr("Choose pictures"));
-    sources_->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
-    sources_->setMinimumContentsLength(16);
     auto* folder = new QPushButton(tr("Folder…"));
     connect(folder, &QPushButton::clicked, this, &ReviewPanel::askForFolder);
     save_->setToolTip(tr("Ctrl+S. Your edits are kept in the workspace anyway."));
-    fineTune_->setToolTip(tr("Make the edited and accepted captions a domain, and fine-tune on them"));
+    caption_->setToolTip(
+        tr("Choose the model, the prompt and the style, and caption the pictures that are shown"));
+    fineTune_->setToolTip(tr("Teach the model with the captions that you edited or accepted"));
     auto* row = new QHBoxLayout;
     row->addWidget(sources_);
     row->addWidget(folder);
     row->addWidget(count_, 1);
+    row->addWidget(caption_);
     row->addWidget(fineTune_);
     row->addWidget(save_);
     return row;
 }
 
 QWidget* ReviewPanel::createContent() {
+    auto* left = new QWidget;
+    auto* column = new QVBoxLayout(left);
+    column->setContentsMargins({});
+    column->addWidget(find_->rewordingBox());
+    column->addWidget(list_, 1);
+    column->addWidget(new EffortPlot(model_));
     auto* splitter = new QSplitter;
     splitter->setChildrenCollapsible(false);
     splitter->setHandleWidth(12);
-    splitter->addWidget(list_);
+    splitter->addWidget(left);
     splitter->addWidget(editor_);
     splitter->setSizes({400, 700});
+    connect(find_, &FindBar::gridChosen, splitter, [this, splitter](bool isGrid) {
+        list_->showAsGrid(isGrid);
+        splitter->setSizes({isGrid ? 1000 : 400, 700});
+    });
     auto* content = new QWidget;
     auto* layout = new QVBoxLayout(content);
     layout->setContentsMargins({});
-    layout->addWidget(writer_);
     layout->addWidget(find_);
     layout->addWidget(splitter, 1);
-    layout->addWidget(new TaskBar(writer_->task()));
+    layout->addWidget(new TaskBar(drafting_->task()));
     return content;
 }
 
 void ReviewPanel::connectSignals() {
     connect(&session(), &Session::workspaceChanged, this, &ReviewPanel::adoptWorkspace);
-    connect(&session(), &Session::domainsChanged, this, &ReviewPanel::listSources);
+    connect(&session(), &Session::runsChanged, this, &ReviewPanel::useTaughtRun);
     connect(&session(), &Session::reviewRequested, this, &ReviewPanel::openRequest);
-    connect(sources_, &QComboBox::activated, this, [this] {
-        const std::string name = sources_->currentData().toString().toStdString();
-        open([name, isDomain = sources_->currentData(isDomainRole).toBool()](const Workspace& workspace) {
+    connect(sources_, &SourceChooser::chosen, this, [this](const std::string& name, bool isDomain) {
+        open([name = name, isDomain](const Workspace& workspace) {
             return isDomain ? reviewOfDomain(workspace, name) : name;
         });
     });
-    connect(&openTask_, &Task::failed, this, &ReviewPanel::listSources);
+    connect(&openTask_, &Task::failed, sources_, &SourceChooser::relist);
     connect(save_, &QPushButton::clicked, this, &ReviewPanel::askToSave);
     connect(fineTune_, &QPushButton::clicked, this, &ReviewPanel::fineTune);
     connect(list_, &ReviewList::currentEntryChanged, this, &ReviewPanel::showCurrent);
-    connect(writer_, &WriterBar::captionPressed, editor_, qOverload<>(&QWidget::setFocus));
+    connect(caption_, &QPushButton::clicked, this, [this] { askToCaption(model_.entries()); });
+    connect(editor_, &CaptionEditor::rejectRequested, this, &ReviewPanel::rejectAndGoOn);
+    connect(editor_, &CaptionEditor::flagRequested, this, [this] { model_.toggleFlag(chosenEntries()); });
     connect(list_, &QAbstractItemView::clicked, editor_, qOverload<>(&QWidget::setFocus));
     connect(editor_, &CaptionEditor::acceptRequested, this, &ReviewPanel::acceptAndGoOn);
     connect(list_, &ReviewList::acceptRequested, this, &ReviewPanel::acceptAndGoOn);
@@ -134,7 +141,8 @@ void ReviewPanel::connectSignals() {
 
 void ReviewPanel::adoptWorkspace() {
     openTask_.cancel();
-    tuneTask_.cancel();
+    taught_.reset();
+    lastStyle_ = {};
     recalled_ = false;
     showReview(nullptr);
     requestRefresh();
@@ -149,7 +157,7 @@ void ReviewPanel::refresh() {
         const auto order =
             static_cast<ReviewOrder>(kept.at("order").get<std::size_t>() % reviewOrderNames.size());
         const auto only = static_cast<Only>(
-            std::min(kept.at("only").get<unsigned>(), static_cast<unsigned>(Only::Doubtful)));
+            std::min(kept.at("only").get<unsigned>(), static_cast<unsigned>(Only::Rejected)));
         if (std::ranges::count(reviewNames(session().workspace()), name) > 0) {
             open([name = std::string(name)](const Workspace&) { return name; },
                  [this, order, only, entry = kept.at("entry").get<std::size_t>()] {
@@ -158,29 +166,6 @@ void ReviewPanel::refresh() {
                  });
         }
     });
-}
-
-void ReviewPanel::listSources() {
-    sources_->clear();
-    if (!session().hasWorkspace()) {
-        return;
-    }
-    const Review* shown = model_.review();
-    for (const auto& [name, file] : soundReviews(session().workspace())) {
-        if (file.domain.empty()) {
-            sources_->addItem(style()->standardIcon(QStyle::SP_DirIcon), toQt(name), toQt(name));
-            sources_->setItemData(sources_->count() - 1, plainToolTip(toQt(file.pictures)), Qt::ToolTipRole);
-        }
-    }
-    sources_->setCurrentIndex(shown != nullptr ? sources_->findData(toQt(shown->name())) : -1);
-    for (const auto& domain : session().domains()) {
-        sources_->addItem(colorDot(session().domainColor(domain->name)), session().domainTitle(domain->name),
-                          toQt(domain->name));
-        sources_->setItemData(sources_->count() - 1, true, isDomainRole);
-        if (shown != nullptr && shown->file().domain == domain->name) {
-            sources_->setCurrentIndex(sources_->count() - 1);
-        }
-    }
 }
 
 void ReviewPanel::askForFolder() {
@@ -202,13 +187,31 @@ void ReviewPanel::openRequest(const ReviewRequest& request) {
                     return !caption.text.empty() || caption.doubt == Doubt::Unreadable ||
                            model_.review()->correction(entry);
                 });
-            } else {
-                writer_->choose({run});
             }
             if (!entries.empty()) {
-                writer_->caption(std::move(entries));
+                askToCaption(std::move(entries), run);
             }
         });
+}
+
+void ReviewPanel::askToCaption(std::vector<std::size_t> entries, const std::string& run) {
+    const Review& review = *model_.review();
+    WriterChoice first = presentWriter(session().workspace(), review);
+    if (!run.empty()) {
+        first = {.run = run, .style = first.style};
+    }
+    // A team's next folder is most likely in the same style.
+    if (review.file().domain.empty() && review.file().columns.empty() && review.file().style.empty() &&
+        lastStyle_.isSet()) {
+        first.style = lastStyle_;
+    }
+    auto* dialog = new WriterDialog(session(), model_, first, entries.size(), this);
+    connect(dialog, &WriterDialog::captionPressed, this,
+            [this, entries = std::move(entries)](const WriterChoice& choice) {
+                drafting_->start(choice, entries);
+                editor_->setFocus();
+            });
+    dialog->open();
 }
 
 void ReviewPanel::revealImage(const ImageRef& image) {
@@ -248,7 +251,10 @@ void ReviewPanel::open(Finder find, std::function<void()> then) {
 }
 
 void ReviewPanel::showReview(std::shared_ptr<Review> review) {
-    writer_->task().cancel();
+    drafting_->task().cancel();
+    if (model_.review() != nullptr && model_.review()->file().domain.empty()) {
+        lastStyle_ = model_.review()->style().style();
+    }
     banner_->clear();
     entry_.reset();
     editor_->showEntry({});
@@ -256,17 +262,12 @@ void ReviewPanel::showReview(std::shared_ptr<Review> review) {
     const Review* shown = model_.review();
     stack_->setCurrentIndex(shown != nullptr ? 1 : 0);
     save_->setEnabled(shown != nullptr);
+    caption_->setEnabled(shown != nullptr);
     find_->restart(ReviewOrder::Name, Only::All);
-    listSources();
+    sources_->relist();
     showRows(true);
     if (shown == nullptr) {
         return;
-    }
-    // Pictures go to a server only when the user picks it, or presses Caption with it in view.
-    const std::vector<ReviewColumn>& columns = shown->file().columns;
-    const RunInfo* last = columns.empty() ? nullptr : session().findRun(columns.front().choice.run);
-    if (!columns.empty() && (last == nullptr || last->run.plan().kind != RunKind::Server)) {
-        writer_->choose(columns.front().choice);
     }
     if (const std::vector<std::string>& skipped = shown->pictures()->warnings;
         !skipped.empty() && shown->file().domain.empty()) {
@@ -305,7 +306,7 @@ void ReviewPanel::showCurrent() {
 
 void ReviewPanel::showCount() {
     const Review* review = model_.review();
-    fineTune_->setEnabled(review != nullptr && review->reviewedCount() > 0);
+    fineTune_->setEnabled(review != nullptr);
     if (review == nullptr) {
         count_->clear();
         return;
@@ -342,6 +343,20 @@ std::function<void()> ReviewPanel::actionOf(const QKeyEvent& key) {
     }
     if (key.modifiers().testFlag(Qt::AltModifier) && code >= Qt::Key_1 && code <= Qt::Key_9) {
         return [this, code] { editor_->take(code - Qt::Key_1); };
+    }
+    if (key.modifiers() == Qt::ControlModifier) {
+        switch (code) {
+        case Qt::Key_D:
+            return [this] { rejectAndGoOn(); };
+        case Qt::Key_M:
+            return [this] { model_.toggleFlag(chosenEntries()); };
+        case Qt::Key_K:
+            return [this] { editor_->focusComment(); };
+        case Qt::Key_R:
+            return [this] { editor_->offers().captionAgain(); };
+        default:
+            break;
+        }
     }
     const bool replaces = code == Qt::Key_H && key.modifiers() == Qt::ControlModifier;
     if (replaces || key.matches(QKeySequence::Find)) {
@@ -380,16 +395,27 @@ void ReviewPanel::keyPressEvent(QKeyEvent* event) {
     }
 }
 
-void ReviewPanel::acceptAndGoOn() {
-    std::vector<std::size_t> entries = list_->selectedEntries();
-    if (entries.empty() && list_->currentEntry()) {
-        entries = {*list_->currentEntry()};
-    }
-    model_.accept(entries);
+std::vector<std::size_t> ReviewPanel::chosenEntries() const {
+    const std::vector<std::size_t> selected = list_->selectedEntries();
+    return selected.empty() && list_->currentEntry() ? std::vector{*list_->currentEntry()} : selected;
+}
+
+void ReviewPanel::goOn() {
     if (notSaved_->isHidden()) { // else what was typed would go unseen
         list_->goToRow(list_->currentIndex().row() + 1);
     }
     editor_->setFocus();
+}
+
+void ReviewPanel::acceptAndGoOn() {
+    model_.accept(chosenEntries());
+    goOn();
+}
+
+void ReviewPanel::rejectAndGoOn() {
+    if (model_.toggleRejection(chosenEntries())) {
+        goOn();
+    }
 }
 
 void ReviewPanel::askToSave() {
@@ -420,23 +446,36 @@ void ReviewPanel::showSaved(const SaveReport& report) {
 }
 
 void ReviewPanel::fineTune() {
-    if (tuneTask_.isRunning()) {
+    if (auto* open = findChild<TeachDialog*>(); open != nullptr && open->isVisible()) {
+        open->raise();
         return;
     }
-    tuneTask_.start(
-        tr("Making the corrections a domain"),
-        [workspace = session().workspace(), name = model_.review()->name(),
-         list = model_.list()](const Job& job) { return prepareFineTuning(workspace, name, list, job); },
-        [this](const FineTuning& tuning) {
-            const std::string run = freeName(tuning.run, session().queuedRuns());
-            banner_->showMessage(Tone::Info,
-                                 tr("%1 trains on the %2 pictures of the new domain %3. When it has "
-                                    "finished, choose it here and press Caption.")
-                                     .arg(toQt(run), countText(static_cast<std::int64_t>(tuning.pictures)),
-                                          toQt(tuning.domain)));
-            session().reloadDomains();
-            session().requestTraining(run, tuning.chosen);
-        });
+    model_.finishChange();
+    const std::string review = model_.review()->name();
+    auto* dialog = new TeachDialog(session(), review, this);
+    connect(dialog, &TeachDialog::queued, this, [this, review](const std::string& run) {
+        taught_ = {review, run};
+        session().showPanel("review");
+    });
+    dialog->show();
+}
+
+void ReviewPanel::useTaughtRun() {
+    const RunInfo* info = taught_ ? session().findRun(taught_->run) : nullptr;
+    if (info == nullptr || info->status.state != RunState::Finished) {
+        return;
+    }
+    const Taught taught = *std::exchange(taught_, {});
+    if (const Review* review = model_.review(); review != nullptr && review->name() == taught.review) {
+        banner_->showMessage(
+            Tone::Success,
+            tr("%1 has learned from your corrections, and now writes the captions.").arg(toQt(taught.run)));
+        std::vector<std::size_t> entries =
+            filtered(model_.entries(), [&](std::size_t entry) { return !review->correction(entry); });
+        // One picture at least, so that it becomes the review's model.
+        drafting_->start({.run = taught.run, .style = review->style().style()},
+                         entries.empty() ? std::vector<std::size_t>{0} : entries);
+    }
 }
 
 void ReviewPanel::dragEnterEvent(QDragEnterEvent* event) {

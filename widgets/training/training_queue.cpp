@@ -2,7 +2,7 @@
 
 #include "common/work/log_subject.h"
 #include "evaluation/evaluation.h"
-#include "review/fine_tuning.h"
+#include "review/teaching/fine_tuning.h"
 #include "support/settings_file.h"
 #include "training/experiment.h"
 #include "training/training.h"

@@ -11,8 +11,8 @@ public:
                           [&](const Json& stored) { stored.at("captions").get_to(captions_); });
     }
 
-    void write(const Domain& domain, const std::vector<std::size_t>& pictures, std::size_t /*count*/,
-               const Taker& take, const Job& /*job*/) override {
+    void compose(const Domain& domain, const std::vector<std::size_t>& pictures, std::size_t /*count*/,
+                 const Taker& take, const Job& /*job*/) override {
         if (!contains(workspace_.domainNames(), domain.name) ||
             workspace_.originOf(domain.name) != workspace_.originOf(settingText(settings().at("target")))) {
             return;

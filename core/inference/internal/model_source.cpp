@@ -1,5 +1,7 @@
+#include "decoding/style_guide.h"
 #include "inference/internal/explanation.h"
 #include "inference/internal/sources.h"
+#include "inference/prompt_variables.h"
 #include "methods/batches.h"
 #include "methods/planning.h"
 #include "models/language/tuning.h"
@@ -36,10 +38,14 @@ public:
         return model().shape().backbone ? std::nullopt : std::optional(network_->card().vocabulary.words());
     }
 
-    void write(const Domain& domain, const std::vector<std::size_t>& pictures, std::size_t count,
-               const Taker& take, const Job& job) override {
-        const auto own = readOptions<DecodeOptions>(settings());
-        count = run_ && run_->plan().composes ? 1 : count;
+    void compose(const Domain& domain, const std::vector<std::size_t>& pictures, std::size_t count,
+                 const Taker& take, const Job& job) override {
+        auto own = readOptions<DecodeOptions>(settings());
+        const bool composes = run_ && run_->plan().composes;
+        count = composes ? 1 : count;
+        const StyleGuide guide(rules(), network_->codec());
+        own.guide = rules().style().isSet() && !composes ? &guide : nullptr;
+        own.maxWords = std::min(own.maxWords + std::ssize(tokenize(rules().style().start)), mostCaptionWords);
         const bool draws = count > 1 || own.decoder == Decoder::Sample || own.decoder == Decoder::Planning;
         forBatches(
             domain, pictures, "Captioning", job,
@@ -48,13 +54,17 @@ public:
                 for (const std::size_t place : draws ? places : places.first(0)) {
                     const Item& item = domain.items[pictures[place]];
                     seeds.push_back(
-                        Random(own.seed, item.file.empty() ? hash64(item.id) : pictureKey(item.file)).next());
+                        Random(own.seed, item.file.empty() ? hash64(item.id) : pictureKey(item.file)).next() +
+                        round() * count);
                 }
                 std::vector<std::vector<GeneratedCaption>> candidates(places.size());
                 for (DecodeOptions options = own; candidates.front().size() < count;
                      options.decoder = Decoder::Sample) {
-                    const std::vector<Decoded> decoded =
+                    std::vector<Decoded> decoded =
                         network_->method().generate(model(), batch, options, seeds);
+                    if (options.guide != nullptr) {
+                        guide.closeEarly(model(), batch, decoded);
+                    }
                     for (std::size_t row = 0; row < places.size(); ++row) {
                         candidates[row].push_back(captionOf(decoded[row], *network_, options.maxWords));
                     }
@@ -115,6 +125,14 @@ private:
         ImageSet readable({std::shared_ptr<const Domain>(), &domain}, features,
                           pictures); // the domain outlives it
         feed_.addPrompts(readable, network_->codec(), job);
+        if (!variablePrompt().empty()) {
+            readable.retrieve([&](const Domain& /*same*/, const std::vector<std::size_t>& items) {
+                return mapped(items, [&](std::size_t item) {
+                    return network_->codec().pieces()->split(
+                        filledPrompt(variablePrompt(), domain.items[item]));
+                });
+            });
+        }
         if (model().shape().jointWidth > 0 && readable.hasPictures()) {
             feed_.addJointVectors(readable, job);
         }

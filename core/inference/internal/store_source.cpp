@@ -25,8 +25,8 @@ public:
         return std::vector(words.begin(), words.end());
     }
 
-    void write(const Domain& domain, const std::vector<std::size_t>& pictures, std::size_t count,
-               const Taker& take, const Job& job) override {
+    void compose(const Domain& domain, const std::vector<std::size_t>& pictures, std::size_t count,
+                 const Taker& take, const Job& job) override {
         const std::shared_ptr<const UnitVectors> vectors = vectorsOf(domain, pictures, job);
         std::atomic<std::int64_t> done = 0;
         store_->search(queriesOf(domain, pictures, *vectors), options_.neighbours, options_.centring,
@@ -68,15 +68,22 @@ private:
             std::ranges::stable_sort(order, std::greater(), [&](std::size_t hit) { return values[hit]; });
             return order;
         };
-        const std::vector<std::size_t> best = rankedBy(merits);
+        std::vector<std::size_t> best = rankedBy(merits);
+        if (rules().style().isSet()) {
+            std::ranges::stable_partition(best, [&](std::size_t hit) {
+                return rules().breaches(rules().fitted(sentences[hits[hit].sentence].text)).empty();
+            });
+        }
+        std::ranges::rotate(best, best.begin() + std::ptrdiff_t(round() * count % best.size()));
         std::vector<GeneratedCaption> captions;
         for (const std::size_t chosen : std::span(best).first(std::min(count, best.size()))) {
             GeneratedCaption& caption =
                 captions.emplace_back(GeneratedCaption{sentences[hits[chosen].sentence].text});
             for (const std::size_t hit : rankedBy(weights)) {
                 if (caption.neighbours.size() < keptNeighbours || hit == chosen) {
+                    const float cosine = run_.plan().store.byPictures ? hits[hit].nearness : hits[hit].cosine;
                     caption.neighbours.push_back(
-                        {sentences[hits[hit].sentence].text, hits[hit].cosine, weights[hit] / total});
+                        {sentences[hits[hit].sentence].text, cosine, weights[hit] / total});
                 }
             }
         }

@@ -10,6 +10,12 @@ void planRetrieval(const Settings& settings, MethodPlan& plan) {
     plan.store = {options.sentences, options.pictures};
 }
 
+void planNearest(const Settings& settings, MethodPlan& plan) {
+    planRetrieval(settings, plan);
+    plan.store.byPictures = true;
+    plan.onlyIf(false, {"retrieval.pictures"}, "nearest reads the pictures of all its sentences");
+}
+
 } // namespace
 
 void RetrievalOptions::declare(SettingsBinder& settings) {
@@ -43,6 +49,20 @@ MethodEntry targetRetrievalMethod() {
             .settings = describeOptions<RetrievalOptions>(),
             .plan = planRetrieval,
             .minSources = 0};
+}
+
+MethodEntry nearestMethod() {
+    // Centred pictures differ far more in their cosines than sentences do.
+    const Settings presets{{"retrieval.temperature", 0.45}, {"retrieval.centring", 1.0}};
+    return {.name = "nearest",
+            .summary =
+                "No training: chooses among the captions of the target's most similar training pictures.",
+            .protocol = Protocol::UpperBound,
+            .kind = RunKind::Retrieval,
+            .settings = describeOptions<RetrievalOptions>(),
+            .plan = planNearest,
+            .minSources = 0,
+            .presets = {presets, presets}};
 }
 
 } // namespace crosscap

@@ -28,12 +28,11 @@ public:
                               pieces.split("User:"),
                               aroundImage,
                               {pieces.marker("<global-img>")}});
-        request_ = joinedTokens({aroundImage,
-                                 pieces.split(options.prompt),
-                                 {pieces.marker("<end_of_utterance>")},
-                                 pieces.split("\nAssistant")});
+        afterImage_ = aroundImage;
+        question_ = pieces.split(options.prompt);
+        beforeAnswer_ = joinedTokens({{pieces.marker("<end_of_utterance>")}, pieces.split("\nAssistant")});
         reservePrompt(std::ssize(lead_) + shape.gridSide * shape.gridSide + options.tuning.softTokens +
-                      std::ssize(request_));
+                      std::ssize(afterImage_) + std::ssize(question_) + std::ssize(beforeAnswer_));
     }
 
     Encoded encode(const ImageBatch& images, const Pass& pass) const override {
@@ -42,12 +41,20 @@ public:
             // After the frozen connector, whose output is what is cached. It equals a LoRA on that layer.
             tokens = (*connector_)(tokens.flatten(0, 1), tokens.flatten(0, 1).clone()).view_as(tokens);
         }
-        return {grid_ ? tokens + (*grid_)(images, pass) : tokens, images.mask};
+        return {grid_ ? tokens + (*grid_)(images, pass) : tokens, images.mask,
+                images.retrieved.defined() ? std::vector{images.retrieved} : std::vector<Tensor>()};
     }
 
 protected:
     std::vector<PromptPart> prompt(const Encoded& encoded) const override {
-        return {embedded(lead_), {encoded.regions, encoded.mask, true}, softPrompt(), embedded(request_)};
+        // Each picture may bring a question of its own.
+        const PromptPart question = encoded.extra.empty()
+                                        ? embedded(question_)
+                                        : PromptPart{language().embed(encoded.extra.front()),
+                                                     encoded.extra.front() != Vocabulary::pad};
+        return {embedded(lead_), {encoded.regions, encoded.mask, true},
+                softPrompt(),    embedded(afterImage_),
+                question,        embedded(beforeAnswer_)};
     }
 
 private:
@@ -60,7 +67,9 @@ private:
     std::shared_ptr<Lora> connector_;
     std::shared_ptr<GridLayers> grid_;
     WordIds lead_;
-    WordIds request_;
+    WordIds afterImage_;
+    WordIds question_;
+    WordIds beforeAnswer_;
 };
 
 } // namespace

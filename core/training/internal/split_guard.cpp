@@ -52,7 +52,10 @@ public:
         }
         warnOfCuts();
         encodeWords();
-        if (result_.validation.empty() && plan_.protocol != Protocol::Adaptation && plan_.targetPairs == 0) {
+        const bool holdsNoneOut =
+            plan_.protocol == Protocol::Adaptation || plan_.targetPairs > 0 ||
+            (plan_.protocol == Protocol::UpperBound && survey_.domain(named_.target)->drawsNoSplits);
+        if (result_.validation.empty() && !holdsNoneOut) {
             result_.warnings.emplace_back(
                 "there are no validation images, so the last checkpoint stands for the run");
         }

@@ -1,5 +1,6 @@
 #include "training/internal/store_guard.h"
 
+#include "features/centring.h"
 #include "features/joint_space.h"
 #include "features/store_tensors.h"
 #include "support/hash.h"
@@ -74,6 +75,41 @@ void describeForRetrieval(std::vector<StoredSentence>& sentences, const Matrix& 
     }
 }
 
+/// For each sentence, the mean direction of its pictures from the mean of all, which its bias takes away from
+/// a query. It has no owners: a training picture is to get its own caption.
+Matrix describeByPictures(std::vector<StoredSentence>& sentences, const AllowedPart& part,
+                          const std::map<std::string, AllowedSentence>& allowed, JointSpace& space,
+                          const Job& job) {
+    // A sentence votes for itself by its repeats, which one that a single picture has needs as much as any.
+    constexpr std::int64_t evenCount = 20;
+    std::vector<std::size_t> items;
+    std::vector<std::size_t> sentenceOfItem;
+    for (std::size_t row = 0; row < sentences.size(); ++row) {
+        for (const Item* owner : allowed.at(sentences[row].text).owners) {
+            items.push_back(owner - part.domain->items.data());
+            sentenceOfItem.push_back(row);
+        }
+    }
+    if (items.empty()) {
+        throw InputError("nearest needs pictures with captions of their own, and " + part.domain->name +
+                         " has none");
+    }
+    Matrix pictures = space.pictures(*part.domain, items, job)->rows(items);
+    const Centring centring(pictures);
+    pictures = centring.turned(std::move(pictures));
+    Matrix vectors(sentences.size(), pictures.columns);
+    for (std::size_t picture = 0; picture < pictures.rows; ++picture) {
+        const std::span<float> sum = vectors.row(sentenceOfItem[picture]);
+        std::ranges::transform(sum, pictures.row(picture), sum.begin(), std::plus());
+    }
+    for (std::size_t row = 0; row < sentences.size(); ++row) {
+        setLength(vectors.row(row), 1 / centring.radius());
+        sentences[row].bias = cosine(vectors.row(row), centring.mean());
+        sentences[row].count = evenCount;
+    }
+    return vectors;
+}
+
 } // namespace
 
 RunStores StoreGuard::complete(DataSurvey& survey, const Settings& settings, const RunPlan& plan,
@@ -100,8 +136,12 @@ RunStores StoreGuard::complete(DataSurvey& survey, const Settings& settings, con
         const auto counted = [&](const std::string& text) {
             return StoredSentence{text, allowed.at(text).count};
         };
-        SentenceStore store(space.encoder(), space.identity(), mapped(texts, counted),
-                            space.sentences(texts, survey.job())->rows(firstIndices(texts.size())));
+        SentenceStore store(space.encoder(), space.identity(), mapped(texts, counted), {});
+        if (wanted.byPictures) {
+            store.vectors_ = describeByPictures(store.sentences_, parts.back(), allowed, space, survey.job());
+            return std::make_shared<const SentenceStore>(std::move(store));
+        }
+        store.vectors_ = space.sentences(texts, survey.job())->rows(firstIndices(texts.size()));
         const Tensor pictures = somePictures(parts, wanted.pictures, seed, space, survey.job());
         if (!ofTarget) {
             describeForRetrieval(store.sentences_, store.vectors_, pictures, allowed, survey.job());

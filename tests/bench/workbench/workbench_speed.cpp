@@ -6,6 +6,7 @@
 #include "common/style/theme.h"
 #include "gap/maps/map_plot.h"
 #include "review/find_bar.h"
+#include "review/offers.h"
 #include "review/review_list.h"
 #include "review/review_panel.h"
 #include "shell/main_window.h"
@@ -141,6 +142,11 @@ Json pages(const fs::path& workspace) {
     return result;
 }
 
+QLineEdit* named(const QWidget& parent, const QString& name) {
+    const QList<QLineEdit*> fields = parent.findChildren<QLineEdit*>();
+    return *std::ranges::find(fields, name, &QWidget::accessibleName);
+}
+
 Json review(const fs::path& workspace, const fs::path& folder) {
     MainWindow window;
     open(window, workspace);
@@ -169,10 +175,26 @@ Json review(const fs::path& workspace, const fs::path& folder) {
     if (model.review()->reviewedCount() < frameCount) {
         throw std::logic_error("the corrections were not made");
     }
-    const QList<QLineEdit*> fields = finder.findChildren<QLineEdit*>();
+    // From Enter to the similar pictures' captions for the next picture.
+    const auto& offers = *panel.findChild<Offers*>();
+    const auto hasOffers = [&] { return !offers.isSearching(); };
+    waitUntil(hasOffers);
+    std::vector<double> waits;
+    for (int turn = 0; turn < 21; ++turn) {
+        QElapsedTimer clock;
+        clock.start();
+        press(Qt::Key_Return, {});
+        waitUntil(hasOffers);
+        waits.push_back(static_cast<double>(clock.elapsed()));
+    }
+    std::ranges::sort(waits);
+    if (!offers.candidates().empty()) { // else SigLIP is not on this machine
+        result["offering"] = {{"median_ms", waits[waits.size() / 2]}, {"longest_ms", waits.back()}};
+    }
+    const QList<QLineEdit*> fields{finder.findChild<QLineEdit*>(), named(panel, "Replace with")};
     fields.front()->setText("things");
     fields.back()->setText("objects");
-    for (QPushButton* button : finder.findChildren<QPushButton*>()) {
+    for (QPushButton* button : panel.findChildren<QPushButton*>()) {
         if (button->text() == "Replace in all shown") {
             button->click();
         }

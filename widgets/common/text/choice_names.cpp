@@ -31,6 +31,7 @@ public:
                 {"finetune", tr("Fine-tuning")},
                 {"retrieval", tr("Nearest source text")},
                 {"target-retrieval", tr("Nearest text")},
+                {"nearest", tr("Nearest picture")},
                 {"zero-shot", tr("Pretrained, as it is")},
                 {"swap-store", tr("Target prompts")}};
     }
