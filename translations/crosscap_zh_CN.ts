@@ -6234,6 +6234,11 @@ Drag to pan. Scroll to zoom in, until the dots turn into pictures; a double clic
         <translatorcomment>model-translated</translatorcomment>
         <translation>最好的学习方式将用全部修改训练，名为 %1。随后它会为你尚未审阅的图片生成描述。</translation>
     </message>
+    <message>
+        <source>This downloads %1.</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>这将下载 %1。</translation>
+    </message>
 </context>
 <context>
     <name>crosscap::ThresholdPlot</name>

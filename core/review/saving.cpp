@@ -27,10 +27,10 @@ SaveReport saveCaptions(const CaptionList& list, const std::vector<std::size_t>&
     if (choice.beside) {
         std::vector<std::size_t> places = firstIndices(list.captions.size());
         std::erase_if(places, [&](std::size_t place) { return !chosenItems[list.captions[place].item]; });
-        // The file of a picture that keeps other captions loses the line of a rejected one.
+        // A rejected caption's line stays as it was, so that the lines after it keep their marks.
         std::vector<ListedCaption> lines = list.captions;
         for (const std::size_t place : filtered(places, isRejected)) {
-            lines[place].text.clear();
+            lines[place].text = lines[place].given;
         }
         SaveReport beside =
             Sidecars(list.pictures)

@@ -1,5 +1,7 @@
 #include "review/taking.h"
 
+#include "data/recipes/file_proposal.h"
+#include "data/recipes/part_reader.h"
 #include "review/caption_files.h"
 #include "scoring/coco_files.h"
 #include "support/strings.h"
@@ -12,22 +14,55 @@ namespace {
 struct OfferedRow {
     std::string name;
     std::string text;
-    std::string picture;      ///< pictureDigest, if the file has it
-    bool isCorrection = true; ///< or only what the colleague was given
+    std::string picture;    ///< pictureDigest, if the file has it
+    bool isReviewed = true; ///< by its origin
+    bool isAsSaved = false; ///< by its digest
+
+    /// Or only what the colleague was given.
+    bool isCorrection() const { return isReviewed || !isAsSaved; }
 };
 
 OfferedRow offeredBy(const SavedRow& row) {
     const std::size_t textStart = row.digest.find('-') + 1;
-    const bool wasChanged = !row.digest.empty() && row.digest.substr(textStart) != textDigest(row.text);
-    const bool isUnread = row.origin == originName(Origin::Model) || row.origin == originName(Origin::Data) ||
-                          row.origin == originName(Origin::Replaced);
+    const std::string origin = nameKey(row.origin);
     return {row.name, row.text, row.digest.substr(0, textStart),
-            wasChanged || !isUnread || row.digest.empty()};
+            origin == originName(Origin::Edited) || origin == originName(Origin::Accepted),
+            row.digest.substr(textStart) == textDigest(row.text)};
+}
+
+/// Of a table that Crosscap saved, and that a spreadsheet saved again in its own way or with more columns.
+std::vector<OfferedRow> resavedRows(const fs::path& file) {
+    const DataSource source{.path = file};
+    const NameIndex noPictures;
+    const std::vector<Proposal> proposals =
+        proposeFile(file, {source, noPictures, Rules::Current, true, true});
+    if (proposals.size() != 1 || proposals.front().format == Format::Parquet) {
+        return {};
+    }
+    const std::unique_ptr<Records> records = openRecords(proposals.front().part, file, source);
+    const std::vector<std::string> known = mapped(records->fields(), nameKey);
+    const std::vector<std::string> fields{"file_name", "text", "origin", "digest"};
+    if (!std::ranges::all_of(fields,
+                             [&](const std::string& field) { return contains(known, nameKey(field)); })) {
+        return {};
+    }
+    std::vector<OfferedRow> rows;
+    const auto take = [&](const Row& row, std::size_t /*number*/) {
+        const auto cell = [&](std::size_t field) { return std::string(trimmed(joined(row[field], " "))); };
+        rows.push_back(offeredBy({.name = cell(0), .text = cell(1), .origin = cell(2), .digest = cell(3)}));
+        return true;
+    };
+    Findings findings;
+    records->read(fields, take, findings);
+    return rows;
 }
 
 std::vector<OfferedRow> offeredRows(const fs::path& file, std::vector<std::string>& warnings) {
     std::vector<OfferedRow> rows;
     ignoreInputError([&] { rows = mapped(readSavedRows(file).rows, offeredBy); });
+    if (rows.empty()) {
+        rows = resavedRows(file);
+    }
     if (rows.empty()) {
         for (const CaptionRecord& record : readReferences({.path = file}, warnings)) {
             for (const std::string& text : record.captions) {
@@ -74,7 +109,7 @@ void takeRows(std::vector<OfferedRow> rows, std::vector<std::size_t> entries, co
         const ListedCaption& ours = list.captions[entry];
         const bool isSame = onOneLine(ours.text) == row.text;
         std::erase(entries, entry);
-        if (!row.isCorrection || (isSame && ours.isReviewed())) {
+        if (!row.isCorrection() || (isSame && (ours.isReviewed() || !row.isReviewed))) {
             return;
         }
         if ((ours.isReviewed() || ours.marks.rejected || ours.doubt == Doubt::Conflict) && !isSame &&
@@ -98,7 +133,7 @@ void takeRows(std::vector<OfferedRow> rows, std::vector<std::size_t> entries, co
     for (const OfferedRow& row : others) {
         if (!entries.empty()) {
             take(row, entries.front());
-        } else if (row.isCorrection) {
+        } else if (row.isCorrection()) {
             taking.warnings.push_back(fmt::format(
                 R"({}: has more captions in the file than here, so "{}" is not taken)", row.name, row.text));
         }

@@ -198,7 +198,7 @@ std::string StyleRules::openingPhrase() const {
 
 std::string StyleRules::withStart(std::string_view text) const {
     static const RE2 leadingSigns(R"(^[\s,.:;，。]+)");
-    static const RE2 article(R"(^(A|An|The) )");
+    static const RE2 commonOpening(R"(^(A|An|The|This|These|There) )");
     const std::string& start = style_.start;
     if (hasStart(text, start)) {
         return std::string(text);
@@ -212,7 +212,7 @@ std::string StyleRules::withStart(std::string_view text) const {
             return withBeginning(start, endsInWord(start) ? std::string(rest) : without(rest, leadingSigns));
         }
     }
-    const bool goesOn = (endsInWord(start) || start.ends_with(',')) && matches(text, article);
+    const bool goesOn = (endsInWord(start) || start.ends_with(',')) && matches(text, commonOpening);
     return withBeginning(start,
                          goesOn ? lowerAscii(text.substr(0, 1)).append(text.substr(1)) : std::string(text));
 }

@@ -17,7 +17,7 @@ from typing import Any
 from check_workspace import crosscap
 
 RESULTS = Path(__file__).resolve().parents[2] / "docs/sweeps/teaching.csv"
-COLUMNS = ["domain", "seed", "chosen", "CIDEr", "seconds", "estimated_seconds"]
+COLUMNS = ["domain", "seed", "chosen", "CIDEr", "seconds"]
 CORRECTED = 40
 
 
@@ -61,7 +61,6 @@ class Study:
             "chosen": "untaught" if result["kept"] else result["after"]["name"],
             "CIDEr": self.score(result["run"]),
             "seconds": round(seconds),
-            "estimated_seconds": round(result["estimated_seconds"]),
         }
 
 

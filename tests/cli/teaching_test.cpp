@@ -68,7 +68,10 @@ private Q_SLOTS:
         review(first_, {"--caption", "--top", "3", "-o", file});
         std::string text = readFile(file);
         writeFileAtomically(file, text.replace(text.rfind("\"red "), 4, "\"a pink"));
+        std::ranges::replace(text, ',', ';');
+        const fs::path resaved = study_->scratch.write("resaved.csv", text.insert(text.find('\n'), ";notes"));
         fs::rename(first_ / "12.jpg", first_ / "12-renamed.jpg");
+        COMPARE_JSON(review(first_, {"--take", resaved}).at("taken"), 1);
         const Json result = review(first_, {"--take", file, "--top", "3"});
         QCOMPARE(column(result, "origin"), "model|model|edited");
         VERIFY_NEAR(result.at("effort").at(0).get<double>(), 2.0 / 3, 1e-9);
@@ -103,6 +106,14 @@ private Q_SLOTS:
         COMPARE_JSON(review(first_, {"--fine-tune", "--dry-run"}).at("lesson").at(0).at("pictures"), 3);
         review(first_, {"--mark", "none"});
         QCOMPARE(column(review(first_, {"--only", "rejected"}), "image"), "");
+    }
+
+    void savingKeepsTheLineOfARejectedCaption() {
+        study_->scratch.write("first/10.txt", "one\ntwo\nthree\n");
+        review(first_, {"--find", "two", "--mark", "rejected"});
+        review(first_, {"--find", "three", "--replace", "3", "--beside", "--overwrite"});
+        QCOMPARE(readFile(first_ / "10.txt"), "one\ntwo\n3\n");
+        QCOMPARE(column(review(first_, {"--only", "rejected"}), "caption"), "two");
     }
 
     void typicalPicturesComeFirstAndLendTheirCaptions() {

@@ -135,6 +135,13 @@ private Q_SLOTS:
             child<QPlainTextEdit>(editor, "Caption").extraSelections();
         QCOMPARE(shaded.size(), 1);
         QCOMPARE(shaded.front().cursor.selectedText(), "terrier");
+        auto& text = child<QPlainTextEdit>(editor, "Caption");
+        text.moveCursor(QTextCursor::Start);
+        QTest::keyClicks(&text, "So ");
+        QCOMPARE(text.extraSelections().value(0).cursor.selectedText(), "terrier");
+        text.selectAll();
+        QTest::keyClicks(&text, "a poodle");
+        QVERIFY(text.extraSelections().isEmpty());
     }
 };
 

@@ -7,7 +7,6 @@
 #include "review/enter_key.h"
 #include "support/strings.h"
 
-#include <QAbstractTextDocumentLayout>
 #include <QKeyEvent>
 #include <QScopedValueRollback>
 
@@ -15,26 +14,33 @@ namespace crosscap {
 namespace {
 
 constexpr std::size_t mostCandidates = 9;
+constexpr int shadedWord = QTextFormat::UserProperty;
 
 /// It grows with a long caption.
 class CaptionField : public QPlainTextEdit {
 public:
     CaptionField() {
         setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Fixed);
-        connect(document()->documentLayout(), &QAbstractTextDocumentLayout::documentSizeChanged, this,
-                &QWidget::updateGeometry);
+        connect(document(), &QTextDocument::contentsChanged, this, &QWidget::updateGeometry);
     }
 
     QSize sizeHint() const override {
         constexpr int fewestLines = 2;
         constexpr int mostLines = 10;
-        // This layout measures its height in lines.
-        const int lines = std::clamp(qRound(document()->size().height()), fewestLines, mostLines);
-        return {0, lines * fontMetrics().lineSpacing() + 16};
+        constexpr int margins = 16;
+        const int line = fontMetrics().lineSpacing();
+        const QRect text =
+            fontMetrics().boundingRect({0, 0, width() - margins, 0}, Qt::TextWordWrap, toPlainText());
+        return {0, std::clamp(text.height(), fewestLines * line, mostLines * line) + margins};
     }
     QSize minimumSizeHint() const override { return sizeHint(); }
 
 protected:
+    void resizeEvent(QResizeEvent* event) override {
+        QPlainTextEdit::resizeEvent(event);
+        updateGeometry();
+    }
+
     void keyPressEvent(QKeyEvent* event) override {
         const int key = event->key();
         // On X11 these two would delete text.
@@ -224,7 +230,7 @@ void CaptionEditor::showMarks(const ListedCaption& caption) {
     breaches_->setPalette(colors);
 }
 
-/// The shades move with their words as the text around them is edited.
+/// The shades move with their words as the text around them is edited, and go when those change.
 void CaptionEditor::shadeUnsureWords(const std::string& caption) {
     const std::vector<TokenSpan> spans = tokenSpans(caption);
     const auto positionOf = [&](std::size_t byte) {
@@ -241,6 +247,7 @@ void CaptionEditor::shadeUnsureWords(const std::string& caption) {
             selection.cursor.setPosition(positionOf(spans[word].end), QTextCursor::KeepAnchor);
             selection.cursor.setKeepPositionOnInsert(true);
             selection.format.setBackground(shade);
+            selection.format.setProperty(shadedWord, selection.cursor.selectedText());
             shaded << selection;
         }
     }
@@ -298,6 +305,10 @@ void CaptionEditor::storeTyping() {
     if (!entry_) {
         return;
     }
+    QList<QTextEdit::ExtraSelection> shaded = text_->extraSelections();
+    shaded.removeIf(
+        [](const auto& one) { return one.cursor.selectedText() != one.format.stringProperty(shadedWord); });
+    text_->setExtraSelections(shaded);
     const QScopedValueRollback whileTyping(typing_, true);
     std::string text = onOneLine(text_->toPlainText().toStdString());
     const bool isAsBefore = text == onOneLine(start_.text);

@@ -37,7 +37,12 @@ public:
     QSize sizeHint(const QStyleOptionViewItem& option, const QModelIndex& /*index*/) const override {
         const int line = option.fontMetrics.height();
         const int text = (captionLines + 1) * line + 3 * rowPadding;
-        return list_.isWrapping() ? QSize(11 * line, text + 7 * line) : QSize(line, text);
+        if (!list_.isWrapping()) {
+            return {line, text};
+        }
+        const int room =
+            list_.maximumViewportSize().width() - list_.verticalScrollBar()->sizeHint().width() - 1;
+        return {room / std::max(room / (12 * line), 1), text + 8 * line};
     }
 
     void paint(QPainter* painter, const QStyleOptionViewItem& option,

@@ -2,11 +2,13 @@
 
 #include "common/controls/controls.h"
 #include "common/pictures/picture_view.h"
+#include "common/text/download_text.h"
 #include "common/work/task_bar.h"
 #include "support/strings.h"
 
 #include <QCheckBox>
 #include <QDialogButtonBox>
+#include <QScreen>
 
 namespace crosscap {
 namespace {
@@ -38,37 +40,40 @@ TeachDialog::TeachDialog(Session& session, std::string review, QWidget* parent)
     layout->addLayout(results_, 1);
     layout->addWidget(new TaskBar(task_));
     layout->addWidget(buttons);
-    resizeWithinScreen(*this, {620, 260});
+    resizeWithinScreen(*this, {620, 200});
     connect(start_, &QPushButton::clicked, this, &TeachDialog::compare);
     connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
     connect(&session, &Session::workspaceChanged, this, &QDialog::reject);
     connect(this, &QDialog::finished, &task_, &Task::cancel);
-    plan();
+    makePlan();
 }
 
-void TeachDialog::plan() {
+void TeachDialog::makePlan() {
     start_->setEnabled(false);
     task_.start(
         tr("Gathering the corrections"),
         [workspace = session_.workspace(), name = review_, choice = choice_](const Job& job) {
             Lesson lesson = planLesson(workspace, Review(workspace, name, job), choice, job);
-            const std::optional<double> seconds = secondsToTeach(workspace, lesson);
-            return std::pair(std::make_shared<const Lesson>(std::move(lesson)), seconds);
+            Plan plan{.seconds = secondsToTeach(workspace, lesson),
+                      .downloads = downloadsToTeach(workspace, lesson, job)};
+            plan.lesson = std::make_shared<const Lesson>(std::move(lesson));
+            return plan;
         },
-        [this](const std::pair<std::shared_ptr<const Lesson>, std::optional<double>>& planned) {
-            lesson_ = planned.first;
-            showLesson(planned.second);
-        });
+        [this](const Plan& plan) { showPlan(plan); });
 }
 
-void TeachDialog::showLesson(std::optional<double> seconds) {
+void TeachDialog::showPlan(const Plan& plan) {
+    lesson_ = plan.lesson;
     QStringList lines{tr("It learns from %1 corrected pictures. A few learners are tried on pictures that "
                          "they have not seen. The best is trained on all, if it beats the present model.")
                           .arg(countText(std::ssize(lesson_->corrected)))};
-    if (seconds) {
+    if (plan.seconds) {
         lines << tr("That takes about %1 min, and less if the pictures were read before. You can go on "
                     "reviewing meanwhile.")
-                     .arg(std::ceil(*seconds / 60));
+                     .arg(std::ceil(*plan.seconds / 60));
+    }
+    if (!plan.downloads.empty()) {
+        lines << tr("This downloads %1.").arg(downloadsText(plan.downloads));
     }
     std::ranges::transform(lesson_->notes, std::back_inserter(lines), toQt);
     summary_->setText(lines.join(QStringLiteral("\n\n")));
@@ -88,7 +93,7 @@ void TeachDialog::showLesson(std::optional<double> seconds) {
             if (!used) {
                 choice_.without.push_back(name);
             }
-            plan();
+            makePlan();
         });
     }
 }
@@ -115,6 +120,7 @@ void TeachDialog::showComparison(const LearnerComparison& comparison) {
     results_->addLayout(scoreTable(comparison));
     results_->addWidget(verticalScrollArea(examples(comparison)), 1);
     resizeWithinScreen(*this, {940, 680});
+    move(screen()->availableGeometry().center() - rect().center());
     if (comparison.isBetter()) {
         train(comparison.learners[comparison.best]);
     } else {

@@ -7,7 +7,6 @@
 #include <QBoxLayout>
 #include <QDialog>
 #include <QPushButton>
-#include <QScrollArea>
 
 namespace crosscap {
 
@@ -23,8 +22,14 @@ Q_SIGNALS:
     void queued(const std::string& run);
 
 private:
-    void plan();
-    void showLesson(std::optional<double> seconds);
+    struct Plan {
+        std::shared_ptr<const Lesson> lesson;
+        std::optional<double> seconds;
+        std::vector<Download> downloads;
+    };
+
+    void makePlan();
+    void showPlan(const Plan& plan);
     void compare();
     void showComparison(const LearnerComparison& comparison);
     QLayout* scoreTable(const LearnerComparison& comparison) const;

@@ -116,6 +116,8 @@ private:
         };
         const bool writes = captions_ || again_;
         require(top_.value_or(1) >= 1, "--top must be 1 or more");
+        require(taken_.empty() || !save_.overwrite || (!save_.beside && save_.file.empty()),
+                "--overwrite could be meant for --take or for saving, so give those as two commands");
         require(replacement_.empty() || !search_.text.empty(), "--replace needs --find");
         require(replacement_.size() <= 1 && comment_.size() <= 1,
                 "give --replace and --comment one text each");

@@ -289,4 +289,18 @@ std::optional<double> secondsToTeach(const Workspace& workspace, const Lesson& l
     return steps * *last.seconds / static_cast<double>(last.steps);
 }
 
+std::vector<Download> downloadsToTeach(const Workspace& workspace, const Lesson& lesson, const Job& job) {
+    NeededModels needed =
+        modelsNeededBy(draftExperiment(workspace, Learner().settings(workspace, lesson, "", 0)).settings);
+    if (lesson.corrected.size() >= fewestToJudgeBy) {
+        needed.jointSpaceOf = workspaceEncoders(workspace).image;
+    }
+    try {
+        return pendingDownloads(workspace, needed, job);
+    } catch (const std::runtime_error&) {
+        job.throwIfStopped();
+        return {};
+    }
+}
+
 } // namespace crosscap

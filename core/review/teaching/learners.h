@@ -1,6 +1,7 @@
 #pragma once
 
 #include "review/teaching/lesson.h"
+#include "training/pretrained_models.h"
 
 namespace crosscap {
 
@@ -52,5 +53,7 @@ LearnerComparison compareLearners(const Workspace& workspace, const Lesson& less
 /// Roughly, for that and for the training after it, with no features cached. Nothing if there is nothing to
 /// go by.
 std::optional<double> secondsToTeach(const Workspace& workspace, const Lesson& lesson);
+/// The models that they would fetch. None if the hub cannot be asked.
+std::vector<Download> downloadsToTeach(const Workspace& workspace, const Lesson& lesson, const Job& job);
 
 } // namespace crosscap
