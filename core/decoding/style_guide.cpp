@@ -1,21 +1,34 @@
 #include "decoding/style_guide.h"
 
 #include "decoding/search.h"
+#include "text/flaws.h"
 #include "text/segmenter.h"
 #include "text/sentences.h"
 
 #include <cmath>
+#include <set>
 
 namespace crosscap {
 namespace {
 
-/// With a ban, a decoder chooses among this many of the likeliest tokens, since each must be checked.
+/// With a style, a decoder chooses among this many of the likeliest tokens, since each must be checked.
 constexpr std::int64_t checkedTokens = 32;
 /// In log probability, so that of two places where a sentence can end the later one wins.
 constexpr float gainOfAToken = 0.3F;
 
 void allowOnly(const Tensor& logProbabilities, WordId token) {
     logProbabilities.fill_(-INFINITY).select(-1, token).fill_(0);
+}
+
+/// How many come before the first three that were said already.
+std::size_t wordsBeforeRepeat(const std::vector<SpelledWord>& words) {
+    std::set<std::array<std::string_view, 3>> said;
+    for (std::size_t first = 0; first + 2 < words.size(); ++first) {
+        if (!said.insert({words[first].word, words[first + 1].word, words[first + 2].word}).second) {
+            return first;
+        }
+    }
+    return words.size();
 }
 
 } // namespace
@@ -42,17 +55,21 @@ void StyleGuide::steer(Tensor& logProbabilities, const Tensor& said, const Decod
         logProbabilities.select(1, Vocabulary::end).fill_(-INFINITY);
     }
     const std::vector<WordIds> captions = position > 0 ? wordRows(said) : std::vector<WordIds>(said.size(0));
-    if (!rules_.style().banned.empty()) {
-        forbidBanned(logProbabilities, captions,
-                     options.decoder == Decoder::Greedy ? 1
-                     : options.decoder == Decoder::Beam ? options.beam
-                                                        : checkedTokens);
-    }
+    forbidBanned(logProbabilities, captions,
+                 options.decoder == Decoder::Greedy ? 1
+                 : options.decoder == Decoder::Beam ? options.beam
+                                                    : checkedTokens);
     for (std::int64_t row = 0; position > std::ssize(start_) && row < said.size(0); ++row) {
         if (rules_.isTooLong(codec_.text(captions[row]))) {
             allowOnly(logProbabilities[row], Vocabulary::end);
         }
     }
+}
+
+/// A model that may not begin as it is used to would else begin with a heading in Markdown.
+bool StyleGuide::isAllowed(const WordIds& caption) const {
+    const bool isMarkup = codec_.text({caption.back()}).find_first_of("*#") != std::string::npos;
+    return !isMarkup && (rules_.style().banned.empty() || !rules_.bans(codec_.text(caption)));
 }
 
 void StyleGuide::forbidBanned(Tensor& logProbabilities, std::vector<WordIds> said,
@@ -70,7 +87,7 @@ void StyleGuide::forbidBanned(Tensor& logProbabilities, std::vector<WordIds> sai
         for (std::int64_t place = row * width; place < (row + 1) * width; ++place) {
             float& logProbability = kept.data_ptr<float>()[place];
             caption.back() = static_cast<WordId>(candidates.data_ptr<std::int64_t>()[place]);
-            if (allowed < wanted && std::isfinite(logProbability) && !rules_.bans(codec_.text(caption))) {
+            if (allowed < wanted && std::isfinite(logProbability) && isAllowed(caption)) {
                 ++allowed;
             } else {
                 logProbability = -INFINITY;
@@ -87,15 +104,16 @@ void StyleGuide::forbidBanned(Tensor& logProbabilities, std::vector<WordIds> sai
 
 void StyleGuide::closeEarly(const Captioner& model, const ImageBatch& images,
                             std::vector<Decoded>& captions) const {
-    const std::vector<std::size_t> tooLong = filtered(firstIndices(captions.size()), [&](std::size_t row) {
-        return rules_.isTooLong(rules_.fitted(codec_.text(captions[row].words)));
+    const std::vector<std::size_t> open = filtered(firstIndices(captions.size()), [&](std::size_t row) {
+        const std::string fitted = rules_.fitted(codec_.text(captions[row].words));
+        return rules_.isTooLong(fitted) || flawIn(fitted) == Flaw::Loop;
     });
-    if (tooLong.empty()) {
+    if (open.empty()) {
         return;
     }
     const CaptionBatch all(mapped(captions, &Decoded::words), model.compute().device);
     const Tensor states = all.layout.pad(model.read(model.encode(images, {}), all, {}));
-    for (const std::size_t row : tooLong) {
+    for (const std::size_t row : open) {
         closeAtBestPlace(captions[row], model.predict(states[static_cast<std::int64_t>(row)]));
     }
 }
@@ -110,7 +128,9 @@ void StyleGuide::closeAtBestPlace(Decoded& caption, const Tensor& logProbabiliti
                               .contiguous();
     WordIds best;
     float bestMerit = -INFINITY;
-    for (const SpelledWord& word : codec_.spelledWords(caption.words)) {
+    const std::vector<SpelledWord> words = codec_.spelledWords(caption.words);
+    const bool loops = flawIn(codec_.text(caption.words)) == Flaw::Loop;
+    for (const SpelledWord& word : std::span(words).first(loops ? wordsBeforeRepeat(words) : words.size())) {
         WordIds closed(caption.words.begin(), caption.words.begin() + std::ptrdiff_t(word.last));
         append(closed, closing);
         const float merit =

@@ -16,11 +16,12 @@ public:
     /// arguments are those of forbidWords.
     void steer(Tensor& logProbabilities, const Tensor& said, const DecodeOptions& options) const;
 
-    /// Ends each caption whose first sentence is too long at the place where the model likes a full stop
+    /// Ends each caption whose first sentence is too long, or that loops, where the model likes a full stop
     /// best.
     void closeEarly(const Captioner& model, const ImageBatch& images, std::vector<Decoded>& captions) const;
 
 private:
+    bool isAllowed(const WordIds& caption) const;
     void forbidBanned(Tensor& logProbabilities, std::vector<WordIds> said, std::int64_t wanted) const;
     /// `logProbabilities` are the model's at each place of the caption.
     void closeAtBestPlace(Decoded& caption, const Tensor& logProbabilities) const;

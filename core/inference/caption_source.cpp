@@ -28,9 +28,9 @@ bool leavesCaptionsAlone(const Settings::value_type& setting) {
 std::vector<WordChoice> wordsOfFitted(const std::vector<WordChoice>& written, const std::string& text) {
     std::vector<WordChoice> words;
     auto next = written.begin();
-    for (std::string& word : tokenize(text)) {
+    for (const std::string& word : tokenize(text)) {
         const bool wasWritten = next != written.end() && next->word == word;
-        words.push_back(wasWritten ? *next++ : WordChoice{std::move(word), 1});
+        words.push_back(wasWritten ? *next++ : WordChoice{word, 1});
     }
     return words;
 }

@@ -125,7 +125,8 @@ std::vector<Candidate> SimilarCaptions::offers(std::size_t item, const ReviewedC
     std::vector<Candidate> offered;
     for (; !nearest.empty() && offered.size() < mostOffers; nearest.pop()) {
         const auto& [other, text] = reviewed[nearest.top().second];
-        if (!contains(offered, text, [](const Candidate& one) { return one.taken.text; })) {
+        if (!contains(offered, pictures_->items[other].id, &Candidate::picture) &&
+            !contains(offered, text, [](const Candidate& one) { return one.taken.text; })) {
             offered.push_back({Candidate::Kind::Similar,
                                {text, Origin::Accepted, "nearest"},
                                {},

@@ -27,7 +27,8 @@ class SimilarCaptions {
 public:
     SimilarCaptions(const Workspace& workspace, std::shared_ptr<const Domain> pictures, const Job& job);
 
-    /// A few different ones of `reviewed`, the nearest first, and none of the picture `item` itself.
+    /// A few different ones of `reviewed`, one of each picture and the nearest first, and none of the picture
+    /// `item` itself.
     std::vector<Candidate> offers(std::size_t item, const ReviewedCaptions& reviewed, const Job& job);
 
 private:

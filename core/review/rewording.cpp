@@ -15,7 +15,7 @@ bool isWordCharacterAt(std::string_view text, std::size_t offset) {
 
 bool isWordCharacterBefore(std::string_view text, std::size_t offset) {
     static const RE2 pattern(R"([\pL\pN\pM_]$)");
-    return RE2::PartialMatch({text.data(), offset}, pattern);
+    return RE2::PartialMatch(re2::StringPiece(text).substr(0, offset), pattern);
 }
 
 } // namespace
@@ -100,9 +100,10 @@ std::vector<std::size_t> foundCaptions(const CaptionList& list, std::vector<std:
         job.throwIfStopped();
         const ListedCaption& caption = list.captions[place];
         const std::string& comment = caption.marks.comment;
-        return !isAmong(caption, only, list.style) ||
-               !(finder.finds(caption.text) || finder.finds(list.itemOf(caption).id) ||
-                 (!comment.empty() && finder.finds(comment)));
+        const bool isFound = isAmong(caption, only, list.style) &&
+                             (finder.finds(caption.text) || finder.finds(list.itemOf(caption).id) ||
+                              (!comment.empty() && finder.finds(comment)));
+        return !isFound;
     });
     return places;
 }

@@ -198,7 +198,7 @@ std::string StyleRules::openingPhrase() const {
 
 std::string StyleRules::withStart(std::string_view text) const {
     static const RE2 leadingSigns(R"(^[\s,.:;，。]+)");
-    static const RE2 commonOpening(R"(^(A|An|The|This|These|There) )");
+    static const RE2 commonOpening(R"(^(A|An|The|This|These|There|In) )");
     const std::string& start = style_.start;
     if (hasStart(text, start)) {
         return std::string(text);

@@ -64,7 +64,8 @@ public:
                                                    : QSize(text.height() * 4 / 3, text.height()));
         painter->save();
         painter->setOpacity(caption.marks.rejected ? 0.35 : 1);
-        session_.thumbnails().paint(*painter, picture, item.file, Qt::KeepAspectRatioByExpanding);
+        session_.thumbnails().paint(*painter, picture, item.file,
+                                    isTile ? Qt::KeepAspectRatio : Qt::KeepAspectRatioByExpanding);
         if (isTile) {
             text.setTop(picture.bottom() + rowPadding);
         } else {

@@ -34,7 +34,7 @@ WriterDialog::WriterDialog(Session& session, ReviewModel& model, const WriterCho
     form->addRow(buttons);
     start->setDefault(true);
     prompt_->setFocus();
-    resizeWithinScreen(*this, {620, form->totalHeightForWidth(620) + fontMetrics().height()});
+    resizeWithinScreen(*this, {620, 32 * fontMetrics().height()});
 
     connect(start, &QPushButton::clicked, this, [this] {
         if (storeStyle()) {

@@ -282,9 +282,9 @@ std::optional<double> secondsToTeach(const Workspace& workspace, const Lesson& l
                    stepsToEncode * static_cast<double>(std::min(all * (1 + spreadOfTuning), known)) +
                    stepsToEmbed * static_cast<double>(all >= fewestToJudgeBy ? known : 0) +
                    stepsToCaption * static_cast<double>((2 + tunings.size()) * heldOut);
+    const std::size_t inEachFold = all - heldOut / folds;
     for (const Learner::Kind kind : tunings) {
-        steps +=
-            static_cast<double>(folds) * static_cast<double>(estimate(kind, all - heldOut / folds).steps);
+        steps += static_cast<double>(folds) * static_cast<double>(estimate(kind, inEachFold).steps);
     }
     return steps * *last.seconds / static_cast<double>(last.steps);
 }
