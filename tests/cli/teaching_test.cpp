@@ -1,6 +1,7 @@
 // Correcting by command, and learning from it.
 #include "cli_workspace.h"
 #include "harness/kinds_of_picture.h"
+#include "review/teaching/agreement.h"
 #include "support/strings.h"
 
 namespace crosscap::test {
@@ -163,6 +164,15 @@ private Q_SLOTS:
         VERIFY_CONTAINS(
             review(same, {"--set", "style.start=sks", "--fine-tune", "--dry-run"}).at("notes").dump(),
             "'first' are left out");
+    }
+
+    void agreementCountsAMissingTriggerWord() {
+        Agreement agreement(
+            mapped(captionsOfKinds, [](const char* text) { return LessonPicture{.captions = {{text}}}; }));
+        VERIFY_NEAR(agreement.of(captionsOfKinds[0], 0).agreement, 10, 1e-6);
+        const Agreement::Score without = agreement.of("red wall in the sun", 0);
+        QVERIFY(without.cider > 8);
+        QCOMPARE(without.agreement, 0.0);
     }
 
     void thePretrainedModelIsKeptAsARun() {

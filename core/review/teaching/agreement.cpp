@@ -30,13 +30,13 @@ WordIds Agreement::numbered(std::string_view text) {
     });
 }
 
-double Agreement::of(std::string_view caption, std::size_t place) {
+Agreement::Score Agreement::of(std::string_view caption, std::size_t place) {
     const WordIds words = numbered(caption);
     const WordIds due =
         filtered(habits_, [&](WordId word) { return contains(references_[place].front(), word); });
     const auto kept = std::ranges::count_if(due, [&](WordId word) { return contains(words, word); });
-    return cider_.score(words, references_[place]) *
-           (due.empty() ? 1 : static_cast<double>(kept) / static_cast<double>(due.size()));
+    const double cider = cider_.score(words, references_[place]);
+    return {cider, due.empty() ? cider : cider * static_cast<double>(kept) / static_cast<double>(due.size())};
 }
 
 } // namespace crosscap

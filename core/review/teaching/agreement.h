@@ -12,8 +12,12 @@ class Agreement {
 public:
     explicit Agreement(const std::vector<LessonPicture>& corrected);
 
+    struct Score {
+        double cider = 0;
+        double agreement = 0;
+    };
     /// With the corrections of the picture at that place.
-    double of(std::string_view caption, std::size_t place);
+    Score of(std::string_view caption, std::size_t place);
 
 private:
     WordIds numbered(std::string_view text);

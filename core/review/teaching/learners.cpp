@@ -95,12 +95,12 @@ public:
             validate({Learner::Kind::Nearest, spreadOfNearest}, foldsOfNearest);
         }
         // Where a similar picture's caption is worse than the model's own, spreading it would teach mistakes.
-        const bool spreads =
-            spreader_ && !lesson_.others.empty() && result_.attempts.front().agreement > untaught.agreement;
+        const bool areAlike = spreader_ && result_.attempts.front().cider > untaught.cider;
+        const bool spreads = areAlike && !lesson_.others.empty();
         for (const Learner::Kind kind : tunings) {
             validate({kind, spreads ? spreadOfTuning : 0}, foldsOfTuning);
         }
-        choose();
+        choose(areAlike);
         return std::move(result_);
     }
 
@@ -142,8 +142,10 @@ private:
         const auto count = static_cast<double>(attempt.captions.size());
         for (std::size_t turn = 0; turn < attempt.captions.size(); ++turn) {
             const std::size_t place = result_.heldOut[turn];
-            attempt.agreements.push_back(agreement_.of(attempt.captions[turn], place));
-            attempt.agreement += attempt.agreements.back() / count;
+            const auto [cider, agreement] = agreement_.of(attempt.captions[turn], place);
+            attempt.agreements.push_back(agreement);
+            attempt.agreement += agreement / count;
+            attempt.cider += cider / count;
             attempt.changed +=
                 changedShare(attempt.captions[turn], lesson_.corrected[place].captions.front().text) / count;
         }
@@ -185,13 +187,13 @@ private:
         result_.attempts.push_back(scored(learner.name(), std::move(captions)));
     }
 
-    void choose() {
+    void choose(bool favoursNearest) {
         const std::vector<Attempt>& attempts = result_.attempts;
         const auto merit = [](const Attempt& attempt) {
             return std::pair(attempt.agreement, -attempt.changed);
         };
         result_.best = std::ranges::max_element(attempts, {}, merit) - attempts.begin();
-        if (spreader_ && attempts.front().agreement > result_.before.agreement &&
+        if (favoursNearest && attempts.front().agreement > result_.before.agreement &&
             !isClearlyBetter(result_.after(), attempts.front())) {
             result_.best = 0;
         }

@@ -28,6 +28,7 @@ struct Attempt {
     std::vector<std::string> captions;
     std::vector<double> agreements; ///< of each of them, as Agreement gives it
     double agreement = 0;           ///< their mean
+    double cider = 0;               ///< the same, whether or not they have a trigger word
     double changed = 0;             ///< the mean share of words that a person would have to change
 };
 

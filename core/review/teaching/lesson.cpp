@@ -123,7 +123,8 @@ WriterChoice untaughtOf(const Workspace& workspace, const WriterChoice& present)
         const Settings settings = run && visited.insert(run->name()).second ? run->settings() : Settings();
         untaught = {.run = readOptions<ExperimentOptions>(settings).from, .style = present.style};
         for (const char* key : {"vlm.model", "vlm.prompt"}) {
-            if (untaught.run.empty() && settings.contains(key)) {
+            if (untaught.run.empty() && settings.contains(key) &&
+                settings.at(key) != pretrainedSettings(workspace, {}).at(key)) {
                 untaught.settings[key] = settings.at(key);
             }
         }
