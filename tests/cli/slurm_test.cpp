@@ -168,8 +168,9 @@ private Q_SLOTS:
         QCOMPARE(runProgram({"scontrol", "requeue", job}).status, 0);
         QTRY_VERIFY_WITH_TIMEOUT(!run.checkpointSteps().empty(), longWait);
         const std::int64_t saved = run.checkpointSteps().back();
+        // Not at once: a node refuses a job that starts in the second in which it was requeued.
         QTRY_VERIFY_WITH_TIMEOUT(
-            runProgram({"scontrol", "update", "JobId=" + job, "StartTime=now"}).status == 0, longWait);
+            runProgram({"scontrol", "update", "JobId=" + job, "StartTime=now+3"}).status == 0, longWait);
         QTRY_VERIFY_WITH_TIMEOUT(run.status().step > saved, longWait);
 
         QVERIFY(sweep("long", {"--cancel"}).json().at("cancelled") == true);
