@@ -24,6 +24,9 @@ std::string MarkLog::nameOf(std::size_t item) const {
 }
 
 std::map<CaptionPlace, Marks> MarkLog::read() const {
+    if (!fs::exists(folder_ / marksFileName)) {
+        return {};
+    }
     std::unordered_map<std::string, std::size_t> byName;
     std::unordered_map<std::string_view, std::size_t> byContent;
     for (std::size_t item = 0; item < contents_->size(); ++item) {

@@ -110,7 +110,9 @@ std::vector<std::size_t> foundCaptions(const CaptionList& list, std::vector<std:
 
 Rewording adding(const std::string& start, const std::string& ending) {
     return [rules = StyleRules({.start = start, .end = ending})](const std::string& caption) {
-        return rules.breaches(caption).empty() ? caption : rules.fitted(caption);
+        // A caption without a word of its own has no sentence to fit.
+        const std::string fitted = rules.breaches(caption).empty() ? "" : rules.fitted(caption);
+        return fitted.empty() ? caption : fitted;
     };
 }
 

@@ -95,6 +95,12 @@ private Q_SLOTS:
                         "does not fit");
     }
 
+    void addingErasesNoCaption() {
+        study_->scratch.write("first/10.txt", "ohwx\n");
+        QCOMPARE(column(review(first_, {"--top", "1", "--prepend", "ohwx", "--append", ", 4k"}), "caption"),
+                 "ohwx");
+    }
+
     void marksFollowAPictureAndARejectedOneIsLeftOut() {
         correct(first_, 4, {0, 1});
         review(first_, {"--image", "10.jpg", "--mark", "rejected"});

@@ -189,10 +189,7 @@ private:
 
     void choose(bool favoursNearest) {
         const std::vector<Attempt>& attempts = result_.attempts;
-        const auto merit = [](const Attempt& attempt) {
-            return std::pair(attempt.agreement, -attempt.changed);
-        };
-        result_.best = std::ranges::max_element(attempts, {}, merit) - attempts.begin();
+        result_.best = std::ranges::max_element(attempts, {}, &Attempt::merit) - attempts.begin();
         if (favoursNearest && attempts.front().agreement > result_.before.agreement &&
             !isClearlyBetter(result_.after(), attempts.front())) {
             result_.best = 0;

@@ -30,6 +30,9 @@ struct Attempt {
     double agreement = 0;           ///< their mean
     double cider = 0;               ///< the same, whether or not they have a trigger word
     double changed = 0;             ///< the mean share of words that a person would have to change
+
+    /// Higher for a better one.
+    std::pair<double, double> merit() const { return {agreement, -changed}; }
 };
 
 struct LearnerComparison {
@@ -43,9 +46,7 @@ struct LearnerComparison {
     std::vector<std::string> notes;
 
     const Attempt& after() const { return attempts[best]; }
-    bool isBetter() const {
-        return std::pair(after().agreement, -after().changed) > std::pair(before.agreement, -before.changed);
-    }
+    bool isBetter() const { return after().merit() > before.merit(); }
 };
 
 /// By cross-validation on the corrections. It leaves nothing in the workspace but features.
