@@ -28,6 +28,14 @@ Tensor goesOn(const Tensor& lastWords) {
     return (lastWords != Vocabulary::pad) & (lastWords != Vocabulary::end);
 }
 
+/// Half of the rows, with all that are `open`, once those are so few. Undefined until then, and on a GPU.
+Tensor rowsThatStay(const Tensor& open) {
+    if (!open.is_cpu() || 2 * open.sum().item<std::int64_t>() > open.size(0)) {
+        return {};
+    }
+    return open.logical_not().to(torch::kInt8).argsort(true, 0, false).slice(0, 0, open.size(0) / 2);
+}
+
 /// Finishes sentences in place. The words that a sentence has already are read, and the rest are drawn.
 class Completion {
 public:
@@ -131,20 +139,29 @@ Tensor sampleSentences(const Captioner& model, const Encoded& encoded, std::int6
     DecoderState state = model.start(encoded, perImage);
     Tensor last = torch::full({encoded.size() * perImage}, Vocabulary::start,
                               torch::device(model.compute().device).dtype(kInt64));
+    const Tensor blank = torch::zeros_like(last);
+    Tensor rows = torch::arange(last.size(0), last.options()); // those that are still in the batch
     std::vector<Tensor> words;
     std::vector<Tensor> predictors;
     for (std::int64_t position = 0; position <= maxWords; ++position) {
-        const Tensor open = goesOn(last);
-        if (allFinished(open.logical_not(), position)) {
+        if (allFinished(goesOn(last).logical_not(), position)) {
             break;
         }
+        if (const Tensor kept = states == nullptr && perImage == 1 ? rowsThatStay(goesOn(last)) : Tensor();
+            kept.defined()) {
+            state.select(kept);
+            selectImages(state, kept);
+            rows = rows.take(kept);
+            last = last.take(kept);
+        }
+        const Tensor open = goesOn(last);
         predictors.push_back(model.step(state, last, pass));
         const Tensor places = placesToCompute(open, true);
         const Tensor drawn = drawWords(
             allowedNext(model, predictors.back().detach().index_select(0, places), position, maxWords),
             random);
         last = torch::zeros_like(last).index_copy_(0, places, drawn * open.take(places));
-        words.push_back(last);
+        words.push_back(blank.index_copy(0, rows, last));
     }
     if (states != nullptr) {
         *states = torch::stack(predictors, 1);

@@ -1,5 +1,8 @@
 #include "models/recurrent.h"
 
+#include "tensors/sequence_operators.h"
+#include "tensors/tuned.h"
+
 #include <cmath>
 
 namespace crosscap {
@@ -16,6 +19,11 @@ Tensor LoopedLinear::operator()(const Tensor& input) const {
 }
 
 Tensor lstmStep(const Tensor& gates, Tensor& cell) {
+    if (tuned::takes(gates)) {
+        const tuned::LstmState next = tuned::lstmCell(gates, cell);
+        cell = next.cell;
+        return next.hidden;
+    }
     const std::vector<Tensor> parts = gates.to(torch::kFloat32).chunk(4, 1); // input, forget, new, output
     // The 1 keeps the cell's content at first (Jozefowicz et al. 2015).
     cell = torch::addcmul((parts[1] + 1).sigmoid() * cell, parts[0].sigmoid(), parts[2].tanh());

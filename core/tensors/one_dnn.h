@@ -17,7 +17,7 @@ inline c10::IValue noScalars() {
     return c10::List<std::optional<at::Scalar>>();
 }
 
-/// Of each fp32 row of `first` with each of `second`, without a gradient. Unlike MKL, oneDNN uses the widest
+/// Of each row of `first` with each of `second`, without a gradient. Unlike MKL, oneDNN uses the widest
 /// vector instructions of every maker's processors. But it generates code for each new shape, which a small
 /// product does not repay.
 inline at::Tensor rowProducts(const at::Tensor& first, const at::Tensor& second) {

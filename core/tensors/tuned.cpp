@@ -1,5 +1,6 @@
 #include "tensors/tuned.h"
 
+#include "tensors/elements_of.h"
 #include "tensors/loops/attention.h"
 #include "tensors/loops/rowwise.h"
 #include "tensors/loops/short_attention.h"
@@ -12,21 +13,6 @@ namespace {
 
 using torch::autograd::AutogradContext;
 using torch::autograd::variable_list;
-
-/// Calls `body` with a value of the loops' type for the elements of `values`.
-template <class Body>
-void withElementOf(const Tensor& values, const Body& body) {
-    if (values.scalar_type() == torch::kBFloat16) {
-        body(loops::Bf16{});
-    } else {
-        body(float{});
-    }
-}
-
-template <class Element>
-Element* elementsOf(const Tensor& contiguous) {
-    return contiguous.defined() ? static_cast<Element*>(contiguous.data_ptr()) : nullptr;
-}
 
 /// Autograd takes an absent input as an empty optional, and not as an undefined tensor.
 std::optional<Tensor> ifDefined(const Tensor& values) {

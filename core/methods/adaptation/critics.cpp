@@ -1,6 +1,9 @@
 #include "methods/adaptation/critics.h"
 
 #include "models/recurrent.h"
+#include "tensors/sequence_operators.h"
+
+#include <numeric>
 
 namespace crosscap {
 
@@ -16,7 +19,8 @@ Tensor wordsOfTokens(const TextCodec& codec, const Tensor& tokens) {
 }
 
 DomainCritic::DomainCritic(Initializer& init, std::int64_t vocabulary, const CriticOptions& options)
-    : options_(options), embedding_(add<Embedding>("embedding", init, vocabulary, options.wordWidth, 0.1)) {
+    : options_(options), type_(init.compute.type),
+      embedding_(add<Embedding>("embedding", init, vocabulary, options.wordWidth, 0.1)) {
     std::int64_t features = 0;
     for (const auto& [words, count] : options.parsedFilters()) {
         filters_.push_back(
@@ -27,19 +31,27 @@ DomainCritic::DomainCritic(Initializer& init, std::int64_t vocabulary, const Cri
     output_ = add<Linear>("output", init, features, 3);
 }
 
-Tensor DomainCritic::operator()(const Tensor& sentences, const Pass& pass) const {
+std::vector<Tensor> DomainCritic::strongestWindows(const Tensor& sentences) const {
+    if (sentences.is_cpu()) {
+        return tuned::strongestWindows(sentences, embedding_->weight(),
+                                       mapped(filters_, [](const auto& filter) { return filter->weight(); }),
+                                       type_);
+    }
     const Tensor real = (sentences != Vocabulary::pad).unsqueeze(2);
     const Tensor words = (*embedding_)(sentences)*real; // [sentences, length, width]
-    std::vector<Tensor> strongest;
-    for (const auto& filter : filters_) {
+    return mapped(filters_, [&](const auto& filter) {
         // A window starts at each word, and may reach past the last.
         const std::int64_t span = filter->weight().size(1) / options_.wordWidth;
         const Tensor windows = torch::constant_pad_nd(words, {0, 0, 0, span - 1})
                                    .flatten(1)
                                    .unfold(1, span * options_.wordWidth, options_.wordWidth);
-        strongest.push_back((torch::relu((*filter)(windows.contiguous())) * real).amax(1));
-    }
-    const Tensor features = torch::cat(strongest, 1);
+        return torch::linear(windows.contiguous(), filter->weight().to(type_)).where(real, -INFINITY).amax(1);
+    });
+}
+
+Tensor DomainCritic::operator()(const Tensor& sentences, const Pass& pass) const {
+    const Tensor biases = torch::cat(mapped(filters_, [](const auto& filter) { return filter->bias(); }));
+    const Tensor features = torch::relu(torch::cat(strongestWindows(sentences), 1) + biases).to(type_);
     const std::vector<Tensor> highway = (*highway_)(features).chunk(2, 1); // transform, gate
     const Tensor carried = torch::lerp(features, torch::relu(highway[0]), (highway[1] - 2).sigmoid());
     return (*output_)(pass.dropout(carried, options_.dropout)).log_softmax(1, torch::kFloat32);
@@ -73,16 +85,35 @@ Tensor MultimodalCritic::imageCodes(const ImageBatch& images, const Pass& pass) 
 }
 
 Tensor MultimodalCritic::sentenceCodes(const Tensor& sentences, const Pass& pass) const {
-    const Tensor gates = (*inputGates_)(pass.dropout((*embedding_)(sentences), options_.dropout));
+    constexpr std::int64_t roundSize = 16; // oneDNN compiles a kernel for each new size
+    // The longest come first, so a sentence that has ended leaves the batch at its end.
+    const auto [lengths, order] = (sentences != Vocabulary::pad).sum(1).sort(true, 0, true);
+    const Tensor columns = sentences.index_select(0, order).t().contiguous();
+    const Tensor open = (columns != Vocabulary::pad).sum(1).cpu();
+    std::vector<std::int64_t> rows;
+    std::vector<Tensor> words;
+    for (const std::int64_t count : std::span(open.data_ptr<std::int64_t>(), open.numel())) {
+        if (count > 0) {
+            rows.push_back(std::min((count + roundSize - 1) / roundSize * roundSize, sentences.size(0)));
+            words.push_back(columns[std::ssize(words)].slice(0, 0, rows.back()));
+        }
+    }
+    const Tensor gates = (*inputGates_)(pass.dropout((*embedding_)(torch::cat(words)), options_.dropout));
     const LoopedLinear recurrent(*recurrentGates_, gates.scalar_type());
     Tensor cell = torch::zeros({sentences.size(0), options_.lstmWidth}, sentences.device());
-    Tensor hidden = cell.to(gates.scalar_type());
-    const std::vector<Tensor> real = (sentences != Vocabulary::pad).unsqueeze(2).unbind(1);
-    const std::vector<Tensor> ofWords = gates.unbind(1);
-    for (std::size_t position = 0; position < ofWords.size(); ++position) {
-        hidden = lstmStep(ofWords[position] + recurrent(hidden), cell).where(real[position], hidden);
+    std::vector<Tensor> states{cell.to(gates.scalar_type())};
+    for (const Tensor& ofWord : gates.split(rows)) {
+        cell = cell.slice(0, 0, ofWord.size(0));
+        states.push_back(lstmStep(ofWord + recurrent(states.back().slice(0, 0, ofWord.size(0))), cell));
     }
-    const Tensor codes = (*sentence_)(hidden).tanh();
+    // Of all states end to end, each sentence's last.
+    std::vector<std::int64_t> firstRows{0, sentences.size(0)};
+    std::inclusive_scan(rows.begin(), rows.end(), std::back_inserter(firstRows), std::plus(),
+                        sentences.size(0));
+    const Tensor lastRows = indexTensor(firstRows, sentences.device()).take(lengths) +
+                            torch::arange(sentences.size(0), sentences.options());
+    const Tensor codes =
+        (*sentence_)(torch::cat(states).index_select(0, lastRows.take(order.argsort()))).tanh();
     return joint_ ? torch::cat({codes, joint_->sentences(sentences).to(codes.scalar_type())}, 1) : codes;
 }
 
@@ -117,7 +148,7 @@ Tensor Critics::Verdicts::logReward(double multimodalPower) const {
 
 Critics::Verdicts Critics::judge(const ImageBatch& images, const Tensor& sentences,
                                  const Tensor& owners) const {
-    constexpr std::int64_t partSize = 256;
+    constexpr std::int64_t partSize = 1024;
     const torch::NoGradGuard noGrad;
     const auto blank = [&] { return torch::empty({sentences.size(0), 3}, sentences.device()); };
     Verdicts verdicts{domain_ ? blank() : Tensor(), multimodal_ ? blank() : Tensor()};

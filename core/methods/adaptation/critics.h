@@ -25,7 +25,11 @@ public:
     Tensor penalty() const;
 
 private:
+    /// [sentences, count] for each width of filter, before its bias.
+    std::vector<Tensor> strongestWindows(const Tensor& sentences) const;
+
     CriticOptions options_;
+    torch::ScalarType type_;
     std::shared_ptr<Embedding> embedding_;
     std::vector<std::shared_ptr<Linear>> filters_;
     std::shared_ptr<Linear> highway_;

@@ -2,6 +2,7 @@
 #include "harness/toy_model.h"
 #include "models/language/prompt_attention.h"
 #include "tensors/decoder_operators.h"
+#include "tensors/sequence_operators.h"
 #include "tensors/tuned.h"
 
 using namespace crosscap;
@@ -123,6 +124,54 @@ private Q_SLOTS:
                     [&](const Tensors& in) { return torch::layer_norm(in[0], {width}, in[1], in[2]); },
                     {normal({3, 67, width}) + 2, draw_.normal({width}, 1), draw_.normal({width}, 1)}),
                 0, tolerance());
+        }
+    }
+
+    void theLstmCellFollowsItsEquations() {
+        const auto plain = [](const Tensors& in) {
+            const Tensors gates = in[0].chunk(4, 1);
+            const Tensor cell = (gates[1] + 1).sigmoid() * in[1] + gates[0].sigmoid() * gates[2].tanh();
+            return torch::cat({gates[3].sigmoid() * cell.tanh(), cell});
+        };
+        const auto fused = [](const Tensors& in) {
+            const tuned::LstmState next = tuned::lstmCell(in[0], in[1]);
+            return torch::cat({next.hidden.to(torch::kFloat32), next.cell});
+        };
+        VERIFY_NEAR(largestError(fused, plain, {normal({70, 148}, 2), draw_.normal({70, 37}, 1)}), 0,
+                    tolerance());
+    }
+
+    void theStrongestWindowsAreThoseOfAConvolution() {
+        constexpr std::int64_t width = 70;
+        const Tensor sentences = (draw_.uniform({40, 12}, 45) + 46).to(torch::kInt64) *
+                                 (torch::arange(12) <= torch::arange(40).remainder(11).unsqueeze(1));
+        const Tensor real = (sentences != 0).unsqueeze(1);
+        const auto plain = [&](const Tensors& in) {
+            const Tensor words = torch::embedding(in[0], sentences).transpose(1, 2) * real;
+            return torch::cat(
+                mapped(std::span(in).subspan(1),
+                       [&](const Tensor& filter) {
+                           const Tensor kernel = filter.view({filter.size(0), -1, width}).transpose(1, 2);
+                           return torch::conv1d(torch::constant_pad_nd(words, {0, kernel.size(2) - 1}),
+                                                kernel)
+                               .where(real, -INFINITY)
+                               .amax(2);
+                       }),
+                1);
+        };
+        const auto shared = [&](const Tensors& in) {
+            return torch::cat(tuned::strongestWindows(sentences, in[0], {in.begin() + 1, in.end()}, type()),
+                              1);
+        };
+        const Tensors inputs{draw_.normal({92, width}, 1), draw_.normal({5, width}, 1),
+                             draw_.normal({300, 6 * width}, 1), draw_.normal({7, 16 * width}, 1)};
+        if (type() == torch::kFloat32) {
+            VERIFY_NEAR(largestError(shared, plain, inputs), 0, tolerance());
+        } else {
+            // Rounding lets another of two like windows win, so the gradients do not compare.
+            VERIFY_NEAR(
+                ((shared(inputs) - plain(inputs)).abs().max() / plain(inputs).abs().max()).item<double>(), 0,
+                2 * tolerance());
         }
     }
 
