@@ -1,8 +1,10 @@
 #include "features/joint_space.h"
 
+#include "features/centring.h"
 #include "features/encoders.h"
 #include "pretrained/families.h"
 #include "support/strings.h"
+#include "text/sentences.h"
 
 namespace crosscap {
 
@@ -70,6 +72,27 @@ std::shared_ptr<const UnitVectors> JointSpace::pictures(const Domain& domain, co
 std::shared_ptr<const UnitVectors> JointSpace::sentences(const std::vector<std::string>& texts,
                                                          const Job& job) {
     return state_->textTower(job).vectors(texts, job);
+}
+
+Matrix JointSpace::wholeTexts(const std::vector<std::string>& texts, const Job& job) {
+    const auto fits = state_->textTower(job).model().loadLengthTest();
+    std::vector<std::string> passages;
+    std::vector<std::size_t> textOfPassage;
+    for (std::size_t text = 0; text < texts.size(); ++text) {
+        job.throwIfStopped();
+        append(passages, passagesOf(texts[text], fits));
+        textOfPassage.resize(passages.size(), text);
+    }
+    const std::shared_ptr<const UnitVectors> vectors = sentences(passages, job);
+    Matrix means(texts.size(), width());
+    for (std::size_t passage = 0; passage < passages.size(); ++passage) {
+        const std::span<float> sum = means.row(textOfPassage[passage]);
+        std::ranges::transform(sum, vectors->vector(passage), sum.begin(), std::plus());
+    }
+    for (std::size_t text = 0; text < texts.size(); ++text) {
+        setLength(means.row(text), 1);
+    }
+    return means;
 }
 
 std::vector<float> JointSpace::query(const std::string& text, const Job& job) {

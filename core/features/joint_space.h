@@ -31,7 +31,10 @@ public:
     /// By the index of the item.
     std::shared_ptr<const UnitVectors> pictures(const Domain& domain, const ItemChoice& wanted,
                                                 const Job& job);
+    /// The tower reads only the beginning of a long text, which is what the published scores take.
     std::shared_ptr<const UnitVectors> sentences(const std::vector<std::string>& texts, const Job& job);
+    /// A long text is the mean of its passages instead: [texts, width].
+    Matrix wholeTexts(const std::vector<std::string>& texts, const Job& job);
     /// Of one text, which is not cached.
     std::vector<float> query(const std::string& text, const Job& job);
 

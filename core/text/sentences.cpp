@@ -2,6 +2,7 @@
 
 #include "support/edit_distance.h"
 #include "support/strings.h"
+#include "text/characters.h"
 #include "text/segmenter.h"
 #include "text/tokenizer.h"
 
@@ -36,6 +37,30 @@ std::vector<std::size_t> sentenceEnds(std::string_view text) {
         ends.push_back(text.size());
     }
     return ends;
+}
+
+std::vector<std::string> passagesOf(std::string_view text,
+                                    const std::function<bool(std::string_view)>& fits) {
+    if (fits(text)) {
+        return {std::string(text)};
+    }
+    text = trimmed(text);
+    std::vector<std::size_t> spaces;
+    std::vector<std::size_t> characterEnds;
+    for (std::size_t end = 0; end < text.size();) {
+        (nextCharacter(text, end) == ' ' ? spaces : characterEnds).push_back(end);
+    }
+    for (std::vector<std::size_t> cuts : {sentenceEnds(text), spaces, characterEnds}) {
+        std::erase(cuts, text.size());
+        if (!cuts.empty()) {
+            const std::size_t middle =
+                std::ranges::min(cuts, {}, [&](std::size_t cut) { return std::max(cut, text.size() - cut); });
+            std::vector<std::string> passages = passagesOf(trimmed(text.substr(0, middle)), fits);
+            append(passages, passagesOf(trimmed(text.substr(middle)), fits));
+            return passages;
+        }
+    }
+    return {std::string(text)};
 }
 
 std::size_t wordCount(std::string_view text) {

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <cstddef>
+#include <functional>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -8,6 +10,10 @@ namespace crosscap {
 
 /// The byte after each sentence, the last of which needs no full stop. That of "St." or "3.5" ends none.
 std::vector<std::size_t> sentenceEnds(std::string_view text);
+
+/// The whole text, in as few halvings as make each part one that `fits`. It is cut between sentences where it
+/// can be, else between words.
+std::vector<std::string> passagesOf(std::string_view text, const std::function<bool(std::string_view)>& fits);
 
 /// As a person counts them: "man's" is one. A script without spaces is segmented.
 std::size_t wordCount(std::string_view text);

@@ -16,12 +16,16 @@ using SentenceNetwork = std::function<Tensor(const std::vector<std::string_view>
 
 /// A sentence encoder before its weights are read, which cached vectors never need.
 struct SentenceModel {
+    using LengthTest = std::function<bool(std::string_view)>;
+
     std::string family;
     std::vector<fs::path> files; ///< all that decides its output; none if it is built in
     std::int64_t width = 0;
     std::function<SentenceNetwork(const Compute&)> load;
     std::size_t textsPerChunk = 2048; ///< a few seconds' work
     CosineScale cosineScale;          ///< of a text tower
+    /// Of a text tower: reads its tokenizer, to tell whether it takes a whole text.
+    std::function<LengthTest()> loadLengthTest;
 };
 
 SentenceModel builtinWords();

@@ -60,6 +60,10 @@ CosineScale sigLipScale(const Weights& weights) {
     return evenOdds > 0 ? CosineScale{0.25 / evenOdds, -2 * evenOdds} : clipScoreScale;
 }
 
+SentenceModel::LengthTest lengthTest(SequenceMaker split, std::size_t room) {
+    return [split = std::move(split), room](std::string_view text) { return split(text).size() <= room; };
+}
+
 constexpr std::size_t towerTextsPerChunk = 68; // four batches of SigLIP's on a processor
 
 } // namespace
@@ -71,8 +75,9 @@ SentenceModel openSigLipText(const Json& config, hub::ModelFiles& files) {
         files.optionalJson("tokenizer_config.json").value("tokenizer_class", "SiglipTokenizer");
     const bool gemma = !tokenizer.starts_with("SiglipTokenizer");
     const fs::path pieces = files.require(gemma ? "tokenizer.model" : "spiece.model");
+    const auto readPieces = [=] { return gemma ? readGemmaPieces(pieces) : readSigLipPieces(pieces); };
     const auto load = [=](const Compute& compute) {
-        const PaddedSubwords subwords = gemma ? readGemmaPieces(pieces) : readSigLipPieces(pieces);
+        const PaddedSubwords subwords = readPieces();
         // Nothing is masked, so the padding is part of the text.
         const auto sequenceOf = [subwords, length = design.length](std::string_view text) {
             TokenIds tokens = subwords.split(text);
@@ -85,7 +90,9 @@ SentenceModel openSigLipText(const Json& config, hub::ModelFiles& files) {
     };
     const CosineScale scale =
         blamingWeights(files.name(), [&] { return sigLipScale(Weights(design.weights, "")); });
-    return {"siglip-text", {}, design.width, load, towerTextsPerChunk, scale};
+    return {"siglip-text", {}, design.width, load, towerTextsPerChunk, scale, [=, room = design.length - 1] {
+                return lengthTest(readPieces().split, room);
+            }};
 }
 
 SentenceModel openClipText(const Json& config, hub::ModelFiles& files) {
@@ -104,7 +111,15 @@ SentenceModel openClipText(const Json& config, hub::ModelFiles& files) {
         };
         return buildTextTower(design, sequenceOf, true, "text_projection", compute);
     };
-    return {"clip-text", {}, design.width, load, towerTextsPerChunk, clipScoreScale};
+    return {"clip-text",
+            {},
+            design.width,
+            load,
+            towerTextsPerChunk,
+            clipScoreScale,
+            [=, room = design.length - 2] {
+                return lengthTest(readClipBytePairs(vocabulary, merges).split, room);
+            }};
 }
 
 } // namespace crosscap::pretrained

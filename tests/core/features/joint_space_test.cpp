@@ -46,6 +46,26 @@ private Q_SLOTS:
         }
     }
 
+    void theEndOfALongTextCounts_data() { bothTowersMatchTransformers_data(); }
+    void theEndOfALongTextCounts() {
+        const Scratch cache;
+        JointSpace space(jointOptions(tinyModel(QTest::currentDataTag())), cache.path(), {});
+        std::string opening;
+        for (int sentence = 0; sentence < 30; ++sentence) {
+            opening += "A red bird. ";
+        }
+        const std::vector<std::string> texts{opening + "A dog", opening + "A nest", "a dog"};
+        const Matrix cut = space.sentences(texts, {})->rows({0, 1, 2});
+        const Matrix whole = space.wholeTexts(texts, {});
+        const auto apart = [](std::span<const float> one, std::span<const float> other) {
+            return distance(one, {other.begin(), other.end()});
+        };
+        VERIFY_NEAR(apart(cut.row(0), cut.row(1)), 0, 1e-6);
+        QVERIFY(apart(whole.row(0), whole.row(1)) > 1e-4);
+        VERIFY_NEAR(cosine(whole.row(0), whole.row(0)), 1, 1e-5);
+        VERIFY_NEAR(apart(whole.row(2), cut.row(2)), 0, 1e-6);
+    }
+
     void bothTowersMatchTransformers() {
         const fs::path model = tinyModel(QTest::currentDataTag());
         const Json expected = readJsonFile(model / "expected.json");
