@@ -189,9 +189,14 @@
         <translation>要排除的图像，每项写作 DOMAIN/ID。</translation>
     </message>
     <message>
-        <source>A rarer word counts as unknown.</source>
+        <source>Whether captions keep their case, their punctuation and their rare words. Without, a model that trains from scratch says the scorer&apos;s words.</source>
         <translatorcomment>model-translated</translatorcomment>
-        <translation>出现次数少于此值的词视为未知词。</translation>
+        <translation>描述是否保留大小写、标点和罕见词。关闭后，从头训练的模型只输出评分所用的词。</translation>
+    </message>
+    <message>
+        <source>A rarer word is spelled in pieces or, without subwords, counts as unknown.</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>出现次数少于此值的词用子词拼写；不使用子词时视为未知词。</translation>
     </message>
     <message>
         <source>Longer training captions are cut; 0 for the longest that there is.</source>
@@ -239,9 +244,19 @@
         <translation>同时将 TensorBoard 事件文件写入运行文件夹。</translation>
     </message>
     <message>
-        <source>How words are chosen. Planning needs a run with critics.</source>
+        <source>How words are chosen. Planning needs a run with critics, and vote one that keeps the target&apos;s sentences.</source>
         <translatorcomment>model-translated</translatorcomment>
-        <translation>选词方式。规划需要带有评判器的运行。</translation>
+        <translation>选词方式。规划需要带有评判器的运行，投票需要保存了目标域句子的运行。</translation>
+    </message>
+    <message>
+        <source>Drawn captions that stand for the vote, beside that of beam search.</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>除束搜索的描述外，参加投票的采样描述数。</translation>
+    </message>
+    <message>
+        <source>The target&apos;s sentences that a picture&apos;s votes put into its prompt. pseudo-pairs sets 4.</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>经投票放入每张图片提示词的目标域句子数。pseudo-pairs 设为 4。</translation>
     </message>
     <message>
         <source>Captions that beam search keeps.</source>

@@ -68,7 +68,7 @@ void EvaluationArguments::addTo(std::vector<Argument>& arguments) {
         {{"--domain", &domain_, "The domain to caption (default: the run's target)"},
          {"--split", &split_, "val, test or all (default: test)"},
          {"--step", &step_, "A kept checkpoint (default: the one that the run's protocol selects)"},
-         {"--decoder", &decoder_, "greedy, beam, sample or planning (default: the run's)"},
+         {"--decoder", &decoder_, "greedy, beam, sample, planning or vote (default: the run's)"},
          {"--device", &device_, "cpu, cuda or cuda:N"},
          {"--set", &assignments_, "KEY=VALUE for a decoding setting, such as decode.beam=5; repeatable"}});
     scoring_.addTo(arguments);

@@ -4,28 +4,13 @@
 #include "data/splits.h"
 #include "hub/http.h"
 #include "support/strings.h"
+#include "training/text_style.h"
 #include "training/time_estimate.h"
 
 #include <fmt/core.h>
 
 namespace crosscap {
 namespace {
-
-constexpr std::size_t commonestWords = 50;
-
-/// The share of a text's running words that its commonest make. It hardly depends on the text's length.
-double repetitivenessOf(const std::vector<std::string>& sentences) {
-    constexpr std::size_t mostSentences = 2000;
-    WordTally words;
-    for (const std::size_t sentence : spreadIndices(sentences.size(), mostSentences)) {
-        std::ranges::for_each(tokenize(sentences[sentence]),
-                              [&](const std::string& word) { words.add(word); });
-    }
-    std::vector<std::size_t> counts = mapped(words.counts, [](const auto& entry) { return entry.second; });
-    std::ranges::sort(counts, std::greater());
-    counts.resize(commonestWords);
-    return std::reduce(counts.begin(), counts.end(), 0.0) / std::max<double>(1, words.total);
-}
 
 /// The order of the advice and its reasons. docs/advice.md has the runs that they rest on.
 class Adviser {
@@ -54,13 +39,13 @@ public:
     }
 
     AdviceList rank() && {
-        const std::vector<std::string> sentences =
-            request_.keepsTargetUnseen ? std::vector<std::string>() : trainingText(named_.target);
+        const auto target = request_.keepsTargetUnseen ? nullptr : workspace_.domain(named_.target, job_);
+        const auto sentences = target ? trainingText(*target, split_) : std::vector<std::string_view>();
         if (sentences.empty()) {
             offerGeneralization();
             offerUntrained();
         } else {
-            rankByStyle(repetitivenessOf(sentences));
+            rankByStyle(styleOf(sentences));
         }
         list_.notes.emplace_back(
             request_.keepsTargetUnseen
@@ -72,37 +57,37 @@ public:
     }
 
 private:
-    std::vector<std::string> trainingText(const std::string& name) const {
-        const auto domain = workspace_.domain(name, job_);
-        std::vector<std::string> sentences = domain->sentences;
-        for (const std::size_t item : splitDomain(*domain, split_).train) {
-            append(sentences, domain->items[item].captions);
-        }
-        return sentences;
-    }
-
-    void rankByStyle(double repetitiveness) {
-        constexpr double leastOfOwnStyle = 2.0 / 3;
-        const bool hasOwnStyle = repetitiveness >= leastOfOwnStyle;
+    void rankByStyle(const TextStyle& style) {
         const std::string measured = fmt::format("The {} commonest words make {:.0f}% of its sentences, ",
-                                                 commonestWords, 100 * repetitiveness);
-        if (hasOwnStyle || !usesPretrained_) {
-            offerLearningItsText(measured +
-                                 (hasOwnStyle ? "so it has a narrow style, which only its own text teaches. "
-                                              : "so they are varied. "));
+                                                 TextStyle::commonestWords, 100 * style.repetitiveness);
+        Settings adapting{{"method", proposedAdaptation(*workspace_.domain(named_.target, job_))}};
+        const std::string unpaired = "This learns from its sentences without their pairing.";
+        const std::string varied = measured + "so they are varied. ";
+        if (!style.suitsPretrained() || !usesPretrained_) {
+            offer(adapting,
+                  (style.isNarrow() ? measured + "so it has a narrow style, which only its own text teaches. "
+                                    : varied) +
+                      unpaired);
+            offerUsingItsText();
             offerGeneralization();
             offerUntrained();
-        } else {
-            offerGeneralization(
-                measured + "so they are varied, and a pretrained captioner knows more than they teach. ");
-            offerUntrained();
-            offerLearningItsText("");
+            return;
         }
+        const std::string knowsMore = varied + "A pretrained captioner knows more than they teach. ";
+        const bool hasPictures = settingText(adapting.at("method")) == "pseudo-pairs";
+        if (hasPictures) {
+            adapting["model"] = "vlm";
+            offer(adapting, knowsMore + unpaired);
+        }
+        offerGeneralization(hasPictures ? "" : knowsMore);
+        offerUntrained();
+        if (!hasPictures) {
+            offer(adapting, unpaired);
+        }
+        offerUsingItsText();
     }
 
-    void offerLearningItsText(const std::string& lead) {
-        const std::string method = proposedAdaptation(*workspace_.domain(named_.target, job_));
-        offer({{"method", method}}, lead + "This learns from its sentences without their pairing.");
+    void offerUsingItsText() {
         if (usesPretrained_) {
             offer({{"method", "target-retrieval"}},
                   "This trains nothing, and can only repeat the target's sentences.");
@@ -211,7 +196,7 @@ private:
             }
             std::size_t captions = 0;
             for (const std::string& name : trainedDomains(settings, experiment.plan)) {
-                captions += trainingText(name).size();
+                captions += trainingText(*workspace_.domain(name, job_), split_).size();
             }
             const TimeEstimate time = estimateTraining(workspace_, settings, captions);
             advice.seconds = time.steps == 0 ? 0 : time.seconds;

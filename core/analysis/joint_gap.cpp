@@ -1,6 +1,8 @@
 #include "analysis/joint_gap.h"
 
 #include "features/joint_space.h"
+#include "features/match_lead.h"
+#include "gap/rows.h"
 #include "training/experiment.h"
 
 #include <algorithm>
@@ -73,7 +75,8 @@ std::optional<CoverageCell> coverageOf(const JointDraw& draw, std::size_t ofSent
     if (sentences.empty() || pictures.empty()) {
         return std::nullopt;
     }
-    CoverageCell cell;
+    CoverageCell cell{.lead = matchLead(selectRows(draw.pictures.vectors, pictures),
+                                        selectRows(draw.sentences.vectors, sentences))};
     for (const std::size_t picture : pictures) {
         CoveredPicture& best =
             cell.worst.emplace_back(CoveredPicture{draw.pictures.sample.points[picture], {}, -1});

@@ -2,7 +2,6 @@
 
 #include "decoding/search.h"
 #include "decoding/style_guide.h"
-#include "pretrained/language/language_model.h"
 #include "support/error.h"
 #include "tensors/tuned.h"
 #include "text/codec.h"
@@ -20,7 +19,7 @@ Tensor sampleWords(const Tensor& logProbabilities, const DecodeOptions& options,
     }
     const std::int64_t count =
         options.topK == 0 ? tempered.size(1) : std::min(options.topK, tempered.size(1));
-    const auto [best, words] = tempered.topk(count, 1);
+    const auto [best, words] = likeliestTokens(tempered, count);
     const Tensor probabilities = best.softmax(1);
     // A word is in the nucleus if the likelier ones do not fill it; the likeliest always is.
     const Tensor outside = probabilities.cumsum(1) - probabilities >= std::max(options.topP, 1e-6);
@@ -72,8 +71,8 @@ void forbidWords(const Captioner& model, Tensor& logProbabilities, const Tensor&
         endAtWordLimit(logProbabilities, said, starts, options.maxWords);
     }
     if (constexpr std::int64_t tokensBetweenLooks = 32;
-        model.shape().backbone && position > 0 && position % tokensBetweenLooks == 0) {
-        endLoops(logProbabilities, said, model.shape().backbone->pieces());
+        model.shape().pieces && position > 0 && position % tokensBetweenLooks == 0) {
+        endLoops(logProbabilities, said, *model.shape().pieces);
     }
     if (options.blockTrigrams && position >= 3) {
         Tensor repeats =
@@ -198,14 +197,28 @@ std::vector<Decoded> decode(const Captioner& model, const Encoded& encoded, cons
     if (options.decoder == Decoder::Planning) {
         throw InputError("planning needs critics, which only a run with an adversarial stage has");
     }
+    if (options.decoder == Decoder::Vote) {
+        throw InputError(voteWithoutSentences);
+    }
     if (options.decoder == Decoder::Beam) {
         return beamSearch(model, encoded, options);
     }
+    if (options.decoder == Decoder::Sample) {
+        return drawCaptions(model, encoded, 1, options, seeds);
+    }
+    return decodeWordByWord(model, encoded, 1, options,
+                            [&](const Tensor& next, const Tensor& /*said*/, const Tensor& /*rows*/) {
+                                return std::get<1>(likeliestTokens(next, 1)).flatten();
+                            });
+}
+
+std::vector<Decoded> drawCaptions(const Captioner& model, const Encoded& encoded, std::int64_t count,
+                                  const DecodeOptions& options, const PictureSeeds& seeds) {
     return decodeWordByWord(
-        model, encoded, 1, options, [&](const Tensor& next, const Tensor& said, const Tensor& rows) {
-            return options.decoder == Decoder::Sample
-                       ? sampleWords(next, options, drawsOfImages(seeds, rows, 1, said.size(1)))
-                       : std::get<1>(likeliestTokens(next, 1)).flatten();
+        model, encoded, count, options, [&](const Tensor& next, const Tensor& said, const Tensor& rows) {
+            const Tensor images = rows.slice(0, 0, {}, count).div(count, "floor");
+            return sampleWords(next, options,
+                               drawsOfImages(seeds, images, count, said.size(1)).view({-1, 1}));
         });
 }
 

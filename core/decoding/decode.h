@@ -18,10 +18,14 @@ struct Decoded {
 /// row's.
 using PictureSeeds = std::vector<std::uint64_t>;
 
-/// One caption for each image, by the decoder that `options` names. Planning needs critics, so here it throws
-/// InputError.
+/// One caption for each image, by the decoder that `options` names. Planning needs critics and a vote needs
+/// sentences, so here those throw InputError.
 std::vector<Decoded> decode(const Captioner& model, const Encoded& encoded, const DecodeOptions& options,
                             const PictureSeeds& seeds = {});
+
+/// `count` drawn captions for each image, in consecutive rows. They share the work on the image.
+std::vector<Decoded> drawCaptions(const Captioner& model, const Encoded& encoded, std::int64_t count,
+                                  const DecodeOptions& options, const PictureSeeds& seeds);
 
 /// Picks one word for each row of [captions, vocabulary] log probabilities, in which forbidden words are at
 /// minus infinity. `said` is [captions, words so far]. An image whose captions have all ended may be left

@@ -12,7 +12,10 @@ inline constexpr std::int64_t roomyCaptionWords = 600;
 
 class StyleGuide;
 
-enum class Decoder { Greedy, Beam, Sample, Planning };
+enum class Decoder { Greedy, Beam, Sample, Planning, Vote };
+
+inline constexpr const char* voteWithoutSentences =
+    "the decoder vote needs the target's sentences, which this run does not keep";
 
 /// Who chose a word. In planning the critics do where the captioner is unsure, and may take its likeliest.
 enum class Decider { Captioner, CriticsAgreed, CriticsOverruled };
@@ -31,11 +34,13 @@ struct DecodeOptions {
     std::int64_t planningWords = 2;
     double planningThreshold = 0.1;
     std::int64_t planningRollouts = 3;
+    std::int64_t voteSamples = 32;
     const StyleGuide* guide = nullptr; ///< of a house style, if there is one
 
     void declare(SettingsBinder& settings) {
-        settings.choice("decode.decoder", decoder, {"greedy", "beam", "sample", "planning"},
-                        "How words are chosen. Planning needs a run with critics.");
+        settings.choice("decode.decoder", decoder, {"greedy", "beam", "sample", "planning", "vote"},
+                        "How words are chosen. Planning needs a run with critics, and vote one that keeps "
+                        "the target's sentences.");
         settings.integer("decode.beam", beam, {1, 1024}, "Captions that beam search keeps.")
             .implies("decode.decoder", "beam");
         settings
@@ -72,6 +77,10 @@ struct DecodeOptions {
                      "Rollouts that estimate each such word's Q.")
             .implies("decode.decoder", "planning")
             .fromPaper(3);
+        settings
+            .integer("decode.vote_samples", voteSamples, {1, 256},
+                     "Drawn captions that stand for the vote, beside that of beam search.")
+            .implies("decode.decoder", "vote");
     }
 };
 

@@ -8,7 +8,7 @@
 // [sentences, length] words that end in the end token.
 //
 // The policy is the captioner's distribution over the words that it may say: no padding, start or unknown
-// token, no end token first, and nothing else after `maxWords`. For a pretrained captioner these words, and
+// token, no end token first, and nothing else after `maxWords`. For a captioner of subwords these words, and
 // that limit, are its tokens.
 namespace crosscap {
 

@@ -121,6 +121,8 @@ void StyleGuide::closeEarly(const Captioner& model, const ImageBatch& images,
 void StyleGuide::closeAtBestPlace(Decoded& caption, const Tensor& logProbabilities) const {
     const char* fullStop = needsSegmenting(codec_.text(caption.words)) ? "。" : ".";
     WordIds closing = codec_.pieces() == nullptr ? WordIds() : codec_.pieces()->split(fullStop);
+    // Learned pieces put a space before any text.
+    std::erase_if(closing, [&](WordId token) { return codec_.pieces()->bytes(token) == " "; });
     closing.push_back(Vocabulary::end);
     const Tensor liking = logProbabilities.select(1, closing.front())
                               .logaddexp(logProbabilities.select(1, Vocabulary::end))

@@ -12,6 +12,7 @@
 #include "text/segmenter.h"
 #include "training/experiment.h"
 #include "training/pretrained_models.h"
+#include "training/run_inputs.h"
 
 #include <fmt/core.h>
 #include <spdlog/spdlog.h>
@@ -284,6 +285,9 @@ Evaluation evaluate(DataSurvey& survey, const Run& run, const EvaluationRequest&
             "There is no constant-caption control, since the domain has no training sentences.");
     }
     noteExposure(survey, run, result);
+    if (const std::optional<MatchVerdict> match = matchVerdictOf(run)) {
+        result.notes.push_back(match->text);
+    }
     keepImportedSpice(run, result);
     writeCocoFiles(result, pictures);
     writeEvaluation(result);

@@ -36,6 +36,8 @@ public:
     const std::string& space() const { return space_; }
     const std::vector<StoredSentence>& sentences() const { return sentences_; }
     const Matrix& vectors() const { return vectors_; }
+    /// matchLead() with the target's pictures, of a store of its unpaired sentences that was just made.
+    std::optional<double> lead() const { return lead_; }
 
     /// Throws InputError unless `space` is its own.
     void checkSpace(const std::string& space) const;
@@ -60,6 +62,7 @@ private:
     std::string space_;
     std::vector<StoredSentence> sentences_;
     Matrix vectors_;
+    std::optional<double> lead_;
 };
 
 /// `pictures` has their vectors by the index of the item.

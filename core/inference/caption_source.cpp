@@ -9,9 +9,11 @@
 #include "support/settings_file.h"
 #include "support/strings.h"
 #include "training/experiment.h"
+#include "training/run_inputs.h"
 
 #include <fmt/core.h>
 #include <fmt/ranges.h>
+#include <spdlog/spdlog.h>
 
 #include <set>
 
@@ -195,6 +197,10 @@ std::unique_ptr<CaptionSource> openWriter(const Workspace& workspace, WriterChoi
     }
     const StyleRules checked(choice.style); // before a model is loaded
     std::unique_ptr<CaptionSource> writer = openCaptionSource(workspace, choice, job);
+    const std::optional<Run> run = Run::find(workspace, choice.run);
+    if (const auto match = run ? matchVerdictOf(*run) : std::nullopt; match && !match->isSound) {
+        spdlog::warn("{}", match->text);
+    }
     writer->personalize(checked.style());
     return writer;
 }

@@ -100,7 +100,7 @@ public:
     std::string identity(const Job& job) const;
     /// How many pictures it best takes at a time.
     virtual std::size_t batchSize() const { return 200; }
-    /// Nothing if it can say any word.
+    /// The words that it has learned. Nothing if it is pretrained, and so knows any.
     virtual std::optional<std::vector<std::string>> vocabulary() const { return {}; }
 
     using Taker = std::function<void(std::size_t place, std::vector<GeneratedCaption> candidates)>;

@@ -7,6 +7,7 @@
 #include "support/rollback.h"
 
 #include <fmt/core.h>
+#include <spdlog/spdlog.h>
 
 namespace crosscap {
 namespace {
@@ -74,6 +75,11 @@ std::vector<fs::path> exportAdapter(const Workspace& workspace, const Run& run,
                                     std::optional<std::int64_t> step, const fs::path& folder,
                                     const Job& job) {
     checkExportable(run);
+    if (run.plan().promptSentences > 0) {
+        spdlog::warn("here, run '{}' also reads retrieved sentences. The adapter does without them, so its "
+                     "captions will differ",
+                     run.name());
+    }
     const fs::path weights = folder / "adapter_model.safetensors";
     const fs::path config = folder / "adapter_config.json";
     const fs::path prompt = folder / "prompt.txt";

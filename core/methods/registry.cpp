@@ -56,8 +56,7 @@ void checkEncoderIsTrained(const Settings& settings) {
 }
 
 TextCodec MethodContext::codec() const {
-    const auto& backbone = captioner->shape().backbone;
-    return {vocabulary, backbone ? &backbone->pieces() : nullptr};
+    return {vocabulary, captioner->shape().pieces.get()};
 }
 
 std::shared_ptr<Captioner> MethodContext::frozenCopy() {

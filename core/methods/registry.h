@@ -25,6 +25,8 @@ struct MethodEntry {
     /// What to put in place of `values` that are left open, or are not `chosen` and cannot work with the
     /// rest. `precomputed` is whether the target comes with its own features.
     std::function<Settings(Settings values, const Settings& chosen, bool precomputed)> settle;
+    /// Whether it takes the workspace's usual model for a target whose sentences suit a pretrained one.
+    bool choosesModel = false;
 };
 
 const std::vector<MethodEntry>& methods();

@@ -63,7 +63,7 @@ private:
 struct Caption {
     std::string_view text; ///< as written; it lives as long as its set
     WordIds words;         ///< from Vocabulary::encode
-    WordIds pieces;        ///< for a pretrained captioner
+    WordIds pieces;        ///< for a captioner of subwords
 
     /// What the captioner reads and says.
     const WordIds& tokens() const { return pieces.empty() ? words : pieces; }

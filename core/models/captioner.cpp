@@ -14,6 +14,23 @@ void DecoderState::select(const Tensor& rows) {
     }
 }
 
+Captioner::Captioner(const Initializer& init, ModelShape shape, const Widths& widths)
+    : shape_(std::move(shape)), widths_(widths), compute_(init.compute) {
+    if (shape_.pieces) {
+        const Tensor starts = torch::empty({shape_.tokens()}, torch::kBool);
+        bool* values = starts.data_ptr<bool>();
+        for (WordId token = 0; token < shape_.tokens(); ++token) {
+            values[token] = shape_.pieces->startsWord(token);
+        }
+        wordStarts_ = starts.to(compute_.device);
+    }
+}
+
+std::int64_t Captioner::mostTokens(std::int64_t words) const {
+    constexpr std::int64_t mostPiecesPerWord = 6; // enough for a script whose every character takes several
+    return shape_.pieces ? words * mostPiecesPerWord : words;
+}
+
 Tensor Captioner::step(DecoderState& state, const Tensor& tokens, const Pass& pass, Tensor* attention) const {
     Tensor states = advance(state, tokens, pass, attention);
     ++state.position;
@@ -44,18 +61,18 @@ Tensor Captioner::score(const Tensor& states, const CaptionBatch& captions, doub
 
 WordCaptioner::WordCaptioner(Initializer& init, const ModelShape& shape, const Widths& widths)
     : Captioner(init, shape, widths),
-      embedding_(add<Embedding>("word_embedding", init, shape.vocabulary, widths.word,
+      embedding_(add<Embedding>("word_embedding", init, shape.tokens(), widths.word,
                                 1 / std::sqrt(static_cast<double>(widths.word)))),
-      output_(add<Linear>("word_output", init, widths.output, shape.vocabulary)) {}
+      output_(add<Linear>("word_output", init, widths.output, shape.tokens())) {}
 
 void WordCaptioner::inherit(const Captioner& earlier) {
     const torch::NoGradGuard noGrad;
     NamedTensors tensors = earlier.state();
-    const std::int64_t known = earlier.shape().vocabulary;
+    const std::int64_t known = earlier.shape().tokens();
     // A new word begins as the mean of the old ones, so that it does not take probability from them at once.
     for (const char* name : {"word_output.weight", "word_output.bias"}) {
         const Tensor& old = tensors.at(name);
-        tensors[name] = torch::cat({old, old.mean(0, true).repeat_interleave(shape().vocabulary - known, 0)});
+        tensors[name] = torch::cat({old, old.mean(0, true).repeat_interleave(shape().tokens() - known, 0)});
     }
     Tensor& embedding = tensors.at("word_embedding.weight");
     embedding = torch::cat({embedding, embedding_->weight().slice(0, known)});

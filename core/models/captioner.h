@@ -2,6 +2,7 @@
 
 #include "models/batch.h"
 #include "tensors/layers.h"
+#include "text/pieces.h"
 
 #include <vector>
 
@@ -16,9 +17,14 @@ struct ModelShape {
     std::int64_t vocabulary = 0;
     std::int64_t featureWidth = 0;
     std::int64_t gridSide = 0; ///< 0 if the regions are no grid
-    /// Of a pretrained captioner, whose tokens are then that model's and not the vocabulary's.
+    /// Of a pretrained captioner.
     std::shared_ptr<const pretrained::LanguageModel> backbone;
     std::int64_t jointWidth = 0; ///< of ImageBatch::joint, if the method's own layers read it
+    /// What the captioner reads and says, if not the vocabulary's words: its own subwords, or its backbone's.
+    std::shared_ptr<const Pieces> pieces;
+
+    /// How many different tokens it can say.
+    std::int64_t tokens() const { return pieces ? pieces->sayable() : vocabulary; }
 };
 
 /// Images after a captioner's encoder.
@@ -44,7 +50,7 @@ struct DecoderState {
     void select(const Tensor& rows);
 };
 
-/// A model that turns image features into tokens: words, or the pieces of a language model. The names of its
+/// A model that turns image features into tokens: words, or pieces of words. The names of its
 /// encoder's parameters start with "encoder".
 class Captioner : public Module {
 public:
@@ -75,9 +81,9 @@ public:
     virtual void calibrate(const std::function<Tensor()>& /*readPooled*/) {}
 
     /// The most tokens that a caption of `words` may take, without its end.
-    virtual std::int64_t mostTokens(std::int64_t words) const { return words; }
+    virtual std::int64_t mostTokens(std::int64_t words) const;
     /// True for the tokens that begin a word; undefined if each is a word.
-    virtual Tensor wordStarts() const { return {}; }
+    const Tensor& wordStarts() const { return wordStarts_; }
 
     const ModelShape& shape() const { return shape_; }
     const Compute& compute() const { return compute_; }
@@ -92,8 +98,7 @@ protected:
         std::int64_t word = 0;
         std::int64_t output = 0;
     };
-    Captioner(const Initializer& init, ModelShape shape, const Widths& widths)
-        : shape_(std::move(shape)), widths_(widths), compute_(init.compute) {}
+    Captioner(const Initializer& init, ModelShape shape, const Widths& widths);
 
     /// step(), which then counts the position up.
     virtual Tensor advance(DecoderState& state, const Tensor& tokens, const Pass& pass,
@@ -105,9 +110,10 @@ private:
     ModelShape shape_;
     Widths widths_;
     Compute compute_;
+    Tensor wordStarts_;
 };
 
-/// A captioner that learns its own two tables of words, which can grow.
+/// A captioner that learns its own two tables of tokens, which can grow.
 class WordCaptioner : public Captioner {
 public:
     /// New words start unlikely.

@@ -46,7 +46,7 @@ struct RunPlan {
 
     StorePlan store;                  ///< of all training sentences, to retrieve from
     StorePlan targetStore;            ///< of the target's alone
-    std::int64_t promptSentences = 0; ///< from `store`, for each picture
+    std::int64_t promptSentences = 0; ///< for each picture, from `store` or else from `targetStore`
     /// If above 0, a picture is read as its projection onto `targetStore`, at this temperature.
     double projection = 0;
 
@@ -67,6 +67,8 @@ struct RunPlan {
     /// Whether Crosscap made it from an experiment. Any other has no method and no checkpoint.
     bool isExperiment() const { return hasCaptioner() || kind == RunKind::Retrieval; }
     bool projects() const { return projection > 0; }
+    /// Whether it captions with `targetStore`, and so keeps it.
+    bool keepsTargetStore() const { return projects() || (promptSentences > 0 && store.sentences == 0); }
     /// The image encoder's, and not only the joint space.
     bool readsFeatures() const { return hasCaptioner() && !projects(); }
 };

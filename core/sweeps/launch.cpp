@@ -55,9 +55,10 @@ void finishRun(const Workspace& workspace, const Sweep& sweep, const SweepRun& w
         settings["device"] = "cuda";
     }
     const TrialWatch watch(workspace, sweep, wanted, job);
-    const TrainingResult result = fs::exists(workspace.runsFolder() / wanted.name)
-                                      ? resumeTraining(workspace, wanted.name, watch.job())
-                                      : train(workspace, wanted.name, settings, watch.job());
+    const TrainingResult result =
+        fs::exists(workspace.runsFolder() / wanted.name)
+            ? resumeTraining(workspace, wanted.name, watch.job())
+            : train(workspace, wanted.name, withLaterSettings(settings), watch.job());
     if (!result.finished) {
         if (wasStoppedEarly(sweep, wanted.name)) {
             return;

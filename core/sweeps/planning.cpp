@@ -1,9 +1,11 @@
 // From a design to its runs and rows.
+#include "runs/run.h"
 #include "support/hash.h"
 #include "support/settings_file.h"
 #include "support/strings.h"
 #include "sweeps/sweep.h"
 #include "training/experiment.h"
+#include "training/run_options.h"
 
 #include <fmt/core.h>
 
@@ -255,7 +257,17 @@ std::string plannedName(const std::string& sweep, const Settings& resolved) {
 }
 
 Sweep planSweep(const Workspace& workspace, const std::string& name, const SweepDesign& design) {
-    return Planner(workspace, name, design).plan();
+    // A sweep that began before there were subwords grows without them, so that its seeds still compare.
+    SweepDesign kept = design;
+    for (const std::string& planned : plannedRunNames(workspace, name)) {
+        ignoreInputError([&] {
+            const std::optional<Run> run = Run::find(workspace, planned);
+            if (run && run->plan().trains() && !run->settings().contains(subwordsSetting)) {
+                kept.settings.try_emplace(subwordsSetting, false);
+            }
+        });
+    }
+    return Planner(workspace, name, kept).plan();
 }
 
 } // namespace crosscap

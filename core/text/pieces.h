@@ -5,8 +5,8 @@
 
 namespace crosscap {
 
-/// A language model's tokens, numbered as a captioner numbers them: Vocabulary's four special ids, then the
-/// pieces of text, then the model's markers, which a captioner may read but never says.
+/// Subwords, numbered as a captioner numbers them: Vocabulary's four special ids, then the
+/// pieces of text, then a language model's markers, which a captioner may read but never says.
 class Pieces {
 public:
     explicit Pieces(BytePieces model);

@@ -87,7 +87,8 @@ void checkMatch(const Ingredient& one, const Ingredient& other) {
         refuse("they read pictures through different models");
     }
     const bool hasOwnWords = card.backbone.empty() || plan.composes || plan.critics;
-    if (hasOwnWords && card.vocabulary.words() != theirs.vocabulary.words()) {
+    if (card.subwords != theirs.subwords ||
+        (hasOwnWords && card.vocabulary.words() != theirs.vocabulary.words())) {
         refuse("their vocabularies differ");
     }
     const auto isLike = [](const auto& own, const auto& its) {

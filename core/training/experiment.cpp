@@ -160,6 +160,10 @@ Settings withLaterSettings(Settings stored) {
     }
     if (stored.contains("train.steps")) {
         stored.merge(defaultsOf(describeOptions<RunOptions>()));
+        stored.try_emplace(subwordsSetting, false);
+    }
+    if (stored.contains("decode.decoder")) {
+        stored.merge(defaultsOf(describeOptions<DecodeOptions>()));
     }
     return stored;
 }
@@ -220,6 +224,10 @@ Settings resolveExperiment(const Workspace& workspace, const Settings& chosen) {
     findModel(options.model).check(settings);
     if (const auto& check = findMethod(options.method).check) {
         check(settings);
+    }
+    if (readOptions<DecodeOptions>(settings).decoder == Decoder::Vote &&
+        !planRun(settings).keepsTargetStore()) {
+        throw InputError(voteWithoutSentences);
     }
     return settings;
 }

@@ -3,6 +3,7 @@
 #include "data/splits.h"
 #include "features/features.h"
 #include "features/fingerprints.h"
+#include "features/match_lead.h"
 #include "methods/planning.h"
 #include "support/hash.h"
 #include "text/vocabulary.h"
@@ -146,13 +147,24 @@ void writeInputs(const fs::path& runFolder, const RunInputs& inputs) {
                        {{"data", inputs.data},
                         {"start", inputs.start},
                         {"inherited", inputs.inherited},
-                        {"left_out", inputs.leftOut}});
+                        {"left_out", inputs.leftOut},
+                        {"match_lead", inputs.matchLead ? Json(*inputs.matchLead) : Json()}});
+}
+
+std::optional<MatchVerdict> matchVerdictOf(const Run& run) {
+    const std::optional<double> lead = readInputs(run).value_or(RunInputs()).matchLead;
+    if (!lead) {
+        return std::nullopt;
+    }
+    return MatchVerdict{*lead, *lead >= leastSoundLead,
+                        describeMatchLead(*lead, readOptions<ExperimentOptions>(run.settings()).target)};
 }
 
 std::optional<RunInputs> readInputs(const Run& run) {
     return readDerivedJson(run.folder() / fileName, inputsVersion, [](const Json& stored) {
-        return RunInputs{stored.at("data"), stored.at("start"), stored.at("inherited"),
-                         stored.at("left_out")};
+        const Json lead = stored.value("match_lead", Json());
+        return RunInputs{stored.at("data"), stored.at("start"), stored.at("inherited"), stored.at("left_out"),
+                         lead.is_null() ? std::nullopt : std::optional(lead.get<double>())};
     });
 }
 

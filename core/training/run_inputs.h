@@ -14,17 +14,26 @@ struct RunInputs {
     std::string start;  ///< digest of the weights that it started from, if any
     ImageIds inherited; ///< what the runs before it trained on
     std::map<std::string, std::size_t> leftOut; ///< as GuardedSplits::leftOut
+    std::optional<double> matchLead;            ///< of the target's unpaired pictures and sentences
 };
 
 /// The run that one with these settings starts from, if it is still there.
 std::optional<Run> earlierRun(const Workspace& workspace, const Settings& settings);
 
-/// Of a run that would begin now with resolved `settings`, but for `leftOut`.
+/// Of a run that would begin now with resolved `settings`, but for `leftOut` and `matchLead`.
 RunInputs currentInputs(DataSurvey& survey, const Settings& settings);
 
 void writeInputs(const fs::path& runFolder, const RunInputs& inputs);
 /// Nothing for a run of release 0.1, which kept none, and for a damaged file.
 std::optional<RunInputs> readInputs(const Run& run);
+
+/// What its match lead means, and whether that is a doubt. Nothing for a run that has none.
+struct MatchVerdict {
+    double lead = 0;
+    bool isSound = false;
+    std::string text;
+};
+std::optional<MatchVerdict> matchVerdictOf(const Run& run);
 
 /// Whether the workspace still has the data that a run was trained on.
 enum class Standing {

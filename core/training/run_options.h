@@ -7,13 +7,23 @@
 
 namespace crosscap {
 
+inline constexpr const char* subwordsSetting = "vocabulary.subwords";
+
 struct VocabularyOptions {
     std::int64_t minCount = 3;
     std::int64_t maxWords = 30;
     bool withTarget = true;
+    bool subwords = true;
 
     void declare(SettingsBinder& settings) {
-        settings.integer("vocabulary.min_count", minCount, {1, 1e6}, "A rarer word counts as unknown.")
+        settings
+            .flag(subwordsSetting, subwords,
+                  "Whether captions keep their case, their punctuation and their rare words. Without, a "
+                  "model that trains from scratch says the scorer's words.")
+            .fromPaper(false);
+        settings
+            .integer("vocabulary.min_count", minCount, {1, 1e6},
+                     "A rarer word is spelled in pieces or, without subwords, counts as unknown.")
             .forPaperPreset(5);
         settings
             .limit("vocabulary.max_words", maxWords, mostCaptionWords,

@@ -5,6 +5,7 @@
 #include "training/experiment.h"
 #include "training/run_inputs.h"
 #include "training/run_options.h"
+#include "training/text_style.h"
 
 #include <fmt/core.h>
 
@@ -57,11 +58,32 @@ bool generalizes(const MethodEntry& method) {
     return method.protocol == Protocol::Generalization && method.kind == RunKind::Trained;
 }
 
+/// For a method that may read the target's sentences to choose its model. Settings of projections and of word
+/// detectors ask for the small one.
+bool targetSuitsPretrained(const Workspace& workspace, const Settings& decided) {
+    const std::string target = readOptions<ExperimentOptions>(decided).target;
+    const bool asksForSmall = std::ranges::any_of(decided, [](const auto& entry) {
+        const auto& [key, value] = entry;
+        return (key.starts_with("sentences.") && key != "sentences.most") ||
+               (key == "pairs.match" && settingText(value) == "detectors");
+    });
+    bool suits = false;
+    if (!asksForSmall && !decided.contains("model") && contains(workspace.domainNames(), target)) {
+        // A domain that cannot be read is reported when the run begins.
+        ignoreInputError([&] {
+            suits = styleOf(trainingText(*workspace.domain(target), readOptions<SplitOptions>(decided)))
+                        .suitsPretrained();
+        });
+    }
+    return suits;
+}
+
 /// The workspace's usual model, unless the papers' preset, the method or the data rules it out, or settings
 /// are `decided` that only the Transformer has.
 Settings usualModelOf(const Workspace& workspace, const MethodEntry& method, const Settings& decided) {
     const auto named = readOptions<ExperimentOptions>(decided);
-    if (workspace.usualModel().empty() || named.preset == "paper" || !generalizes(method)) {
+    if (workspace.usualModel().empty() || named.preset == "paper" ||
+        !(generalizes(method) || (method.choosesModel && targetSuitsPretrained(workspace, decided)))) {
         return {};
     }
     const std::vector<SettingSpec> ofUsual = settingsOf(method, findModel(workspace.usualModel()));
@@ -144,6 +166,10 @@ void addIdle(const Settings& settings, MethodPlan& plan) {
                 "the run reads pictures only in the joint space");
     plan.onlyIf(!plan.sentenceModel.empty(), {"encoder.sentence"},
                 "only LSML's guidance by sentences reads it");
+    plan.onlyIf(plan.targetStore.sentences > 0, {"vlm.retrieved"},
+                "the run embeds no sentence of the target");
+    plan.onlyIf(plan.languageModel.empty() || plan.unpairedTarget, {subwordsSetting},
+                "a pretrained captioner spells its words");
     plan.onlyIf(plan.unpairedTarget, {"vocabulary.target"}, "the target gives no unpaired sentences");
     plan.onlyIf(plan.languageModel.empty() || plan.unpairedTarget || plan.readsWords,
                 {"vocabulary.min_count"}, "a pretrained captioner spells its words");
@@ -158,6 +184,7 @@ void addIdle(const Settings& settings, MethodPlan& plan) {
     plan.onlyIf(plan.critics,
                 {"decode.planning_words", "decode.planning_threshold", "decode.planning_rollouts"},
                 "the run has no critics");
+    plan.onlyIf(plan.keepsTargetStore(), {"decode.vote_samples"}, "the run keeps no sentence of the target");
 }
 
 std::map<std::string, std::string> idleSettings(const Settings& settings, const Settings& chosen) {

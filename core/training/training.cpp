@@ -1,5 +1,6 @@
 #include "training/training.h"
 
+#include "features/match_lead.h"
 #include "support/parallel.h"
 #include "training/experiment.h"
 #include "training/guarded_splits.h"
@@ -77,6 +78,7 @@ void leaveOutOfValidation(RunSplits& splits, const ImageIds& trainedBefore) {
 TrainingResult described(TrainingResult result, const Run& run) {
     result.leftOut = readInputs(run).value_or(RunInputs()).leftOut;
     result.trained = run.plan().trains();
+    result.match = matchVerdictOf(run);
     return result;
 }
 
@@ -92,6 +94,15 @@ public:
         const Backbone backbone = loadBackbone(survey.workspace(), settings, job);
         stores_ = StoreGuard::complete(survey, settings, plan_, guarded.splits,
                                        run != nullptr ? StoreGuard::kept(*run) : RunStores());
+        if (const std::optional<double> lead = matchLead(); lead && run == nullptr) {
+            // At once, since the features may take long. The log repeats a doubt at the first step.
+            const std::string verdict =
+                describeMatchLead(*lead, readOptions<ExperimentOptions>(settings).target);
+            spdlog::info("{}", verdict);
+            if (*lead < leastSoundLead) {
+                warnings_.push_back(verdict);
+            }
+        }
         if (!plan_.hasCaptioner()) {
             if (const std::string named = encoderOptions(settings).image;
                 named != stores_.ofTraining->encoder()) {
@@ -122,6 +133,10 @@ public:
     }
 
     std::int64_t totalSteps() const { return trainer_ ? trainer_->totalSteps() : onlyStep; }
+    std::optional<double> matchLead() const {
+        const auto& store = stores_.ofTarget ? stores_.ofTarget : stores_.ofTraining;
+        return store ? store->lead() : std::nullopt;
+    }
     void keepStore(const fs::path& runFolder) const { StoreGuard::keep(runFolder, plan_, stores_); }
 
     /// The caller holds the run's lock.
@@ -180,6 +195,7 @@ TrainingResult train(const Workspace& workspace, const std::string& name, const 
     inputs.leftOut = guarded.leftOut;
     leaveOutOfValidation(guarded.splits, inputs.inherited);
     PreparedRun prepared(survey, settings, guarded, std::exchange(earlier, {}));
+    inputs.matchLead = prepared.matchLead();
     job.throwIfStopped();
 
     const Run run =

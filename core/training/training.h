@@ -2,6 +2,7 @@
 
 #include "runs/run.h"
 #include "support/job.h"
+#include "training/run_inputs.h"
 
 #include <atomic>
 #include <cstdint>
@@ -19,6 +20,7 @@ struct TrainingResult {
     std::map<std::string, std::size_t> leftOut; ///< copies of held-out pictures, by domain
     std::size_t storedSentences = 0;            ///< of a run that retrieves
     bool trained = true;                        ///< false if it took a captioner as it is
+    std::optional<MatchVerdict> match;
 };
 
 /// Computes missing features, creates the run and trains it. `chosen` is as for resolveExperiment.

@@ -80,7 +80,7 @@ public:
     Settings defaults(const std::vector<SettingSpec>& specs) const;
     /// What `encoder.image` is here where no setting or preset names one; empty for the program's default.
     std::string usualEncoder() const;
-    /// The model for generalization here, wherever it can serve. Empty in a workspace of an earlier release.
+    /// The pretrained model for runs here, wherever it can serve. Empty in a workspace of an earlier release.
     std::string usualModel() const;
     /// Whether its pictures have no captions of their own. Reads no data, so it is false until it was first
     /// read.

@@ -18,7 +18,7 @@ install(CODE "
     set(torchRoot [[${LIBTORCH_ROOT}]])
     set(torchLibraries [[${LibTorch_CPU}]] $<$<BOOL:${LibTorch_CUDA}>:[[${LibTorch_CUDA}]]>)
     set(arrowRoot [[${ARROW_ROOT}]])
-    set(otherLibraries [[${ArrowParquet_LIBRARIES};${SentencePiece_LIBRARY}]])
+    set(otherLibraries [[${ArrowParquet_LIBRARIES};${SentencePiece_LIBRARIES}]])
     set(scratch [[${PROJECT_BINARY_DIR}/manual]])")
 install(SCRIPT packaging/cmake/InstallRuntime.cmake)
 

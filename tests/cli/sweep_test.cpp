@@ -72,8 +72,9 @@ private Q_SLOTS:
     }
 
     void aFailedRunDoesNotStopTheRest() {
-        const CliResult result = run({"sweep", "--name", "mixed", "--targets", "target", "--methods", "xe",
-                                      "--vary", "vocabulary.min_count=99999,1"});
+        const CliResult result =
+            run({"sweep", "--name", "mixed", "--targets", "target", "--methods", "xe", "--vary",
+                 "vocabulary.min_count=99999,1", "--set", "vocabulary.subwords=false"});
         QCOMPARE(result.status, 1);
         VERIFY_CONTAINS(result.err, "1 of 2 runs are done");
         VERIFY_CONTAINS(result.err, "no word occurs 99999 times");

@@ -27,6 +27,10 @@ Output trainingOutput(const TrainingResult& result) {
     } else if (!result.trained) {
         output.text = fmt::format("Run '{}' is ready: it needs no training.\n", result.run);
     }
+    if (result.match) {
+        output.json["match"] = {{"lead", result.match->lead}, {"sound", result.match->isSound}};
+        output.text += result.match->text + '\n';
+    }
     return output;
 }
 

@@ -1,6 +1,7 @@
 #include "inference/internal/explanation.h"
 
 #include "methods/adaptation/critics.h"
+#include "support/strings.h"
 #include "text/written_text.h"
 
 #include <cmath>
@@ -41,6 +42,40 @@ WordChoice finishedWord(const Captioner& model, const TextCodec& codec, DecoderS
         probability *= next.max().exp().item<float>();
     }
     return {codec.text(tokens), probability};
+}
+
+/// The words of a `typed` text, each with its place among that text's `tokens`. Learned pieces leave out a
+/// character that training never saw, so the words come from the text and not from the tokens.
+std::vector<SpelledWord> typedWords(const Network& network, const std::string& typed, const WordIds& tokens) {
+    const TextCodec codec = network.codec();
+    if (network.card().subwords.empty()) {
+        return codec.spelledWords(tokens);
+    }
+    std::vector<TokenSpan> places;
+    std::size_t read = 0;
+    for (const WordId token : tokens | std::views::filter([](WordId id) { return id != Vocabulary::end; })) {
+        const std::string& bytes = codec.pieces()->bytes(token);
+        // A space alone belongs to the next word.
+        if (const std::size_t gap = typed.find_first_of(" \t\n", read);
+            bytes == " " && !places.empty() && gap != std::string::npos) {
+            read = gap;
+        }
+        read = std::min(typed.find(trimmed(bytes), typed.find_first_not_of(" \t\n", read)), typed.size());
+        places.push_back({read, read + std::max<std::size_t>(trimmed(bytes).size(), 1)});
+        read += trimmed(bytes).size();
+    }
+    const std::vector<TokenSpan> spans = tokenSpans(typed);
+    std::vector<SpelledWord> words;
+    for (std::string& word : tokenize(typed)) {
+        const TokenSpan span = spans[words.size()];
+        const std::size_t before =
+            std::ranges::count_if(places, [&](const TokenSpan& place) { return place.end <= span.begin; });
+        const std::size_t begun =
+            std::ranges::count_if(places, [&](const TokenSpan& place) { return place.begin < span.end; });
+        const std::size_t first = std::min(before, places.size() - 1);
+        words.push_back({std::move(word), first, std::max(first, begun)});
+    }
+    return words;
 }
 
 /// What the model made of one place in a caption.
@@ -109,10 +144,17 @@ std::vector<WordInsight> explainWords(const Network& network, const ImageBatch& 
     tokens.resize(std::min(std::ssize(tokens) - 1, model.mostTokens(mostCaptionWords)));
     const std::vector<Place> places = placesOf(model, image, tokens);
     std::vector<WordInsight> insights;
-    for (const auto& [word, first, last] : codec.spelledWords(tokens)) {
+    const std::vector<TokenSpan> spans = tokenSpans(caption);
+    for (const auto& [word, first, last] : typedWords(network, caption, tokens)) {
         // A captioner of words reads one that it lacks as the unknown word.
         WordInsight& insight =
             insights.emplace_back(WordInsight{{codec.pieces() == nullptr ? written[first] : word, 1}});
+        if (!network.card().subwords.empty()) {
+            const TokenSpan span = spans[insights.size() - 1];
+            const std::string asTyped = caption.substr(span.begin, span.end - span.begin);
+            insight.chosen.probability =
+                codec.text(codec.tokens(asTyped, mostCaptionWords)) == asTyped ? 1 : 0;
+        }
         for (std::size_t place = first; place < last; ++place) {
             insight.chosen.probability *= places[place].logProbabilities[tokens[place]].exp().item<float>();
         }
@@ -158,8 +200,9 @@ CriticOpinion askCritics(const Network& network, const ImageBatch& batch, const 
             model, model.encode(batch, {}), saidRow, critics.scorer(codec, batch, RewardScale::Product),
             {std::max(options.planningRollouts, fewestRollouts), model.mostTokens(options.maxWords)}, random)
             .cpu();
-    const Critics::Verdicts verdicts =
-        critics.judge(batch, wordsOfTokens(codec, saidRow), torch::zeros({1}, saidRow.options()));
+    const Critics::Verdicts verdicts = critics.judge(
+        batch, CaptionBatch({codec.vocabulary().encode(tokens, mostWords)}, saidRow.device()).words,
+        torch::zeros({1}, saidRow.options()));
     const auto probabilities = [](const Tensor& logs) -> std::optional<std::array<float, 3>> {
         if (!logs.defined()) {
             return {};
@@ -170,7 +213,7 @@ CriticOpinion askCritics(const Network& network, const ImageBatch& batch, const 
     };
     CriticOpinion opinion{probabilities(verdicts.domain), probabilities(verdicts.multimodal),
                           verdicts.logReward().exp().item<float>()};
-    const std::vector<SpelledWord> spelled = codec.spelledWords(said);
+    const std::vector<SpelledWord> spelled = typedWords(network, sentence, said);
     for (std::size_t word = 0; word < std::min(tokens.size(), spelled.size()); ++word) {
         opinion.words.push_back({tokens[word], codec.vocabulary().id(tokens[word]) != Vocabulary::unknown,
                                  values.data_ptr<float>()[spelled[word].last]});

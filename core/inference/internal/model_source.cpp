@@ -1,4 +1,5 @@
 #include "decoding/style_guide.h"
+#include "inference/internal/caption_vote.h"
 #include "inference/internal/explanation.h"
 #include "inference/internal/sources.h"
 #include "inference/prompt_variables.h"
@@ -46,7 +47,13 @@ public:
         const StyleGuide guide(rules(), network_->codec());
         own.guide = rules().style().isSet() && !composes ? &guide : nullptr;
         own.maxWords = std::min(own.maxWords + std::ssize(tokenize(rules().style().start)), mostCaptionWords);
-        const bool draws = count > 1 || own.decoder == Decoder::Sample || own.decoder == Decoder::Planning;
+        const bool draws = count > 1 || (own.decoder != Decoder::Greedy && own.decoder != Decoder::Beam);
+        const bool votes = own.decoder == Decoder::Vote && run_ && run_->plan().keepsTargetStore();
+        const std::shared_ptr<const UnitVectors> vectors =
+            votes ? feed_.space(job)->pictures(domain, pictures, job) : nullptr;
+        if (votes && !vote_) {
+            vote_.emplace(*network_, *feed_.stores().ofTarget);
+        }
         forBatches(
             domain, pictures, "Captioning", job,
             [&](const ImageBatch& batch, std::span<const std::size_t> places) {
@@ -57,11 +64,19 @@ public:
                         Random(own.seed, item.file.empty() ? hash64(item.id) : pictureKey(item.file)).next() +
                         round() * count);
                 }
+                const auto voted = [&](const DecodeOptions& options) {
+                    const auto queries = mapped(places, [&](std::size_t place) {
+                        return SentenceStore::Query{vectors->vector(pictures[place])};
+                    });
+                    return (*vote_)(batch, queries, options, seeds);
+                };
                 std::vector<std::vector<GeneratedCaption>> candidates(places.size());
                 for (DecodeOptions options = own; candidates.front().size() < count;
                      options.decoder = Decoder::Sample) {
                     std::vector<Decoded> decoded =
-                        network_->method().generate(model(), batch, options, seeds);
+                        votes && options.decoder == Decoder::Vote
+                            ? voted(options)
+                            : network_->method().generate(model(), batch, options, seeds);
                     if (options.guide != nullptr) {
                         guide.closeEarly(model(), batch, decoded);
                     }
@@ -124,15 +139,11 @@ private:
         std::erase_if(places, [&](std::size_t place) { return features->regionCount(pictures[place]) == 0; });
         ImageSet readable({std::shared_ptr<const Domain>(), &domain}, features,
                           pictures); // the domain outlives it
-        feed_.addPrompts(readable, network_->codec(), job);
+        PictureFeed::Prompting prompting;
         if (!variablePrompt().empty()) {
-            readable.retrieve([&](const Domain& /*same*/, const std::vector<std::size_t>& items) {
-                return mapped(items, [&](std::size_t item) {
-                    return network_->codec().pieces()->split(
-                        filledPrompt(variablePrompt(), domain.items[item]));
-                });
-            });
+            prompting.question = [&](const Item& item) { return filledPrompt(variablePrompt(), item); };
         }
+        feed_.addPrompts(readable, network_->codec(), prompting, job);
         if (model().shape().jointWidth > 0 && readable.hasPictures()) {
             feed_.addJointVectors(readable, job);
         }
@@ -187,6 +198,7 @@ private:
     std::optional<Run> run_;
     std::unique_ptr<Network> network_;
     PictureFeed feed_;
+    std::optional<CaptionVote> vote_;
 };
 
 } // namespace

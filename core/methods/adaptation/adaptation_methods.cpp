@@ -162,7 +162,8 @@ MethodEntry pseudoPairsMethod() {
                         {"adversarial.rate", gentleAdversarialRate}});
     }
     presets.small["sentences.project"] = true;
-    presets.small["decode.decoder"] = "beam";
+    presets.small["vlm.retrieved"] = 4;
+    presets.small["decode.decoder"] = "vote";
     // The papers' rule on unknown words would leave few sentences to pair.
     presets.paper["vocabulary.target"] = true;
     return {.name = "pseudo-pairs",
@@ -175,7 +176,8 @@ MethodEntry pseudoPairsMethod() {
             .minSources = 0,
             .check = checkAdaptation,
             .presets = std::move(presets),
-            .settle = settleAdaptation};
+            .settle = settleAdaptation,
+            .choosesModel = true};
 }
 
 } // namespace crosscap

@@ -171,7 +171,8 @@ protected:
     /// As many target sentences as `batch` has captions, with no concept present.
     std::vector<Loss> losses(const PairedBatch& batch, Step& step) override {
         std::vector<WordIds> words(batch.captions.words.size(0));
-        std::ranges::generate(words, [&] { return sentences_[step.random.below(sentences_.size())].words; });
+        std::ranges::generate(words,
+                              [&] { return sentences_[step.random.below(sentences_.size())].tokens(); });
         const CaptionBatch captions(words, model().compute().device);
         const Encoded blank{torch::zeros({1, 1, model().encoderWidth()}, batch.images.pooled.options())};
         return {{"language",

@@ -10,8 +10,6 @@
 namespace crosscap {
 namespace {
 
-constexpr std::size_t mostVoters = 300;
-
 class JointMatcher {
 public:
     JointMatcher(const UnpairedSet& target, const Vocabulary& vocabulary, const PseudoPairOptions& options)
@@ -61,14 +59,12 @@ private:
     }
 
     std::vector<Match::Sentence> mostAgreed(const Voters& voters, std::int64_t count) const {
-        const std::vector<double> merits = consensus_.merits(voters);
         std::vector<Match::Sentence> ranked;
-        for (std::size_t voter = 0; voter < voters.size(); ++voter) {
-            if (const std::int64_t place = places_[voters[voter].sentence]; place >= 0) {
-                ranked.push_back({place, merits[voter]});
+        for (const auto& [row, merit] : consensus_.ranking(voters)) {
+            if (places_[row] >= 0) {
+                ranked.push_back({places_[row], merit});
             }
         }
-        std::ranges::stable_sort(ranked, std::greater(), &Match::Sentence::score);
         const double best = ranked.front().score;
         ranked.resize(std::min(std::ssize(ranked), count));
         std::ranges::for_each(ranked,
@@ -125,7 +121,7 @@ Matches matchJointly(const Training& training, const Vocabulary& vocabulary, con
     Matches matches{std::vector<Match>(queries.size())};
     std::atomic<std::int64_t> done = 0;
     target.store->search(
-        queries, mostVoters, 1, [&](std::size_t image, std::vector<SentenceStore::Hit> hits) {
+        queries, Consensus::mostVoters, 1, [&](std::size_t image, std::vector<SentenceStore::Hit> hits) {
             training.job.advance("Making pseudo-pairs", done++, std::ssize(queries));
             if (std::ranges::none_of(hits, isKept)) {
                 target.store->search({&queries[image], 1}, SIZE_MAX, 1, [&](std::size_t, const auto& all) {

@@ -76,6 +76,8 @@ struct PseudoPairOptions {
     double encoderWeight = 1;
     double colourWeight = 1;
 
+    /// For each image, of those that agree.
+    std::int64_t agreedPerImage() const { return perImage > 0 ? perImage : 2; }
     bool isJoint() const { return matching == PairMatch::Joint; }
     void declare(SettingsBinder& settings);
 };

@@ -1,5 +1,6 @@
 #include "methods/adaptation/pair_planning.h"
 
+#include "decoding/decode_options.h"
 #include "features/features.h"
 #include "models/language/options.h"
 #include "support/error.h"
@@ -10,6 +11,13 @@ namespace {
 bool lacksRollouts(const Settings& settings) {
     const auto options = readOptions<AdversarialOptions>(settings);
     return options.baseline == RewardBaseline::Prefix && options.rollouts == 0;
+}
+
+bool lacksVoters(const Settings& settings) {
+    const bool keepsSentences = readOptions<SentenceOptions>(settings).project ||
+                                (readOptions<VlmOptions>(settings).retrieved > 0 &&
+                                 readOptions<PseudoPairOptions>(settings).isJoint());
+    return readOptions<DecodeOptions>(settings).decoder == Decoder::Vote && !keepsSentences;
 }
 
 /// Empty if nothing does.
@@ -34,6 +42,7 @@ void planSentences(const Settings& settings, MethodPlan& plan) {
     plan.usesSources = !sentences.project;
     if (sentences.project || (plan.pseudoPairs && pairs.isJoint())) {
         plan.targetStore = {sentences.most, plan.pseudoPairs ? balancedPictures : 0, pairs.balance};
+        plan.promptSentences = std::max(plan.promptSentences, readOptions<VlmOptions>(settings).retrieved);
     }
     plan.onlyIf(plan.targetStore.sentences > 0, {"sentences.most"},
                 "the run embeds no sentence of the target");
@@ -79,7 +88,10 @@ Settings settleAdaptation(Settings values, const Settings& chosen, bool precompu
         values["pairs.match"] = settled["pairs.match"] = withoutJointSpace ? "detectors" : "joint";
     }
     if (!chosen.contains("sentences.project") && !whatBarsProjection(values).empty()) {
-        settled["sentences.project"] = false;
+        values["sentences.project"] = settled["sentences.project"] = false;
+    }
+    if (!chosen.contains("decode.decoder") && lacksVoters(values)) {
+        settled["decode.decoder"] = "beam";
     }
     if (!chosen.contains("adversarial.rollouts") && lacksRollouts(values)) {
         settled["adversarial.rollouts"] = std::int64_t{1};

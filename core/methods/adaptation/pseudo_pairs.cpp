@@ -8,10 +8,11 @@ namespace crosscap {
 namespace {
 
 std::int64_t pairsOfEach(const UnpairedSet& target, const PseudoPairOptions& options, SentenceChoice choice) {
-    constexpr std::int64_t fewAgreed = 2;
     constexpr std::int64_t manyDrawn = 32;
     const bool agreed = options.isJoint() && choice == SentenceChoice::Agreed;
-    const std::int64_t count = options.perImage > 0 ? options.perImage : agreed ? fewAgreed : manyDrawn;
+    const std::int64_t count = agreed                 ? options.agreedPerImage()
+                               : options.perImage > 0 ? options.perImage
+                                                      : manyDrawn;
     return options.isJoint() ? count : std::min(count, topCount(target, options));
 }
 

@@ -40,7 +40,7 @@ MethodEntry textOnlyMethod() {
     PresetValues presets = adaptationPresets(600);
     presets.paper["vocabulary.target"] = true; // it has no other words
     presets.small["sentences.project"] = presets.paper["sentences.project"] = true;
-    presets.small["decode.decoder"] = "beam";
+    presets.small["decode.decoder"] = "vote";
     presets.paper.erase("encoder.image");
     std::vector<SettingSpec> settings = describeOptions<SentenceOptions>();
     std::erase_if(settings, [](const SettingSpec& spec) { return spec.key == "sentences.share"; });

@@ -204,7 +204,9 @@ MethodEntry compCapMethod() {
             .plan = planCompCap,
             .create = [](MethodContext& context) { return std::make_shared<CompCap>(context); },
             .check = [](const Settings& settings) { checkComposing(readOptions<DecodeOptions>(settings)); },
-            .presets = {.small = {{"model", "updown"}, {"train.captions_per_image", 2}},
+            .presets = {.small = {{"model", "updown"},
+                                  {"train.captions_per_image", 2},
+                                  {"vocabulary.subwords", false}},
                         .paper = {{"model", "updown"}}}};
 }
 

@@ -7,8 +7,8 @@
 namespace crosscap {
 namespace {
 
-std::vector<std::vector<WordIds>> numberedSentences(const SentenceStore& store) {
-    std::unordered_map<std::string, WordId> numbers;
+std::vector<std::vector<WordIds>> numberedSentences(const SentenceStore& store,
+                                                    std::unordered_map<std::string, WordId>& numbers) {
     const auto numberOf = [&](const std::string& word) {
         return numbers.try_emplace(word, numbers.size()).first->second;
     };
@@ -19,7 +19,8 @@ std::vector<std::vector<WordIds>> numberedSentences(const SentenceStore& store) 
 
 } // namespace
 
-Consensus::Consensus(const SentenceStore& store) : agreement_(numberedSentences(store), &ngrams_) {
+Consensus::Consensus(const SentenceStore& store)
+    : words_(numberedSentences(store, numbers_)), agreement_(words_, &ngrams_) {
     for (const StoredSentence& sentence : store.sentences()) {
         counts_.push_back(static_cast<double>(sentence.count));
     }
@@ -32,11 +33,37 @@ std::vector<Consensus::Voter> Consensus::voters(const std::vector<SentenceStore:
     });
 }
 
-std::vector<double> Consensus::merits(std::span<const Voter> voters) const {
+CiderD::Pool Consensus::poolOf(std::span<const Voter> voters) const {
     CiderD::Pool pool(agreement_);
     for (const auto& [sentence, vote] : voters) {
         pool.add(ngrams_[sentence].front(), counts_[sentence] * vote);
     }
+    return pool;
+}
+
+std::vector<double> Consensus::supports(const std::vector<std::string>& texts,
+                                        std::span<const Voter> voters) const {
+    constexpr double shareOfOwnVote = 0.2;
+    const CiderD::Pool pool = poolOf(voters);
+    return mapped(texts, [&](const std::string& text) {
+        const WordIds words = mapped(tokenize(text), [&](const std::string& word) {
+            const auto found = numbers_.find(word);
+            return found == numbers_.end() ? static_cast<WordId>(numbers_.size()) : found->second;
+        });
+        const Ngrams ngrams = agreement_.count(words);
+        double support = pool.score(ngrams);
+        // With all of its original's vote, a copy would beat any new sentence.
+        for (const auto& [sentence, vote] : voters) {
+            if (words_[sentence].front() == words) {
+                support -= (1 - shareOfOwnVote) * vote * agreement_.score(ngrams, ngrams_[sentence]);
+            }
+        }
+        return support;
+    });
+}
+
+std::vector<double> Consensus::merits(std::span<const Voter> voters) const {
+    const CiderD::Pool pool = poolOf(voters);
     constexpr double rounding = 1e-9;
     std::vector<double> merits;
     for (const auto& [sentence, vote] : voters) {
@@ -47,6 +74,15 @@ std::vector<double> Consensus::merits(std::span<const Voter> voters) const {
         merits.push_back(support > rounding ? support * std::sqrt(vote) : 0);
     }
     return merits;
+}
+
+std::vector<Consensus::Ranked> Consensus::ranking(std::span<const Voter> voters) const {
+    std::vector<Ranked> ranked;
+    for (const double merit : merits(voters)) {
+        ranked.push_back({voters[ranked.size()].sentence, merit});
+    }
+    std::ranges::stable_sort(ranked, std::greater(), &Ranked::merit);
+    return ranked;
 }
 
 } // namespace crosscap

@@ -12,6 +12,9 @@ class Consensus {
 public:
     explicit Consensus(const SentenceStore& store);
 
+    /// How many of a picture's nearest sentences vote for its pseudo-pairs, and for those in its prompt.
+    static constexpr std::size_t mostVoters = 300;
+
     struct Voter {
         std::size_t sentence = 0;
         double vote = 0; ///< of each time that the data has it
@@ -24,9 +27,23 @@ public:
     /// vote.
     std::vector<double> merits(std::span<const Voter> voters) const;
 
+    struct Ranked {
+        std::size_t sentence = 0;
+        double merit = 0;
+    };
+    /// The best first.
+    std::vector<Ranked> ranking(std::span<const Voter> voters) const;
+
+    /// Of any texts: their CIDEr-D against the voters, weighted by their votes.
+    std::vector<double> supports(const std::vector<std::string>& texts, std::span<const Voter> voters) const;
+
 private:
+    CiderD::Pool poolOf(std::span<const Voter> voters) const;
+
+    std::unordered_map<std::string, WordId> numbers_;
+    std::vector<std::vector<WordIds>> words_; ///< of each sentence, as a set of one reference
     std::vector<double> counts_;
-    std::vector<std::vector<Ngrams>> ngrams_; ///< of each sentence, as a set of one reference
+    std::vector<std::vector<Ngrams>> ngrams_; ///< likewise
     CiderD agreement_;
 };
 

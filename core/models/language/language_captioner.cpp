@@ -9,19 +9,13 @@ namespace {
 
 using pretrained::Site;
 
-/// Enough for a script whose every character takes several tokens.
-constexpr std::int64_t mostTokensPerWord = 6;
 constexpr std::int64_t leastRoomForCaption = 16;
 /// The logit of a token that is never said. It is finite, since label smoothing takes the mean of all.
 constexpr double unsaid = -1000;
 
-Tensor wordStartsOf(const Pieces& pieces) {
-    Tensor starts = torch::empty({pieces.sayable()}, torch::kBool);
-    bool* values = starts.data_ptr<bool>();
-    for (WordId token = 0; token < pieces.sayable(); ++token) {
-        values[token] = pieces.startsWord(token);
-    }
-    return starts;
+ModelShape withItsPieces(ModelShape shape) {
+    shape.pieces = {shape.backbone, &shape.backbone->pieces()};
+    return shape;
 }
 
 KeysAndValues promptOf(const DecoderState& state, std::size_t block) {
@@ -45,10 +39,9 @@ Tensor sideBySide(const Tensor& keys, const Tensor& values) {
 } // namespace
 
 LanguageCaptioner::LanguageCaptioner(Initializer& init, const ModelShape& shape, const TuningOptions& options)
-    : Captioner(init, shape,
+    : Captioner(init, withItsPieces(shape),
                 {.encoder = shape.backbone->shape().width, .output = shape.backbone->shape().width}),
-      tokenBias_(register_buffer("token_bias", init.constant({language().pieces().sayable()}, 0))),
-      wordStarts_(wordStartsOf(language().pieces()).to(init.compute.device)) {
+      tokenBias_(register_buffer("token_bias", init.constant({language().pieces().sayable()}, 0))) {
     for (const WordId token : {Vocabulary::pad, Vocabulary::start, Vocabulary::unknown}) {
         tokenBias_[token].fill_(unsaid);
     }
@@ -93,7 +86,7 @@ void LanguageCaptioner::reservePrompt(std::int64_t longest) {
 }
 
 std::int64_t LanguageCaptioner::mostTokens(std::int64_t words) const {
-    return std::min(words * mostTokensPerWord, language().shape().context - longestPrompt_ - 1);
+    return std::min(Captioner::mostTokens(words), language().shape().context - longestPrompt_ - 1);
 }
 
 Tensor LanguageCaptioner::run(const Tensor& inputs, const Tensor& positions,

@@ -16,7 +16,6 @@ public:
     Tensor read(const Encoded& encoded, const CaptionBatch& captions, const Pass& pass) const final;
 
     std::int64_t mostTokens(std::int64_t words) const final;
-    Tensor wordStarts() const final { return wordStarts_; }
 
     /// Of a block's LoRA, in state(), before ".down" and ".up".
     static std::string loraName(std::size_t block, pretrained::Site site);
@@ -61,7 +60,6 @@ private:
     std::map<std::pair<std::size_t, pretrained::Site>, std::shared_ptr<Lora>> loras_;
     Tensor softPrompt_;
     Tensor tokenBias_;
-    Tensor wordStarts_;
     std::int64_t longestPrompt_ = 0;
 };
 

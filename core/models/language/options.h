@@ -23,6 +23,7 @@ struct PrefixOptions {
 struct VlmOptions {
     std::string model = "HuggingFaceTB/SmolVLM-256M-Instruct";
     std::string prompt = "Write a short caption for this image in one sentence.";
+    std::int64_t retrieved = 0;
     TuningOptions tuning;
     bool shareByPicture = false;
 

@@ -32,7 +32,8 @@ public:
         question_ = pieces.split(options.prompt);
         beforeAnswer_ = joinedTokens({{pieces.marker("<end_of_utterance>")}, pieces.split("\nAssistant")});
         reservePrompt(std::ssize(lead_) + shape.gridSide * shape.gridSide + options.tuning.softTokens +
-                      std::ssize(afterImage_) + std::ssize(question_) + std::ssize(beforeAnswer_));
+                      std::ssize(afterImage_) + options.retrieved * (mostRetrievedTokens + 1) +
+                      std::ssize(question_) + std::ssize(beforeAnswer_));
     }
 
     Encoded encode(const ImageBatch& images, const Pass& pass) const override {
@@ -47,7 +48,7 @@ public:
 
 protected:
     std::vector<PromptPart> prompt(const Encoded& encoded) const override {
-        // Each picture may bring a question of its own.
+        // Each picture may bring a question of its own, with any retrieved sentences.
         const PromptPart question = encoded.extra.empty()
                                         ? embedded(question_)
                                         : PromptPart{language().embed(encoded.extra.front()),
@@ -78,6 +79,9 @@ void VlmOptions::declare(SettingsBinder& settings) {
     settings.text(visionLanguageSetting, model,
                   "A SmolVLM, by hub name or folder. It is its own image encoder.");
     settings.text("vlm.prompt", prompt, "What it is asked about each picture.");
+    settings.integer(
+        "vlm.retrieved", retrieved, {0, 16},
+        "The target's sentences that a picture's votes put into its prompt. pseudo-pairs sets 4.");
     tuning.declare(settings, "vlm");
     settings.flag(shareByPictureSetting, shareByPicture,
                   "A picture gets the adapter's share of the source in whose style its caption begins.");

@@ -35,7 +35,7 @@ std::string checksum(const std::string& description, const NamedTensors& tensors
     return fmt::format("{:016x}", sum);
 }
 
-ModelCard withBackbone(ModelCard card, Backbone backbone) {
+ModelCard withWholeShape(ModelCard card, Backbone backbone) {
     if (backbone && !card.backbone.empty() && card.backbone != backbone->identity()) {
         throw InputError(
             fmt::format("the run was trained on the language model {}, but {} is now another ({})",
@@ -43,6 +43,7 @@ ModelCard withBackbone(ModelCard card, Backbone backbone) {
     }
     card.backbone = backbone ? backbone->identity() : "";
     card.shape.backbone = std::move(backbone);
+    card.shape.pieces = card.subwords.empty() ? nullptr : std::make_shared<Pieces>(splitterOf(card.subwords));
     return card;
 }
 
@@ -96,7 +97,7 @@ Backbone loadBackbone(const Workspace& workspace, const Settings& settings, cons
 }
 
 Network::Network(ModelCard card, Backbone backbone)
-    : card_(withBackbone(std::move(card), std::move(backbone))), context_(contextFor(card_)),
+    : card_(withWholeShape(std::move(card), std::move(backbone))), context_(contextFor(card_)),
       method_(findMethod(settingText(card_.settings.at("method"))).create(context_)) {}
 
 NamedTensors Network::weights() const {
@@ -144,6 +145,9 @@ void writeWeights(const Run& run, std::int64_t step, const Network& network) {
     if (!card.jointEncoder.empty()) {
         description["joint_encoder"] = card.jointEncoder;
     }
+    if (!card.subwords.empty()) {
+        description["subwords"] = card.subwords;
+    }
     if (!card.shares.empty()) {
         description["shares"] = card.shares;
     }
@@ -160,7 +164,8 @@ StoredWeights readWeights(const Run& run, std::int64_t step) {
                    .encoder = description.at("encoder"),
                    .backbone = description.value("backbone", ""),
                    .jointEncoder = description.value("joint_encoder", ""),
-                   .shares = description.value("shares", std::vector<SourceShare>())};
+                   .shares = description.value("shares", std::vector<SourceShare>()),
+                   .subwords = description.value("subwords", std::vector<std::string>())};
     card.shape = {card.vocabulary.size(), description.at("feature_width"), description.at("grid_side")};
     card.shape.jointWidth = description.value("joint_width", 0);
     for (const auto& [domain, given] : description.at("seen").items()) {

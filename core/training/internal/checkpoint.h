@@ -15,8 +15,9 @@ struct ModelCard {
     SeenDomains seen;
     std::string
         backbone; ///< LanguageModel::identity; a card that was read has it, but not yet shape.backbone
-    std::string jointEncoder;        ///< by name, if its space has taught these weights
-    std::vector<SourceShare> shares; ///< as of the last validation, if the run chooses its adapter's share
+    std::string jointEncoder;          ///< by name, if its space has taught these weights
+    std::vector<SourceShare> shares;   ///< as of the last validation, if the run chooses its adapter's share
+    std::vector<std::string> subwords; ///< its own; empty if it says words, or a backbone's pieces
 };
 
 /// The one checkpoint of a run that takes no training step.

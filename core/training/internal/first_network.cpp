@@ -1,6 +1,7 @@
 #include "models/registry.h"
 #include "training/experiment.h"
 #include "training/internal/checkpoint.h"
+#include "training/run_options.h"
 
 namespace crosscap {
 namespace {
@@ -28,7 +29,7 @@ void checkSameModel(const Settings& own, const Settings& earlier, const std::str
     for (const auto& [key, value] : earlier) {
         // A backbone may have moved; its identity is checked apart.
         const bool isFree = key.ends_with("dropout") || key == "vlm.prompt" || key == "prefix.sentences" ||
-                            key == findModel(model).backboneSetting;
+                            key == "vlm.retrieved" || key == findModel(model).backboneSetting;
         const bool shapesModel = key == "model" || (key.starts_with(model + '.') && !isFree);
         if (shapesModel && own.contains(key) && own.at(key) != value) {
             throw InputError(fmt::format("run '{}' has {} = {}, so a run that starts from it cannot have {}",
@@ -54,6 +55,19 @@ void inherit(Network& network, const StoredWeights& earlier, const std::string& 
     network.captioner().inherit(trained.captioner());
 }
 
+/// Those of `earlier`, in their places, and what the new training text needs besides.
+std::vector<std::string> subwordsFor(const Settings& settings, const ModelCard& earlier,
+                                     const GuardedData& data) {
+    std::vector<std::string> known = earlier.subwords;
+    if (known.empty() && !hasSubwords(settings)) {
+        return {};
+    }
+    if (known.empty()) {
+        known = mapped(earlier.vocabulary.words(), [](const std::string& word) { return ' ' + word; });
+    }
+    return grownPieces(std::move(known), data.written, readOptions<VocabularyOptions>(settings).minCount);
+}
+
 } // namespace
 
 std::unique_ptr<Network> firstNetwork(const Settings& settings, const RunPlan& plan, const Backbone& backbone,
@@ -67,6 +81,9 @@ std::unique_ptr<Network> firstNetwork(const Settings& settings, const RunPlan& p
     card.settings = settings;
     if (!resuming) {
         card.shares.clear();
+    }
+    if (!resuming && data != nullptr && !backbone) {
+        card.subwords = subwordsFor(settings, card, *data);
     }
     std::shared_ptr<const ImageFeatures> features;
     if (data != nullptr || earlier == nullptr) {

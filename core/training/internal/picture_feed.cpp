@@ -1,12 +1,13 @@
 #include "training/internal/picture_feed.h"
 
+#include "methods/voted_sentences.h"
 #include "models/language/options.h"
 
 namespace crosscap {
 
 PictureFeed::PictureFeed(fs::path cacheFolder, const Settings& settings, RunPlan plan, RunStores stores)
     : cacheFolder_(std::move(cacheFolder)), encoders_(encoderOptions(settings)), plan_(std::move(plan)),
-      stores_(std::move(stores)) {
+      settings_(settings), stores_(std::move(stores)) {
     if (plan_.projects()) {
         projection_.emplace(*stores_.ofTarget, plan_.projection);
     }
@@ -44,28 +45,53 @@ void PictureFeed::addJointVectors(ImageSet& images, const Job& job) {
     });
 }
 
-void PictureFeed::addPrompts(ImageSet& images, const TextCodec& codec, const Job& job) {
-    if (plan_.promptSentences == 0) {
-        return;
+std::vector<std::vector<std::string_view>> PictureFeed::promptSentences(const Domain& domain,
+                                                                        const std::vector<std::size_t>& items,
+                                                                        bool areTrainedOn, const Job& job) {
+    if (plan_.promptSentences == 0 || items.empty()) {
+        return std::vector<std::vector<std::string_view>>(items.size());
     }
-    const SentenceStore& store = *stores_.ofTraining;
+    const SentenceStore& store = plan_.keepsTargetStore() ? *stores_.ofTarget : *stores_.ofTraining;
     store.checkSpace(space(job)->identity());
-    images.retrieve([&](const Domain& domain, const std::vector<std::size_t>& items) {
-        const std::shared_ptr<const UnitVectors> pictures = space_->pictures(domain, items, job);
-        std::vector<WordIds> prompts(items.size());
-        store.search(queriesOf(domain, items, *pictures), plan_.promptSentences, usualCentring,
+    const std::shared_ptr<const UnitVectors> pictures = space_->pictures(domain, items, job);
+    const std::vector<SentenceStore::Query> queries = queriesOf(domain, items, *pictures);
+    std::vector<std::vector<std::size_t>> rows(items.size());
+    if (plan_.keepsTargetStore()) {
+        rows = votedSentences(store, queries, plan_.promptSentences, settings_, areTrainedOn, job);
+    } else {
+        store.search(queries, plan_.promptSentences, usualCentring,
                      [&](std::size_t place, const std::vector<SentenceStore::Hit>& hits) {
                          job.throwIfStopped();
-                         for (const SentenceStore::Hit& hit : hits) {
-                             WordIds tokens =
-                                 codec.pieces()->split(' ' + store.sentences()[hit.sentence].text);
-                             tokens.resize(std::min(std::ssize(tokens), mostRetrievedTokens));
-                             append(tokens, codec.pieces()->split("\n"));
-                             // The nearest comes last.
-                             prompts[place].insert(prompts[place].begin(), tokens.begin(), tokens.end());
-                         }
+                         rows[place] = mapped(hits, &SentenceStore::Hit::sentence);
                      });
-        return prompts;
+    }
+    return mapped(rows, [&](const std::vector<std::size_t>& own) {
+        return mapped(own, [&](std::size_t row) { return std::string_view(store.sentences()[row].text); });
+    });
+}
+
+void PictureFeed::addPrompts(ImageSet& images, const TextCodec& codec, const Prompting& prompting,
+                             const Job& job) {
+    if (plan_.promptSentences == 0 && !prompting.question) {
+        return;
+    }
+    const Pieces& pieces = *codec.pieces();
+    const std::string question =
+        settings_.contains(visionLanguageSetting) ? readOptions<VlmOptions>(settings_).prompt : "";
+    images.retrieve([&](const Domain& domain, const std::vector<std::size_t>& items) {
+        const auto sentences = promptSentences(domain, items, prompting.areTrainedOn, job);
+        return mapped(firstIndices(items.size()), [&](std::size_t place) {
+            WordIds prompt;
+            for (const std::string_view sentence : sentences[place] | std::views::reverse) {
+                WordIds tokens = pieces.split(' ' + std::string(sentence));
+                tokens.resize(std::min(std::ssize(tokens), mostRetrievedTokens));
+                append(prompt, tokens);
+                append(prompt, pieces.split("\n"));
+            }
+            append(prompt, pieces.split(prompting.question ? prompting.question(domain.items[items[place]])
+                                                           : question));
+            return prompt;
+        });
     });
 }
 

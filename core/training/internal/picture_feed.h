@@ -32,8 +32,18 @@ public:
                                                           const Job& job);
 
     void addJointVectors(ImageSet& images, const Job& job);
-    /// The sentences for each image's prompt, if the run has such prompts.
-    void addPrompts(ImageSet& images, const TextCodec& codec, const Job& job);
+
+    /// The sentences for each item's prompt, the best first.
+    std::vector<std::vector<std::string_view>> promptSentences(const Domain& domain,
+                                                               const std::vector<std::size_t>& items,
+                                                               bool areTrainedOn, const Job& job);
+
+    struct Prompting {
+        bool areTrainedOn = false;                        ///< the target's own training pictures
+        std::function<std::string(const Item&)> question; ///< in place of vlm.prompt; may be empty
+    };
+    /// What each image has in its prompt that others have not, if anything.
+    void addPrompts(ImageSet& images, const TextCodec& codec, const Prompting& prompting, const Job& job);
 
 private:
     bool hasOwnRegions(const Domain& domain) const { return domain.regions && encoders_.useRegions; }
@@ -42,6 +52,7 @@ private:
     fs::path cacheFolder_;
     EncoderOptions encoders_;
     RunPlan plan_;
+    Settings settings_;
     RunStores stores_;
     std::optional<SentenceProjection> projection_;
     std::shared_ptr<cache::ImageEncoder> encoder_;

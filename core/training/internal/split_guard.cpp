@@ -30,7 +30,7 @@ public:
           longestGenerated_(readOptions<DecodeOptions>(settings).maxWords),
           wording_(readOptions<VocabularyOptions>(settings)), encoding_(encoderOptions(settings)),
           validationImages_(readOptions<RunOptions>(settings).validationImages),
-          draws_(drawsOf(settings, named_.sources.size())) {}
+          draws_(drawsOf(settings, named_.sources.size())), subwords_(hasSubwords(settings)) {}
 
     GuardedData run(Vocabulary vocabulary, Segmenting segmenting) {
         segmenting_ = segmenting;
@@ -91,8 +91,10 @@ private:
         }
         std::vector<std::size_t> used = plan_.targetPictures ? part.split.train : std::vector<std::size_t>();
         append(used, part.split.val);
-        // Adaptation looks at every picture before its first step.
-        const bool isShort = plan_.protocol != Protocol::Adaptation && draws_ < std::ssize(part.split.train);
+        // Unless it matches in the joint space, adaptation reads every picture's features before its first
+        // step.
+        const bool readsAll = plan_.protocol == Protocol::Adaptation && plan_.targetStore.sentences == 0;
+        const bool isShort = !readsAll && draws_ < std::ssize(part.split.train);
         part.features = isShort ? feed_.featuresOnDemand(part.domain, used, job_)
                                 : feed_.features(*part.domain, used, job_);
         part.features->prepare(part.split.val);
@@ -119,8 +121,17 @@ private:
             counts_[entry->second] += counted ? 1 : 0;
             caption.words.push_back(entry->second);
         }
+        if (counted) {
+            countWritten(text, 1);
+        }
         digest_ = hash64(text, digest_);
         return caption;
+    }
+
+    void countWritten(std::string_view text, std::int64_t times) {
+        if (plan_.languageModel.empty()) {
+            result_.written.add(text, times);
+        }
     }
 
     /// Of `items`, those with features and a caption that has a word.
@@ -170,6 +181,7 @@ private:
         if (few) {
             // So few sentences cannot repeat their words, which would else all be unknown.
             for (const std::vector<Caption>& captions : set.captions) {
+                countWritten(captions.front().text, wording_.minCount);
                 for (const WordId number : captions.front().words) {
                     counts_[number] = std::max(counts_[number], wording_.minCount);
                 }
@@ -225,6 +237,9 @@ private:
         set.sentences =
             mapped(texts, [&](const std::string* text) { return read(*text, wording_.withTarget); });
         std::erase_if(set.sentences, [](const Caption& sentence) { return sentence.words.empty(); });
+        for (const Caption& sentence : wording_.withTarget ? std::span<Caption>() : set.sentences) {
+            countWritten(sentence.text, 0);
+        }
         if ((set.images.size() == 0 && plan_.targetPictures) || set.sentences.empty()) {
             throw InputError(fmt::format(
                 "adaptation needs training images and sentences of the target, but {} has {} and {}",
@@ -267,7 +282,7 @@ private:
         }
         Vocabulary& vocabulary = result_.vocabulary;
         vocabulary.grow(counts, wording_.minCount);
-        if (vocabulary.size() == Vocabulary::firstWord) {
+        if (vocabulary.size() == Vocabulary::firstWord && !subwords_) {
             throw InputError(
                 fmt::format("no word occurs {} times in the training captions; lower vocabulary.min_count",
                             wording_.minCount));
@@ -279,7 +294,9 @@ private:
         for (std::vector<Caption>* captions : result_.training.captionLists(result_.validation)) {
             std::ranges::for_each(*captions, encode);
         }
-        if (result_.training.unpairedTarget) {
+        if (result_.training.unpairedTarget && subwords_) {
+            result_.droppedSentences = 0;
+        } else if (result_.training.unpairedTarget) {
             dropUnknown(result_.training.unpairedTarget->sentences);
         }
     }
@@ -315,6 +332,7 @@ private:
     EncoderOptions encoding_;
     std::int64_t validationImages_;
     std::int64_t draws_;
+    bool subwords_;
     std::unordered_map<std::string, WordId> numbers_;
     std::vector<std::int64_t> counts_;
     Segmenting segmenting_ = Segmenting::On;
@@ -323,6 +341,10 @@ private:
 };
 
 } // namespace
+
+bool hasSubwords(const Settings& settings) {
+    return settings.contains(subwordsSetting) && readOptions<VocabularyOptions>(settings).subwords;
+}
 
 GuardedData guardData(DataSurvey& survey, const Settings& settings, const RunSplits& splits,
                       PictureFeed& feed, Vocabulary vocabulary, Segmenting segmenting) {

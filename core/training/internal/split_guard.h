@@ -1,5 +1,6 @@
 #pragma once
 
+#include "text/subwords/learned_pieces.h"
 #include "training/internal/picture_feed.h"
 #include "training/run_inputs.h"
 
@@ -14,6 +15,7 @@ struct GuardedData {
     /// Of the sources; of the target only for the upper bound. Without the domains that have none.
     std::vector<PairedSet> validation;
     Vocabulary vocabulary;
+    WrittenWords written; ///< of what `vocabulary` was counted on, for a run that learns subwords
     std::shared_ptr<const ImageFeatures> features; ///< of the first domain; the others' are of the same kind
     SeenDomains seen;
     /// In adaptation, the share of the target's sentences that were dropped for an unknown word.
@@ -21,6 +23,9 @@ struct GuardedData {
     std::vector<std::string> warnings;
     std::string digest; ///< of all that training reads, to tell whether it changed
 };
+
+/// False for a run that was stored before there were subwords.
+bool hasSubwords(const Settings& settings);
 
 /// Reads the images of `splits` for resolved `settings`. `vocabulary`
 /// gains the training words that it lacks.

@@ -2,6 +2,7 @@
 
 #include "features/centring.h"
 #include "features/joint_space.h"
+#include "features/match_lead.h"
 #include "features/store_tensors.h"
 #include "support/hash.h"
 #include "support/strings.h"
@@ -41,21 +42,21 @@ std::map<std::string, AllowedSentence> sentencesIn(const std::vector<AllowedPart
     return sentences;
 }
 
-/// The vectors of an equal draw from each part: [pictures, width].
-Tensor somePictures(const std::vector<AllowedPart>& parts, std::size_t most, std::uint64_t seed,
+/// The vectors of an equal draw from each part.
+Matrix somePictures(const std::vector<AllowedPart>& parts, std::size_t most, std::uint64_t seed,
                     JointSpace& space, const Job& job) {
-    std::vector<float> values;
+    Matrix drawn(0, space.width());
     for (AllowedPart part : parts) {
         const std::vector<Item>& items = part.domain->items;
         std::erase_if(part.items, [&](std::size_t item) { return items[item].file.empty(); });
         std::ranges::sort(part.items, {}, [&](std::size_t item) { return hash64(items[item].id, seed); });
         part.items.resize(std::min(part.items.size(), (most + parts.size() - 1) / parts.size()));
         if (!part.items.empty()) {
-            append(values, space.pictures(*part.domain, part.items, job)->rows(part.items).values);
+            append(drawn.values, space.pictures(*part.domain, part.items, job)->rows(part.items).values);
         }
     }
-    const auto width = static_cast<std::int64_t>(space.width());
-    return at::tensor(values).view({std::ssize(values) / width, width});
+    drawn.rows = drawn.values.size() / drawn.columns;
+    return drawn;
 }
 
 /// Each with its mean cosine as its bias, and with the pictures that it was written for.
@@ -141,8 +142,13 @@ RunStores StoreGuard::complete(DataSurvey& survey, const Settings& settings, con
             store.vectors_ = describeByPictures(store.sentences_, parts.back(), allowed, space, survey.job());
             return std::make_shared<const SentenceStore>(std::move(store));
         }
-        store.vectors_ = space.sentences(texts, survey.job())->rows(firstIndices(texts.size()));
-        const Tensor pictures = somePictures(parts, wanted.pictures, seed, space, survey.job());
+        store.vectors_ = space.wholeTexts(texts, survey.job());
+        const Matrix drawn = somePictures(parts, wanted.pictures, seed, space, survey.job());
+        const Tensor pictures =
+            at::tensor(drawn.values).view({std::int64_t(drawn.rows), std::int64_t(drawn.columns)});
+        if (plan.unpairedTarget && domains == std::vector{named.target}) {
+            store.lead_ = matchLead(drawn, store.vectors_);
+        }
         if (!ofTarget) {
             describeForRetrieval(store.sentences_, store.vectors_, pictures, allowed, survey.job());
         } else if (pictures.size(0) > 0) {
@@ -167,14 +173,16 @@ RunStores StoreGuard::complete(DataSurvey& survey, const Settings& settings, con
 
 void StoreGuard::keep(const fs::path& runFolder, const RunPlan& plan, const RunStores& stores) {
     if (plan.projects() || plan.promptSentences > 0) {
-        write(sentenceStoreOf(runFolder), plan.projects() ? *stores.ofTarget : *stores.ofTraining);
+        write(sentenceStoreOf(runFolder), plan.keepsTargetStore() ? *stores.ofTarget : *stores.ofTraining);
     }
 }
 
 RunStores StoreGuard::kept(const Run& run) {
     const fs::path file = sentenceStoreOf(run.folder());
-    return {run.plan().promptSentences > 0 ? read(file) : nullptr,
-            run.plan().projects() ? read(file) : nullptr};
+    if (run.plan().keepsTargetStore()) {
+        return {nullptr, read(file)};
+    }
+    return {run.plan().promptSentences > 0 ? read(file) : nullptr};
 }
 
 void StoreGuard::write(const fs::path& file, const SentenceStore& store) {

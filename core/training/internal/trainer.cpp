@@ -59,7 +59,7 @@ std::shared_ptr<JointSpace> prepare(GuardedData& data, const Network& network, P
                                     const Job& job) {
     const TextCodec codec = network.codec();
     for (PairedSet* set : data.training.pairedSets(data.validation)) {
-        feed.addPrompts(set->images, codec, job);
+        feed.addPrompts(set->images, codec, {}, job);
     }
     if (codec.pieces() != nullptr) {
         const std::int64_t maxWords = readOptions<VocabularyOptions>(network.card().settings).maxWords;
@@ -77,7 +77,7 @@ std::shared_ptr<JointSpace> prepare(GuardedData& data, const Network& network, P
     if (!target) {
         return nullptr;
     }
-    feed.addPrompts(target->images, codec, job);
+    feed.addPrompts(target->images, codec, {.areTrainedOn = true}, job);
     target->store = feed.stores().ofTarget;
     if (target->images.size() == 0 ||
         !(target->store || (target->images.hasPictures() && feed.encoderKnowsText(job)))) {

@@ -49,7 +49,7 @@ class PretrainedRunsTest : public QObject {
         const LoadedNetwork loaded = loadNetwork(workspace_, run, {}, {});
         PictureFeed feed(workspace_.cacheFolder(), run.settings(), run.plan(), StoreGuard::kept(run));
         ImageSet images(std::make_shared<Domain>(domain), feed.features(domain, {image}, {}), {image});
-        feed.addPrompts(images, loaded.network->codec(), {});
+        feed.addPrompts(images, loaded.network->codec(), {}, {});
         return loaded.network->codec().text(*images.retrieved(0));
     }
 

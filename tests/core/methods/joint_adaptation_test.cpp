@@ -1,10 +1,12 @@
 // The adapting methods in a joint space that is made by hand: one direction for each colour.
+#include "features/match_lead.h"
 #include "features/store_tensors.h"
 #include "harness/harness.h"
 #include "harness/toy_data.h"
 #include "methods/adaptation/critics.h"
 #include "methods/adaptation/pair_record.h"
 #include "methods/adaptation/pseudo_pairs.h"
+#include "methods/retrieval/consensus.h"
 #include "training/internal/checkpoint.h"
 #include "training/internal/store_guard.h"
 
@@ -143,6 +145,38 @@ private Q_SLOTS:
         for (const std::int64_t kept : {std::int64_t{0}, 20 * picturesAtOnce}) {
             QVERIFY(balancingOffsets(pictures, sentences, torch::ones({20}), kept).equal(whole));
         }
+    }
+
+    void theLeadTellsWhetherSentencesSortPictures() {
+        const auto lead = [](const Tensor& pictures, const Tensor& sentences) {
+            return matchLead(Rows(pictures).rows(firstIndices(pictures.size(0))),
+                             Rows(sentences).rows(firstIndices(sentences.size(0))));
+        };
+        const Tensor pictures = colouredVectors(300, 4);
+        const Tensor sentences = colouredVectors(300, 3);
+        // A colour gives a cosine of 0.16 / 1.16, and one sentence has that with a third of the pictures.
+        VERIFY_NEAR(lead(pictures, sentences).value(), 100 * 0.16 / 1.16 * 2 / 3, 1.5);
+        // Sentences that are near all pictures, but tell none apart, and sentences about other things.
+        QVERIFY(lead(pictures, pictures.mean(0) + 0.05 * sentences).value() < leastSoundLead);
+        const Tensor colourless = sentences.clone();
+        colourless.slice(1, 0, 3).zero_();
+        QVERIFY(lead(pictures, colourless).value() < leastSoundLead);
+        QVERIFY(!lead(pictures.slice(0, 0, 3), sentences));
+    }
+
+    void aCaptionIsSupportedByTheVotersThatItAgreesWith() {
+        const JointToy toy(Settings{{"method", "text-only"}});
+        const Consensus consensus(*toy.training.data.unpairedTarget->store);
+        const std::vector<Consensus::Voter> reds{{0, 1}, {3, 1}, {6, 1}, {1, 0.1}};
+        const std::vector<double> supports =
+            consensus.supports({"This flower is red, too?", "this flower is blue", "an unheard-of thing",
+                                "this flower is red too"},
+                               reds);
+        QVERIFY(supports[0] > supports[1] && supports[1] > 0);
+        QCOMPARE(supports[2], 0.0);
+        QCOMPARE(supports[3], supports[0]);
+        // A copy scores 10 against its original, and gets a fifth of that vote.
+        VERIFY_NEAR(consensus.supports({"this flower is red too"}, {&reds[2], 1}).front(), 2, 1e-6);
     }
 
     void picturesGetTheSentencesOfTheirColour_data() {

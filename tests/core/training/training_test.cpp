@@ -189,7 +189,7 @@ private Q_SLOTS:
             QCOMPARE(valueOf("model", chosen), "transformer");
         }
         QCOMPARE(valueOf("model", {{"method", "compcap"}}), "updown");
-        QCOMPARE(valueOf("decode.decoder", {{"method", "pseudo-pairs"}}), "beam");
+        QCOMPARE(valueOf("decode.decoder", {{"method", "pseudo-pairs"}}), "vote");
     }
 
     void tensorBoardReadsEachStepOnce() {

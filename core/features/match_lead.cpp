@@ -1,0 +1,44 @@
+#include "features/match_lead.h"
+
+#include "features/store_tensors.h"
+#include "tensors/one_dnn.h"
+
+#include <fmt/core.h>
+
+namespace crosscap {
+
+std::optional<double> matchLead(const Matrix& pictures, const Matrix& sentences) {
+    constexpr std::size_t fewest = 10;
+    constexpr std::int64_t sentencesForEachNear = 100;
+    if (std::min(pictures.rows, sentences.rows) < fewest) {
+        return std::nullopt;
+    }
+    const auto tensorOf = [](const Matrix& rows) {
+        return at::tensor(rows.values).view({-1, static_cast<std::int64_t>(rows.columns)});
+    };
+    const Tensor ofPictures = tensorOf(pictures);
+    const Tensor ofSentences = tensorOf(sentences);
+    const std::int64_t near = std::max<std::int64_t>(ofSentences.size(0) / sentencesForEachNear, 1);
+    double ofNearest = 0;
+    for (const Tensor& block : ofPictures.split(picturesAtOnce)) {
+        ofNearest += std::get<0>(rowProducts(block, ofSentences).topk(near, 1)).mean(1).sum().item<double>();
+    }
+    const auto ofConstant = ofSentences.mv(ofPictures.mean(0)).max().item<double>();
+    return (ofNearest / static_cast<double>(pictures.rows) - ofConstant) / beliefTemperature;
+}
+
+std::string describeMatchLead(double lead, const std::string& target) {
+    const std::string figure =
+        fmt::format("their lead is {:.1f}, and {:.0f} is enough", lead, leastSoundLead);
+    if (lead >= leastSoundLead) {
+        return fmt::format("The joint space can match the pictures and sentences of {}: {}.", target, figure);
+    }
+    return fmt::format(
+        "The joint space can hardly match the pictures and sentences of {}: {}. The captions may "
+        "be no better than one sentence for all pictures. Check that the sentences are about "
+        "such pictures, try an encoder.image that knows this field, or caption some pictures "
+        "and use finetune.",
+        target, figure);
+}
+
+} // namespace crosscap
