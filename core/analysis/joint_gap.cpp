@@ -1,8 +1,6 @@
 #include "analysis/joint_gap.h"
 
 #include "features/joint_space.h"
-#include "features/match_lead.h"
-#include "gap/rows.h"
 #include "training/experiment.h"
 
 #include <algorithm>
@@ -75,8 +73,7 @@ std::optional<CoverageCell> coverageOf(const JointDraw& draw, std::size_t ofSent
     if (sentences.empty() || pictures.empty()) {
         return std::nullopt;
     }
-    CoverageCell cell{.lead = matchLead(selectRows(draw.pictures.vectors, pictures),
-                                        selectRows(draw.sentences.vectors, sentences))};
+    CoverageCell cell;
     for (const std::size_t picture : pictures) {
         CoveredPicture& best =
             cell.worst.emplace_back(CoveredPicture{draw.pictures.sample.points[picture], {}, -1});

@@ -17,7 +17,6 @@ struct CoveredPicture {
 struct CoverageCell {
     double meanCosine = 0;             ///< of each picture with its nearest sentence, which is never its own
     std::vector<CoveredPicture> worst; ///< the worst first
-    std::optional<double> lead;        ///< matchLead()
 };
 
 struct Coverage {

@@ -1,7 +1,6 @@
 #include "analysis/joint_gap.h"
 #include "cli/gap_arguments.h"
 #include "cli/terminal.h"
-#include "features/match_lead.h"
 #include "support/settings_file.h"
 #include "support/strings.h"
 
@@ -42,12 +41,11 @@ public:
             rows.push_back({sample.domains[row]->name});
             for (std::size_t column = 0; column < sample.domains.size(); ++column) {
                 const std::optional<CoverageCell>& cell = coverage.cells[row][column];
-                rows.back().push_back(cell ? cellText(*cell) : "-");
+                rows.back().push_back(cell ? fmt::format("{:.3f}", cell->meanCosine) : "-");
                 if (cell) {
                     output.json["pairs"].push_back({{"sentences", sample.domains[row]->name},
                                                     {"pictures", sample.domains[column]->name},
                                                     {"cosine", cell->meanCosine},
-                                                    {"lead", cell->lead ? Json(*cell->lead) : Json()},
                                                     {"worst", worstOf(*cell, sample)}});
                 }
             }
@@ -56,19 +54,12 @@ public:
             fmt::format(
                 "The mean cosine of each column's pictures with their nearest of {} sentences, in {}:\n",
                 coverage.sentences, sample.encoder) +
-            textTable(rows) +
-            fmt::format("In brackets, their lead over one sentence for all. Adaptation needs about {:.0f}.\n",
-                        leastSoundLead);
+            textTable(rows);
         addNotes(output, sample.notes);
         return output;
     }
 
 private:
-    static std::string cellText(const CoverageCell& cell) {
-        return fmt::format("{:.3f}", cell.meanCosine) +
-               (cell.lead ? fmt::format(" ({:.1f})", *cell.lead) : "");
-    }
-
     static Json worstOf(const CoverageCell& cell, const GapSample& sample) {
         Json worst = Json::array();
         for (const CoveredPicture& one : cell.worst) {

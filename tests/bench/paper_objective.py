@@ -1,0 +1,84 @@
+"""Adapts from COCO to flowers under the objective of "Show, Adapt and Tell", with each critic and with both.
+
+It trains for the given time, and then writes the reward and the scores of every checkpoint to
+docs/sweeps/paper-objective-curves.csv. Called again, it goes on. The workspace has coco and oxford102.
+"""
+
+import argparse
+import csv
+import json
+import os
+import statistics
+import subprocess
+import time
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from typing import Any
+
+from default_run import ROOT, crosscap
+
+CRITICS = ("both", "domain", "multimodal")
+PAPER = ("--preset=paper", "--sources=coco", "--target=oxford102", "--set=encoder.image=microsoft/resnet-50")
+SOURCE_STEPS = 900
+STEPS_OF_A_REWARD = 10
+
+
+def start(workspace: Path, critics: str) -> subprocess.Popen[bytes]:
+    name = f"sat-{critics}"
+    # With the source's words alone, all but 24 of the flowers' sentences would be dropped.
+    settings = {"critics.use": critics, "vocabulary.target": "true", "checkpoints.keep": "1000"}
+    fresh = ["train", "--name", name, "--from=src", "--method=adversarial", "--steps=100000", *PAPER]
+    fresh += [f"--set={key}={value}" for key, value in settings.items()]
+    words = ["resume", name] if (workspace / "runs" / name).exists() else fresh
+    program = os.environ.get("CROSSCAP", ROOT / "build/bin/crosscap")
+    threads = max(1, (os.cpu_count() or 1) // len(CRITICS))
+    environment = {**os.environ, "OMP_NUM_THREADS": str(threads)}
+    return subprocess.Popen([str(program), "-q", "-C", str(workspace), *words], env=environment)
+
+
+def train(workspace: Path, minutes: float) -> None:
+    if not (workspace / "runs/src").exists():
+        crosscap(workspace, "train", "--name=src", "--method=xe", "--model=lstm", f"--steps={SOURCE_STEPS}", *PAPER)
+    deadline = time.monotonic() + 60 * minutes
+    for process in [start(workspace, critics) for critics in CRITICS]:
+        try:
+            if process.wait(max(0, deadline - time.monotonic())) != 0:
+                raise SystemExit("a run has failed")
+        except subprocess.TimeoutExpired:
+            process.terminate()  # it saves a checkpoint
+            process.wait()
+
+
+def curve_of(workspace: Path, critics: str) -> list[dict[str, Any]]:
+    folder = workspace / "runs" / f"sat-{critics}"
+    events = [json.loads(line) for line in (folder / "events.jsonl").read_text().splitlines()]
+    rows = []
+    for checkpoint in sorted((folder / "checkpoints").glob("step-*.safetensors")):
+        step = int(checkpoint.stem.removeprefix("step-"))
+        rewards = [event["values"]["reward/total"] for event in events[:step][-STEPS_OF_A_REWARD:]]
+        row = {"critics": critics, "step": step, "reward": f"{statistics.mean(rewards):.3g}"}
+        for decoder in ("greedy", "planning"):
+            choice = [f"--step={step}", f"--decoder={decoder}", "--metrics=cider"]
+            row[f"CIDEr_{decoder}"] = round(crosscap(workspace, "evaluate", folder.name, *choice)["corpus"]["CIDEr"], 4)
+        print(row, flush=True)
+        rows.append(row)
+    return rows
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("workspace", type=Path)
+    parser.add_argument("--minutes", type=float, default=120, help="of training; with 0 it only scores")
+    arguments = parser.parse_args()
+    if arguments.minutes > 0:
+        train(arguments.workspace, arguments.minutes)
+    with ThreadPoolExecutor() as pool:
+        rows = [row for curve in pool.map(lambda one: curve_of(arguments.workspace, one), CRITICS) for row in curve]
+    with (ROOT / "docs/sweeps/paper-objective-curves.csv").open("w", newline="") as out:
+        writer = csv.DictWriter(out, list(rows[0]), lineterminator="\n")
+        writer.writeheader()
+        writer.writerows(rows)
+
+
+if __name__ == "__main__":
+    main()
