@@ -65,7 +65,7 @@ void forbidTokens(Tensor& logProbabilities, std::int64_t position, std::int64_t 
 void forbidWords(const Captioner& model, Tensor& logProbabilities, const Tensor& said,
                  const DecodeOptions& options) {
     const std::int64_t position = said.size(1);
-    const Tensor starts = model.wordStarts();
+    const Tensor& starts = model.wordStarts();
     forbidTokens(logProbabilities, position, model.mostTokens(options.maxWords), options.blockUnknown);
     if (starts.defined() && position >= options.maxWords) {
         endAtWordLimit(logProbabilities, said, starts, options.maxWords);
