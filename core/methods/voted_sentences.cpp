@@ -10,6 +10,7 @@ std::vector<std::vector<std::size_t>> votedSentences(const SentenceStore& store,
                                                      std::int64_t count, const Settings& settings,
                                                      bool areTrainedOn, const Job& job) {
     constexpr std::size_t picturesForEachWithout = 4;
+    constexpr std::size_t mostOwnSentences = 10;
     const auto pairing = readOptions<PseudoPairOptions>(settings);
     const Consensus consensus(store);
     const auto bestOf = [&](const std::vector<SentenceStore::Hit>& hits, std::int64_t most) {
@@ -32,7 +33,8 @@ std::vector<std::vector<std::size_t>> votedSentences(const SentenceStore& store,
                 std::erase_if(hits,
                               [&](const SentenceStore::Hit& hit) { return contains(pairs, hit.sentence); });
                 const std::size_t share = (store.sentences().size() + pictures.size() - 1) / pictures.size();
-                hits.erase(hits.begin(), hits.begin() + std::ptrdiff_t(std::min(share, hits.size() / 2)));
+                hits.erase(hits.begin(), hits.begin() + std::ptrdiff_t(std::min(
+                                                            {share, mostOwnSentences, hits.size() / 2})));
             }
             sentences[picture] = bestOf(hits, count);
         });

@@ -59,7 +59,8 @@ std::shared_ptr<JointSpace> prepare(GuardedData& data, const Network& network, P
                                     const Job& job) {
     const TextCodec codec = network.codec();
     for (PairedSet* set : data.training.pairedSets(data.validation)) {
-        feed.addPrompts(set->images, codec, {}, job);
+        const std::optional<PairedSet>& ofTarget = data.training.pairedTarget;
+        feed.addPrompts(set->images, codec, {.areTrainedOn = ofTarget && set == &*ofTarget}, job);
     }
     if (codec.pieces() != nullptr) {
         const std::int64_t maxWords = readOptions<VocabularyOptions>(network.card().settings).maxWords;
