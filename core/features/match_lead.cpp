@@ -7,24 +7,19 @@
 
 namespace crosscap {
 
-std::optional<double> matchLead(const Matrix& pictures, const Matrix& sentences) {
-    constexpr std::size_t fewest = 10;
+std::optional<double> matchLead(const Tensor& pictures, const Tensor& sentences) {
+    constexpr std::int64_t fewest = 10;
     constexpr std::int64_t sentencesForEachNear = 100;
-    if (std::min(pictures.rows, sentences.rows) < fewest) {
+    if (std::min(pictures.size(0), sentences.size(0)) < fewest) {
         return std::nullopt;
     }
-    const auto tensorOf = [](const Matrix& rows) {
-        return at::tensor(rows.values).view({-1, static_cast<std::int64_t>(rows.columns)});
-    };
-    const Tensor ofPictures = tensorOf(pictures);
-    const Tensor ofSentences = tensorOf(sentences);
-    const std::int64_t near = std::max<std::int64_t>(ofSentences.size(0) / sentencesForEachNear, 1);
+    const std::int64_t near = std::max<std::int64_t>(sentences.size(0) / sentencesForEachNear, 1);
     double ofNearest = 0;
-    for (const Tensor& block : ofPictures.split(picturesAtOnce)) {
-        ofNearest += std::get<0>(rowProducts(block, ofSentences).topk(near, 1)).mean(1).sum().item<double>();
+    for (const Tensor& block : pictures.split(picturesAtOnce)) {
+        ofNearest += std::get<0>(rowProducts(block, sentences).topk(near, 1)).mean(1).sum().item<double>();
     }
-    const auto ofConstant = ofSentences.mv(ofPictures.mean(0)).max().item<double>();
-    return (ofNearest / static_cast<double>(pictures.rows) - ofConstant) / beliefTemperature;
+    const auto ofConstant = sentences.mv(pictures.mean(0)).max().item<double>();
+    return (ofNearest / static_cast<double>(pictures.size(0)) - ofConstant) / beliefTemperature;
 }
 
 std::string describeMatchLead(double lead, const std::string& target) {

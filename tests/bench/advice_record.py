@@ -4,7 +4,6 @@ It takes the workspace that default_run.py has left, and shares its runs.
 """
 
 import argparse
-import csv
 import json
 import os
 import tomllib
@@ -12,7 +11,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
-from default_run import HALVES, ROOT, TRAINING_PICTURES, Run, crosscap
+from default_run import HALVES, TRAINING_PICTURES, Run, crosscap, write_table
 
 TEST_PICTURES = 100
 
@@ -71,10 +70,7 @@ def main() -> None:
     with ThreadPoolExecutor(options.jobs) as pool:
         records = pool.map(lambda pair: record_of(options.workspace, *pair), targets)
         rows = [row for record in records for row in record]
-    with (ROOT / "docs/sweeps/advice.csv").open("w", newline="") as file:
-        writer = csv.DictWriter(file, list(rows[0]), lineterminator="\n")
-        writer.writeheader()
-        writer.writerows(rows)
+    write_table("advice.csv", rows)
 
 
 if __name__ == "__main__":

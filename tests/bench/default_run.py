@@ -47,6 +47,13 @@ def crosscap(workspace: Path, *words: str) -> Any:
     return json.loads(subprocess.check_output(command, env={**os.environ, "OMP_NUM_THREADS": "1"}))
 
 
+def write_table(name: str, rows: list[dict[str, Any]]) -> None:
+    with (ROOT / "docs/sweeps" / name).open("w", newline="") as file:
+        writer = csv.DictWriter(file, list(rows[0]), lineterminator="\n")
+        writer.writeheader()
+        writer.writerows(rows)
+
+
 def train(workspace: Path, run: Run) -> None:
     if (workspace / "runs" / run.name).exists():
         crosscap(workspace, "resume", run.name)
@@ -106,10 +113,7 @@ def main() -> None:
             for run in runs:
                 add_selections(options.workspace, run)
             rows += pool.map(lambda cell: scored(options.workspace, cell), [c for run in runs for c in cells_of(run)])
-            with (ROOT / "docs/sweeps/default-run.csv").open("w", newline="") as file:
-                writer = csv.DictWriter(file, list(rows[0]), lineterminator="\n")
-                writer.writeheader()
-                writer.writerows(rows)
+            write_table("default-run.csv", rows)
     scores: dict[tuple[str, str], list[float]] = {}
     for row in rows:
         scores.setdefault((row["row"], row["target"]), []).append(100 * row["CIDEr"])

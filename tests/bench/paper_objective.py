@@ -5,7 +5,6 @@ docs/sweeps/paper-objective-curves.csv. Called again, it goes on. The workspace 
 """
 
 import argparse
-import csv
 import json
 import os
 import statistics
@@ -15,7 +14,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
-from default_run import ROOT, crosscap
+from default_run import ROOT, crosscap, write_table
 
 CRITICS = ("both", "domain", "multimodal")
 PAPER = ("--preset=paper", "--sources=coco", "--target=oxford102", "--set=encoder.image=microsoft/resnet-50")
@@ -74,10 +73,7 @@ def main() -> None:
         train(arguments.workspace, arguments.minutes)
     with ThreadPoolExecutor() as pool:
         rows = [row for curve in pool.map(lambda one: curve_of(arguments.workspace, one), CRITICS) for row in curve]
-    with (ROOT / "docs/sweeps/paper-objective-curves.csv").open("w", newline="") as out:
-        writer = csv.DictWriter(out, list(rows[0]), lineterminator="\n")
-        writer.writeheader()
-        writer.writerows(rows)
+    write_table("paper-objective-curves.csv", rows)
 
 
 if __name__ == "__main__":

@@ -42,21 +42,21 @@ std::map<std::string, AllowedSentence> sentencesIn(const std::vector<AllowedPart
     return sentences;
 }
 
-/// The vectors of an equal draw from each part.
-Matrix somePictures(const std::vector<AllowedPart>& parts, std::size_t most, std::uint64_t seed,
+/// The vectors of an equal draw from each part: [pictures, width].
+Tensor somePictures(const std::vector<AllowedPart>& parts, std::size_t most, std::uint64_t seed,
                     JointSpace& space, const Job& job) {
-    Matrix drawn(0, space.width());
+    std::vector<float> values;
     for (AllowedPart part : parts) {
         const std::vector<Item>& items = part.domain->items;
         std::erase_if(part.items, [&](std::size_t item) { return items[item].file.empty(); });
         std::ranges::sort(part.items, {}, [&](std::size_t item) { return hash64(items[item].id, seed); });
         part.items.resize(std::min(part.items.size(), (most + parts.size() - 1) / parts.size()));
         if (!part.items.empty()) {
-            append(drawn.values, space.pictures(*part.domain, part.items, job)->rows(part.items).values);
+            append(values, space.pictures(*part.domain, part.items, job)->rows(part.items).values);
         }
     }
-    drawn.rows = drawn.values.size() / drawn.columns;
-    return drawn;
+    const auto width = static_cast<std::int64_t>(space.width());
+    return at::tensor(values).view({std::ssize(values) / width, width});
 }
 
 /// Each with its mean cosine as its bias, and with the pictures that it was written for.
@@ -143,11 +143,9 @@ RunStores StoreGuard::complete(DataSurvey& survey, const Settings& settings, con
             return std::make_shared<const SentenceStore>(std::move(store));
         }
         store.vectors_ = space.wholeTexts(texts, survey.job());
-        const Matrix drawn = somePictures(parts, wanted.pictures, seed, space, survey.job());
-        const Tensor pictures =
-            at::tensor(drawn.values).view({std::int64_t(drawn.rows), std::int64_t(drawn.columns)});
+        const Tensor pictures = somePictures(parts, wanted.pictures, seed, space, survey.job());
         if (plan.unpairedTarget && domains == std::vector{named.target}) {
-            store.lead_ = matchLead(drawn, store.vectors_);
+            store.lead_ = matchLead(pictures, vectorsOf(store));
         }
         if (!ofTarget) {
             describeForRetrieval(store.sentences_, store.vectors_, pictures, allowed, survey.job());

@@ -149,8 +149,7 @@ private Q_SLOTS:
 
     void theLeadTellsWhetherSentencesSortPictures() {
         const auto lead = [](const Tensor& pictures, const Tensor& sentences) {
-            return matchLead(Rows(pictures).rows(firstIndices(pictures.size(0))),
-                             Rows(sentences).rows(firstIndices(sentences.size(0))));
+            return matchLead(unitRows(pictures), unitRows(sentences));
         };
         const Tensor pictures = colouredVectors(300, 4);
         const Tensor sentences = colouredVectors(300, 3);
