@@ -70,10 +70,15 @@ void AdversarialStage::trainCritics(Step& step) {
                 optimizer->step(options_.criticRate) / static_cast<double>(options_.criticSteps);
         }
     };
-    for (std::int64_t count = 0; count < options_.criticSteps; ++count) {
-        const CriticLosses::Losses losses = criticLosses_(step);
-        descend(losses.domain, domainOptimizer_.get(), "domain_critic");
-        descend(losses.multimodal, multimodalOptimizer_.get(), "multimodal_critic");
+    constexpr std::int64_t sentencesAtOnce = 640; // a language model's keys for so many would fill the memory
+    const std::int64_t together =
+        captioner_.shape().backbone ? 1 : std::max<std::int64_t>(sentencesAtOnce / options_.images, 1);
+    for (std::int64_t left = options_.criticSteps; left > 0; left -= together) {
+        for (const CriticLosses::Batch& batch : criticLosses_.draw(std::min(left, together), step.random)) {
+            const CriticLosses::Losses losses = criticLosses_(batch, step);
+            descend(losses.domain, domainOptimizer_.get(), "domain_critic");
+            descend(losses.multimodal, multimodalOptimizer_.get(), "multimodal_critic");
+        }
     }
 }
 

@@ -123,36 +123,67 @@ CriticLosses::CriticLosses(const Training& training, const Critics& critics, con
     : training_(training), target_(training.data.unpairedTarget.value()), critics_(critics), pairs_(pairs),
       options_(options), compute_(compute), generate_(std::move(generate)) {}
 
-CriticLosses::Losses CriticLosses::operator()(Step& step) const {
-    Losses losses;
-    Tensor onTarget; // drawing sentences is most of the work, so the critics share them where they can
-    if (const MultimodalCritic* critic = critics_.multimodal();
-        critic != nullptr && critic->joint() != nullptr) {
-        const PseudoPairs::Draw drawn = pairs_->draw(options_.images, 1, step.random);
-        const ImageBatch images = loadImages(target_.images, drawn.images, compute_);
-        const Tensor unpaired = torch::empty({options_.images, options_.images}, torch::kBool);
-        bool* cell = unpaired.data_ptr<bool>();
+ImageBatch CriticLosses::drawPseudoPairs(std::vector<Batch>& batches, Random& random) const {
+    std::vector<std::size_t> images;
+    for (Batch& batch : batches) {
+        const PseudoPairs::Draw drawn = pairs_->draw(options_.images, 1, random);
+        batch.paired = mapped(drawn.sentences, &Caption::words);
+        batch.unpaired = torch::empty({options_.images, options_.images}, torch::kBool);
+        bool* cell = batch.unpaired.data_ptr<bool>();
         for (const std::size_t image : drawn.images) {
             for (const Caption* sentence : drawn.sentences) {
                 *cell++ = !pairs_->gives(image, *sentence);
             }
         }
-        const std::vector<WordIds> paired = mapped(drawn.sentences, &Caption::words);
-        onTarget = generate_(images, step.random);
-        losses.multimodal = ofMultimodalCritic(images, paired, unpaired, onTarget, step);
-    } else if (critic != nullptr) {
-        const std::vector<Sample> samples = drawSourcePairs(training_, options_.images, step.random);
-        const ImageBatch images = loadPairs(training_.data.sources, samples, 1, compute_).images;
-        losses.multimodal = ofMultimodalCritic(images, sentencesOf(training_, samples),
-                                               unpairedMask(training_.data.sources, samples),
-                                               generate_(images, step.random), step);
+        append(images, drawn.images);
+    }
+    return loadImages(target_.images, images, compute_);
+}
+
+ImageBatch CriticLosses::drawTruePairs(std::vector<Batch>& batches, Random& random) const {
+    std::vector<Sample> all;
+    for (Batch& batch : batches) {
+        const std::vector<Sample> samples = drawSourcePairs(training_, options_.images, random);
+        batch.paired = sentencesOf(training_, samples);
+        batch.unpaired = unpairedMask(training_.data.sources, samples);
+        append(all, samples);
+    }
+    return loadPairs(training_.data.sources, all, 1, compute_).images;
+}
+
+std::vector<CriticLosses::Batch> CriticLosses::draw(std::int64_t steps, Random& random) const {
+    std::vector<Batch> batches(steps);
+    const auto partOf = [&](const Tensor& rows, std::int64_t step) {
+        return rows.defined() ? rows.narrow(0, step * options_.images, options_.images) : rows;
+    };
+    Tensor onTarget; // drawing sentences is most of the work, so the critics share them where they can
+    if (const MultimodalCritic* critic = critics_.multimodal()) {
+        const bool joint = critic->joint() != nullptr;
+        const ImageBatch images = joint ? drawPseudoPairs(batches, random) : drawTruePairs(batches, random);
+        const Tensor generated = generate_(images, random);
+        for (std::int64_t step = 0; step < steps; ++step) {
+            batches[step].images = {.pooled = partOf(images.pooled, step),
+                                    .joint = partOf(images.joint, step)};
+            batches[step].generated = partOf(generated, step);
+        }
+        onTarget = joint ? generated : Tensor();
+    }
+    if (critics_.domain() != nullptr && !onTarget.defined()) {
+        onTarget = generate_(drawImages(target_.images, steps * options_.images, compute_, random), random);
+    }
+    for (std::int64_t step = 0; step < steps; ++step) {
+        batches[step].onTarget = partOf(onTarget, step);
+    }
+    return batches;
+}
+
+CriticLosses::Losses CriticLosses::operator()(const Batch& batch, Step& step) const {
+    Losses losses;
+    if (critics_.multimodal() != nullptr) {
+        losses.multimodal = ofMultimodalCritic(batch, step);
     }
     if (critics_.domain() != nullptr) {
-        if (!onTarget.defined()) {
-            onTarget =
-                generate_(drawImages(target_.images, options_.images, compute_, step.random), step.random);
-        }
-        losses.domain = ofDomainCritic(onTarget, step);
+        losses.domain = ofDomainCritic(batch.onTarget, step);
     }
     return losses;
 }
@@ -183,13 +214,12 @@ Tensor CriticLosses::ofDomainCritic(const Tensor& generated, Step& step) const {
 }
 
 // Equation 11.
-Tensor CriticLosses::ofMultimodalCritic(const ImageBatch& images, const std::vector<WordIds>& paired,
-                                        const Tensor& unpaired, const Tensor& generated, Step& step) const {
+Tensor CriticLosses::ofMultimodalCritic(const Batch& batch, Step& step) const {
     const MultimodalCritic& critic = *critics_.multimodal();
-    const Tensor imageCodes = critic.imageCodes(images, step.pass());
+    const Tensor imageCodes = critic.imageCodes(batch.images, step.pass());
     const std::vector<Tensor> sentenceCodes =
-        critic.sentenceCodes(followedBy(paired, generated), step.pass()).chunk(2);
-    ClassTally tally = tallyMatches(critic, imageCodes, sentenceCodes[0], unpaired);
+        critic.sentenceCodes(followedBy(batch.paired, batch.generated), step.pass()).chunk(2);
+    ClassTally tally = tallyMatches(critic, imageCodes, sentenceCodes[0], batch.unpaired);
     tally.add(critic(imageCodes, sentenceCodes[1]), MultimodalCritic::Generated);
     tally.log(step, "multimodal", options_.criticSteps);
     return tally.loss();

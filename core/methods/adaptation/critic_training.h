@@ -32,16 +32,29 @@ public:
     CriticLosses(const Training& training, const Critics& critics, const PseudoPairs* pairs,
                  const AdversarialOptions& options, const Compute& compute, Generator generate);
 
+    /// What one step of the critics reads of the policy.
+    struct Batch {
+        ImageBatch images; ///< these four are the multi-modal critic's
+        std::vector<WordIds> paired;
+        Tensor unpaired;
+        Tensor generated;
+        Tensor onTarget; ///< the domain critic's sentences, for images of the target
+    };
+    /// The policy does not change between the critics' steps, so it writes for several of them at once.
+    std::vector<Batch> draw(std::int64_t steps, Random& random) const;
+
     struct Losses {
         Tensor domain; ///< each undefined for a critic that is switched off
         Tensor multimodal;
     };
-    Losses operator()(Step& step) const;
+    Losses operator()(const Batch& batch, Step& step) const;
 
 private:
     Tensor ofDomainCritic(const Tensor& generated, Step& step) const;
-    Tensor ofMultimodalCritic(const ImageBatch& images, const std::vector<WordIds>& paired,
-                              const Tensor& unpaired, const Tensor& generated, Step& step) const;
+    Tensor ofMultimodalCritic(const Batch& batch, Step& step) const;
+    /// Each fills in `paired` and `unpaired`, and returns the images of all batches.
+    ImageBatch drawPseudoPairs(std::vector<Batch>& batches, Random& random) const;
+    ImageBatch drawTruePairs(std::vector<Batch>& batches, Random& random) const;
 
     const Training& training_;
     const UnpairedSet& target_;
