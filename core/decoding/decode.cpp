@@ -2,6 +2,7 @@
 
 #include "decoding/search.h"
 #include "decoding/style_guide.h"
+#include "pretrained/language/language_model.h"
 #include "support/error.h"
 #include "tensors/tuned.h"
 #include "text/codec.h"
@@ -29,7 +30,8 @@ Tensor sampleWords(const Tensor& logProbabilities, const DecodeOptions& options,
 /// A caption that has all its words may finish the last. Where it would begin another, it ends.
 void endAtWordLimit(Tensor& logProbabilities, const Tensor& said, const Tensor& starts,
                     std::int64_t maxWords) {
-    const Tensor full = (starts.take(said).sum(1, true) >= maxWords);
+    const Tensor full =
+        starts.take(said.slice(1, 1)).sum(1, true) + 1 >= maxWords; // the first may have no space
     const Tensor barred = full & starts;
     const Tensor ending = logProbabilities.select(1, Vocabulary::end);
     ending.copy_(ending.logaddexp(logProbabilities.where(barred, -INFINITY).logsumexp(1)));
@@ -74,10 +76,11 @@ void forbidWords(const Captioner& model, Tensor& logProbabilities, const Tensor&
         model.shape().pieces && position > 0 && position % tokensBetweenLooks == 0) {
         endLoops(logProbabilities, said, *model.shape().pieces);
     }
-    if (options.blockTrigrams && position >= 3) {
+    const bool ofTokens = model.shape().backbone && model.shape().backbone->about().bansTrigrams;
+    if ((options.blockTrigrams || ofTokens) && position >= 3) {
         Tensor repeats =
             (said.slice(1, 0, -2) == said.slice(1, -2, -1)) & (said.slice(1, 1, -1) == said.slice(1, -1));
-        if (starts.defined()) {
+        if (starts.defined() && !ofTokens) {
             // Three tokens may be one word, or one character, which can come twice.
             repeats &= starts.take(said.slice(1, -2)).all(1, true) & starts.take(said.slice(1, 2));
         }

@@ -17,6 +17,7 @@ public:
     /// Of the model's files and the view, whatever the grid.
     const std::string& space() const { return space_; }
     std::size_t jointWidth() const { return model_.jointWidth; }
+    const pretrained::VlmFamily* captioner() const { return model_.captioner; }
 
     /// Either computes the other too, where the model has a joint space.
     std::shared_ptr<const ImageFeatures> features(const Domain& domain, const ItemChoice& wanted,
@@ -49,6 +50,8 @@ private:
     void encodeInBatches(const std::vector<Tensor>& inputs, std::vector<ImageRecords>& records,
                          const Job& job) const;
     ImageRecords recordsOf(const pretrained::ImageOutput& frames) const;
+    ImageRecords raggedRecordsOf(const std::vector<Image>& frames) const;
+    void checkFinite(const Tensor& pooled) const;
 
     EncoderOptions options_;
     fs::path cacheFolder_;

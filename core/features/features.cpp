@@ -30,11 +30,13 @@ EncoderOptions encoderOptions(const Settings& settings) {
     auto options = readOptions<EncoderOptions>(settings);
     options.compute = readOptions<ComputeOptions>(settings);
     if (const auto own = settings.find(visionLanguageSetting); own != settings.end()) {
-        options = {.image = settingText(own->second),
-                   .sentence = options.sentence,
-                   .grid = 0,
-                   .useRegions = false,
-                   .compute = options.compute};
+        options = {
+            .image = settingText(own->second),
+            .sentence = options.sentence,
+            .grid = 0,
+            .useRegions = false,
+            .tiles = settings.contains(tilesSetting) ? tilesNamed(settingText(settings.at(tilesSetting))) : 1,
+            .compute = options.compute};
     }
     return options;
 }

@@ -22,6 +22,7 @@ struct EncoderOptions {
     std::int64_t grid = 4; ///< 0 for the whole map
     ImageView view = ImageView::Model;
     bool useRegions = true; ///< whether a domain's precomputed regions take the place of `image`
+    int tiles = 1;          ///< of a `vlm`
     ComputeOptions compute; ///< declared on its own; encoderOptions() fills it
 
     void declare(SettingsBinder& settings);
@@ -43,7 +44,8 @@ public:
     /// The regions are a square grid in row order with this side, or 0 if they are not a grid.
     virtual std::size_t gridSide() const = 0;
 
-    /// 0 for an image that could not be read or was not asked for, which callers skip.
+    /// 0 for an image that could not be read or was not asked for, which callers skip. Of ragged
+    /// regions that are not made yet it is 1.
     virtual std::size_t regionCount(std::size_t image) const = 0;
     /// [regionCount, width] as IEEE half floats.
     virtual std::span<const std::uint16_t> regions(std::size_t image) const = 0;

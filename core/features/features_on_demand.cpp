@@ -33,7 +33,8 @@ public:
     std::vector<std::string> skipped() const override { return skipped_; }
 
     std::size_t regionCount(std::size_t image) const override {
-        return isOwed_.at(image) ? gridSide() * gridSide() : made_->regionCount(image);
+        return isOwed_.at(image) ? std::max<std::size_t>(gridSide() * gridSide(), 1)
+                                 : made_->regionCount(image);
     }
     std::span<const std::uint16_t> regions(std::size_t image) const override {
         prepare({image});

@@ -1,3 +1,4 @@
+#include "features/earned_precision.h"
 #include "features/encoders.h"
 #include "features/fingerprints.h"
 #include "pretrained/families.h"
@@ -22,10 +23,9 @@ constexpr std::size_t leastImagesPerThread = 8;
 constexpr std::int64_t gpuBatch = 64;
 
 /// [frames, 3, side, side]
-Tensor readInput(const fs::path& file, const pretrained::Preprocessing& how, ImageView view) {
-    const std::vector<Tensor> frames = mapped(readFrames(file, framesPerAnimation), [&](const Image& frame) {
-        return pretrained::preprocess(frame, how, view);
-    });
+Tensor inputOf(const std::vector<Image>& images, const pretrained::Preprocessing& how, ImageView view) {
+    const std::vector<Tensor> frames =
+        mapped(images, [&](const Image& frame) { return pretrained::preprocess(frame, how, view); });
     return frames.size() == 1 ? frames.front() : at::cat(frames);
 }
 
@@ -67,21 +67,29 @@ std::vector<std::size_t> chosenItems(const Domain& domain, const ItemChoice& wan
 ImageEncoder::ImageEncoder(EncoderOptions options, fs::path cacheFolder, const Job& job)
     : options_(std::move(options)), cacheFolder_(std::move(cacheFolder)),
       compute_(resolveCompute(options_.compute)),
-      model_(pretrained::openImageModel(options_.image, cacheFolder_.parent_path(), job)),
+      model_(pretrained::openImageModel(options_.image, cacheFolder_.parent_path(), job, options_.tiles)),
       name_(model_.family), fingerprinter_(cacheFolder_) {
+    if (model_.ragged.read && options_.grid != 0) {
+        throw InputError(options_.image + " gives each picture another grid, which only the model vlm reads");
+    }
     options_.grid = options_.grid == 0 ? model_.mapSide : options_.grid;
-    compute_ = pretrained::computeForEncoder(model_.family, compute_);
     if (model_.files.empty()) {
         compute_ = {};
     } else {
         name_ += ' ' + contentDigest(model_.files, cacheFolder_, job).substr(0, 16);
     }
+    compute_ = model_.captioner != nullptr
+                   ? earnedByTower(model_, options_.compute, {options_.image, name_, job})
+                   : pretrained::computeForEncoder(model_.family, compute_);
     name_ += fmt::format(" v{}", imagePipelineVersion);
     space_ = name_ + (options_.view == ImageView::Whole ? ", whole picture" : "");
 }
 
 FeatureLayout ImageEncoder::layout() const {
     // Precision is no part of the identity: it changes features too little for a captioner to notice.
+    if (model_.ragged.read) {
+        return {name_ + ", " + model_.ragged.description, static_cast<std::size_t>(model_.width)};
+    }
     return {fmt::format("{0}, {1} x {1} grid{2}", name_, options_.grid, space_.substr(name_.size())),
             static_cast<std::size_t>(model_.width), static_cast<std::size_t>(options_.grid)};
 }
@@ -100,7 +108,7 @@ RecordStore& ImageEncoder::storeOf(Kind kind) {
 
 std::shared_ptr<const ImageFeatures> ImageEncoder::features(const Domain& domain, const ItemChoice& wanted,
                                                             const Job& job) {
-    if (options_.grid < 1 || options_.grid > model_.mapSide) {
+    if (options_.grid > model_.mapSide) {
         throw InputError(fmt::format("encoder.grid is {0}, but the feature map of {1} is {2} x {2}",
                                      options_.grid, options_.image, model_.mapSide));
     }
@@ -164,9 +172,9 @@ std::vector<ImageEncoder::ImageRecords> ImageEncoder::encode(const Domain& domai
     std::vector<Tensor> forGpu(items.size());
     std::mutex mutex;
     forEachImage(items.size(), job, [&](std::size_t index) {
-        Tensor frames;
+        std::vector<Image> frames;
         try {
-            frames = readInput(domain.items[items[index]].file, model_.preprocessing, options_.view);
+            frames = readFrames(domain.items[items[index]].file, framesPerAnimation);
         } catch (const InputError& error) {
             const std::scoped_lock lock(mutex);
             failures[items[index]] = error.what();
@@ -174,10 +182,15 @@ std::vector<ImageEncoder::ImageRecords> ImageEncoder::encode(const Domain& domai
         }
         // A whole image to each core: no core waits for another between layers, and an image's features
         // do not depend on what else is in its batch.
+        if (model_.ragged.read) {
+            records[index] = raggedRecordsOf(frames);
+            return;
+        }
+        const Tensor input = inputOf(std::exchange(frames, {}), model_.preprocessing, options_.view);
         if (compute_.device.is_cpu()) {
-            records[index] = recordsOf(network_(frames));
+            records[index] = recordsOf(network_(input));
         } else {
-            forGpu[index] = frames;
+            forGpu[index] = input;
         }
     });
     encodeInBatches(forGpu, records, job);
@@ -213,14 +226,27 @@ void ImageEncoder::encodeInBatches(const std::vector<Tensor>& inputs, std::vecto
     }
 }
 
+void ImageEncoder::checkFinite(const Tensor& pooled) const {
+    if (!pooled.isfinite().all().item<bool>()) {
+        throw InputError(options_.image + " gives values that are not finite; its weights may be damaged");
+    }
+}
+
+ImageEncoder::ImageRecords ImageEncoder::raggedRecordsOf(const std::vector<Image>& frames) const {
+    const Tensor regions = at::stack(mapped(frames, [&](const Image& frame) {
+                               return model_.ragged.read(frame, network_);
+                           })).mean(0);
+    const Tensor pooled = regions.mean(0);
+    checkFinite(pooled);
+    return {featureRecord(pooled, regions)};
+}
+
 /// Averages over the frames of one image.
 ImageEncoder::ImageRecords ImageEncoder::recordsOf(const pretrained::ImageOutput& frames) const {
     const Tensor map = frames.map.to(at::kFloat);
     const Tensor pooled =
         (frames.pooled.defined() ? frames.pooled : map.permute({0, 2, 3, 1}).flatten(0, 2)).mean(0);
-    if (!pooled.isfinite().all().item<bool>()) {
-        throw InputError(options_.image + " gives values that are not finite; its weights may be damaged");
-    }
+    checkFinite(pooled);
     const Tensor grids = at::adaptive_avg_pool2d(map, {options_.grid, options_.grid});
     return {featureRecord(pooled, grids.permute({0, 2, 3, 1}).mean(0)),
             frames.joint.defined()

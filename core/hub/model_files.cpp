@@ -192,6 +192,22 @@ std::optional<std::int64_t> ModelFiles::bytesToFetch(const std::string& file) co
     return remote != nullptr ? std::optional(remote->size.value_or(0)) : std::nullopt;
 }
 
+bool ModelFiles::isAtHand(const std::string& file) const {
+    return hub_ ? !commit_.empty() && cached(fs::path("snapshots") / commit_ / file)
+                : fs::exists(folder_ / file);
+}
+
+std::optional<std::int64_t> ModelFiles::sizeOf(const std::string& file) {
+    const bool isKnownToLack = !commit_.empty() && (cached(fs::path(statedAbsences) / commit_ / file) ||
+                                                    cached(fs::path(bareAbsences) / commit_ / file));
+    if (hub_ && !hub_->offline() && !isKnownToLack && !isAtHand(file)) {
+        return bytesToFetch(file);
+    }
+    std::error_code unreadable; // which opening it reports
+    const std::uintmax_t size = fs::file_size(find(file).value_or(fs::path()), unreadable);
+    return unreadable ? std::nullopt : std::optional<std::int64_t>(size);
+}
+
 Json ModelFiles::optionalJson(const std::string& file) {
     const std::optional<fs::path> found = find(file);
     return found ? readJsonFile(*found) : Json::object();

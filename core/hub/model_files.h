@@ -30,6 +30,11 @@ public:
     /// What find() would download; nothing if the hub has no such file. Throws as find() does.
     std::optional<std::int64_t> bytesToFetch(const std::string& file) const;
 
+    /// Without downloading it; nothing if the model has no such file. Throws as find() does.
+    std::optional<std::int64_t> sizeOf(const std::string& file);
+    /// Whether the file is on this machine. It asks nobody.
+    bool isAtHand(const std::string& file) const;
+
     /// Every file that was handed out so far.
     const std::vector<fs::path>& used() const { return used_; }
 

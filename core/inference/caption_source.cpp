@@ -23,7 +23,9 @@ namespace {
 /// Whether the setting says how the work is done, and not what comes of it.
 bool leavesCaptionsAlone(const Settings::value_type& setting) {
     return std::set<std::string>{"device", "from", "server.timeout", "server.retries", "server.parallel"}
-        .contains(setting.first);
+               .contains(setting.first) ||
+           setting ==
+               Settings::value_type(tilesSetting, "1"); // as stored drafts had it before there were tiles
 }
 
 /// The words of `text`. Those that the model did not write are certain.
@@ -63,9 +65,11 @@ Settings pretrainedSettings(const Workspace& workspace, const Settings& chosen) 
     for (const auto& [key, value] : chosen) {
         findSetting(allSettings(), key);
         if (!key.starts_with("decode.") &&
-            !std::set<std::string>{"vlm.model", "vlm.prompt", "device", "precision"}.contains(key)) {
-            throw InputError(key + " does not apply: the pretrained model takes vlm.model, vlm.prompt, "
-                                   "decode.*, device and precision");
+            !std::set<std::string>{"vlm.model", "vlm.prompt", tilesSetting, "device", "precision"}.contains(
+                key)) {
+            throw InputError(key +
+                             " does not apply: the pretrained model takes vlm.model, vlm.prompt, vlm.tiles, "
+                             "decode.*, device and precision");
         }
     }
     const Settings asPublished{{"method", "zero-shot"}, {"model", "vlm"},

@@ -3,7 +3,6 @@
 #include "inference/internal/sources.h"
 #include "models/language/language_captioner.h"
 #include "models/language/options.h"
-#include "pretrained/vision/image_architectures.h"
 #include "support/rollback.h"
 
 #include <fmt/core.h>
@@ -12,7 +11,20 @@
 namespace crosscap {
 namespace {
 
-using pretrained::Site;
+/// Of one of transformers' linear layers, whose weight gains `up` times `down` times the LoRA's scale.
+struct Factors {
+    Tensor down;
+    Tensor up;
+};
+
+/// By the layer's name after "model.".
+using Adapters = std::map<std::string, Factors>;
+/// Each file's name, and what writes it.
+using Outputs = std::vector<std::pair<fs::path, std::function<void(const fs::path&)>>>;
+
+Outputs::value_type textFile(const fs::path& name, std::string text) {
+    return {name, [text = std::move(text)](const fs::path& file) { writeFileAtomically(file, text); }};
+}
 
 void checkExportable(const Run& run) {
     const auto refuse = [&](std::string_view reason) {
@@ -33,83 +45,140 @@ void checkExportable(const Run& run) {
     }
 }
 
-NamedTensors peftTensors(const Captioner& captioner, double share) {
+Adapters adaptersOf(const Captioner& captioner, double share) {
     const pretrained::LanguageModel& language = *captioner.shape().backbone;
-    const pretrained::LanguageShape& shape = language.shape();
     const NamedTensors own = captioner.state();
-    NamedTensors tensors;
-    const auto add = [&](const std::string& module, const Tensor& down, const Tensor& up) {
-        tensors[fmt::format("base_model.model.model.{}.lora_A.weight", module)] = down.detach().contiguous();
-        tensors[fmt::format("base_model.model.model.{}.lora_B.weight", module)] = up.detach() * share;
-    };
-    for (std::size_t block = 0; std::cmp_less(block, shape.layers); ++block) {
-        const auto part = [&](Site site, const char* which) {
-            return own.at(LanguageCaptioner::loraName(block, site) + which);
-        };
-        const auto named = [&](const char* layer) {
-            return fmt::format("text_model.layers.{}.{}", block, layer);
-        };
-        const std::int64_t keyWidth = shape.keyHeads * shape.headWidth;
-        const std::vector<Tensor> ups =
-            part(Site::QueryKeyValue, ".up")
-                .split_with_sizes({shape.heads * shape.headWidth, keyWidth, keyWidth});
-        for (auto up = ups.begin();
-             const char* layer : {"self_attn.q_proj", "self_attn.k_proj", "self_attn.v_proj"}) {
-            add(named(layer), part(Site::QueryKeyValue, ".down"), *up++);
+    Adapters adapters;
+    for (const auto& [block, site, layers] : language.loraSites()) {
+        const std::string name = LanguageCaptioner::loraName(block, site);
+        const std::vector<Tensor> ups = own.at(name + ".up").detach().split_with_sizes(layers.outputs);
+        for (std::size_t layer = 0; layer < ups.size(); ++layer) {
+            adapters[layers.modules[layer]] = {own.at(name + ".down").detach(), ups[layer] * share};
         }
-        add(named("self_attn.o_proj"), part(Site::AttentionOutput, ".down"),
-            part(Site::AttentionOutput, ".up"));
-        add(named("mlp.down_proj"), part(Site::Contract, ".down"), part(Site::Contract, ".up"));
     }
-    // Ours reads the connector's output W x, and B A (W x) = B (A W) x.
-    const Tensor connector = pretrained::Weights(
-        language.weightFiles(), "model.")[pretrained::smolVlmConnector + std::string(".weight")];
-    add(pretrained::smolVlmConnector, own.at("encoder_connector.down").mm(connector),
-        own.at("encoder_connector.up"));
-    return tensors;
+    // Ours reads the connector's product W x, and B A (W x) = B (A W) x.
+    const std::string& connector = language.about().captioner->connector;
+    const Tensor weight = pretrained::Weights(language.about().weightFiles, "model.")[connector + ".weight"];
+    adapters[connector] = {own.at("encoder_connector.down").detach().mm(weight),
+                           own.at("encoder_connector.up").detach() * share};
+    return adapters;
+}
+
+Outputs peftFiles(const Adapters& adapters, const VlmOptions& options, hub::ModelFiles& model) {
+    NamedTensors tensors;
+    std::vector<std::string> modules;
+    for (const auto& [layer, factors] : adapters) {
+        modules.push_back("model." + layer);
+        tensors["base_model.model." + modules.back() + ".lora_A.weight"] = factors.down;
+        tensors["base_model.model." + modules.back() + ".lora_B.weight"] = factors.up;
+    }
+    Json description{
+        {"peft_type", "LORA"},
+        {"base_model_name_or_path", options.model},
+        {"auto_mapping",
+         {{"base_model_class", "AutoModelForImageTextToText"}, {"parent_library", "transformers"}}},
+        {"r", options.tuning.rank},
+        {"lora_alpha", options.tuning.scale * static_cast<double>(options.tuning.rank)},
+        {"inference_mode", true},
+        {"target_modules", modules}};
+    if (model.isFolder()) { // Python is not started in the workspace
+        description["base_model_name_or_path"] =
+            fs::absolute(model.require("config.json").parent_path()).string();
+    }
+    return {{"adapter_model.safetensors",
+             [tensors](const fs::path& file) { writeTensorFile(file, {tensors, {{"format", "pt"}}}); }},
+            textFile("adapter_config.json", toJsonText(description, 2) + '\n')};
+}
+
+Outputs mergedFiles(const Adapters& adapters, const VlmOptions& options,
+                    const pretrained::LanguageModel& language, hub::ModelFiles& model) {
+    const auto merge = [=](const fs::path& source, const fs::path& file) {
+        TensorFile content = readTensorFile(source);
+        for (const auto& [layer, factors] : adapters) {
+            for (const std::string& name : {"model." + layer + ".weight", layer + ".weight"}) {
+                if (const auto found = content.tensors.find(name); found != content.tensors.end()) {
+                    found->second.copy_(found->second.to(torch::kFloat32)
+                                            .addmm(factors.up, factors.down, 1, options.tuning.scale));
+                }
+            }
+        }
+        writeTensorFile(file, content);
+    };
+    Outputs outputs;
+    for (const fs::path& source : language.about().weightFiles) {
+        outputs.emplace_back(source.filename(), std::bind_front(merge, source));
+    }
+    // Its processor cuts a picture as the run did.
+    const auto asInTheRun = [&](const Json& processor) {
+        return language.about().captioner->withTiles(processor, tilesNamed(options.tiles));
+    };
+    if (const Json processor = model.optionalJson("preprocessor_config.json"); !processor.empty()) {
+        outputs.push_back(textFile("preprocessor_config.json", toJsonText(asInTheRun(processor), 2) + '\n'));
+    }
+    if (Json whole = model.optionalJson("processor_config.json"); !whole.empty()) {
+        if (whole.contains("image_processor")) {
+            whole["image_processor"] = asInTheRun(whole["image_processor"]);
+        }
+        outputs.push_back(textFile("processor_config.json", toJsonText(whole, 2) + '\n'));
+    }
+    std::vector<std::string> copied{"config.json",
+                                    "generation_config.json",
+                                    "tokenizer.json",
+                                    "tokenizer_config.json",
+                                    "special_tokens_map.json",
+                                    "added_tokens.json",
+                                    "vocab.json",
+                                    "merges.txt",
+                                    "chat_template.json",
+                                    "chat_template.jinja",
+                                    "video_preprocessor_config.json"};
+    if (language.about().weightFiles.front().filename() != "model.safetensors") {
+        copied.emplace_back("model.safetensors.index.json");
+    }
+    for (const std::string& name : copied) {
+        if (const std::optional<fs::path> source = model.find(name)) {
+            outputs.push_back(textFile(name, readFile(*source)));
+        }
+    }
+    return outputs;
 }
 
 } // namespace
 
 std::vector<fs::path> exportAdapter(const Workspace& workspace, const Run& run,
-                                    std::optional<std::int64_t> step, const fs::path& folder,
-                                    const Job& job) {
+                                    std::optional<std::int64_t> step, const fs::path& folder, const Job& job,
+                                    ExportForm form) {
     checkExportable(run);
     if (run.plan().promptSentences > 0) {
         spdlog::warn("here, run '{}' also reads retrieved sentences. The adapter does without them, so its "
                      "captions will differ",
                      run.name());
     }
-    const fs::path weights = folder / "adapter_model.safetensors";
-    const fs::path config = folder / "adapter_config.json";
-    const fs::path prompt = folder / "prompt.txt";
-    for (const fs::path& file : {weights, config, prompt}) {
+    const LoadedNetwork loaded =
+        loadNetwork(workspace, run, {run.name(), step, {{"device", "cpu"}, {"precision", "auto"}}}, job);
+    const Captioner& captioner = loaded.network->captioner();
+    const pretrained::LanguageModel& language = *captioner.shape().backbone;
+    const auto options = readOptions<VlmOptions>(run.settings());
+    const Adapters adapters = adaptersOf(captioner, shareForAll(loaded.network->card()));
+    hub::ModelFiles model(options.model, workspace.folder(), job);
+    Outputs outputs = form == ExportForm::Adapter ? peftFiles(adapters, options, model)
+                                                  : mergedFiles(adapters, options, language, model);
+    outputs.push_back(textFile("prompt.txt", language.about().captioner->question(options.prompt)));
+
+    std::vector<fs::path> files = mapped(outputs, [&](const auto& output) { return folder / output.first; });
+    for (const fs::path& file : files) {
         if (fs::exists(file)) {
             throw InputError(file, "exists, and is not overwritten; choose another folder");
         }
     }
-    const LoadedNetwork loaded =
-        loadNetwork(workspace, run, {run.name(), step, {{"device", "cpu"}, {"precision", "fp32"}}}, job);
-    const Captioner& captioner = loaded.network->captioner();
-    const auto options = readOptions<VlmOptions>(run.settings());
-    const Json description{
-        {"peft_type", "LORA"},
-        {"base_model_name_or_path", options.model},
-        {"r", options.tuning.rank},
-        {"lora_alpha", options.tuning.scale * static_cast<double>(options.tuning.rank)},
-        {"inference_mode", true},
-        {"target_modules",
-         R"(model\.(text_model\.layers\.\d+\.(self_attn\.[qkvo]_proj|mlp\.down_proj)|connector\.modality_projection\.proj))"}};
     Rollback rollback;
-    for (const fs::path& file : {weights, config, prompt}) {
-        rollback.keep(file);
+    for (const auto& [name, write] : outputs) {
+        job.throwIfStopped();
+        rollback.keep(folder / name);
+        write(folder / name);
     }
-    writeTensorFile(weights,
-                    {peftTensors(captioner, shareForAll(loaded.network->card())), {{"format", "pt"}}});
-    writeFileAtomically(config, toJsonText(description, 2) + '\n');
-    writeFileAtomically(prompt, options.prompt);
     rollback.dismiss();
-    return {weights, config, prompt};
+    return files;
 }
 
 } // namespace crosscap

@@ -23,7 +23,8 @@ Tensor retrievedTokens(const std::vector<ImageChoice>& images, torch::Device dev
 
 } // namespace
 
-ImageBatch loadImages(const std::vector<ImageChoice>& images, const Compute& compute) {
+ImageBatch loadImages(const std::vector<ImageChoice>& images, const Compute& compute,
+                      WithRegions withRegions) {
     std::map<const ImageSet*, std::vector<std::size_t>> bySet;
     for (const auto& [set, image] : images) {
         bySet[set].push_back(image);
@@ -36,7 +37,7 @@ ImageBatch loadImages(const std::vector<ImageChoice>& images, const Compute& com
     const Tensor regionCounts = torch::empty({count, 1}, torch::kInt64);
     const std::span counts(regionCounts.data_ptr<std::int64_t>(), images.size());
     std::ranges::transform(images, counts.begin(), [&](const ImageChoice& choice) {
-        return std::ssize(choice.set->regions(choice.image)) / width;
+        return withRegions == WithRegions::Yes ? std::ssize(choice.set->regions(choice.image)) / width : 0;
     });
     const auto [fewest, most] = std::ranges::minmax(counts);
 
@@ -45,7 +46,8 @@ ImageBatch loadImages(const std::vector<ImageChoice>& images, const Compute& com
     for (std::int64_t row = 0; row < count; ++row) {
         const auto& [set, image] = images[row];
         auto* first = static_cast<std::uint16_t*>(regions.data_ptr()) + row * most * width;
-        std::fill(std::ranges::copy(set->regions(image), first).out, first + most * width, 0);
+        std::fill(std::ranges::copy(set->regions(image).first(counts[row] * width), first).out,
+                  first + most * width, 0);
         std::ranges::copy(set->pooled(image), pooled.data_ptr<float>() + row * width);
     }
     // By way of fp32, because only conversions to and from it have vector code on the CPU.
@@ -54,10 +56,11 @@ ImageBatch loadImages(const std::vector<ImageChoice>& images, const Compute& com
             pooled.to(compute.device, compute.type), retrievedTokens(images, compute.device)};
 }
 
-ImageBatch loadImages(const ImageSet& set, const std::vector<std::size_t>& images, const Compute& compute) {
+ImageBatch loadImages(const ImageSet& set, const std::vector<std::size_t>& images, const Compute& compute,
+                      WithRegions withRegions) {
     const std::vector<ImageChoice> choices =
         mapped(images, [&](const std::size_t image) { return ImageChoice{&set, image}; });
-    ImageBatch batch = loadImages(choices, compute);
+    ImageBatch batch = loadImages(choices, compute, withRegions);
     if (set.jointWidth() > 0) {
         batch.joint = loadJointVectors(set, images).to(compute.device);
     }

@@ -14,8 +14,13 @@ struct ImageChoice {
     std::size_t image = 0;
 };
 
-ImageBatch loadImages(const std::vector<ImageChoice>& images, const Compute& compute);
-ImageBatch loadImages(const ImageSet& set, const std::vector<std::size_t>& images, const Compute& compute);
+/// Regions are most of a batch's bytes. Without them, ImageBatch::regions has none for each image.
+enum class WithRegions : bool { No, Yes };
+
+ImageBatch loadImages(const std::vector<ImageChoice>& images, const Compute& compute,
+                      WithRegions withRegions = WithRegions::Yes);
+ImageBatch loadImages(const ImageSet& set, const std::vector<std::size_t>& images, const Compute& compute,
+                      WithRegions withRegions = WithRegions::Yes);
 
 /// [images, joint width] on the CPU, with zeros for a picture that has no vector.
 Tensor loadJointVectors(const ImageSet& set, const std::vector<std::size_t>& images);

@@ -80,6 +80,11 @@ public:
     /// Before a first training, with a way to the pooled features of some training images.
     virtual void calibrate(const std::function<Tensor()>& /*readPooled*/) {}
 
+    /// False if it reads only the pooled vector.
+    virtual bool readsRegions() const { return true; }
+    /// At most `wanted`, and fewer if what it keeps of so many images would take much memory.
+    virtual std::size_t imagesAtOnce(std::size_t wanted) const { return wanted; }
+
     /// The most tokens that a caption of `words` may take, without its end.
     virtual std::int64_t mostTokens(std::int64_t words) const;
     /// True for the tokens that begin a word; undefined if each is a word.

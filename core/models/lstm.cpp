@@ -42,6 +42,8 @@ public:
         return {(*norm_)((*projection_)(images.pooled)).unsqueeze(1)};
     }
 
+    bool readsRegions() const override { return false; }
+
     /// Step 0, once for all of an image's captions.
     DecoderState start(const Encoded& encoded, std::int64_t captionsPerImage) const override {
         Tensor cell = emptyCell(encoded.size());

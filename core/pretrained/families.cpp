@@ -12,7 +12,12 @@ Family familyOf(const Json& config) {
         {"bert", nullptr, openBert},
         {"gpt2", nullptr, nullptr, gpt2Decoder},
         {"llama", nullptr, nullptr, llamaDecoder},
-        {"idefics3", smolVlmImageTower, nullptr, smolVlmDecoder},
+        {"qwen2", nullptr, nullptr, llamaDecoder},
+        {"qwen3", nullptr, nullptr, llamaDecoder},
+        {"idefics3", nullptr, nullptr, smolVlm().decoder, &smolVlm()},
+        {"smolvlm", nullptr, nullptr, smolVlm().decoder, &smolVlm()},
+        {"florence2", nullptr, nullptr, florence2().decoder, &florence2()},
+        {"qwen3_vl", nullptr, nullptr, qwen3Vl().decoder, &qwen3Vl()},
     };
     // timm's other ResNets (-D, -RS, with attention or group norm) have other layers under the same names.
     constexpr std::array ofTimm{"resnet18",  "resnet26",  "resnet34",        "resnet50",
@@ -22,12 +27,17 @@ Family familyOf(const Json& config) {
         return {type, contains(ofTimm, type) ? resNet : nullptr};
     }
     const std::string type = config.value("model_type", "model of no stated type");
+    if (type == "florence2" && config.at("vision_config").contains("dim_embed")) {
+        throw InputError(
+            "this Florence-2 has the older layout, which needs Python code of its own. Take the model "
+            "of the same name from florence-community, such as florence-community/Florence-2-base");
+    }
     const auto found = std::ranges::find(families, type, &Family::type);
     return found == families.end() ? Family{type} : *found;
 }
 
 Compute computeForEncoder(std::string_view family, Compute compute) {
-    compute.int8 = compute.int8 && (family == "siglip" || family == "siglip-text" || family == "idefics3");
+    compute.int8 = compute.int8 && (family == "siglip" || family == "siglip-text");
     return compute;
 }
 

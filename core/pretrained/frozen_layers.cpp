@@ -1,5 +1,6 @@
 #include "pretrained/frozen_layers.h"
 
+#include "tensors/decoder_operators.h"
 #include "tensors/one_dnn.h"
 #include "tensors/tuned.h"
 
@@ -12,7 +13,8 @@ constexpr std::int64_t usualImages = 1;
 constexpr std::int64_t usualTokens = 1024;
 
 bool canFuse(const Compute& compute) {
-    return compute.device.is_cpu() && at::hasMKLDNN() && at::globalContext().userEnabledMkldnn() &&
+    return compute.device.is_cpu() && !compute.borrowsWeights && at::hasMKLDNN() &&
+           at::globalContext().userEnabledMkldnn() &&
            (compute.type == at::kFloat || callOneDnn("mkldnn::_is_mkldnn_bf16_supported", "", {}).toBool());
 }
 
@@ -93,7 +95,8 @@ Dense::Dense(const Tensor& weight, const Tensor& bias, const Compute& compute)
         rounded_ = std::make_shared<Int8Matrix>(weight);
         return;
     }
-    weight_ = weight.to(compute.device, compute.type, false, true).contiguous();
+    weight_ =
+        compute.borrowsWeights ? weight : weight.to(compute.device, compute.type, false, true).contiguous();
     if (fused_) {
         weight_ = callOneDnn("mkldnn::_reorder_linear_weight", "", {weight_, usualTokens}).toTensor();
     }
@@ -105,17 +108,16 @@ Dense::Dense(const Weights& weights, const std::vector<std::string>& names, cons
             compute) {}
 
 Tensor Dense::activated(const Tensor& input, Activation activation) const {
-    if (rounded_) {
-        const bool gelu = activation == Activation::TanhGelu;
+    const bool gelu = activation == Activation::Gelu || activation == Activation::TanhGelu;
+    if (rounded_) { // the two forms of GELU differ by less than int8 rounds
         return afterActivation(rounded_->linear(input, bias_, gelu), gelu ? Activation::None : activation);
     }
     TORCH_CHECK(input.size(-1) == weight_.size(1), "a layer for ", weight_.size(1), " values gets ",
                 input.size(-1));
     const Tensor rows = input.to(type_).contiguous();
     if (!fused_) {
-        return afterActivation(at::linear(rows, weight_, bias_), activation);
+        return afterActivation(at::linear(rows, weight_.to(rows.options()), bias_), activation);
     }
-    const bool gelu = activation == Activation::Gelu || activation == Activation::TanhGelu;
     const Tensor output = callOneDnn("mkldnn::_linear_pointwise", "",
                                      {rows, weight_, bias_, gelu ? "gelu" : "none", noScalars(),
                                       gelu ? geluForm(activation) : ""})
@@ -136,8 +138,13 @@ Tensor Norm::operator()(const Tensor& input) const {
     return at::layer_norm(input, weight_.sizes(), weight_, bias_, epsilon_);
 }
 
-Tensor TransformerLayer::attended(const Tensor& input) const {
-    const Tensor projected = queryKeyValue.plain(input);
+Tensor TransformerLayer::attended(const Tensor& input, const Turns& turns) const {
+    Tensor projected = queryKeyValue.plain(input);
+    if (turns.cosines.defined()) {
+        projected =
+            withTurnedHeads(projected.squeeze(0).to(at::kFloat), 2 * heads, turns.cosines, turns.sines)
+                .unsqueeze(0);
+    }
     if (queryKeyValue.isInt8() && !causal) {
         return tuned::attentionInShorts(projected, heads);
     }
@@ -150,18 +157,17 @@ Tensor TransformerLayer::attended(const Tensor& input) const {
 }
 
 Tensor TransformerLayer::fedForward(const Tensor& states) const {
-    const Tensor normed = normFirst ? feedForwardNorm(states) : attentionNorm(states);
-    const Tensor sum = contract.addedTo(normFirst ? states : normed, expand.activated(normed, activation));
-    return normFirst ? sum : feedForwardNorm(sum);
+    const auto ofRows = [this](const Tensor& rows) {
+        const Tensor normed = normFirst ? feedForwardNorm(rows) : attentionNorm(rows);
+        const Tensor sum = contract.addedTo(normFirst ? rows : normed, expand.activated(normed, activation));
+        return normFirst ? sum : feedForwardNorm(sum);
+    };
+    return expand.isInt8() ? inCachedParts(states.flatten(0, -2), ofRows).view_as(states) : ofRows(states);
 }
 
-Tensor TransformerLayer::operator()(const Tensor& states, std::int64_t firstToken) const {
-    const Tensor mixed = attended(normFirst ? attentionNorm(states) : states).slice(1, firstToken);
-    const Tensor sum = attentionOutput.addedTo(states.slice(1, firstToken), mixed);
-    return expand.isInt8()
-               ? inCachedParts(sum.flatten(0, 1), std::bind_front(&TransformerLayer::fedForward, this))
-                     .view_as(sum)
-               : fedForward(sum);
+Tensor TransformerLayer::operator()(const Tensor& states, std::int64_t firstToken, const Turns& turns) const {
+    const Tensor mixed = attended(normFirst ? attentionNorm(states) : states, turns).slice(1, firstToken);
+    return fedForward(attentionOutput.addedTo(states.slice(1, firstToken), mixed));
 }
 
 TransformerShape transformerShape(const Json& config, const std::string& model, double usualEpsilon) {

@@ -53,7 +53,7 @@ private:
     bool fused_;
     at::ScalarType type_;
     std::shared_ptr<const Int8Matrix> rounded_; ///< in place of `weight_`
-    Tensor weight_;
+    Tensor weight_;                             ///< as it is stored, if it is borrowed
     Tensor bias_;
 };
 
@@ -70,6 +70,12 @@ private:
     double epsilon_;
 };
 
+/// Rotary positions: each [tokens, head width / 2].
+struct Turns {
+    Tensor cosines;
+    Tensor sines;
+};
+
 /// One layer of an encoder. States are fp32 [sequences, tokens, width], with no padding.
 struct TransformerLayer {
     std::int64_t heads = 1;
@@ -84,10 +90,11 @@ struct TransformerLayer {
     bool causal = false;
 
     /// Gives the tokens from `firstToken` on, which counts from the end if it is negative.
-    Tensor operator()(const Tensor& states, std::int64_t firstToken = 0) const;
+    Tensor operator()(const Tensor& states, std::int64_t firstToken = 0, const Turns& turns = {}) const;
 
-private:
-    Tensor attended(const Tensor& input) const;
+    /// The attention without its norm and its output layer. `turns` are for a single sequence.
+    Tensor attended(const Tensor& input, const Turns& turns = {}) const;
+    /// All that follows the attention's residual sum.
     Tensor fedForward(const Tensor& states) const;
 };
 

@@ -17,6 +17,19 @@ TransformerShape towerShape(const Json& ofTower, const std::string& model);
 std::vector<TransformerLayer> towerLayers(const Weights& weights, const std::string& tower,
                                           const TransformerShape& shape, bool causal, const Compute& compute);
 
+struct ImageTowerDesign {
+    TransformerShape shape;
+    std::int64_t patch = 0;
+    std::int64_t mapSide = 0;
+};
+
+/// Throws InputError unless the tower takes pictures of that side.
+ImageTowerDesign towerDesign(const Json& ofTower, const std::string& model, std::int64_t side);
+
+/// From pixels to [images, patches, width].
+std::function<Tensor(const Tensor&)> sigLipTrunk(const Weights& weights, const ImageTowerDesign& design,
+                                                 const Compute& compute);
+
 /// Gives the tokens from `firstToken` on.
 Tensor throughLayers(const std::vector<TransformerLayer>& layers, Tensor states, std::int64_t firstToken = 0);
 

@@ -11,9 +11,10 @@ namespace crosscap::pretrained {
 namespace {
 
 constexpr const char* wholeWeights = "model.safetensors";
+constexpr const char* shardIndex = "model.safetensors.index.json";
 
 std::set<std::string> shardNames(hub::ModelFiles& files) {
-    const Json index = files.optionalJson("model.safetensors.index.json").value("weight_map", Json::object());
+    const Json index = files.optionalJson(shardIndex).value("weight_map", Json::object());
     std::set<std::string> names(index.begin(), index.end());
     for (const std::string& name : names) {
         if (!hub::isPlainName(name)) {
@@ -46,6 +47,22 @@ std::int64_t weightBytesToFetch(hub::ModelFiles& files) {
     return bytes;
 }
 
+std::int64_t weightBytes(hub::ModelFiles& files) {
+    std::int64_t bytes = 0;
+    const std::optional<std::int64_t> whole = files.sizeOf(wholeWeights);
+    for (const std::string& name : whole ? std::set<std::string>() : shardNames(files)) {
+        bytes += files.sizeOf(name).value_or(0);
+    }
+    return whole.value_or(bytes);
+}
+
+bool weightsAreAtHand(hub::ModelFiles files) {
+    return files.isAtHand(wholeWeights) ||
+           (files.isAtHand(shardIndex) &&
+            std::ranges::all_of(shardNames(files),
+                                [&](const std::string& name) { return files.isAtHand(name); }));
+}
+
 Weights::Weights(const std::vector<fs::path>& files, const std::string& prefix) : firstFile_(files.front()) {
     for (const fs::path& file : files) {
         for (const auto& [stored, array] :
@@ -76,7 +93,7 @@ Tensor Weights::operator[](const std::string& name) const {
 }
 
 std::int64_t checkedSize(const Json& value, const std::string& model, std::string_view what) {
-    constexpr std::int64_t largest = 16384;
+    constexpr std::int64_t largest = 65536;
     if (!value.is_number_integer() || value < 1 || value > largest) {
         throw InputError(fmt::format("the {} of {} is {}; it must be a whole number from 1 to {}", what,
                                      model, toJsonText(value), largest));

@@ -13,6 +13,12 @@ std::vector<fs::path> weightFiles(hub::ModelFiles& files);
 /// What weightFiles() would download.
 std::int64_t weightBytesToFetch(hub::ModelFiles& files);
 
+/// The size of all those files, without downloading any.
+std::int64_t weightBytes(hub::ModelFiles& files);
+
+/// Whether they are on this machine. It asks nobody.
+bool weightsAreAtHand(hub::ModelFiles files);
+
 /// A model's tensors by name. The files are mapped, and only what is asked for is read.
 class Weights {
 public:

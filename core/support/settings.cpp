@@ -48,6 +48,10 @@ std::optional<SettingValue> convertLike(const SettingValue& example, const Setti
     if (whole != nullptr && std::holds_alternative<double>(example)) {
         return static_cast<double>(*whole);
     }
+    if (whole != nullptr && std::holds_alternative<std::string>(example) &&
+        parseInteger(std::get<std::string>(example))) {
+        return std::to_string(*whole); // of a setting that is a number or a word
+    }
     const auto* real = std::get_if<double>(&value);
     if (real != nullptr && std::holds_alternative<std::int64_t>(example) && std::abs(*real) < 0x1p53 &&
         *real == std::trunc(*real)) {

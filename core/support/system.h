@@ -1,10 +1,15 @@
 #pragma once
 
+#include <cstdint>
+
 // What the operating system is asked for besides files and programs. All calls to it are in linux/.
 namespace crosscap {
 
 /// The cores this process may use: OMP_NUM_THREADS if set, else its affinity mask, as a scheduler leaves it.
 int availableThreads();
+
+/// The machine's memory in bytes, or less if a container or a scheduler has set a limit.
+std::int64_t usableMemory();
 
 /// Each step allocates what the last one freed, and handing that back to the system costs a fault a page.
 void keepFreedMemory();

@@ -47,21 +47,40 @@ void prepareProcess() {
     keepFreedMemory();
 }
 
+/// From the driver, since LibTorch's own answers need CUDA's headers to compile. Null without one.
+template <class Signature>
+Signature* driverFunction(const char* name) {
+    return reinterpret_cast<Signature*>(libraryFunction("libcuda.so.1", name));
+}
+
+std::optional<int> driversDevice(int index) {
+    auto* const start = driverFunction<int(unsigned)>("cuInit");
+    int device = 0;
+    return start != nullptr && start(0) == 0 &&
+                   driverFunction<int(int*, int)>("cuDeviceGet")(&device, index) == 0
+               ? std::optional(device)
+               : std::nullopt;
+}
+
 } // namespace
 
 bool gpuHasBf16(int index) {
-    // From the driver, since LibTorch's own answer needs CUDA's headers to compile.
-    constexpr const char* driver = "libcuda.so.1";
-    const auto start = reinterpret_cast<int (*)(unsigned)>(libraryFunction(driver, "cuInit"));
-    const auto deviceAt = reinterpret_cast<int (*)(int*, int)>(libraryFunction(driver, "cuDeviceGet"));
-    const auto attributeOf =
-        reinterpret_cast<int (*)(int*, int, int)>(libraryFunction(driver, "cuDeviceGetAttribute"));
     constexpr int majorCapability = 75; // CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR
     constexpr int ampere = 8;
-    int device = 0;
+    const std::optional<int> device = driversDevice(index);
     int major = 0;
-    return start != nullptr && start(0) == 0 && deviceAt(&device, index) == 0 &&
-           attributeOf(&major, majorCapability, device) == 0 && major >= ampere;
+    return device &&
+           driverFunction<int(int*, int, int)>("cuDeviceGetAttribute")(&major, majorCapability, *device) ==
+               0 &&
+           major >= ampere;
+}
+
+std::int64_t gpuMemory(int index) {
+    std::size_t bytes = 0;
+    if (const std::optional<int> device = driversDevice(index)) {
+        driverFunction<int(std::size_t*, int)>("cuDeviceTotalMem_v2")(&bytes, *device);
+    }
+    return static_cast<std::int64_t>(bytes);
 }
 
 bool processorHasBf16() {

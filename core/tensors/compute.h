@@ -12,7 +12,8 @@ using torch::Tensor;
 struct Compute {
     torch::Device device = torch::kCPU;
     torch::ScalarType type = torch::kFloat32;
-    bool int8 = false; ///< whether frozen weights are multiplied as Int8Matrix does it
+    bool int8 = false;           ///< whether frozen weights are multiplied as Int8Matrix does it
+    bool borrowsWeights = false; ///< frozen ones stay in their files: slow, but it takes next to no memory
 
     /// For messages and checkpoints, such as "fp32" or "int8 and bf16".
     std::string precisionName() const;

@@ -15,8 +15,9 @@ struct ComputeOptions {
     void declare(SettingsBinder& settings) {
         settings.text("device", device, "Where to compute: cpu, cuda or cuda:N.");
         settings.choice("precision", precision, {"auto", "fp32", "bf16", "int8"},
-                        "Type of matrix products. auto is the fastest that the device has. int8 is for the "
-                        "frozen weights of SigLIP, SmolVLM and language models, on the processor.");
+                        "Type of matrix products. auto is the fastest that the device has and the model "
+                        "bears. int8 is for the "
+                        "frozen weights of SigLIP and of pretrained captioners, on the processor.");
     }
 };
 

@@ -132,7 +132,34 @@ struct AddLowRank : torch::autograd::Function<AddLowRank> {
     }
 };
 
+struct Recomputed : torch::autograd::Function<Recomputed> {
+    struct Held : torch::CustomClassHolder {
+        explicit Held(std::function<Tensor(const Tensor&)> function) : map(std::move(function)) {}
+        std::function<Tensor(const Tensor&)> map;
+    };
+
+    static Tensor forward(AutogradContext* context, const Tensor& input,
+                          const std::function<Tensor(const Tensor&)>& map) {
+        context->save_for_backward({input});
+        context->saved_data["map"] = c10::IValue::make_capsule(c10::make_intrusive<Held>(map));
+        return map(input.detach());
+    }
+
+    static variable_list backward(AutogradContext* context, const variable_list& gradients) {
+        const torch::AutoGradMode withGradient(true);
+        const Tensor input = context->get_saved_variables().front().detach().requires_grad_();
+        dynamic_cast<const Held&>(*context->saved_data["map"].toCapsule())
+            .map(input)
+            .backward(gradients.front());
+        return {input.grad(), {}};
+    }
+};
+
 } // namespace
+
+Tensor recomputed(const Tensor& input, const std::function<Tensor(const Tensor&)>& map) {
+    return Recomputed::apply(input, map);
+}
 
 Tensor rmsNorm(const Tensor& states, const Tensor& weight, double epsilon) {
     TORCH_CHECK(weight.numel() == states.size(1), "a norm of ", weight.numel(), " values gets ",

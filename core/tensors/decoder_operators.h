@@ -2,6 +2,8 @@
 
 #include "tensors/compute.h"
 
+#include <functional>
+
 // Operators of a Llama-like decoder, on fp32 [tokens, values] of any device. On the processor each takes one
 // pass over the memory, and keeps only its input for the gradient.
 namespace crosscap {
@@ -20,5 +22,9 @@ Tensor withTurnedHeads(const Tensor& rows, std::int64_t heads, const Tensor& cos
 /// [outputs, rank].
 Tensor addLowRank(const Tensor& output, const Tensor& input, const Tensor& down, const Tensor& up,
                   double scale);
+
+/// `map(input)`, which keeps nothing for the gradient and is run again for it (Chen et al. 2016). The weights
+/// that `map` trains get their gradients then. `input` must need one.
+Tensor recomputed(const Tensor& input, const std::function<Tensor(const Tensor&)>& map);
 
 } // namespace crosscap

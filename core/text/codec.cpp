@@ -36,9 +36,10 @@ WordIds TextCodec::tokens(std::string_view caption, std::size_t maxWords) const 
     }
     const std::vector<TokenSpan> spans = tokenSpans(caption);
     const bool whole = spans.size() <= maxWords;
-    // After a space, so that the first word has the tokens that it has elsewhere.
-    WordIds ids = pieces_->split(
-        ' ' + std::string(trimmed(whole ? caption : caption.substr(0, spans[maxWords].begin))));
+    // After a space, the first word has the tokens that it has elsewhere. Some models answer without one.
+    WordIds ids =
+        pieces_->split((pieces_->spaceFirst() ? " " : "") +
+                       std::string(trimmed(whole ? caption : caption.substr(0, spans[maxWords].begin))));
     if (whole) {
         ids.push_back(Vocabulary::end);
     }

@@ -31,14 +31,32 @@ WordIds Pieces::split(std::string_view text) const {
     return tokens;
 }
 
-WordId Pieces::marker(const std::string& name) const {
+std::optional<WordId> Pieces::findMarker(const std::string& name) const {
     for (auto token = static_cast<WordId>(sayable_); token < Vocabulary::firstWord + std::ssize(modelIds_);
          ++token) {
         if (bytes(token) == name) {
             return token;
         }
     }
+    return {};
+}
+
+WordId Pieces::marker(const std::string& name) const {
+    if (const std::optional<WordId> found = findMarker(name)) {
+        return *found;
+    }
     throw InputError("the model's tokenizer has no special token " + name);
+}
+
+WordIds Pieces::opening() const {
+    WordIds tokens;
+    for (const std::int64_t id : model_.opening) {
+        if (id < 0 || id >= std::ssize(ownIds_)) {
+            throw InputError("the model's tokenizer begins its texts with a token that it lacks");
+        }
+        tokens.push_back(ownIds_[id]);
+    }
+    return tokens;
 }
 
 const std::string& Pieces::bytes(WordId token) const {

@@ -18,8 +18,13 @@ public:
 
     /// Never gives a marker, whatever the text spells.
     WordIds split(std::string_view text) const;
+    std::optional<WordId> findMarker(const std::string& name) const;
     /// Throws InputError if the model has none of that name.
     WordId marker(const std::string& name) const;
+    /// The markers with which every text begins.
+    WordIds opening() const;
+    /// Whether a caption's first word comes after a space.
+    bool spaceFirst() const { return model_.spaceFirst; }
 
     /// Of a token from Vocabulary::firstWord on. It may hold part of a character.
     const std::string& bytes(WordId token) const;

@@ -245,13 +245,14 @@ TrainingResult resumeTraining(const Workspace& workspace, const std::string& nam
         spdlog::warn("run '{}' began on {} threads and goes on with {}, {}", name, run.threads(),
                      availableThreads(), slightly);
     }
+    const Backbone backbone = loadBackbone(workspace, run.settings(), survey.job());
     if (!state) {
         weights = startingWeights(workspace, run.settings());
         if (standingOf(survey, run) == Standing::Changed) {
             throw InputError(run.folder(),
                              "cannot go on, because the run that it starts from now has other weights");
         }
-    } else if (const std::string now = precisionOf(run.settings());
+    } else if (const std::string now = precisionOf(run.settings(), backbone);
                !weights->precision.empty() && weights->precision != now) {
         spdlog::warn("run '{}' began in {} and goes on in {}, {}", name, weights->precision, now, slightly);
     }

@@ -1,50 +1,51 @@
-"""Checks a `vlm` run against transformers: the same greedy captions, through PEFT if the run has trained.
+"""Checks a pretrained captioner or a `vlm` run against transformers: the same greedy captions, in fp32.
 
-Exits with 1 if any differs. Needs torch, torchvision, transformers and peft.
+A run that has trained goes through `export` and PEFT. Exits with 1 if any caption differs.
+Needs torch, torchvision, transformers, peft and, for SmolVLM2, num2words.
 """
 
 import argparse
 import json
 import sys
 import tempfile
-import time
 from pathlib import Path
 
 import torch
 from check_workspace import crosscap
-from decoder_peers import VisionLanguageModel
+from decoder_peers import SHORT, VisionLanguageModel
 
 MOST_TOKENS = 150
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("workspace", type=Path)
-    parser.add_argument("run")
+    parser.add_argument("model", help="a hub name or a folder; with --workspace, a run")
     parser.add_argument("pictures", type=Path, nargs="+")
+    parser.add_argument("--workspace", type=Path)
+    parser.add_argument("--tiles", default="1")
     parser.add_argument("--crosscap", type=Path, default=Path("build/bin/crosscap"))
     options = parser.parse_args()
     torch.set_grad_enabled(False)
-    settings = json.loads((options.workspace / "runs" / options.run / "run.json").read_text())["settings"]
-    choices = ["--decoder", "greedy", "--set", "precision=fp32", "--set", f"decode.max_words={MOST_TOKENS}"]
-    start = time.perf_counter()
-    ours = crosscap(options.crosscap, "-C", options.workspace, "caption", options.run, *options.pictures, *choices)
-    our_seconds = time.perf_counter() - start
+    settings = {"method": "zero-shot", "vlm.model": options.model, "vlm.prompt": SHORT, "vlm.tiles": options.tiles}
+    writer = ["caption", "--pretrained", "--model", options.model, f"--set=vlm.tiles={options.tiles}"]
+    if options.workspace:
+        settings |= json.loads((options.workspace / "runs" / options.model / "run.json").read_text())["settings"]
+        writer = ["-C", options.workspace, "caption", options.model]
+    choices = ["--decoder=greedy", "--set=precision=fp32", f"--set=decode.max_words={MOST_TOKENS}"]
+    ours = crosscap(options.crosscap, *writer, *options.pictures, *choices)["captions"]
 
     with tempfile.TemporaryDirectory() as scratch:
         adapter = None if settings["method"] == "zero-shot" else Path(scratch)
         if adapter is not None:
-            crosscap(options.crosscap, "-C", options.workspace, "export", options.run, adapter)
-        peer = VisionLanguageModel(settings["vlm.model"], adapter)
-    start = time.perf_counter()
+            crosscap(options.crosscap, "-C", options.workspace, "export", options.model, adapter)
+        peer = VisionLanguageModel(settings["vlm.model"], adapter, settings["vlm.tiles"])
     same = 0
-    for row in ours["captions"]:
-        theirs = peer.caption(Path(row["image"]), settings["vlm.prompt"], MOST_TOKENS)
-        same += theirs == row["caption"]
-        print(row["caption"] if theirs == row["caption"] else f"DIFFERS: {row['caption']}\n   from: {theirs}")
-    count = len(ours["captions"])
-    print(f"{same} of {count} equal. Crosscap {our_seconds:.1f} s; transformers {time.perf_counter() - start:.1f} s.")
-    sys.exit(same != count)
+    for row in ours:
+        theirs = peer.captions([Path(row["image"])], settings["vlm.prompt"], max_new_tokens=MOST_TOKENS)[0]
+        same += theirs == " ".join(row["caption"].split())
+        print(f"Crosscap:     {row['caption']}\ntransformers: {theirs}")
+    print(f"{same} of {len(ours)} equal.")
+    sys.exit(same != len(ours))
 
 
 if __name__ == "__main__":

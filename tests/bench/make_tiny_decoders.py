@@ -57,10 +57,10 @@ def decisive(network: Any) -> Any:
 
 
 def write_expected(folder: Path, network: Any, tokenizer: Any) -> None:
-    tokens = tokenizer.encode(PROMPT) + tokenizer.encode(": a dog")
+    tokens = tokenizer.encode(PROMPT) + tokenizer.encode(": a dog", add_special_tokens=False)
     expected = {
         "texts": SAMPLES,
-        "ids": [tokenizer.encode(text) for text in SAMPLES],
+        "ids": [tokenizer.encode(text, add_special_tokens=False) for text in SAMPLES],
         "prompt": PROMPT,
         "logits": rounded(network(torch.tensor([tokens])).logits[0, -1]),
     }
@@ -96,12 +96,12 @@ def save_smolvlm() -> None:
     hf.Idefics3Processor(pictures, tokenizer, image_seq_len=4, chat_template=TEMPLATE).save_pretrained(folder)
 
     peer = VisionLanguageModel(str(folder))
-    output = peer.network(**peer.inputs(FOLDER / "picture.png", PROMPT))
+    output = peer.network(**peer.inputs([FOLDER / "picture.png"], PROMPT))
     expected = {
         "prompt": PROMPT,
         "tokens": rounded(output.image_outputs.pooler_output[0]),
         "logits": rounded(output.logits[0, -1]),
-        "caption": peer.caption(FOLDER / "picture.png", PROMPT, 20),
+        "caption": peer.captions([FOLDER / "picture.png"], PROMPT, max_new_tokens=20)[0],
     }
     (folder / "expected.json").write_text(json.dumps(expected) + "\n")
 

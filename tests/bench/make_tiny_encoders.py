@@ -113,7 +113,7 @@ def save_pretrained_outputs() -> None:
     expected["siglip_texts"] = [rounded(row) for row in siglip.sentences(TEXTS[:2])]
     smolvlm = VisionLanguageModel("HuggingFaceTB/SmolVLM-256M-Instruct")
     prompt = "Write a short caption for this image in one sentence."
-    expected["smolvlm_caption"] = smolvlm.caption(FOLDER / "picture.png", prompt, 100)
+    expected["smolvlm_caption"] = smolvlm.captions([FOLDER / "picture.png"], prompt, max_new_tokens=100)[0]
     (FOLDER / "defaults.json").write_text(json.dumps(expected) + "\n")
 
 

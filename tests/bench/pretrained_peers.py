@@ -9,6 +9,7 @@ import numpy as np
 import peer_jobs
 import peft
 import torch
+from decoder_peers import VisionLanguageModel
 from encoder_peers import read_picture
 from measuring import HAS_BF16
 from peer_jobs import Batch, Request
@@ -179,8 +180,15 @@ def vlm(request: Request, precision: str) -> Batch:
     return captions_through(request, network, network.dtype)
 
 
+def family(request: Request, precision: str) -> Batch:
+    settings = request["settings"]
+    peer = VisionLanguageModel(settings["vlm.model"], tiles=settings["vlm.tiles"], dtype=TYPES[precision])
+    most = settings["decode.max_words"]
+    return lambda files: peer.captions([Path(file) for file in files], settings["vlm.prompt"], max_new_tokens=most)
+
+
 if __name__ == "__main__":
     torch.set_grad_enabled(False)
     peer_jobs.main(
-        {job.__name__: job for job in (pictures, sentences, prefix_step, prefix_beam, vlm_step, vlm)},
-        lambda _: ["fp32", "bf16"] if HAS_BF16 else ["fp32"])
+        {job.__name__: job for job in (pictures, sentences, prefix_step, prefix_beam, vlm_step, vlm, family)},
+        lambda job: ["fp32"] if not HAS_BF16 else ["bf16"] if job == "family" else ["fp32", "bf16"])

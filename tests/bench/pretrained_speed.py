@@ -9,6 +9,7 @@ import json
 import os
 import shutil
 import statistics
+import subprocess
 import sys
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -19,6 +20,7 @@ from check_workspace import make_workspace
 from measuring import HAS_BF16, comparison, measured
 
 SIGLIP = "google/siglip-base-patch16-224"
+SMOLVLM2 = "HuggingFaceTB/SmolVLM2-500M-Video-Instruct"
 PREFIX_RUN = ["--model", "prefix", "--method", "xe", "--sources", "flickr8k", "--target", "coco"]
 VLM_RUN = ["--model", "vlm", "--sources", "flickr8k,rsicd", "--target", "coco", "--set=split.train_cap=24"]
 WARM_STEPS, TIMED_STEPS = 2, 6
@@ -112,6 +114,20 @@ class Bench:
                              f"--set=decode.max_words={MOST_WORDS}")
         return ours, {"settings": settings_of(run), "rows": [str(file) for file in self.files], "beams": beams}
 
+    def family(self, model: str, tiles: str = "1") -> tuple[Result, Result]:
+        """Greedy. A model that is no hub name is one of make_full_size.py, whose every token is a word."""
+        if "/" not in model:
+            model = str(self.folder.parent / "full-size" / model)
+            if not Path(model).exists():
+                subprocess.check_call([sys.executable, Path(__file__).with_name("make_full_size.py"), Path(model).parent])
+        run = self.workspace / "runs/family"
+        if not run.exists():
+            self.crosscap(self.workspace, "train", "--name", run.name, "--target=check", "--method=zero-shot",
+                          f"--set=vlm.model={model}", f"--set=vlm.tiles={tiles}", "--set=decode.max_words=20")
+        self.forget_features()
+        ours = self.crosscap(self.workspace, "caption", run.name, *self.files, "--decoder=greedy")
+        return ours, {"settings": settings_of(run), "rows": [str(file) for file in self.files]}
+
 
 def settings_of(run: Path) -> Any:
     return json.loads((run / "run.json").read_bytes())["settings"]
@@ -142,6 +158,9 @@ JOBS = {
     "siglip-sentences": Job(Bench.sentences, "sentences", 500, (4, 16, 48), ENGINES),
     "vlm": Job(lambda bench: bench.vlm(1), "vlm", 64, (2, 8), (*ENGINES, "llama.cpp, the tower alone")),
     "vlm-beam": Job(lambda bench: bench.vlm(3), "vlm", 64, (2, 8), ENGINES),
+    "smolvlm2-tiles": Job(lambda bench: bench.family(SMOLVLM2, "4"), "family", 12, (1, 4)),
+    "florence2": Job(lambda bench: bench.family("florence2-base"), "family", 24, (1, 4)),
+    "qwen3-vl": Job(lambda bench: bench.family("qwen3-vl-2b"), "family", 12, (4,)),
     "vlm-xe": Job(lambda bench: bench.step(*VLM_RUN, "--method=xe"), "vlm_step"),
     "vlm-lsml": Job(lambda bench: bench.step(*VLM_RUN, "--method=lsml"), "vlm_step"),
     "prefix-step": Job(lambda bench: bench.step(*PREFIX_RUN, "--set=split.train_cap=100"), "prefix_step"),
@@ -164,7 +183,8 @@ def peer_round(options: argparse.Namespace, peer: str, request: Result) -> Resul
         return measured([python, Path(__file__).with_name(PEER_SCRIPTS[peer]), job.of_peers, folder / "request.json"])
 
     # Beam search takes the way of greedy decoding, and `lsml` that of `xe`.
-    kept = folder / f"trial {job.of_peers}, {peer}, {'with' if HAS_BF16 else 'without'} bf16.json"
+    trial = options.job if job.of_peers == "family" else job.of_peers
+    kept = folder / f"trial {trial}, {peer}, {'with' if HAS_BF16 else 'without'} bf16.json"
     if not kept.exists():
         kept.write_text(json.dumps(ask(request)))
     way = {key: json.loads(kept.read_bytes())[key] for key in ("precision", "batch")}

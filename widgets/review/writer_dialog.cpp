@@ -1,7 +1,9 @@
 #include "review/writer_dialog.h"
 
 #include "common/controls/controls.h"
+#include "common/controls/model_dialog.h"
 #include "common/controls/server_dialog.h"
+#include "pretrained/encoder_choices.h"
 
 #include <QDialogButtonBox>
 
@@ -34,7 +36,7 @@ WriterDialog::WriterDialog(Session& session, ReviewModel& model, const WriterCho
     form->addRow(buttons);
     start->setDefault(true);
     prompt_->setFocus();
-    resizeWithinScreen(*this, {620, 32 * fontMetrics().height()});
+    resizeWithinScreen(*this, {700, 32 * fontMetrics().height()});
 
     connect(start, &QPushButton::clicked, this, [this] {
         if (storeStyle()) {
@@ -60,15 +62,23 @@ void WriterDialog::addWriterRows(QFormLayout& form) {
     server->setToolTip(tr("Add a server that speaks the OpenAI chat API, or give one its key"));
     auto* row = new QHBoxLayout;
     row->addWidget(writers_, 1);
+    row->addWidget(pretrainedButton());
     row->addWidget(server);
     form.addRow(tr("Model"), row);
-    addNamedRow(form, tr("Prompt"), prompt_);
+    prompt_->setAccessibleName(tr("Prompt"));
+    auto* asking = new QHBoxLayout;
+    asking->addWidget(prompt_, 1);
+    asking->addWidget(lengthButton(tr("Short"), shortCaptionPrompt));
+    asking->addWidget(lengthButton(tr("Detailed"), detailedCaptionPrompt));
+    form.addRow(tr("Prompt"), asking);
     form.addRow(QString(), paragraphLabel(tr("{name} stands for a picture's file name, {folder} for its "
                                              "folder, and {tags} for the .tags or .txt file beside it."),
                                           TextStyle::Muted));
     for (const auto& [key, value] : first_.settings) {
         if (key.ends_with(".prompt")) {
             prompt_->setText(toQt(settingText(value)));
+        } else if (key == visionLanguageSetting && first_.run.empty()) {
+            pretrained_ = settingText(value);
         }
     }
     const auto choose = [this](const std::string& run) {
@@ -82,6 +92,41 @@ void WriterDialog::addWriterRows(QFormLayout& form) {
     });
     connect(writers_, &QComboBox::activated, this,
             [this, choose] { choose(writers_->currentData().toString().toStdString()); });
+}
+
+QWidget* WriterDialog::pretrainedButton() {
+    auto* button = new QPushButton(tr("Pretrained…"));
+    button->setAutoDefault(false);
+    button->setToolTip(tr("Choose a pretrained model"));
+    connect(button, &QPushButton::clicked, this, [this] {
+        std::string present = pretrained_;
+        ignoreInputError([&] { // captioning will say it
+            present =
+                present.empty()
+                    ? settingText(pretrainedSettings(session_.workspace(), {}).at(visionLanguageSetting))
+                    : present;
+        });
+        auto* dialog = new ModelDialog(toQt(present), this);
+        connect(dialog, &ModelDialog::chosen, this, [this](const QString& model) {
+            pretrained_ = model.toStdString();
+            run_.clear();
+            listWriters();
+        });
+        dialog->open();
+    });
+    return button;
+}
+
+QWidget* WriterDialog::lengthButton(const QString& text, const char* prompt) {
+    auto* button = new QPushButton(text);
+    button->setAutoDefault(false);
+    button->setToolTip(tr("Fill in the prompt that asks any model for such a caption"));
+    connect(button, &QPushButton::clicked, this, [this, prompt] {
+        if (prompt_->isEnabled()) {
+            prompt_->setText(QString::fromUtf8(prompt));
+        }
+    });
+    return button;
 }
 
 void WriterDialog::addStyleRows(QFormLayout& form) {
@@ -111,7 +156,7 @@ void WriterDialog::addStyleRows(QFormLayout& form) {
 
 void WriterDialog::listWriters() {
     writers_->clear();
-    writers_->addItem(tr("The pretrained model"), QString());
+    writers_->addItem(pretrained_.empty() ? tr("The pretrained model") : toQt(pretrained_), QString());
     for (const RunInfo& info : session_.runs()) {
         if (info.hasCheckpoint || info.run.plan().kind == RunKind::Server) {
             writers_->addItem(toQt(info.run.name()), toQt(info.run.name()));
@@ -149,6 +194,9 @@ WriterChoice WriterDialog::choice() const {
     const std::string run = writers_->currentData().toString().toStdString();
     WriterChoice choice = run == first_.run ? first_ : WriterChoice{run};
     choice.style = model_.review()->style().style();
+    if (run.empty() && !pretrained_.empty()) {
+        choice.settings[visionLanguageSetting] = pretrained_;
+    }
     choice.settings.erase(promptKey());
     if (const QString prompt = prompt_->text().trimmed(); !prompt.isEmpty() && !promptKey().empty()) {
         choice.settings[promptKey()] = prompt.toStdString();

@@ -28,6 +28,8 @@ Q_SIGNALS:
 
 private:
     void addWriterRows(QFormLayout& form);
+    QWidget* pretrainedButton();
+    QWidget* lengthButton(const QString& text, const char* prompt);
     void addStyleRows(QFormLayout& form);
     void listWriters();
     void showPrompt();
@@ -40,7 +42,8 @@ private:
     Session& session_;
     ReviewModel& model_;
     WriterChoice first_;
-    std::string run_; ///< empty for the pretrained model; it is chosen once it appears
+    std::string run_;        ///< empty for the pretrained model; it is chosen once it appears
+    std::string pretrained_; ///< the model that was chosen in place of the workspace's
     QComboBox* writers_ = new QComboBox;
     QLineEdit* prompt_ = new QLineEdit;
     QLineEdit* start_ = new QLineEdit;

@@ -20,6 +20,9 @@ public:
             {"RUN", &first_, "The run's name; left out with --pretrained or --server"},
             {"IMAGE_OR_FOLDER", &paths_, "Pictures, or folders of them"},
             {"--pretrained", &pretrained_, "Use the pretrained vlm, which needs no run and no workspace"},
+            {"--model", &flags_[visionLanguageSetting],
+             "That model, by hub name or folder; `models` lists some"},
+            {"--length", &length_, "short or detailed: what a vlm is asked for, in place of its prompt"},
             {"--server", &flags_["server.url"], "Use the chat server at this address, likewise"},
             {"--decoder", &flags_["decode.decoder"], "How words are chosen (default: as the run says)"},
             {"--step", &step_, "The checkpoint (default: the selected one)"},
@@ -34,6 +37,10 @@ public:
         WriterChoice writer{.step = step_, .settings = captioningSettings(assignments_, flags_)};
         const Settings style = takeStyle(writer.settings);
         const bool served = !flags_.at("server.url").empty();
+        if (auto model = served ? writer.settings.extract(visionLanguageSetting) : Settings::node_type()) {
+            writer.settings["server.model"] = model.mapped();
+        }
+        addLength(writer.settings, served ? "server.prompt" : "vlm.prompt");
         const bool hasRun = !pretrained_ && !served;
         if (pretrained_ && writer.settings.contains("server.url")) {
             throw InputError("give --pretrained or --server, not both");
@@ -77,7 +84,21 @@ public:
     }
 
 private:
+    void addLength(Settings& settings, const std::string& promptKey) const {
+        if (length_.empty()) {
+            return;
+        }
+        if (length_ != "short" && length_ != "detailed") {
+            throw InputError(fmt::format("--length must be short or detailed, not '{}'", length_));
+        }
+        if (!settings.try_emplace(promptKey, length_ == "short" ? shortCaptionPrompt : detailedCaptionPrompt)
+                 .second) {
+            throw InputError(fmt::format("give --length or {}, not both", promptKey));
+        }
+    }
+
     std::string first_;
+    std::string length_;
     std::vector<std::string> paths_;
     bool pretrained_ = false;
     std::map<std::string, std::string> flags_;

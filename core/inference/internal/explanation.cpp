@@ -107,8 +107,8 @@ bool wasCutOff(const Decoded& decoded, const std::string& text, const Network& n
         return length >= maxWords && (length >= std::ssize(decoded.logProbabilities) ||
                                       std::exp(decoded.logProbabilities[length]) < 0.5F);
     }
-    const auto words =
-        std::ranges::count_if(decoded.words, [&](WordId token) { return pieces->startsWord(token); });
+    const auto words = 1 + std::ranges::count_if(decoded.words | std::views::drop(1),
+                                                 [&](WordId token) { return pieces->startsWord(token); });
     // At the limit, the end has been given the probability of every further word, so only a full stop tells.
     const bool endsSentence = text.ends_with('.') || text.ends_with(".\"") || text.ends_with("。");
     return (words >= maxWords || length >= network.captioner().mostTokens(maxWords)) && !endsSentence;

@@ -32,7 +32,7 @@ public:
 
     /// A language model's logits and prompts outgrow a processor's memory pools and caches sooner.
     std::size_t batchSize() const override {
-        return model().shape().backbone && model().compute().device.is_cpu() ? 48 : 100;
+        return model().imagesAtOnce(model().shape().backbone && model().compute().device.is_cpu() ? 48 : 100);
     }
 
     std::optional<std::vector<std::string>> vocabulary() const override {

@@ -28,7 +28,7 @@ AdversarialStage::AdversarialStage(MethodContext& context, const Training& train
       target_(training.data.unpairedTarget.value()), critics_(critics), pairs_(std::move(pairs)),
       options_(readOptions<AdversarialOptions>(context.settings)), schedule_(training.options),
       decoding_(readOptions<DecodeOptions>(context.settings)), codec_(context.codec()),
-      criticLosses_(training, critics, pairs_.get(), options_, captioner_.compute(),
+      criticLosses_(training, critics, pairs_.get(), options_, captioner_,
                     [this](const ImageBatch& images, Random& random) { return generate(images, random); }),
       health_(register_buffer("health", torch::zeros({2}, torch::kFloat64))) {
     const AdamOptions adam{.beta2 = training.options.beta2, .clipNorm = training.options.clipNorm};
@@ -70,9 +70,9 @@ void AdversarialStage::trainCritics(Step& step) {
                 optimizer->step(options_.criticRate) / static_cast<double>(options_.criticSteps);
         }
     };
-    constexpr std::int64_t sentencesAtOnce = 640; // a language model's keys for so many would fill the memory
+    constexpr std::int64_t sentencesAtOnce = 640; // the regions of so many images would take gigabytes
     const std::int64_t together =
-        captioner_.shape().backbone ? 1 : std::max<std::int64_t>(sentencesAtOnce / options_.images, 1);
+        captioner_.readsRegions() ? 1 : std::max<std::int64_t>(sentencesAtOnce / options_.images, 1);
     for (std::int64_t left = options_.criticSteps; left > 0; left -= together) {
         for (const CriticLosses::Batch& batch : criticLosses_.draw(std::min(left, together), step.random)) {
             const CriticLosses::Losses losses = criticLosses_(batch, step);
@@ -84,7 +84,7 @@ void AdversarialStage::trainCritics(Step& step) {
 
 // The policy gradient step of algorithm 1, lines 12 to 17.
 void AdversarialStage::trainCaptioner(Step& step) {
-    const ImageBatch images = drawImages(target_.images, options_.images, captioner_.compute(), step.random);
+    const ImageBatch images = drawImages(target_.images, options_.images, captioner_, step.random);
     const PolicyGradient policy = policyGradient(
         captioner_, images, critics_.scorer(codec_, images, options_.scale, options_.multimodalPower),
         options_, step.random, step.pass());

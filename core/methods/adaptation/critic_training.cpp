@@ -112,16 +112,16 @@ std::vector<Loss> MatchingStage::losses(const PairedBatch& batch, Step& step) {
     return {{"matching", tally.loss()}};
 }
 
-ImageBatch drawImages(const ImageSet& set, std::int64_t count, const Compute& compute, Random& random) {
+ImageBatch drawImages(const ImageSet& set, std::int64_t count, const Captioner& reader, Random& random) {
     std::vector<std::size_t> images(count);
     std::ranges::generate(images, [&] { return random.below(set.size()); });
-    return loadImages(set, images, compute);
+    return loadImages(set, images, reader.compute(), WithRegions{reader.readsRegions()});
 }
 
 CriticLosses::CriticLosses(const Training& training, const Critics& critics, const PseudoPairs* pairs,
-                           const AdversarialOptions& options, const Compute& compute, Generator generate)
+                           const AdversarialOptions& options, const Captioner& policy, Generator generate)
     : training_(training), target_(training.data.unpairedTarget.value()), critics_(critics), pairs_(pairs),
-      options_(options), compute_(compute), generate_(std::move(generate)) {}
+      options_(options), policy_(policy), generate_(std::move(generate)) {}
 
 ImageBatch CriticLosses::drawPseudoPairs(std::vector<Batch>& batches, Random& random) const {
     std::vector<std::size_t> images;
@@ -137,18 +137,20 @@ ImageBatch CriticLosses::drawPseudoPairs(std::vector<Batch>& batches, Random& ra
         }
         append(images, drawn.images);
     }
-    return loadImages(target_.images, images, compute_);
+    return loadImages(target_.images, images, policy_.compute(), WithRegions{policy_.readsRegions()});
 }
 
 ImageBatch CriticLosses::drawTruePairs(std::vector<Batch>& batches, Random& random) const {
-    std::vector<Sample> all;
+    std::vector<ImageChoice> images;
     for (Batch& batch : batches) {
         const std::vector<Sample> samples = drawSourcePairs(training_, options_.images, random);
         batch.paired = sentencesOf(training_, samples);
         batch.unpaired = unpairedMask(training_.data.sources, samples);
-        append(all, samples);
+        for (const Sample& sample : samples) {
+            images.push_back({&training_.data.sources[sample.set].images, sample.image});
+        }
     }
-    return loadPairs(training_.data.sources, all, 1, compute_).images;
+    return loadImages(images, policy_.compute(), WithRegions{policy_.readsRegions()});
 }
 
 std::vector<CriticLosses::Batch> CriticLosses::draw(std::int64_t steps, Random& random) const {
@@ -169,7 +171,7 @@ std::vector<CriticLosses::Batch> CriticLosses::draw(std::int64_t steps, Random& 
         onTarget = joint ? generated : Tensor();
     }
     if (critics_.domain() != nullptr && !onTarget.defined()) {
-        onTarget = generate_(drawImages(target_.images, steps * options_.images, compute_, random), random);
+        onTarget = generate_(drawImages(target_.images, steps * options_.images, policy_, random), random);
     }
     for (std::int64_t step = 0; step < steps; ++step) {
         batches[step].onTarget = partOf(onTarget, step);

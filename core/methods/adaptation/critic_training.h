@@ -30,7 +30,7 @@ public:
 
     /// `pairs` may be null, unless the multi-modal critic is joint or the target's sentences are agreed ones.
     CriticLosses(const Training& training, const Critics& critics, const PseudoPairs* pairs,
-                 const AdversarialOptions& options, const Compute& compute, Generator generate);
+                 const AdversarialOptions& options, const Captioner& policy, Generator generate);
 
     /// What one step of the critics reads of the policy.
     struct Batch {
@@ -61,10 +61,11 @@ private:
     const Critics& critics_;
     const PseudoPairs* pairs_;
     AdversarialOptions options_;
-    Compute compute_;
+    const Captioner& policy_;
     Generator generate_;
 };
 
-ImageBatch drawImages(const ImageSet& set, std::int64_t count, const Compute& compute, Random& random);
+/// With what `reader` needs of them.
+ImageBatch drawImages(const ImageSet& set, std::int64_t count, const Captioner& reader, Random& random);
 
 } // namespace crosscap

@@ -2,6 +2,7 @@
 // as intrinsic supervision.
 #include "methods/baselines/common.h"
 #include "methods/baselines/losses.h"
+#include "models/language/tuning.h"
 #include "support/hash.h"
 
 #include <fmt/core.h>
@@ -113,12 +114,14 @@ public:
         momentumHead_->freeze();
         if (options_.jigsawWeight > 0) {
             const std::int64_t side = captioner().shape().gridSide;
-            if (side < 2) {
+            const bool ragged = hasRaggedRegions(captioner().shape());
+            if (side < 2 && !ragged) {
                 throw InputError(
                     "eisnet's jigsaw task shuffles a grid of features, and these features are no "
                     "grid of at least 2 x 2. Set eisnet.jigsaw to 0, or use other features");
             }
-            orders_ = jigsawOrders(side * side, options_.orders, Random(training.seed, hash64("jigsaw")))
+            orders_ = jigsawOrders(ragged ? bandsOfAnImage : side * side, options_.orders,
+                                   Random(training.seed, hash64("jigsaw")))
                           .to(keys_.device());
             solver_ = add<Linear>("solver", context.init, captioner().encoderWidth(), orders_.size(0));
         }
@@ -187,10 +190,16 @@ private:
             answers.push_back(1 + static_cast<std::int64_t>(step.random.below(orders_.size(0) - 1)));
         }
         const Tensor labels = indexTensor(answers, means.device());
-        const Tensor cells = orders_.index_select(0, labels.slice(0, images.size()));
-        const ImageBatch puzzles{images.regions.index_select(0, rows).take_along_dim(cells.unsqueeze(2), 1),
-                                 {},
-                                 images.pooled.index_select(0, rows)};
+        Tensor cells = orders_.index_select(0, labels.slice(0, images.size()));
+        ImageBatch puzzles{images.regions.index_select(0, rows),
+                           images.mask.defined() ? images.mask.index_select(0, rows) : Tensor(),
+                           images.pooled.index_select(0, rows)};
+        if (hasRaggedRegions(captioner().shape())) { // whole bands move, and the padding stays
+            const Tensor goals = cells.gather(1, bandsOf(puzzles));
+            cells = (puzzles.mask.defined() ? goals.where(puzzles.mask, bandsOfAnImage) : goals)
+                        .argsort(true, 1, false);
+        }
+        puzzles.regions = puzzles.regions.take_along_dim(cells.unsqueeze(2), 1);
         const Tensor scores =
             (*solver_)(torch::cat({means, meanRegion(captioner().encode(puzzles, step.pass()))}));
         step.values["accuracy/jigsaw"] =

@@ -18,12 +18,24 @@ ModelShape withItsPieces(ModelShape shape) {
     return shape;
 }
 
+/// Longer prompts are quicker in LibTorch's own attention, and too large to copy for each caption.
+constexpr std::int64_t longestPromptInRows = 256;
+
+// DecoderState::ofImages has these, and then those of each block. A prompt is what the decoder has read, and
+// a memory is the encoder's output.
+enum OfImage : std::size_t { PromptMask, NextPosition, MemoryMask, RegionNumbers, FirstBlock };
+enum OfBlock : std::size_t { PromptKeys, PromptValues, MemoryKeys, MemoryValues, PerBlock };
+
+std::size_t placeOf(std::size_t block, OfBlock which) {
+    return FirstBlock + block * PerBlock + which;
+}
+
 KeysAndValues promptOf(const DecoderState& state, std::size_t block) {
-    return {state.ofImages[2 * block], state.ofImages[2 * block + 1]};
+    return {state.ofImages[placeOf(block, PromptKeys)], state.ofImages[placeOf(block, PromptValues)]};
 }
 
 std::size_t blocksOf(const DecoderState& state) {
-    return state.ofImages.size() / 2 - 1;
+    return (state.ofImages.size() - FirstBlock) / PerBlock;
 }
 
 /// From packed [tokens, key heads, head width].
@@ -45,14 +57,10 @@ LanguageCaptioner::LanguageCaptioner(Initializer& init, const ModelShape& shape,
     for (const WordId token : {Vocabulary::pad, Vocabulary::start, Vocabulary::unknown}) {
         tokenBias_[token].fill_(unsaid);
     }
-    const pretrained::LanguageShape& sizes = language().shape();
-    for (std::size_t block = 0; options.rank > 0 && std::cmp_less(block, sizes.layers); ++block) {
-        const auto adapt = [&](Site site, std::int64_t inputs, std::int64_t outputs) {
-            loras_[{block, site}] = add<Lora>(loraName(block, site), init, inputs, outputs, options);
-        };
-        adapt(Site::QueryKeyValue, sizes.width, (sizes.heads + 2 * sizes.keyHeads) * sizes.headWidth);
-        adapt(Site::AttentionOutput, sizes.heads * sizes.headWidth, sizes.width);
-        adapt(Site::Contract, sizes.innerWidth, sizes.width);
+    for (const auto& [block, site, layers] :
+         options.rank > 0 ? language().loraSites() : std::vector<pretrained::LoraSite>()) {
+        loras_[{block, site}] = add<Lora>(loraName(block, site), init, layers.inputs,
+                                          std::reduce(layers.outputs.begin(), layers.outputs.end()), options);
     }
     // It starts as real words (Lester et al. 2021).
     const WordIds phrase = language().pieces().split(" A caption for this picture");
@@ -67,16 +75,20 @@ LanguageCaptioner::LanguageCaptioner(Initializer& init, const ModelShape& shape,
 }
 
 std::string LanguageCaptioner::loraName(std::size_t block, Site site) {
-    constexpr std::array sites{"query_key_value", "attention_output", "contract"};
+    constexpr std::array sites{"query_key_value", "attention_output", "contract",
+                               "cross_query",     "cross_key_value",  "cross_output"};
     return fmt::format("lora{}_{}", block, sites.at(static_cast<std::size_t>(site)));
 }
 
-LanguageCaptioner::PromptPart LanguageCaptioner::embedded(const WordIds& tokens) const {
+PromptPart LanguageCaptioner::embedded(const WordIds& tokens) const {
     return {language().embed(indexTensor({tokens.begin(), tokens.end()}, compute().device)).unsqueeze(0)};
 }
 
 void LanguageCaptioner::reservePrompt(std::int64_t longest) {
-    if (longest + leastRoomForCaption > language().shape().context) {
+    const pretrained::BlockStack* encoder = language().encoder();
+    const std::int64_t room =
+        encoder != nullptr ? encoder->shape.context : language().shape().context - leastRoomForCaption;
+    if (longest > room) {
         throw InputError(
             fmt::format("the prompt can take {} tokens, which leaves no room for a caption in the {} "
                         "that the language model reads",
@@ -86,61 +98,100 @@ void LanguageCaptioner::reservePrompt(std::int64_t longest) {
 }
 
 std::int64_t LanguageCaptioner::mostTokens(std::int64_t words) const {
-    return std::min(Captioner::mostTokens(words), language().shape().context - longestPrompt_ - 1);
+    const std::int64_t taken =
+        language().encoder() != nullptr ? std::ssize(language().chat().decoderLead) : longestPrompt_;
+    return std::min(Captioner::mostTokens(words), language().shape().context - taken - 1);
 }
 
-Tensor LanguageCaptioner::run(const Tensor& inputs, const Tensor& positions,
-                              decltype(pretrained::BlockHooks::attend) attend) const {
-    const auto adapt = [this](std::size_t block, Site site, const Tensor& input, const Tensor& output) {
+std::size_t LanguageCaptioner::imagesAtOnce(std::size_t wanted) const {
+    const std::size_t mostKeptFloats = std::size_t{compute().device.is_cpu() ? 100U : 1000U} << 20U;
+    const pretrained::LanguageShape& sizes = language().shape();
+    const std::size_t ofImage =
+        std::max<std::int64_t>(longestPrompt_, 1) * sizes.layers * 2 * sizes.keyHeads * sizes.headWidth;
+    return std::clamp<std::size_t>(mostKeptFloats / ofImage, 1, wanted);
+}
+
+pretrained::BlockHooks LanguageCaptioner::tunedHooks() const {
+    return {.adapt = [this](std::size_t block, Site site, const Tensor& input, const Tensor& output) {
         return loras_.empty() ? output : (*loras_.at({block, site}))(input, output);
+    }};
+}
+
+void LanguageCaptioner::remember(const PackedPrompt& prompt, DecoderState& state) const {
+    const pretrained::BlockStack& encoder = *language().encoder();
+    if (prompt.mask.size(1) > encoder.shape.context) {
+        throw InputError(fmt::format("with its picture the prompt has {} tokens, and the model reads {}",
+                                     prompt.mask.size(1), encoder.shape.context));
+    }
+    const auto ofImages = [&, type = language().about().compute.type](const Tensor& packed) {
+        return byHead(packed.to(type), prompt.layout);
     };
-    return language().run(inputs, positions, {std::move(attend), adapt});
+    pretrained::BlockHooks hooks = tunedHooks();
+    hooks.attend = [&](std::size_t /*block*/, const pretrained::Heads& heads) {
+        return prompt.layout.pack(attendToMemory(prompt.layout.pad(heads.queries),
+                                                 {ofImages(heads.keys), ofImages(heads.values)}, prompt.mask,
+                                                 false)
+                                      .mixed);
+    };
+    const Tensor memory = encoder.run(prompt.inputs, prompt.positions, hooks);
+    for (std::size_t block = 0; block < blocksOf(state); ++block) {
+        const Tensor both = hooks
+                                .adapt(block, Site::CrossKeyValue, memory,
+                                       language().decoder().blocks[block].cross.value().keyValue(memory))
+                                .unflatten(1, {2, language().shape().heads, -1});
+        state.ofImages[placeOf(block, MemoryKeys)] = ofImages(both.select(1, 0));
+        state.ofImages[placeOf(block, MemoryValues)] = ofImages(both.select(1, 1));
+    }
+    state.ofImages[MemoryMask] = prompt.mask;
+}
+
+decltype(pretrained::BlockHooks::attendAcross)
+LanguageCaptioner::across(const DecoderState& state, const WordLayout& layout, std::vector<Tensor>* weights) {
+    return [&, weights](std::size_t block, const Tensor& queries) {
+        const auto [mixed, ofMemory] = attendToMemory(
+            layout.pad(queries),
+            {state.ofImages[placeOf(block, MemoryKeys)], state.ofImages[placeOf(block, MemoryValues)]},
+            state.ofImages[MemoryMask], weights != nullptr);
+        if (weights != nullptr) {
+            weights->push_back(ofMemory.sum({1, 2}));
+        }
+        return layout.pack(mixed);
+    };
 }
 
 DecoderState LanguageCaptioner::start(const Encoded& encoded, std::int64_t /*captionsPerImage*/) const {
-    const auto flags = torch::device(compute().device).dtype(torch::kBool);
-    std::vector<Tensor> parts;
-    std::vector<Tensor> masks;
-    Tensor regionPlaces;
-    std::int64_t length = 0;
-    for (const auto& [inputs, mask, isRegions] : prompt(encoded)) {
-        if (isRegions) {
-            regionPlaces = torch::arange(length, length + inputs.size(1), compute().device);
-        }
-        length += inputs.size(1);
-        parts.push_back(inputs.to(torch::kFloat32).expand({encoded.size(), -1, -1}));
-        masks.push_back(mask.defined() ? mask : torch::ones({encoded.size(), inputs.size(1)}, flags));
-    }
-    const Tensor real = torch::cat(masks, 1);
-    const Tensor counts = real.sum(1).cpu();
-    const WordLayout layout(
-        {counts.data_ptr<std::int64_t>(), counts.data_ptr<std::int64_t>() + counts.numel()},
-        compute().device);
-    const Tensor positions =
-        torch::arange(counts.max().item<std::int64_t>(), compute().device).expand({encoded.size(), -1});
-    // The padding of all parts goes to the end, where a causal model does not see it.
-    const Tensor order =
-        real.logical_not().to(torch::kInt8).argsort(true, 1, false).slice(1, 0, positions.size(1));
-    const Tensor inputs = torch::cat(parts, 1).take_along_dim(order.unsqueeze(2), 1);
-
     const auto blocks = static_cast<std::size_t>(language().shape().layers);
-    DecoderState state;
-    run(layout.pack(inputs), layout.pack(positions), [&](std::size_t block, const pretrained::Heads& heads) {
-        const KeysAndValues own{byHead(heads.keys, layout), byHead(heads.values, layout)};
-        state.ofImages.insert(state.ofImages.end(), {own.keys, own.values});
+    DecoderState state{.ofImages = std::vector<Tensor>(placeOf(blocks, PromptKeys))};
+    PackedPrompt lead(prompt(encoded), encoded.size());
+    state.ofImages[RegionNumbers] = lead.regions;
+    if (language().encoder() != nullptr) {
+        remember(lead, state);
+        lead = PackedPrompt({embedded(language().chat().decoderLead)}, encoded.size());
+    }
+    state.ofImages[PromptMask] = lead.mask;
+    state.ofImages[NextPosition] = lead.nextPosition;
+
+    const WordLayout& layout = lead.layout;
+    pretrained::BlockHooks hooks = tunedHooks();
+    hooks.additions = lead.additions;
+    hooks.attendAcross = across(state, layout, nullptr);
+    hooks.attend = [&](std::size_t block, const pretrained::Heads& heads) {
+        state.ofImages[placeOf(block, PromptKeys)] = byHead(heads.keys, layout);
+        state.ofImages[placeOf(block, PromptValues)] = byHead(heads.values, layout);
         if (block + 1 == blocks) {
             return Tensor(); // nothing is predicted from the prompt
         }
-        if (heads.keys.is_cpu()) {
+        if (heads.keys.is_cpu() && lead.mask.size(1) <= longestPromptInRows) {
             return attendInRows(heads.queries, layout.starts(), sideBySide(heads.keys, heads.values),
                                 layout.starts());
         }
-        const Tensor mixed = torch::scaled_dot_product_attention(byHead(heads.queries, layout), own.keys,
-                                                                 own.values, {}, 0, true, {}, true);
-        return layout.pack(mixed.transpose(1, 2).flatten(2));
-    });
-    state.ofImages.push_back(regionPlaces.defined() ? order.unsqueeze(2) == regionPlaces : Tensor());
-    state.ofImages.push_back(real.gather(1, order).contiguous());
+        const auto [keys, values] = promptOf(state, block);
+        const torch::ScalarType type = language().about().compute.type;
+        const Tensor mixed = torch::scaled_dot_product_attention(
+            byHead(heads.queries.to(type), layout), keys.to(type), values.to(type), {}, 0, true, {}, true);
+        return layout.pack(mixed.transpose(1, 2).flatten(2)).to(torch::kFloat32);
+    };
+    language().decoder().run(lead.inputs, lead.positions, hooks);
     return state;
 }
 
@@ -155,13 +206,13 @@ LanguageCaptioner::Attender LanguageCaptioner::byWholeCaches(DecoderState& state
         const auto [mixed, ofPrompt] =
             attendAfterPrompt(layout.pad(heads.queries),
                               {appended(2 * block, heads.keys), appended(2 * block + 1, heads.values)},
-                              promptOf(state, block), state.ofImages.back());
+                              promptOf(state, block), state.ofImages[PromptMask]);
         return PromptAttention{layout.pack(mixed), ofPrompt};
     };
 }
 
 LanguageCaptioner::Attender LanguageCaptioner::byRows(const DecoderState& state, const WordLayout& layout) {
-    const Tensor& promptMask = state.ofImages.back();
+    const Tensor& promptMask = state.ofImages[PromptMask];
     const Tensor promptLengths = promptMask.sum(1);
     const std::vector<std::int64_t>& starts = layout.starts();
     const std::int64_t captions = std::ssize(starts) - 1;
@@ -197,30 +248,36 @@ LanguageCaptioner::Attender LanguageCaptioner::byHistory(DecoderState& state, st
             own.steps.push_back({state.history[index], state.history[index + 1]});
         }
         const auto [mixed, ofPrompt] =
-            stepAfterPrompt(heads.queries, own, promptOf(state, block), state.ofImages.back());
+            stepAfterPrompt(heads.queries, own, promptOf(state, block), state.ofImages[PromptMask]);
         return PromptAttention{mixed.squeeze(1), ofPrompt};
     };
 }
 
 Tensor LanguageCaptioner::extend(const DecoderState& state, const Tensor& tokens, const WordLayout& layout,
                                  const Attender& attend, Tensor* attention) const {
-    const Tensor& promptMask = state.ofImages.back();
-    const Tensor positions =
-        promptMask.sum(1, true).repeat_interleave(tokens.size(0) / promptMask.size(0), 0) +
-        torch::arange(state.position, state.position + tokens.size(1), tokens.device());
-    const Tensor& isRegion = state.ofImages[2 * blocksOf(state)];
-    std::vector<Tensor> onPrompt;
-    const auto mix = [&](std::size_t block, const pretrained::Heads& heads) {
+    const Tensor& next = state.ofImages[NextPosition];
+    const std::int64_t perImage = tokens.size(0) / next.size(0);
+    const Tensor positions = next.repeat_interleave(perImage, 0) +
+                             torch::arange(state.position, state.position + tokens.size(1), tokens.device());
+    const Tensor& regionNumbers = state.ofImages[RegionNumbers];
+    const bool weighs = attention != nullptr && regionNumbers.defined();
+    std::vector<Tensor> weights; // of each block, on the tokens among which the regions are
+    pretrained::BlockHooks hooks = tunedHooks();
+    hooks.attendAcross = across(state, layout, weighs ? &weights : nullptr);
+    hooks.attend = [&](std::size_t block, const pretrained::Heads& heads) {
         const PromptAttention result = attend(block, heads);
-        if (attention != nullptr && isRegion.defined()) {
-            onPrompt.push_back(result.ofPrompt.sum({1, 2}));
+        if (weighs && language().encoder() == nullptr) {
+            weights.push_back(result.ofPrompt.sum({1, 2}));
         }
         return result.mixed;
     };
-    Tensor states = run(language().embed(layout.pack(tokens)), layout.pack(positions), mix);
-    if (!onPrompt.empty()) {
-        const Tensor ofAllHeads = torch::stack(onPrompt).sum(0).unflatten(0, {isRegion.size(0), -1});
-        const Tensor onRegions = ofAllHeads.bmm(isRegion.to(torch::kFloat32)).flatten(0, 1);
+    Tensor states =
+        language().decoder().run(language().embed(layout.pack(tokens)), layout.pack(positions), hooks);
+    if (weighs) {
+        const Tensor onRegions =
+            states.new_zeros({tokens.size(0), regionNumbers.max().item<std::int64_t>() + 1})
+                .scatter_add(1, regionNumbers.repeat_interleave(perImage, 0), torch::stack(weights).sum(0))
+                .slice(1, 1);
         *attention = onRegions / onRegions.sum(1, true);
     }
     return states;
@@ -240,8 +297,9 @@ Tensor LanguageCaptioner::read(const Encoded& encoded, const CaptionBatch& capti
                                const Pass& /*pass*/) const {
     DecoderState state = start(encoded, captions.inputs.size(0) / encoded.size());
     const WordLayout& layout = captions.layout;
+    const bool inRows = captions.inputs.is_cpu() && state.ofImages[PromptMask].size(1) <= longestPromptInRows;
     return extend(state, captions.inputs, layout,
-                  captions.inputs.is_cpu() ? byRows(state, layout) : byWholeCaches(state, layout), nullptr);
+                  inRows ? byRows(state, layout) : byWholeCaches(state, layout), nullptr);
 }
 
 } // namespace crosscap

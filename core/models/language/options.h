@@ -2,6 +2,7 @@
 
 #include "models/language/tuning.h"
 #include "models/run_plan.h"
+#include "pretrained/encoder_choices.h"
 
 namespace crosscap {
 
@@ -22,7 +23,8 @@ struct PrefixOptions {
 
 struct VlmOptions {
     std::string model = "HuggingFaceTB/SmolVLM-256M-Instruct";
-    std::string prompt = "Write a short caption for this image in one sentence.";
+    std::string prompt = shortCaptionPrompt;
+    std::string tiles = "1";
     std::int64_t retrieved = 0;
     TuningOptions tuning;
     bool shareByPicture = false;

@@ -22,8 +22,8 @@ public:
             grid_ =
                 add<GridLayers>("encoder_grid", init, shape, options.tuning.encoderLayers, encoderWidth());
         }
-        reservePrompt(options.tuning.softTokens + options.retrieved * (mostRetrievedTokens + 1) +
-                      options.tokens);
+        reservePrompt(std::ssize(language().pieces().opening()) + options.tuning.softTokens +
+                      options.retrieved * (mostRetrievedTokens + 1) + options.tokens);
     }
 
     void calibrate(const std::function<Tensor()>& readPooled) override {
@@ -49,7 +49,7 @@ public:
 
 protected:
     std::vector<PromptPart> prompt(const Encoded& encoded) const override {
-        std::vector<PromptPart> parts{softPrompt()};
+        std::vector<PromptPart> parts{embedded(language().pieces().opening()), softPrompt()};
         for (const Tensor& retrieved : encoded.extra) {
             parts.push_back({language().embed(retrieved), retrieved != Vocabulary::pad});
         }
@@ -68,7 +68,8 @@ private:
 } // namespace
 
 void PrefixOptions::declare(SettingsBinder& settings) {
-    settings.text("prefix.language_model", languageModel, "A GPT-2 or a Llama, by hub name or folder.");
+    settings.text("prefix.language_model", languageModel,
+                  "A GPT-2, a Llama, a Qwen2 or a Qwen3, by hub name or folder.");
     settings.integer("prefix.tokens", tokens, {1, 64}, "Tokens that an image becomes.");
     settings.real("prefix.dropout", dropout, {0, 0.9}, "Dropout on the image's vector.").searchedIn({0, 0.5});
     settings.integer("prefix.retrieved", retrieved, {0, 16},

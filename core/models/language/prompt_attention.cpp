@@ -42,6 +42,27 @@ PromptAttention attendAfterPrompt(const Tensor& queries, const KeysAndValues& ow
     return {mixed.unflatten(2, {group, fresh}).permute({0, 3, 1, 2, 4}).flatten(2), weights.front()};
 }
 
+PromptAttention attendToMemory(const Tensor& queries, const KeysAndValues& memory, const Tensor& mask,
+                               bool weigh) {
+    const Tensor asked = queries.to(memory.keys.scalar_type())
+                             .reshape({mask.size(0), -1, queries.size(2), queries.size(3)})
+                             .transpose(1, 2);
+    const Tensor kept = mask.view({mask.size(0), 1, 1, -1});
+    const Tensor mixed = torch::scaled_dot_product_attention(asked, memory.keys, memory.values, kept);
+    PromptAttention result{
+        mixed.transpose(1, 2).to(torch::kFloat32).reshape({queries.size(0), queries.size(1), -1})};
+    if (weigh) {
+        const Tensor scores = asked.matmul(memory.keys.mT()).to(torch::kFloat32) /
+                              std::sqrt(static_cast<double>(queries.size(3)));
+        result.ofPrompt = scores.where(kept, -INFINITY)
+                              .softmax(3)
+                              .unflatten(2, {-1, queries.size(1)})
+                              .transpose(1, 2)
+                              .flatten(0, 1);
+    }
+    return result;
+}
+
 Tensor attendInRows(const Tensor& queries, const std::vector<std::int64_t>& starts,
                     const Tensor& keysAndValues, const std::vector<std::int64_t>& keyStarts) {
     // The heads that share their keys become rows of one head.

@@ -23,6 +23,11 @@ struct PromptAttention {
 PromptAttention attendAfterPrompt(const Tensor& queries, const KeysAndValues& own,
                                   const KeysAndValues& prompt, const Tensor& promptMask);
 
+/// Attention to all of each image's `memory` that `mask` keeps. `queries` is as above. It gives the weights
+/// only if asked to `weigh`.
+PromptAttention attendToMemory(const Tensor& queries, const KeysAndValues& memory, const Tensor& mask,
+                               bool weigh);
+
 /// Causal attention on the processor, without padding. The [tokens, heads, head width] `queries` between two
 /// `starts` belong to the last of the rows of `keysAndValues` between the same two `keyStarts`. Gives
 /// [tokens, heads * head width].

@@ -1,6 +1,6 @@
 #include "models/language/tuning.h"
 
-#include "tensors/decoder_operators.h"
+#include "pretrained/language/language_model.h"
 
 #include <cmath>
 
@@ -53,17 +53,37 @@ Tensor Lora::operator()(const Tensor& input, const Tensor& output) const {
     return addsNothing ? output : addLowRank(output, input, down_, up_, scale_ * share());
 }
 
+bool hasRaggedRegions(const ModelShape& shape) {
+    return shape.backbone && shape.backbone->about().captioner != nullptr && shape.gridSide == 0 &&
+           shape.featureWidth ==
+               (1 + shape.backbone->picture().deepLayers) * shape.backbone->shape().width + 1;
+}
+
+Tensor bandsOf(const ImageBatch& images) {
+    const std::int64_t most = images.regions.size(1);
+    const Tensor places =
+        torch::arange(most, images.regions.device()).expand({images.size(), -1}) * bandsOfAnImage;
+    return (images.mask.defined() ? places.div(images.mask.sum(1, true), "floor") : places.div(most, "floor"))
+        .clamp_max(bandsOfAnImage - 1);
+}
+
 GridLayers::GridLayers(Initializer& init, const ModelShape& shape, std::int64_t layers,
                        std::int64_t outputWidth)
     : input_(add<RegionInput>("input", init, shape, gridLayerSizes.width)),
       output_(add<Linear>("output", init, gridLayerSizes.width, outputWidth)) {
     layers_ = addLayers<RegionLayer>("layer", layers, init, gridLayerSizes, gridDropout);
+    if (hasRaggedRegions(shape)) {
+        bands_ = register_parameter("bands", init.normal({bandsOfAnImage, gridLayerSizes.width}, 0.2));
+    }
     const torch::NoGradGuard noGrad;
     output_->weight().zero_();
 }
 
 Tensor GridLayers::operator()(const ImageBatch& images, const Pass& pass) const {
     Tensor regions = (*input_)(images.regions);
+    if (bands_.defined()) {
+        regions = regions + torch::embedding(bands_, bandsOf(images)).to(regions.scalar_type());
+    }
     for (const auto& layer : layers_) {
         regions = (*layer)(regions, images.mask, pass);
     }

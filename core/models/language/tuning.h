@@ -54,6 +54,14 @@ private:
     mutable bool isZero_ = false;
 };
 
+/// Whether the images have pretrained::RaggedRegions.
+bool hasRaggedRegions(const ModelShape& shape);
+
+/// Such regions are no grid. In its place, each image's are cut into so many runs of equal length.
+inline constexpr std::int64_t bandsOfAnImage = 9;
+/// [images, regions]: the band of each. Padding is in the last.
+Tensor bandsOf(const ImageBatch& images);
+
 /// Narrow Transformer layers that relate the cells of an image's grid.
 class GridLayers : public Adapter {
 public:
@@ -66,6 +74,7 @@ private:
     std::shared_ptr<RegionInput> input_;
     std::vector<std::shared_ptr<RegionLayer>> layers_;
     std::shared_ptr<Linear> output_;
+    Tensor bands_; ///< their positions, if the regions are ragged
 };
 
 } // namespace crosscap

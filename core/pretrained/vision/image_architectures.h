@@ -1,6 +1,7 @@
 #pragma once
 
 #include "pretrained/vision/image_model.h"
+#include "pretrained/vision/preprocessing.h"
 #include "pretrained/weights.h"
 
 namespace crosscap::pretrained {
@@ -24,14 +25,20 @@ Architecture visionTransformer(const Json& config, const std::string& model, std
 Architecture sigLipImageTower(const Json& config, const std::string& model, std::int64_t side);
 Architecture clipImageTower(const Json& config, const std::string& model, std::int64_t side);
 
-/// With its connector, so the feature map is the tokens that its language model reads.
-Architecture smolVlmImageTower(const Json& config, const std::string& model, std::int64_t side);
-/// The name of that connector's weight, in the trunk.
-inline constexpr const char* smolVlmConnector = "connector.modality_projection.proj";
+/// By the vision_config of a Florence-2.
+Architecture daVit(const Json& config, const std::string& model, std::int64_t side);
 
 /// [images, patches, width] as a feature map.
 inline Tensor mapOf(const Tensor& patches, std::int64_t mapSide) {
     return patches.unflatten(1, {mapSide, mapSide}).permute({0, 3, 1, 2});
+}
+
+/// The cells of all `maps` in order, as RaggedRegions gives them. The first of them make up so many rows.
+inline Tensor markedRows(const Tensor& maps, std::int64_t rows, std::int64_t rowLength) {
+    const Tensor regions =
+        at::constant_pad_nd(maps.permute({0, 2, 3, 1}).flatten(0, 2).to(at::kCPU, at::kFloat), {0, 1});
+    regions.select(1, -1).slice(0, rowLength - 1, rows * rowLength, rowLength).fill_(1);
+    return regions;
 }
 
 } // namespace crosscap::pretrained

@@ -6,12 +6,8 @@
 namespace crosscap::pretrained {
 namespace {
 
-using Channels = std::array<float, 3>;
 constexpr Channels imageNetMean{0.485F, 0.456F, 0.406F};
 constexpr Channels imageNetDeviation{0.229F, 0.224F, 0.225F};
-constexpr Channels clipMean{0.48145466F, 0.4578275F, 0.40821073F};
-constexpr Channels clipDeviation{0.26862954F, 0.26130258F, 0.27577711F};
-constexpr Channels halves{0.5F, 0.5F, 0.5F};
 constexpr int pillowLanczos = 1;
 constexpr int pillowBilinear = 2;
 constexpr int pillowBicubic = 3;
@@ -41,55 +37,6 @@ bool hasHeight(const Json& size) {
     return size.contains("height") && !size.at("height").is_null();
 }
 
-/// As the image processor that transformers pairs with each family reads `config`, with its defaults.
-Preprocessing transformersPreprocessing(const Json& config, const std::string& family,
-                                        const std::string& model) {
-    const auto sideOf = [&](const char* key, int usual) {
-        const Json size = config.value(key, Json(usual));
-        return checkedSize(size.is_object() ? size.at(hasHeight(size) ? "height" : "shortest_edge") : size,
-                           model, key);
-    };
-    requireSetting(config, model, "do_resize", true);
-    requireSetting(config, model, "do_rescale", true);
-    if (std::abs(255 * config.value("rescale_factor", 1.0 / 255) - 1) > 1e-4) {
-        requireSetting(config, model, "rescale_factor", 1.0 / 255);
-    }
-    const bool vit = family == "vit";
-    const bool smolVlm = family == "idefics3";
-    const int filter = config.value("resample", vit       ? pillowBilinear
-                                                : smolVlm ? pillowLanczos
-                                                          : pillowBicubic);
-    if (filter != pillowBilinear && filter != pillowLanczos) {
-        requireSetting(config, model, "resample", pillowBicubic);
-    }
-    Preprocessing how{.resampling = filter == pillowBilinear  ? Resampling::Bilinear
-                                    : filter == pillowLanczos ? Resampling::Lanczos
-                                                              : Resampling::Bicubic};
-    if (config.value("do_normalize", true)) {
-        const bool halved = vit || smolVlm || family == "siglip";
-        how.mean = config.value("image_mean", halved ? halves : family == "clip" ? clipMean : imageNetMean);
-        how.deviation = config.value("image_std", halved             ? halves
-                                                  : family == "clip" ? clipDeviation
-                                                                     : imageNetDeviation);
-    }
-    if (smolVlm) { // as one tile
-        how.longSideFirst = checkedSize(config.at("size").at("longest_edge"), model, "size");
-        how.side = how.resizeTo =
-            checkedSize(config.at("max_image_size").at("longest_edge"), model, "max_image_size");
-        return how;
-    }
-    how.side = how.resizeTo = sideOf("size", family == "dinov2" ? 256 : 224);
-    constexpr std::int64_t smallestUncropped = 384;
-    if (family == "resnet" && how.side < smallestUncropped) {
-        how.resizeTo = sideBeforeCrop(how.side, config.value("crop_pct", 0.875));
-        how.keepAspect = true;
-    } else if (config.value("do_center_crop", family == "dinov2" || family == "clip")) {
-        how.side = std::min(how.resizeTo, sideOf("crop_size", 224));
-        how.keepAspect = !hasHeight(config.value("size", Json()));
-    }
-    return how;
-}
-
 struct ProcessorConfig {
     Json settings;
     bool isNested = false;
@@ -109,22 +56,27 @@ ProcessorConfig processorConfigOf(hub::ModelFiles& files) {
     return {std::move(older)};
 }
 
-ImageModel openPretrained(hub::ModelFiles& files) {
+ImageModel openPretrained(hub::ModelFiles& files, std::int64_t tiles) {
     const std::string& name = files.name();
     const Json config = readJsonFile(files.require("config.json"));
     const bool timm = config.contains("architecture");
     const Family family = familyOf(config);
-    if (family.image == nullptr) {
-        throw InputError(
-            fmt::format("{} is a {}. An image encoder must be a SigLIP of a fixed size, a CLIP, a SmolVLM, "
-                        "a ViT or a DINOv2 of transformers, or a ResNet of transformers or timm",
-                        name, family.type));
+    if (family.image == nullptr && family.captioner == nullptr) {
+        throw InputError(fmt::format(
+            "{} is a {}. An image encoder must be a SigLIP of a fixed size, a CLIP, a SmolVLM, a Florence-2, "
+            "a ViT or a DINOv2 of transformers, or a ResNet of transformers or timm",
+            name, family.type));
     }
     const ProcessorConfig processor = timm ? ProcessorConfig() : processorConfigOf(files);
-    const Preprocessing preprocessing =
-        timm ? timmPreprocessing(config.at("pretrained_cfg"), name)
-             : transformersPreprocessing(processor.settings, family.type, name);
-    const Architecture architecture = family.image(config, name, preprocessing.side);
+    VlmTower tower;
+    if (const VlmFamily* captioner = family.captioner) {
+        tower = captioner->tower(config, captioner->withTiles(processor.settings, tiles), name);
+    } else {
+        tower.preprocessing = timm ? timmPreprocessing(config.at("pretrained_cfg"), name)
+                                   : transformersPreprocessing(processor.settings, family.type, name);
+        tower.architecture = family.image(config, name, tower.preprocessing.side);
+    }
+    const Architecture& architecture = tower.architecture;
     const std::vector<fs::path> weights = weightFiles(files);
 
     const auto load = [architecture, weights](const Compute& compute) -> ImageNetwork {
@@ -135,7 +87,7 @@ ImageModel openPretrained(hub::ModelFiles& files) {
             return blamingWeights(weights.front(), [&] {
                 ImageOutput output = network(pixels);
                 TORCH_CHECK(output.map.size(1) == architecture.width &&
-                                output.map.size(2) == architecture.mapSide,
+                                (architecture.mapSide == 0 || output.map.size(2) == architecture.mapSide),
                             "its feature map has the shape ", output.map.sizes());
                 TORCH_CHECK(!output.joint.defined() || output.joint.size(1) == architecture.jointWidth,
                             "its joint vector has the shape ", output.joint.sizes());
@@ -143,20 +95,80 @@ ImageModel openPretrained(hub::ModelFiles& files) {
             });
         };
     };
-    return {architecture.family,     files.used(),
-            architecture.width,      architecture.mapSide,
-            preprocessing,           load,
-            architecture.jointWidth, processor.isNested ? processor.settings.dump() : ""};
+    const bool ragged = tower.ragged.read != nullptr;
+    return {.family = architecture.family,
+            .files = files.used(),
+            .width = architecture.width + (ragged ? 1 : 0),
+            .mapSide = ragged ? 0 : architecture.mapSide,
+            .preprocessing = tower.preprocessing,
+            .load = load,
+            .jointWidth = architecture.jointWidth,
+            .nestedProcessor = processor.isNested ? processor.settings.dump() : "",
+            .ragged = tower.ragged,
+            .captioner = family.captioner};
 }
 
 } // namespace
 
-ImageModel openImageModel(const std::string& name, const fs::path& workspaceFolder, const Job& job) {
+Preprocessing pixelLevels(const Json& processor, const std::string& model, const Preprocessing& usual) {
+    requireSetting(processor, model, "do_resize", true);
+    requireSetting(processor, model, "do_rescale", true);
+    if (std::abs(255 * processor.value("rescale_factor", 1.0 / 255) - 1) > 1e-4) {
+        requireSetting(processor, model, "rescale_factor", 1.0 / 255);
+    }
+    Preprocessing how{.resampling = usual.resampling};
+    if (processor.contains("resample")) {
+        const int filter = processor.at("resample");
+        if (filter != pillowBilinear && filter != pillowLanczos) {
+            requireSetting(processor, model, "resample", pillowBicubic);
+        }
+        how.resampling = filter == pillowBilinear  ? Resampling::Bilinear
+                         : filter == pillowLanczos ? Resampling::Lanczos
+                                                   : Resampling::Bicubic;
+    }
+    if (processor.value("do_normalize", true)) {
+        how.mean = processor.value("image_mean", usual.mean);
+        how.deviation = processor.value("image_std", usual.deviation);
+    }
+    return how;
+}
+
+Preprocessing transformersPreprocessing(const Json& processor, const std::string& family,
+                                        const std::string& model) {
+    const auto sideOf = [&](const char* key, int usual) {
+        const Json size = processor.value(key, Json(usual));
+        return checkedSize(size.is_object() ? size.at(hasHeight(size) ? "height" : "shortest_edge") : size,
+                           model, key);
+    };
+    const bool halved = family == "vit" || family == "siglip";
+    Preprocessing how =
+        pixelLevels(processor, model,
+                    {.resampling = family == "vit" ? Resampling::Bilinear : Resampling::Bicubic,
+                     .mean = halved             ? halves
+                             : family == "clip" ? clipMean
+                                                : imageNetMean,
+                     .deviation = halved             ? halves
+                                  : family == "clip" ? clipDeviation
+                                                     : imageNetDeviation});
+    how.side = how.resizeTo = sideOf("size", family == "dinov2" ? 256 : 224);
+    constexpr std::int64_t smallestUncropped = 384;
+    if (family == "resnet" && how.side < smallestUncropped) {
+        how.resizeTo = sideBeforeCrop(how.side, processor.value("crop_pct", 0.875));
+        how.keepAspect = true;
+    } else if (processor.value("do_center_crop", family == "dinov2" || family == "clip")) {
+        how.side = std::min(how.resizeTo, sideOf("crop_size", 224));
+        how.keepAspect = !hasHeight(processor.value("size", Json()));
+    }
+    return how;
+}
+
+ImageModel openImageModel(const std::string& name, const fs::path& workspaceFolder, const Job& job,
+                          std::int64_t tiles) {
     if (name == builtinImageEncoder) {
         return builtinPatches();
     }
     hub::ModelFiles files(name, workspaceFolder, job);
-    return blamingConfig(name, [&] { return openPretrained(files); });
+    return blamingConfig(name, [&] { return openPretrained(files, tiles); });
 }
 
 } // namespace crosscap::pretrained

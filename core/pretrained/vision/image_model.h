@@ -34,6 +34,15 @@ struct ImageOutput {
 /// Takes fp32 [images, 3, side, side] on the CPU.
 using ImageNetwork = std::function<ImageOutput(const Tensor& pixels)>;
 
+/// Of a model whose pictures have different numbers of regions, which lie in rows.
+struct RaggedRegions {
+    std::string description; ///< of its settings
+    /// [regions, width + 1] in fp32 on the CPU. The last value is 1 at the end of a row, and else 0.
+    std::function<Tensor(const Image&, const ImageNetwork&)> read;
+};
+
+struct VlmFamily;
+
 /// An image encoder before its weights are read, which cached features never need.
 struct ImageModel {
     std::string family;
@@ -46,10 +55,14 @@ struct ImageModel {
     /// The preprocessing's settings, if they came from processor_config.json. That is not among `files`,
     /// whose digest stored runs have.
     std::string nestedProcessor;
+    RaggedRegions ragged; ///< if it can read, `width` counts its last value and `mapSide` is 0
+    const VlmFamily* captioner = nullptr;
 };
 
-/// By any value of `encoder.image`. A relative folder may also lie in `workspaceFolder`.
-ImageModel openImageModel(const std::string& name, const fs::path& workspaceFolder, const Job& job);
+/// By any value of `encoder.image`. A relative folder may also lie in `workspaceFolder`. `tiles` is the most
+/// that a captioner cuts a picture into.
+ImageModel openImageModel(const std::string& name, const fs::path& workspaceFolder, const Job& job,
+                          std::int64_t tiles = 1);
 
 ImageModel builtinPatches();
 

@@ -1,4 +1,4 @@
-// The image towers of SigLIP, CLIP and SmolVLM.
+// The image towers of SigLIP and CLIP.
 #include "pretrained/towers.h"
 #include "pretrained/vision/image_architectures.h"
 
@@ -6,12 +6,6 @@
 
 namespace crosscap::pretrained {
 namespace {
-
-struct ImageTowerDesign {
-    TransformerShape shape;
-    std::int64_t patch = 0;
-    std::int64_t mapSide = 0;
-};
 
 /// SigLIP's pooling: one learned query attends to the patches.
 class AttentionHead {
@@ -64,19 +58,6 @@ Dense patchEmbedding(const Weights& weights, const Compute& compute) {
             {compute.device, compute.type}};
 }
 
-/// From pixels to [images, patches, width].
-auto sigLipTrunk(const Weights& weights, const ImageTowerDesign& design, const Compute& compute) {
-    const Dense embed = patchEmbedding(weights, compute);
-    const Tensor places = weights["vision_model.embeddings.position_embedding.weight"].to(compute.device);
-    const std::vector<TransformerLayer> layers =
-        towerLayers(weights, "vision_model", design.shape, false, compute);
-    const Norm lastNorm(weights, "vision_model.post_layernorm", design.shape.epsilon, compute);
-    return [=](const Tensor& pixels) {
-        const Tensor embedded = embed.plain(patchesOf(pixels.to(compute.device), design.patch)) + places;
-        return lastNorm(throughLayers(layers, embedded));
-    };
-}
-
 ImageNetwork buildSigLip(const Weights& weights, const ImageTowerDesign& design, const Compute& compute) {
     const auto trunk = sigLipTrunk(weights, design, compute);
     const AttentionHead pool(weights, design.shape, compute);
@@ -84,18 +65,6 @@ ImageNetwork buildSigLip(const Weights& weights, const ImageTowerDesign& design,
         const Tensor patches = trunk(pixels);
         const Tensor pooled = pool(patches);
         return ImageOutput{mapOf(patches, design.mapSide), pooled, pooled};
-    };
-}
-
-/// Each square of `merged` patches a side becomes one token.
-ImageNetwork buildSmolVlm(const Weights& weights, const ImageTowerDesign& design, std::int64_t merged,
-                          const Compute& compute) {
-    const auto trunk = sigLipTrunk(weights, design, compute);
-    const Dense connect(weights, {smolVlmConnector}, compute);
-    const std::int64_t side = design.mapSide / merged;
-    return [=](const Tensor& pixels) {
-        const Tensor squares = trunk(pixels).unflatten(1, {side, merged, side, merged}).transpose(2, 3);
-        return ImageOutput{mapOf(connect.plain(squares.flatten(3).flatten(1, 2)), side)};
     };
 }
 
@@ -118,16 +87,6 @@ ImageNetwork buildClip(const Weights& weights, const ImageTowerDesign& design, c
     };
 }
 
-ImageTowerDesign towerDesign(const Json& own, const std::string& model, std::int64_t side) {
-    if (own.at("image_size") != side) {
-        throw InputError(
-            fmt::format("{} takes pictures of {} pixels a side, but its image processor makes {}", model,
-                        toJsonText(own.at("image_size")), side));
-    }
-    const std::int64_t patch = checkedSize(own.at("patch_size"), model, "patch_size");
-    return {towerShape(own, model), patch, side / patch};
-}
-
 Architecture imageTower(const Json& config, const std::string& model, std::int64_t side,
                         decltype(&buildClip) build) {
     const Json own = towerConfig(config, "vision");
@@ -139,27 +98,35 @@ Architecture imageTower(const Json& config, const std::string& model, std::int64
 
 } // namespace
 
+ImageTowerDesign towerDesign(const Json& ofTower, const std::string& model, std::int64_t side) {
+    if (ofTower.at("image_size") != side) {
+        throw InputError(
+            fmt::format("{} takes pictures of {} pixels a side, but its image processor makes {}", model,
+                        toJsonText(ofTower.at("image_size")), side));
+    }
+    const std::int64_t patch = checkedSize(ofTower.at("patch_size"), model, "patch_size");
+    return {towerShape(ofTower, model), patch, side / patch};
+}
+
+std::function<Tensor(const Tensor&)> sigLipTrunk(const Weights& weights, const ImageTowerDesign& design,
+                                                 const Compute& compute) {
+    const Dense embed = patchEmbedding(weights, compute);
+    const Tensor places = weights["vision_model.embeddings.position_embedding.weight"].to(compute.device);
+    const std::vector<TransformerLayer> layers =
+        towerLayers(weights, "vision_model", design.shape, false, compute);
+    const Norm lastNorm(weights, "vision_model.post_layernorm", design.shape.epsilon, compute);
+    return [=](const Tensor& pixels) {
+        const Tensor embedded = embed.plain(patchesOf(pixels.to(compute.device), design.patch)) + places;
+        return lastNorm(throughLayers(layers, embedded));
+    };
+}
+
 Architecture sigLipImageTower(const Json& config, const std::string& model, std::int64_t side) {
     return imageTower(config, model, side, buildSigLip);
 }
 
 Architecture clipImageTower(const Json& config, const std::string& model, std::int64_t side) {
     return imageTower(config, model, side, buildClip);
-}
-
-Architecture smolVlmImageTower(const Json& config, const std::string& model, std::int64_t side) {
-    Json own{
-        {"hidden_size", 1152}, {"num_attention_heads", 16}, {"patch_size", 32}}; // where it is not SigLIP's
-    own.update(config.at("vision_config"));
-    const ImageTowerDesign design =
-        towerDesign(towerConfig({{"model_type", "siglip"}, {"vision_config", own}}, "vision"), model, side);
-    const std::int64_t merged = checkedSize(config.value("scale_factor", Json(2)), model, "scale_factor");
-    return {.family = config.at("model_type"),
-            .width = checkedSize(config.at("text_config").at("hidden_size"), model, "hidden_size"),
-            .mapSide = design.mapSide / merged,
-            .build = [=](const Weights& weights,
-                         const Compute& compute) { return buildSmolVlm(weights, design, merged, compute); },
-            .trunk = "model"};
 }
 
 } // namespace crosscap::pretrained

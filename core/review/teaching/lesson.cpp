@@ -122,7 +122,7 @@ WriterChoice untaughtOf(const Workspace& workspace, const WriterChoice& present)
         }
         const Settings settings = run && visited.insert(run->name()).second ? run->settings() : Settings();
         untaught = {.run = readOptions<ExperimentOptions>(settings).from, .style = present.style};
-        for (const char* key : {"vlm.model", "vlm.prompt"}) {
+        for (const char* key : {"vlm.model", "vlm.prompt", "vlm.tiles"}) {
             if (untaught.run.empty() && settings.contains(key) &&
                 settings.at(key) != pretrainedSettings(workspace, {}).at(key)) {
                 untaught.settings[key] = settings.at(key);
@@ -166,7 +166,8 @@ Lesson planLesson(const Workspace& workspace, const Review& review, const Lesson
     lesson.isPresentAServer = run && run->plan().kind == RunKind::Server;
     lesson.untaught = untaughtOf(workspace, lesson.present);
     for (const auto& [key, value] : lesson.chosen) {
-        if (key == "device" || key == "precision" || key == "vlm.model" || key == "vlm.prompt") {
+        if (key == "device" || key == "precision" || key == "vlm.model" || key == "vlm.prompt" ||
+            key == "vlm.tiles") {
             lesson.untaught.settings[key] = value;
         }
     }

@@ -5,6 +5,10 @@
 #include <dlfcn.h>
 #include <malloc.h>
 #include <sched.h>
+#include <unistd.h>
+
+#include <filesystem>
+#include <fstream>
 
 namespace crosscap {
 
@@ -14,6 +18,24 @@ int availableThreads() {
     }
     cpu_set_t allowed;
     return sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? std::max(1, CPU_COUNT(&allowed)) : 1;
+}
+
+std::int64_t usableMemory() {
+    std::int64_t bytes = sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE);
+    std::ifstream groups("/proc/self/cgroup");
+    for (std::string line; std::getline(groups, line);) {
+        if (!line.starts_with("0::/")) {
+            continue;
+        }
+        std::filesystem::path group = "/sys/fs";
+        for (const std::filesystem::path& part : "cgroup" / std::filesystem::path(line.substr(4))) {
+            group /= part;
+            if (std::int64_t limit = 0; std::ifstream(group / "memory.max") >> limit) {
+                bytes = std::min(bytes, limit);
+            }
+        }
+    }
+    return bytes;
 }
 
 void keepFreedMemory() {

@@ -24,7 +24,8 @@ public:
                                   PCRE2_UTF | PCRE2_UCP, &error, &place, nullptr),
                     pcre2_code_free);
         if (!code_) {
-            throw std::logic_error("PCRE2 lacks Unicode support");
+            throw InputError("a tokenizer splits words by a pattern that cannot be read: " +
+                             std::string(pattern));
         }
     }
 
@@ -34,8 +35,9 @@ public:
             pcre2_match_data_create(1, nullptr), pcre2_match_data_free);
         const PCRE2_SIZE* ends = pcre2_get_ovector_pointer(match.get());
         std::vector<std::string_view> words;
-        for (std::size_t at = 0; pcre2_match(code_.get(), reinterpret_cast<PCRE2_SPTR>(text.data()),
-                                             text.size(), at, PCRE2_NO_UTF_CHECK, match.get(), nullptr) >= 0;
+        for (std::size_t at = 0;
+             pcre2_match(code_.get(), reinterpret_cast<PCRE2_SPTR>(text.data()), text.size(), at,
+                         PCRE2_NO_UTF_CHECK | PCRE2_NOTEMPTY, match.get(), nullptr) >= 0;
              at = ends[1]) {
             words.push_back(text.substr(ends[0], ends[1] - ends[0]));
         }
@@ -100,12 +102,19 @@ public:
         return found->second;
     }
 
+    /// Its id, if the vocabulary has the whole word.
+    std::optional<std::int64_t> findWord(std::string_view word) const {
+        std::string piece;
+        std::ranges::for_each(word, [&](unsigned char byte) { piece += letters()[byte]; });
+        const auto found = ids_.find(piece);
+        return found == ids_.end() ? std::nullopt : std::optional(found->second);
+    }
+
     /// A byte that the vocabulary lacks is left out, as transformers leaves it.
     void cut(std::string_view word, const std::string& endOfWord, TokenIds& tokens) const {
-        static const std::array<std::string, 256> letters = byteLetters();
         TokenIds pieces;
         for (std::size_t place = 0; place < word.size(); ++place) {
-            const std::string& letter = letters[static_cast<unsigned char>(word[place])];
+            const std::string& letter = letters()[static_cast<unsigned char>(word[place])];
             if (const auto found = ids_.find(place + 1 == word.size() ? letter + endOfWord : letter);
                 found != ids_.end()) {
                 pieces.push_back(found->second);
@@ -121,6 +130,11 @@ private:
         std::size_t rank = 0;
         std::int64_t merged = 0;
     };
+
+    static const std::array<std::string, 256>& letters() {
+        static const std::array<std::string, 256> all = byteLetters();
+        return all;
+    }
 
     static std::uint64_t keyOf(std::uint64_t left, std::uint64_t right) { return left << 32U | right; }
 
@@ -165,25 +179,42 @@ std::vector<WordPattern> wordPatterns(const Json& preTokenizer, const fs::path& 
                            ? preTokenizer.value("pretokenizers", Json::array({preTokenizer}))
                            : Json::array();
     if (steps.empty() || steps.back().at("type") != "ByteLevel") {
-        throw InputError(file, "is no byte-level BPE, as that of GPT-2 and SmolLM is");
+        throw InputError(file, "is no byte-level BPE, as those of GPT-2, Llama 3 and Qwen are");
     }
     std::vector<WordPattern> patterns;
     for (const Json& step : steps) {
         if (step.at("type") == "Digits") {
             patterns.emplace_back(step.value("individual_digits", false) ? R"(\p{N})" : R"(\p{N}+)");
-            continue;
+        } else if (step.at("type") == "Split") {
+            requireSetting(step, file, "behavior", "Isolated");
+            requireSetting(step, file, "invert", false);
+            patterns.emplace_back(step.at("pattern").at("Regex").get<std::string>());
+        } else {
+            requireSetting(step, file, "type", "ByteLevel");
+            requireSetting(step, file, "add_prefix_space", false);
+            if (step.value("use_regex", true)) {
+                patterns.emplace_back(
+                    R"('s|'t|'re|'ve|'m|'ll|'d| ?\p{L}+| ?\p{N}+| ?[^\s\p{L}\p{N}]+|\s+(?!\S)|\s+)");
+            }
         }
-        requireSetting(step, file, "type", "ByteLevel");
-        requireSetting(step, file, "add_prefix_space", false);
-        requireSetting(step, file, "use_regex", true);
-        patterns.emplace_back(
-            R"('s|'t|'re|'ve|'m|'ll|'d| ?\p{L}+| ?\p{N}+| ?[^\s\p{L}\p{N}]+|\s+(?!\S)|\s+)");
     }
     return patterns;
 }
 
+/// Llama 3 puts a marker before every text, in one of several steps.
+TokenIds openingOf(const Json& postProcessor) {
+    for (const Json& step : postProcessor.is_object() ? postProcessor.value("processors", Json()) : Json()) {
+        if (step.at("type") == "TemplateProcessing" && step.at("single").at(0).contains("SpecialToken")) {
+            const std::string marker = step.at("single").at(0).at("SpecialToken").at("id");
+            return step.at("special_tokens").at(marker).at("ids");
+        }
+    }
+    return {};
+}
+
+/// With `wholeWordsFirst`, a word that the vocabulary has is one token, whatever the merges make of it.
 void cutByPatterns(std::string_view text, std::span<const WordPattern> patterns, const BytePairs& pairs,
-                   TokenIds& tokens) {
+                   bool wholeWordsFirst, TokenIds& tokens) {
     std::vector<std::string_view> words{text};
     for (const WordPattern& pattern : patterns) {
         for (const std::string_view part : std::exchange(words, {})) {
@@ -191,6 +222,10 @@ void cutByPatterns(std::string_view text, std::span<const WordPattern> patterns,
         }
     }
     for (const std::string_view word : words) {
+        if (const auto whole = wholeWordsFirst ? pairs.findWord(word) : std::nullopt) {
+            tokens.push_back(*whole);
+            continue;
+        }
         for (std::size_t first = 0; first < word.size(); first += longestMerged) {
             pairs.cut(word.substr(first, longestMerged), "", tokens);
         }
@@ -220,9 +255,9 @@ BytePieces readBytePieces(const fs::path& file) {
     const Json tokenizer = readJsonFile(file);
     const Json& model = tokenizer.at("model");
     const std::vector<WordPattern> patterns = wordPatterns(tokenizer.at("pre_tokenizer"), file);
-    requireSetting(tokenizer, file, "normalizer", nullptr);
+    const Json normalizer = tokenizer.value("normalizer", Json());
     requireSetting(model, file, "type", "BPE");
-    requireSetting(model, file, "ignore_merges", false);
+    const bool wholeWordsFirst = model.value("ignore_merges", false);
     const auto pairs = std::make_shared<const BytePairs>(model.at("vocab"), model.at("merges"), file);
 
     std::map<std::int64_t, BytePieces::Piece> byId;
@@ -237,17 +272,19 @@ BytePieces readBytePieces(const fs::path& file) {
             added.push_back({piece.bytes, entry.at("id"), false, entry.value("single_word", false)});
         }
     }
-    BytePieces result;
+    BytePieces result{.opening = openingOf(tokenizer.value("post_processor", Json()))};
     for (auto& [id, piece] : byId) {
         if (id != std::ssize(result.pieces)) {
             throw InputError(file, "has no token with the id " + std::to_string(result.pieces.size()));
         }
         result.pieces.push_back(std::move(piece));
     }
-    result.split = splitterOf(
-        {wellFormed, [patterns, pairs](std::string_view text,
-                                       TokenIds& tokens) { cutByPatterns(text, patterns, *pairs, tokens); }},
-        added);
+    result.split =
+        splitterOf({normalizer.is_null() ? Normalizer(wellFormed) : readNormalizer(normalizer, file),
+                    [=](std::string_view text, TokenIds& tokens) {
+                        cutByPatterns(text, patterns, *pairs, wholeWordsFirst, tokens);
+                    }},
+                   added);
     return result;
 }
 

@@ -16,9 +16,11 @@ struct BytePieces {
 
     std::vector<Piece> pieces;
     std::function<TokenIds(std::string_view)> split;
+    TokenIds opening;       ///< the markers with which every text begins
+    bool spaceFirst = true; ///< whether a caption's first word comes after a space
 };
 
-/// The byte-level BPE of GPT-2 and its heirs, from tokenizer.json. Throws InputError for any other.
+/// The byte-level BPE of GPT-2, Llama 3, Qwen and BART, from tokenizer.json. Throws InputError for any other.
 BytePieces readBytePieces(const fs::path& file);
 
 } // namespace crosscap

@@ -93,7 +93,7 @@ Backbone loadBackbone(const Workspace& workspace, const Settings& settings, cons
     }
     return name.empty() ? nullptr
                         : sharedLanguageModel(name, workspace.cacheFolder(),
-                                              resolveCompute(readOptions<ComputeOptions>(settings)), job);
+                                              readOptions<ComputeOptions>(settings), job);
 }
 
 Network::Network(ModelCard card, Backbone backbone)
@@ -119,10 +119,9 @@ void Network::checkFeatures(const ImageFeatures& features, const std::string& ru
     }
 }
 
-std::string precisionOf(const Settings& settings) {
-    Compute compute = resolveCompute(readOptions<ComputeOptions>(settings));
-    compute.int8 = compute.int8 && !findModel(settingText(settings.at("model"))).backboneSetting.empty();
-    return compute.precisionName();
+std::string precisionOf(const Settings& settings, const Backbone& backbone) {
+    const Compute own = resolveCompute(readOptions<ComputeOptions>(settings));
+    return (backbone ? backbone->about().compute : Compute{own.device, own.type}).precisionName();
 }
 
 void writeWeights(const Run& run, std::int64_t step, const Network& network) {
@@ -138,7 +137,7 @@ void writeWeights(const Run& run, std::int64_t step, const Network& network) {
                      {"feature_width", card.shape.featureWidth},
                      {"grid_side", card.shape.gridSide},
                      {"seen", std::move(seen)},
-                     {"precision", precisionOf(card.settings)}};
+                     {"precision", precisionOf(card.settings, card.shape.backbone)}};
     if (!card.backbone.empty()) {
         description["backbone"] = card.backbone;
     }

@@ -80,7 +80,7 @@ std::unique_ptr<Network> firstNetwork(const Settings& settings, const RunPlan& p
                                       const StoredWeights* earlier, bool resuming, const Job& job);
 
 /// What the products of a run are in, on this machine.
-std::string precisionOf(const Settings& settings);
+std::string precisionOf(const Settings& settings, const Backbone& backbone);
 
 /// The same bytes for the same weights and settings.
 void writeWeights(const Run& run, std::int64_t step, const Network& network);

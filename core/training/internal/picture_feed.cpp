@@ -2,6 +2,7 @@
 
 #include "methods/voted_sentences.h"
 #include "models/language/options.h"
+#include "pretrained/captioners/vlm_family.h"
 
 namespace crosscap {
 
@@ -76,8 +77,13 @@ void PictureFeed::addPrompts(ImageSet& images, const TextCodec& codec, const Pro
         return;
     }
     const Pieces& pieces = *codec.pieces();
-    const std::string question =
-        settings_.contains(visionLanguageSetting) ? readOptions<VlmOptions>(settings_).prompt : "";
+    const bool asks = settings_.contains(visionLanguageSetting);
+    const std::string usual = asks ? readOptions<VlmOptions>(settings_).prompt : "";
+    const auto questionOn = [&](const Item& item) {
+        return asks
+                   ? encoder(job).captioner()->question(prompting.question ? prompting.question(item) : usual)
+                   : "";
+    };
     images.retrieve([&](const Domain& domain, const std::vector<std::size_t>& items) {
         const auto sentences = promptSentences(domain, items, prompting.areTrainedOn, job);
         return mapped(firstIndices(items.size()), [&](std::size_t place) {
@@ -88,8 +94,7 @@ void PictureFeed::addPrompts(ImageSet& images, const TextCodec& codec, const Pro
                 append(prompt, tokens);
                 append(prompt, pieces.split("\n"));
             }
-            append(prompt, pieces.split(prompting.question ? prompting.question(domain.items[items[place]])
-                                                           : question));
+            append(prompt, pieces.split(questionOn(domain.items[items[place]])));
             return prompt;
         });
     });

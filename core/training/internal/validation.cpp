@@ -7,7 +7,6 @@
 namespace crosscap {
 namespace {
 
-constexpr std::size_t batchImages = 64;
 constexpr std::size_t samplesPerSet = 2;
 
 std::vector<Decoded> greedyCaptions(const Network& network, const ImageBatch& images) {
@@ -35,7 +34,8 @@ double cider(const std::vector<Tokens>& captions, const PairedSet& set) {
     return sum / static_cast<double>(captions.size());
 }
 
-std::vector<std::vector<std::size_t>> batchesOf(const ImageSet& images) {
+std::vector<std::vector<std::size_t>> batchesOf(const ImageSet& images, const Captioner& model) {
+    const std::size_t batchImages = model.imagesAtOnce(64);
     std::vector<std::vector<std::size_t>> batches;
     for (std::size_t first = 0; first < images.size(); first += batchImages) {
         batches.push_back(firstIndices(std::min(batchImages, images.size() - first), first));
@@ -52,7 +52,7 @@ Captioned captioned(const Network& network, const PairedSet& set) {
     const TextCodec codec = network.codec();
     std::vector<std::string> captions;
     std::vector<Tokens> said;
-    for (const std::vector<std::size_t>& images : batchesOf(set.images)) {
+    for (const std::vector<std::size_t>& images : batchesOf(set.images, network.captioner())) {
         const std::vector<ImageChoice> choices =
             mapped(images, [&](std::size_t image) { return ImageChoice{&set.images, image}; });
         for (const Decoded& caption :
@@ -67,7 +67,7 @@ Captioned captioned(const Network& network, const PairedSet& set) {
 double meanLoss(const Captioner& model, const std::vector<PairedSet>& sets, std::size_t set) {
     double loss = 0;
     double words = 0;
-    for (const std::vector<std::size_t>& images : batchesOf(sets[set].images)) {
+    for (const std::vector<std::size_t>& images : batchesOf(sets[set].images, model)) {
         auto samples = mapped(images, [&](std::size_t image) { return Sample{set, image, 0}; });
         const PairedBatch batch = loadPairs(sets, std::move(samples), 2, model.compute());
         const Tensor states = model.read(model.encode(batch.images, {}), batch.captions, {});

@@ -235,15 +235,13 @@ private Q_SLOTS:
         const Run run = trained("tuned", {{"model", "vlm"}, {"method", "finetune"}, {"finetune.rate", 0.01}});
         const std::vector<fs::path> files = exportAdapter(workspace_, run, {}, scratch_ / "adapter", {});
         const Json config = readJsonFile(files.at(1));
-        const QRegularExpression targets(
-            QRegularExpression::anchoredPattern(QString::fromStdString(config.at("target_modules"))));
+        const std::vector<std::string> targets = config.at("target_modules");
         fs::copy(tinyModel("smolvlm"), scratch_ / "merged");
         TensorFile merged = readTensorFile(scratch_ / "merged/model.safetensors");
         const NamedTensors adapter = readTensorFile(files.at(0)).tensors;
         std::size_t used = 0;
         for (auto& [name, weight] : merged.tensors) {
-            if (const std::string module = name.substr(0, name.rfind('.'));
-                targets.match(module.c_str()).hasMatch()) {
+            if (const std::string module = name.substr(0, name.rfind('.')); contains(targets, module)) {
                 const auto factor = [&](const char* which) {
                     return adapter.at("base_model.model." + module + ".lora_" + which + ".weight");
                 };

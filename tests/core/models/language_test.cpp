@@ -25,7 +25,9 @@ public:
     Encoded encode(const ImageBatch& images, const Pass& /*pass*/) const override { return {images.regions}; }
 
 protected:
-    std::vector<PromptPart> prompt(const Encoded& /*encoded*/) const override { return {embedded(tokens_)}; }
+    std::vector<PromptPart> prompt(const Encoded& /*encoded*/) const override {
+        return {embedded(language().pieces().opening()), embedded(tokens_)};
+    }
 
 private:
     WordIds tokens_;
@@ -44,6 +46,9 @@ void addFamilies() {
     QTest::addColumn<QString>("model");
     QTest::newRow("gpt2") << "gpt2";
     QTest::newRow("llama") << "llama";
+    for (const char* name : {"llama3", "qwen2", "qwen3"}) {
+        QTest::newRow(name) << name;
+    }
     // Real ones, from tests/bench/language_models_check.py.
     if (const QString more = qEnvironmentVariable("CROSSCAP_TEST_DECODERS"); !more.isEmpty()) {
         for (const fs::directory_entry& folder : fs::directory_iterator(more.toStdString())) {
@@ -253,7 +258,7 @@ private Q_SLOTS:
         QTest::addColumn<QString>("change");
         QTest::addColumn<QString>("message");
         QTest::newRow("family") << "config.json" << R"({"model_type": "mamba"})" << "must be a GPT-2";
-        QTest::newRow("rope") << "config.json" << R"({"rope_parameters": {"rope_type": "yarn"}})"
+        QTest::newRow("rope") << "config.json" << R"({"rope_parameters": {"rope_type": "longrope"}})"
                               << "rope_type";
         QTest::newRow("shape") << "config.json" << R"({"intermediate_size": 21})" << "has the shape";
         QTest::newRow("end") << "generation_config.json" << R"({"eos_token_id": 9999})" << "could not be run";

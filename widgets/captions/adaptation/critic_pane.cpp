@@ -126,6 +126,7 @@ CriticPane::CriticPane(Session& session)
     connect(&typingTimer_, &QTimer::timeout, this, &CriticPane::ask);
     connect(&session, &Session::imageSelected, this, &CriticPane::ask);
     connect(&session, &Session::workspaceChanged, this, &CriticPane::forgetModel);
+    connect(&task_, &Task::rested, this, [this] { model_ = std::make_shared<Model>(); });
     connect(&task_, &Task::failed, this, [this](const QString& message) { showOpinion({}, message); });
     hide();
 }

@@ -49,6 +49,7 @@ WordPopup::WordPopup(Session& session, QWidget* parent) : QWidget(parent, Qt::To
         status_ = message;
         place();
     });
+    connect(&task_, &Task::rested, this, [this] { models_ = std::make_shared<Models>(); });
     connect(&session, &Session::workspaceChanged, this, [this] {
         task_.cancel();
         hide();

@@ -2,14 +2,18 @@
 
 #include "common/controls/actions.h"
 #include "common/controls/controls.h"
+#include "common/controls/model_dialog.h"
 #include "common/style/colors.h"
 #include "common/text/core_text.h"
 #include "common/text/text.h"
+#include "pretrained/encoder_choices.h"
 #include "support/error.h"
 
+#include <QAction>
 #include <QBoxLayout>
 #include <QComboBox>
 #include <QEvent>
+#include <QStyle>
 #include <QToolButton>
 
 #include <algorithm>
@@ -145,7 +149,22 @@ private:
             }
         });
         connect(line_, &QLineEdit::editingFinished, this, &Row::commit);
+        if (spec_.key == visionLanguageSetting) {
+            addModelChooser();
+        }
         return line_;
+    }
+
+    void addModelChooser() {
+        QAction* choose = line_->addAction(style()->standardIcon(QStyle::SP_FileDialogDetailedView),
+                                           QLineEdit::TrailingPosition);
+        choose->setText(SettingsForm::tr("Choose a pretrained model"));
+        connect(choose, &QAction::triggered, this, [this] {
+            auto* dialog = new ModelDialog(line_->text(), this);
+            connect(dialog, &ModelDialog::chosen, this,
+                    [this](const QString& model) { offer(model.toStdString()); });
+            dialog->open();
+        });
     }
 
     void offer(const SettingValue& value) {

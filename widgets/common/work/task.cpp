@@ -2,6 +2,7 @@
 
 #include "common/work/background.h"
 #include "support/error.h"
+#include "support/system.h"
 
 #include <QCoreApplication>
 
@@ -53,6 +54,12 @@ struct Task::Attempt {
 Task::Task(QObject* parent) : QObject(parent) {
     progressTimer_.setInterval(100);
     connect(&progressTimer_, &QTimer::timeout, this, &Task::publishProgress);
+    restTimer_.setSingleShot(true);
+    restTimer_.setInterval(std::chrono::seconds(30));
+    connect(&restTimer_, &QTimer::timeout, this, [this] {
+        Q_EMIT rested();
+        workers().start(releaseFreedMemory);
+    });
 }
 
 Task::~Task() {
@@ -100,6 +107,7 @@ void Task::enqueue(const QString& title, std::function<void(const Job&)> work, s
 
 void Task::launch() {
     workerBusy_ = true;
+    restTimer_.stop();
     runInBackground(
         workers(), [attempt = current_] { attempt->run(); }, *this,
         [this, attempt = current_] { conclude(attempt); });
@@ -107,6 +115,7 @@ void Task::launch() {
 
 void Task::conclude(const std::shared_ptr<Attempt>& attempt) {
     workerBusy_ = false;
+    restTimer_.start();
     if (attempt != current_) {
         if (current_) {
             launch();

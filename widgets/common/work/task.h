@@ -66,6 +66,8 @@ Q_SIGNALS:
     void cancelled();
     /// Once the work is over, however it ended; before `done`, `failed` or `cancelled`.
     void finished();
+    /// It has had no work for a while, so the owner should let go of any model that its works share.
+    void rested();
 
 private:
     struct Attempt;
@@ -80,6 +82,7 @@ private:
     bool workerBusy_ = false;
     QString title_;
     QTimer progressTimer_;
+    QTimer restTimer_{this};
 };
 
 } // namespace crosscap
