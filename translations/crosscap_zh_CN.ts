@@ -3918,6 +3918,84 @@ A workbench for image captioning across domains. It is free software under the G
     </message>
 </context>
 <context>
+    <name>crosscap::ModelDialog</name>
+    <message>
+        <source>Choose a pretrained model</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>选择预训练模型</translation>
+    </message>
+    <message>
+        <source>Known models</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>已知模型</translation>
+    </message>
+    <message>
+        <source>Model</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>模型</translation>
+    </message>
+    <message>
+        <source>Download</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>下载量</translation>
+    </message>
+    <message>
+        <source>Licence</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>许可证</translation>
+    </message>
+    <message>
+        <source>Memory</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>内存</translation>
+    </message>
+    <message>
+        <source>A picture</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>每张图片</translation>
+    </message>
+    <message>
+        <source>Cached</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>已缓存</translation>
+    </message>
+    <message>
+        <source>Hub name or folder</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>模型库名称或文件夹</translation>
+    </message>
+    <message>
+        <source>Memory and time are estimates for this machine&apos;s processor. Any other SmolVLM, Florence-2 or Qwen3-VL works too.</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>内存和时间是针对本机处理器的估计值。其他 SmolVLM、Florence-2 或 Qwen3-VL 模型同样可用。</translation>
+    </message>
+    <message>
+        <source>Listing the models</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>正在列出模型</translation>
+    </message>
+    <message>
+        <source>%1, too much</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>%1，超出可用内存</translation>
+    </message>
+    <message>
+        <source>%1 s</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>%1 秒</translation>
+    </message>
+    <message>
+        <source>Yes</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>是</translation>
+    </message>
+    <message>
+        <source>No</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>否</translation>
+    </message>
+</context>
+<context>
     <name>crosscap::NewWorkspaceDialog</name>
     <message>
         <source>New workspace</source>
@@ -5778,6 +5856,11 @@ Drag to pan. Scroll to zoom in, until the dots turn into pictures; a double clic
         <translatorcomment>model-translated</translatorcomment>
         <translation>常规</translation>
     </message>
+    <message>
+        <source>Choose a pretrained model</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>选择预训练模型</translation>
+    </message>
 </context>
 <context>
     <name>crosscap::SettingsPage</name>
@@ -5961,9 +6044,9 @@ Drag to pan. Scroll to zoom in, until the dots turn into pictures; a double clic
         <translation>为您的图片生成描述</translation>
     </message>
     <message>
-        <source>Drop a folder here. A pretrained model captions it on this machine, with no training, and you correct and save the captions. The first time it downloads 513 MB.</source>
+        <source>Drop a folder here. A pretrained model captions it on this machine, with no training, and you correct and save the captions. The first time it downloads 1 GB.</source>
         <translatorcomment>model-translated</translatorcomment>
-        <translation>把文件夹拖到这里。预训练模型会在本机为其生成描述，无需训练，随后由您修正并保存。首次使用需下载 513 MB。</translation>
+        <translation>把文件夹拖到这里。预训练模型会在本机为其生成描述，无需训练，随后由您修正并保存。首次使用需下载 1 GB。</translation>
     </message>
     <message>
         <source>Caption a folder…</source>
@@ -6879,6 +6962,31 @@ Drag to pan. Scroll to zoom in, until the dots turn into pictures; a double clic
         <source>Its usual prompt</source>
         <translatorcomment>model-translated</translatorcomment>
         <translation>它的默认提示词</translation>
+    </message>
+    <message>
+        <source>Short</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>简短</translation>
+    </message>
+    <message>
+        <source>Detailed</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>详细</translation>
+    </message>
+    <message>
+        <source>Pretrained…</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>预训练模型…</translation>
+    </message>
+    <message>
+        <source>Choose a pretrained model</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>选择预训练模型</translation>
+    </message>
+    <message>
+        <source>Fill in the prompt that asks any model for such a caption</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>填入可向任何模型请求此类描述的提示词</translation>
     </message>
 </context>
 <context>

@@ -49,9 +49,9 @@
         <translation>计算位置：cpu、cuda 或 cuda:N。</translation>
     </message>
     <message>
-        <source>Type of matrix products. auto is the fastest that the device has. int8 is for the frozen weights of SigLIP, SmolVLM and language models, on the processor.</source>
+        <source>Type of matrix products. auto is the fastest that the device has and the model bears. int8 is for the frozen weights of SigLIP and of pretrained captioners, on the processor.</source>
         <translatorcomment>model-translated</translatorcomment>
-        <translation>矩阵乘法的数据类型。auto 取设备上最快的一种。int8 用于 SigLIP、SmolVLM 和语言模型的冻结权重，仅限处理器。</translation>
+        <translation>矩阵乘法的数据类型。auto 取设备支持且模型能承受的最快一种。int8 用于 SigLIP 和预训练描述模型的冻结权重，仅限处理器。</translation>
     </message>
     <message>
         <source>Steps in all stages together; 0 to go by train.epochs.</source>
@@ -974,9 +974,9 @@
         <translation>用于关联特征网格各单元的窄层，拼图任务需要它。</translation>
     </message>
     <message>
-        <source>A GPT-2 or a Llama, by hub name or folder.</source>
+        <source>A GPT-2, a Llama, a Qwen2 or a Qwen3, by hub name or folder.</source>
         <translatorcomment>model-translated</translatorcomment>
-        <translation>GPT-2 或 Llama，以模型库名称或文件夹指定。</translation>
+        <translation>GPT-2、Llama、Qwen2 或 Qwen3，以模型库名称或文件夹指定。</translation>
     </message>
     <message>
         <source>Tokens that an image becomes.</source>
@@ -999,9 +999,14 @@
         <translation>为此最多保留的不同句子数。</translation>
     </message>
     <message>
-        <source>A SmolVLM, by hub name or folder. It is its own image encoder.</source>
+        <source>The most tiles that a picture is cut into, or all. More show small things, and take longer.</source>
         <translatorcomment>model-translated</translatorcomment>
-        <translation>SmolVLM，以模型库名称或文件夹指定。它自带图像编码器。</translation>
+        <translation>一张图片最多切分成的图块数，或 all。图块越多，越能看清细小之处，耗时也越长。</translation>
+    </message>
+    <message>
+        <source>A SmolVLM, a Florence-2 or a Qwen3-VL, by hub name or folder. It is its own image encoder.</source>
+        <translatorcomment>model-translated</translatorcomment>
+        <translation>SmolVLM、Florence-2 或 Qwen3-VL，以模型库名称或文件夹指定。它自带图像编码器。</translation>
     </message>
     <message>
         <source>What it is asked about each picture.</source>

@@ -2,6 +2,8 @@
 #include "captions/captions_panel.h"
 #include "captions/table/caption_table.h"
 #include "captions/table/word_popup.h"
+#include "common/controls/model_dialog.h"
+#include "common/controls/settings_form.h"
 #include "gap/gap_panel.h"
 #include "harness/mock_hub.h"
 #include "harness/small_sample.h"
@@ -9,6 +11,12 @@
 #include "training/pretrained_models.h"
 #include "training/training.h"
 #include "widgets/fixture.h"
+
+#include <QAction>
+#include <QSignalSpy>
+
+#include <fstream>
+#include <sstream>
 
 using namespace crosscap;
 using namespace crosscap::test;
@@ -75,10 +83,35 @@ private Q_SLOTS:
         WAIT_FOR(table.model()->rowCount() > 0);
         table.setCurrentIndex(table.model()->index(0, captions::CaptionModel::firstCaptionColumn));
         QTest::keyClick(&table, Qt::Key_BracketRight);
-        const auto& popup = *panel.findChild<captions::WordPopup*>();
+        auto& popup = *panel.findChild<captions::WordPopup*>();
         WAIT_FOR(popup.insight() != nullptr);
         QCOMPARE(popup.insight()->alternatives.size(), 5U);
         QCOMPARE(popup.insight()->attention.size(), 4U);
+
+        const auto holdsModel = [] {
+            const std::string maps = (std::ostringstream() << std::ifstream("/proc/self/maps").rdbuf()).str();
+            return maps.find("smolvlm/model.safetensors") != std::string::npos;
+        };
+        QVERIFY(holdsModel());
+        Q_EMIT popup.findChild<Task*>()->rested();
+        WAIT_FOR(!holdsModel());
+    }
+
+    void theFormOffersTheKnownModels() {
+        SettingsForm form;
+        form.setSettings({findSetting(allSettings(), "vlm.model")}, {});
+        form.show();
+        QSignalSpy edits(&form, &SettingsForm::edited);
+        child<QLineEdit>(form, "vlm.model").actions().at(0)->trigger();
+        auto& dialog = *form.findChild<ModelDialog*>();
+        auto& known = child<QTreeWidget>(dialog, "Known models");
+        WAIT_FOR(known.currentItem() != nullptr);
+        QCOMPARE(known.currentItem()->text(0), child<QLineEdit>(form, "vlm.model").text());
+        known.setCurrentItem(known.findItems("Qwen/Qwen3-VL-2B-Instruct", Qt::MatchExactly).at(0));
+        screenshot(dialog, "models");
+        dialog.accept();
+        QCOMPARE(edits.at(0).at(1).value<std::optional<SettingValue>>(),
+                 SettingValue("Qwen/Qwen3-VL-2B-Instruct"));
     }
 };
 

@@ -1,6 +1,8 @@
 // Teaching a house style in the real window: two rounds over two folders.
+#include "common/controls/model_dialog.h"
 #include "harness/kinds_of_picture.h"
 #include "harness/tiny.h"
+#include "pretrained/encoder_choices.h"
 #include "review/caption_editor.h"
 #include "review/teach_dialog.h"
 #include "shell/preferences.h"
@@ -73,6 +75,21 @@ private Q_SLOTS:
         }
         fineTune(user, "22 corrected pictures", "second-tuned");
         QCOMPARE(user.caption(12).text, captionsOfKinds[2]);
+    }
+
+    void anotherPretrainedModelAndLengthCanBeChosen() {
+        fs::copy(*scratch_ / "talker", *scratch_ / "other-model");
+        Reviewer user;
+        drop(user.window, writeKinds(*scratch_, "photos", 4, {0}));
+        auto& writer = user.dialog<WriterDialog>();
+        child<QPushButton>(writer, "Pretrained…").click();
+        child<QLineEdit>(user.dialog<ModelDialog>(), "Hub name or folder")
+            .setText(toQt((*scratch_ / "other-model").string()));
+        user.dialog<ModelDialog>().accept();
+        child<QPushButton>(writer, "Detailed").click();
+        screenshot(writer, "writer");
+        user.haveCaptioned();
+        QCOMPARE(user.caption(0).writer, std::string("other-model, vlm.prompt=") + detailedCaptionPrompt);
     }
 
     void breachesAndMarksAreShownFilteredAndUndone() {

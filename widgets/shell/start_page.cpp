@@ -88,7 +88,7 @@ StartPage::StartPage(QAction* caption, QAction* openSample, QAction* create, QAc
     column->addWidget(
         choiceCard(tr("Caption your pictures"),
                    tr("Drop a folder here. A pretrained model captions it on this machine, with no training, "
-                      "and you correct and save the captions. The first time it downloads 513 MB."),
+                      "and you correct and save the captions. The first time it downloads 1 GB."),
                    boundTo(caption, primaryButton(tr("Caption a folder…")))));
     column->addLayout(choices);
     column->addWidget(recentBox_);

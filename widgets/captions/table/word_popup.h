@@ -59,7 +59,7 @@ private:
     Explanation explanation_;
     QString status_;
     std::shared_ptr<Models> models_; ///< of that board; only the task's works use it
-    Task task_;
+    Task task_{this};
 };
 
 } // namespace crosscap::captions
