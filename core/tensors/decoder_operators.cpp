@@ -1,5 +1,6 @@
 #include "tensors/decoder_operators.h"
 
+#include "support/system.h"
 #include "tensors/loops/decoder_rows.h"
 #include "tensors/one_dnn.h"
 #include "tensors/row_tasks.h"
@@ -142,7 +143,9 @@ struct Recomputed : torch::autograd::Function<Recomputed> {
                           const std::function<Tensor(const Tensor&)>& map) {
         context->save_for_backward({input});
         context->saved_data["map"] = c10::IValue::make_capsule(c10::make_intrusive<Held>(map));
-        return map(input.detach());
+        Tensor output = map(input.detach());
+        releaseFreedMemory(); // or the gaps between what is kept take as much again
+        return output;
     }
 
     static variable_list backward(AutogradContext* context, const variable_list& gradients) {
@@ -151,6 +154,7 @@ struct Recomputed : torch::autograd::Function<Recomputed> {
         dynamic_cast<const Held&>(*context->saved_data["map"].toCapsule())
             .map(input)
             .backward(gradients.front());
+        releaseFreedMemory();
         return {input.grad(), {}};
     }
 };

@@ -268,7 +268,10 @@ private:
 
 Workspace Workspace::create(const fs::path& folder) {
     const fs::path place = vacantFolder(folder);
-    return writeNew(WorkspaceFile::fresh(place, "vlm", {}), place);
+    // The setting's own default is an earlier model, with which older workspaces have made their runs and
+    // drafts.
+    const Settings defaults{{"vlm.model", "HuggingFaceTB/SmolVLM2-256M-Video-Instruct"}};
+    return writeNew(WorkspaceFile::fresh(place, "vlm", defaults), place);
 }
 
 Workspace Workspace::createSample(const fs::path& folder, const Job& job) {

@@ -114,7 +114,7 @@ class Bench:
                              f"--set=decode.max_words={MOST_WORDS}")
         return ours, {"settings": settings_of(run), "rows": [str(file) for file in self.files], "beams": beams}
 
-    def family(self, model: str, tiles: str = "1") -> tuple[Result, Result]:
+    def family(self, model: str, tiles: str = "1", precision: str = "auto") -> tuple[Result, Result]:
         """Greedy. A model that is no hub name is one of make_full_size.py, whose every token is a word."""
         if "/" not in model:
             model = str(self.folder.parent / "full-size" / model)
@@ -123,7 +123,8 @@ class Bench:
         run = self.workspace / "runs/family"
         if not run.exists():
             self.crosscap(self.workspace, "train", "--name", run.name, "--target=check", "--method=zero-shot",
-                          f"--set=vlm.model={model}", f"--set=vlm.tiles={tiles}", "--set=decode.max_words=20")
+                          f"--set=vlm.model={model}", f"--set=vlm.tiles={tiles}", "--set=decode.max_words=20",
+                          f"--set=precision={precision}")
         self.forget_features()
         ours = self.crosscap(self.workspace, "caption", run.name, *self.files, "--decoder=greedy")
         return ours, {"settings": settings_of(run), "rows": [str(file) for file in self.files]}
@@ -161,6 +162,7 @@ JOBS = {
     "smolvlm2-tiles": Job(lambda bench: bench.family(SMOLVLM2, "4"), "family", 12, (1, 4)),
     "florence2": Job(lambda bench: bench.family("florence2-base"), "family", 24, (1, 4)),
     "qwen3-vl": Job(lambda bench: bench.family("qwen3-vl-2b"), "family", 12, (4,)),
+    "qwen3-vl-int8": Job(lambda bench: bench.family("qwen3-vl-2b", precision="int8"), "family", 12, (4,)),
     "vlm-xe": Job(lambda bench: bench.step(*VLM_RUN, "--method=xe"), "vlm_step"),
     "vlm-lsml": Job(lambda bench: bench.step(*VLM_RUN, "--method=lsml"), "vlm_step"),
     "prefix-step": Job(lambda bench: bench.step(*PREFIX_RUN, "--set=split.train_cap=100"), "prefix_step"),

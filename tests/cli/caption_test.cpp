@@ -71,6 +71,29 @@ private Q_SLOTS:
                         "does not apply");
     }
 
+    void theModelAndTheLengthHaveFlags() {
+        study_.json({"train", "--name", "florence", "--method", "zero-shot", "--set",
+                     "vlm.model=" + tinyModel("florence2").string(), "--set", "decode.max_words=3"});
+        const auto captions = [&](const std::string& flag) {
+            return study_.json({"caption", "florence", pictures_, flag}).at("captions");
+        };
+        COMPARE_JSON(captions("--length=short"), captions("--set=vlm.prompt=What does the image describe?"));
+        COMPARE_JSON(captions("--length=detailed"), captions("--set=vlm.prompt=<MORE_DETAILED_CAPTION>"));
+        QVERIFY(captions("--length=short") != captions("--length=detailed"));
+        VERIFY_CONTAINS(runCli({"caption", "--pretrained", pictures_, "--length=long"}).err,
+                        "short or detailed");
+        VERIFY_CONTAINS(
+            runCli({"caption", "--pretrained", pictures_, "--length=short", "--set=vlm.prompt=Hi"}).err,
+            "not both");
+        VERIFY_CONTAINS(runCli({"caption", "--pretrained", pictures_, "--model", tinyTalker(*scratch_)}).out,
+                        "\tred ");
+
+        const Json first = runCli({"--json", "models"}).json().at("models").at(0);
+        COMPARE_JSON(first.at("family"), "SmolVLM");
+        QVERIFY(first.at("bytes") > 1e8 && first.at("cached").is_boolean() &&
+                first.at("licence") == "Apache-2.0");
+    }
+
     void aCaptionThatIsCutOffIsNotSaved() {
         const CliResult result =
             runCli({"caption", "--pretrained", pictures_, "--beside", "--set", "decode.max_words=1", "--set",

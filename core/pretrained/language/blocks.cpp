@@ -3,10 +3,6 @@
 namespace crosscap::pretrained {
 namespace {
 
-/// Where the feed-forward layers would keep more than this for the gradient, they are run again instead.
-constexpr std::int64_t mostKeptBytes = std::int64_t{2} << 30U;
-constexpr std::int64_t mostKeptBytesOnGpu = std::int64_t{16} << 30U;
-
 Turns turnsAt(const Rotary& rotary, const Tensor& positions) {
     const Tensor angles =
         (positions.dim() == 1 ? positions.unsqueeze(1) : positions.index_select(1, rotary.axes)) *
@@ -14,24 +10,24 @@ Turns turnsAt(const Rotary& rotary, const Tensor& positions) {
     return {angles.cos() * rotary.scale, angles.sin() * rotary.scale};
 }
 
-Heads headsOf(Tensor projected, const LanguageBlock& block, const LanguageShape& shape, const Turns& turns) {
-    const auto split = [&] {
-        const std::vector<Tensor> parts =
-            projected.unflatten(1, {-1, shape.headWidth})
-                .split_with_sizes({shape.heads, shape.keyHeads, shape.keyHeads}, 1);
-        return Heads{parts[0], parts[1], parts[2]};
-    };
+Heads headsOf(const Tensor& projected, const LanguageShape& shape) {
+    const std::vector<Tensor> parts = projected.unflatten(1, {-1, shape.headWidth})
+                                          .split_with_sizes({shape.heads, shape.keyHeads, shape.keyHeads}, 1);
+    return {parts[0], parts[1], parts[2]};
+}
+
+Tensor withNormsAndPositions(Tensor projected, const LanguageBlock& block, const LanguageShape& shape,
+                             const Turns& turns) {
     if (block.queryNorm && block.keyNorm) {
-        const auto [queries, keys, values] = split();
+        const auto [queries, keys, values] = headsOf(projected, shape);
         projected = at::cat({(*block.queryNorm)(queries.flatten(0, 1)).view_as(queries),
                              (*block.keyNorm)(keys.flatten(0, 1)).view_as(keys), values},
                             1)
                         .flatten(1);
     }
-    if (turns.cosines.defined()) {
-        projected = withTurnedHeads(projected, shape.heads + shape.keyHeads, turns.cosines, turns.sines);
-    }
-    return split();
+    return turns.cosines.defined()
+               ? withTurnedHeads(projected, shape.heads + shape.keyHeads, turns.cosines, turns.sines)
+               : projected;
 }
 
 } // namespace
@@ -76,7 +72,7 @@ Tensor BlockStack::run(Tensor states, const Tensor& positions, const BlockHooks&
     };
     const std::int64_t keptBytes =
         states.size(0) * 3 * shape.innerWidth * shape.layers * states.element_size();
-    const bool recomputes = keptBytes > (states.is_cpu() ? mostKeptBytes : mostKeptBytesOnGpu);
+    const bool recomputes = keptBytes > mostKeptBytes;
     for (std::size_t index = 0; index < blocks.size(); ++index) {
         const LanguageBlock& block = blocks[index];
         const std::size_t number = firstBlock + index;
@@ -84,9 +80,15 @@ Tensor BlockStack::run(Tensor states, const Tensor& positions, const BlockHooks&
                                                            const Tensor& input) {
             return adapt(number, site, input, layer(input));
         };
+        // This and the feed-forward layers capture by value, since they may run again after this call.
+        const auto project = [this, &block, adapted, before, turns](const Tensor& rows) {
+            return withNormsAndPositions(
+                adapted(Site::QueryKeyValue, block.queryKeyValue, before(block.attentionNorm, rows)), block,
+                shape, turns);
+        };
         const Tensor projected =
-            adapted(Site::QueryKeyValue, block.queryKeyValue, before(block.attentionNorm, states));
-        const Tensor mixed = hooks.attend(number, headsOf(projected, block, shape, turns));
+            recomputes && states.requires_grad() ? recomputed(states, project) : project(states);
+        const Tensor mixed = hooks.attend(number, headsOf(projected, shape));
         if (!mixed.defined()) {
             return {};
         }
@@ -97,7 +99,6 @@ Tensor BlockStack::run(Tensor states, const Tensor& positions, const BlockHooks&
             const Tensor seen = hooks.attendAcross(number, queries.unflatten(1, {shape.heads, -1}));
             states = after(cross->norm, adapted(Site::CrossOutput, cross->output, seen).add_(states));
         }
-        // By value, since it may run again after this call.
         const auto feedForward = [&block, adapted, before, after](const Tensor& rows) {
             const Tensor input = before(block.feedForwardNorm, rows);
             const Tensor inner = block.activation == Activation::None

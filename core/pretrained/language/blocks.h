@@ -119,6 +119,9 @@ struct BlockStack {
     Rotary rotary;              ///< if they are not
     std::size_t firstBlock = 0; ///< the number by which hooks know it
     bool int8 = false;
+    /// Where the feed-forward layers would keep more than this for the gradient, they and the projections
+    /// before the attention are run again instead.
+    std::int64_t mostKeptBytes = std::numeric_limits<std::int64_t>::max();
 
     /// [tokens, width] embeddings at [tokens] or [tokens, 3] positions, to the last states.
     Tensor run(Tensor states, const Tensor& positions, const BlockHooks& hooks) const;

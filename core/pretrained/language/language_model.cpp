@@ -105,9 +105,17 @@ LanguageModel::LanguageModel(DecoderWeights weights, Pieces pieces, About about)
         roundedOutputs_ =
             std::make_unique<Int8Matrix>(table.index_select(0, sayable), Int8Options{last.weight, centre});
     }
-    decoder.int8 = compute.int8;
+    const auto fitToDevice = [&](BlockStack& stack) {
+        stack.int8 = compute.int8;
+        // What its feed-forward weights leave of a budget, so a large model keeps next to nothing.
+        const std::int64_t budget = std::int64_t{compute.device.is_cpu() ? 2 : 16} << 30U;
+        const LanguageShape& sizes = stack.shape;
+        stack.mostKeptBytes =
+            std::max(budget - 2 * (3 * sizes.innerWidth * sizes.width * sizes.layers), budget / 16);
+    };
+    fitToDevice(decoder);
     if (weights_.encoder) {
-        weights_.encoder->int8 = compute.int8;
+        fitToDevice(*weights_.encoder);
     }
     modelIds_ = ids.to(compute.device);
     weights_.inputTable = weights_.inputTable.to(compute.device);

@@ -194,20 +194,32 @@ private Q_SLOTS:
     }
 
     void recomputingChangesNoGradient() {
-        Initializer init{Random(1)};
-        const Tensor input = init.normal({3, 4}, 1).requires_grad_();
-        const Tensor weight = init.normal({4, 4}, 1).requires_grad_();
-        int calls = 0;
-        const auto layer = [&](const Tensor& rows) {
-            ++calls;
-            return rows.mm(weight).tanh().mm(weight);
+        const auto language = toyBackbone({{"prefix.language_model", tinyModel("qwen3").string()}}, {});
+        const auto gradientsAndCalls = [&](std::int64_t mostKeptBytes) {
+            pretrained::BlockStack stack = language->decoder();
+            stack.mostKeptBytes = mostKeptBytes;
+            const Tensor inputs = language->embed(torch::arange(5, 10)).requires_grad_();
+            const Tensor tuned = torch::ones({1}).requires_grad_();
+            int calls = 0;
+            const Tensor states = stack.run(
+                inputs, torch::arange(5),
+                {.attend =
+                     [](std::size_t, const pretrained::Heads& heads) {
+                         return (heads.queries * (heads.keys + heads.values).mean({0, 1})).flatten(1);
+                     },
+                 .adapt =
+                     [&](std::size_t, pretrained::Site, const Tensor&, const Tensor& output) {
+                         ++calls;
+                         return output * tuned;
+                     }});
+            states.sin().sum().backward();
+            return std::pair(torch::cat({inputs.grad().flatten(), tuned.grad()}), calls);
         };
-        layer(2 * input).square().sum().backward();
-        const Tensor plain =
-            torch::cat({std::exchange(input.mutable_grad(), {}), std::exchange(weight.mutable_grad(), {})});
-        recomputed(2 * input, layer).square().sum().backward();
-        VERIFY_NEAR(largestDifference(torch::cat({input.grad(), weight.grad()}), plain), 0, 1e-5);
-        QCOMPARE(calls, 3);
+        const auto [kept, once] = gradientsAndCalls(language->decoder().mostKeptBytes);
+        const auto [again, more] = gradientsAndCalls(0);
+        VERIFY_NEAR(((again - kept).norm() / kept.norm()).item<double>(), 0, 1e-5);
+        QCOMPARE(once, 2 * 3);
+        QCOMPARE(more, 2 * 5);
     }
 };
 
