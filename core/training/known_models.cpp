@@ -54,7 +54,7 @@ double operationsPerSecond(const Compute& compute) {
 } // namespace
 
 std::vector<KnownModel> knownModels(const ComputeOptions& options) {
-    constexpr double shareOfThatPace = 0.5; // which whole models reach, with their norms and attention
+    constexpr double shareOfThatPace = 0.7; // which whole models reach, with their norms and attention
     const Compute compute = resolveCompute(options);
     const double pace = shareOfThatPace * operationsPerSecond(compute);
     return mapped(published, [&](const Published& model) {

@@ -268,10 +268,7 @@ private:
 
 Workspace Workspace::create(const fs::path& folder) {
     const fs::path place = vacantFolder(folder);
-    // The setting's own default is an earlier model, with which older workspaces have made their runs and
-    // drafts.
-    const Settings defaults{{"vlm.model", "HuggingFaceTB/SmolVLM2-256M-Video-Instruct"}};
-    return writeNew(WorkspaceFile::fresh(place, "vlm", defaults), place);
+    return writeNew(WorkspaceFile::fresh(place, "vlm", {}), place);
 }
 
 Workspace Workspace::createSample(const fs::path& folder, const Job& job) {

@@ -216,6 +216,7 @@ WorkspaceFile::WorkspaceFile(fs::path folder, std::string text)
     const toml::node* version = root.get("format_version");
     versionLine_ = version != nullptr ? version->source().begin.line : 0;
     isOfRelease_ = root["format_version"].value_or(std::int64_t{1}) < formatVersion;
+    std::string usualVlm;
     for (const auto& [written, node] : root) {
         const std::string key = lowerAscii(written.str());
         if (key == "settings" && node.is_table()) {
@@ -242,12 +243,18 @@ WorkspaceFile::WorkspaceFile(fs::path folder, std::string text)
             readField(&usualEncoder_, node, key, file);
         } else if (key == "usual_model") {
             readField(&usualModel_, node, key, file);
+        } else if (key == "usual_vlm") {
+            readField(&usualVlm, node, key, file);
         } else if (key == "settings" || key == "domain") {
             refuse(file, node, "write the settings under [settings], and each domain under [[domain]]");
         } else if (key != "format_version") {
             refuseKey(file, node, key,
-                      {"format_version", "usual_encoder", "usual_model", "settings", "domain"});
+                      {"format_version", "usual_encoder", "usual_model", "usual_vlm", "settings", "domain"});
         }
+    }
+    if (!usualVlm.empty()) {
+        settings_.try_emplace("vlm.model", usualVlm);
+        settingLines_.try_emplace("vlm.model", versionLine_);
     }
 }
 
@@ -297,10 +304,14 @@ std::string optionsDigest(const DataSource& source) {
 
 WorkspaceFile WorkspaceFile::fresh(const fs::path& folder, const std::string& usualModel,
                                    const Settings& defaults) {
-    std::string text = fmt::format(
-        "# A Crosscap workspace. Relative paths start at this folder.\nformat_version = {}\n"
-        "usual_model = {}\n\n# What experiments here use unless they say otherwise.\n[settings]\n",
-        formatVersion, toJsonText(usualModel));
+    // The setting's own default is an earlier model, with which older workspaces have made their runs and
+    // drafts.
+    constexpr const char* usualVlm = "HuggingFaceTB/SmolVLM2-256M-Video-Instruct";
+    std::string text =
+        fmt::format("# A Crosscap workspace. Relative paths start at this folder.\nformat_version = {}\n"
+                    "usual_model = {}\nusual_vlm = \"{}\"\n\n# What experiments here use unless they say "
+                    "otherwise.\n[settings]\n",
+                    formatVersion, toJsonText(usualModel), usualVlm);
     const Json values = defaults;
     for (const auto& [key, value] : values.items()) {
         text += fmt::format("{} = {}\n", key, toJsonText(value));

@@ -55,11 +55,12 @@ def main() -> None:
         with subprocess.Popen([*serve, "--host", "127.0.0.1", "-c", "4096"], stdout=2) as server:
             try:
                 wait_until_up(server, address)
-                served = measured([*caption, "--server", address], {"CROSSCAP_API_KEY": KEY})
-                wrong = {**os.environ, "CROSSCAP_API_KEY": "another"}
+                own = {"CROSSCAP_API_KEY": KEY, "CROSSCAP_API_KEY_URL": f"{address}/v1"}
+                served = measured([*caption, "--server", address, "--set=server.timeout=900"], own)
+                wrong = {**os.environ, **own, "CROSSCAP_API_KEY": "another"}
                 refusal = subprocess.run([*caption, "--server", address], env=wrong, capture_output=True, check=False)
             finally:
-                server.terminate()
+                server.kill()
         of_run = ["-C", options.workspace, "caption", options.run, options.photographs]
         native = measured([options.crosscap, "--json", "-q", *of_run])
     pairs = zip(served["captions"], native["captions"], strict=True)

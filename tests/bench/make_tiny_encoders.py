@@ -111,7 +111,7 @@ def save_pretrained_outputs() -> None:
     siglip = JointModel("google/siglip-base-patch16-224")
     expected["siglip_picture"] = rounded(siglip.pictures([FOLDER / "picture.png"])[2])
     expected["siglip_texts"] = [rounded(row) for row in siglip.sentences(TEXTS[:2])]
-    smolvlm = VisionLanguageModel("HuggingFaceTB/SmolVLM-256M-Instruct")
+    smolvlm = VisionLanguageModel("HuggingFaceTB/SmolVLM2-256M-Video-Instruct")
     prompt = "Write a short caption for this image in one sentence."
     expected["smolvlm_caption"] = smolvlm.captions([FOLDER / "picture.png"], prompt, max_new_tokens=100)[0]
     (FOLDER / "defaults.json").write_text(json.dumps(expected) + "\n")

@@ -11,7 +11,15 @@ import tokenizers
 import torch
 import transformers as hf
 from decoder_peers import VisionLanguageModel
-from make_tiny_decoders import LLAMA, MARKERS, PROMPT, TEMPLATE, decisive, save_language_model, trained_tokenizer
+from make_tiny_decoders import (
+    LLAMA,
+    MARKERS,
+    PROMPT,
+    TEMPLATE,
+    decisive,
+    save_language_model,
+    trained_tokenizer,
+)
 from make_tiny_encoders import FOLDER
 from PIL import Image
 from safetensors.torch import save_file

@@ -73,7 +73,7 @@ private Q_SLOTS:
         const Scratch scratch;
         const Workspace workspace = Workspace::create(scratch / "workspace");
         if (!isAtHand(settingText(pretrainedSettings(workspace, {}).at(visionLanguageSetting)))) {
-            QSKIP("needs SmolVLM-256M in the Hugging Face cache, or CROSSCAP_TEST_DOWNLOADS=1");
+            QSKIP("needs SmolVLM2-256M in the Hugging Face cache, or CROSSCAP_TEST_DOWNLOADS=1");
         }
         const auto model =
             openCaptionSource(workspace, {.settings = {{"precision", "fp32"}, {"decode.decoder", "greedy"}}});
