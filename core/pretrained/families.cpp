@@ -27,7 +27,9 @@ Family familyOf(const Json& config) {
         return {type, contains(ofTimm, type) ? resNet : nullptr};
     }
     const std::string type = config.value("model_type", "model of no stated type");
-    if (type == "florence2" && config.at("vision_config").contains("dim_embed")) {
+    // Converted files keep the older keys beside the new ones.
+    if (type == "florence2" && config.at("vision_config").contains("dim_embed") &&
+        !config.at("vision_config").contains("embed_dim")) {
         throw InputError(
             "this Florence-2 has the older layout, which needs Python code of its own. Take the model "
             "of the same name from florence-community, such as florence-community/Florence-2-base");

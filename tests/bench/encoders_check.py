@@ -12,13 +12,7 @@ from pathlib import Path
 import numpy as np
 import torch
 from check_workspace import crosscap, make_workspace
-from encoder_peers import (
-    JointModel,
-    image_encoder,
-    model_json,
-    read_picture,
-    sentence_vectors,
-)
+from encoder_peers import JointModel, image_encoder, model_json, read_picture, sentence_vectors
 
 LEAST_COSINE = 0.9999
 JOINT_MODELS = ["google/siglip-base-patch16-224", "google/siglip2-base-patch16-224"]

@@ -11,15 +11,7 @@ import tokenizers
 import torch
 import transformers as hf
 from decoder_peers import VisionLanguageModel
-from make_tiny_decoders import (
-    LLAMA,
-    MARKERS,
-    PROMPT,
-    TEMPLATE,
-    decisive,
-    save_language_model,
-    trained_tokenizer,
-)
+from make_tiny_decoders import LLAMA, MARKERS, PROMPT, TEMPLATE, decisive, save_language_model, trained_tokenizer
 from make_tiny_encoders import FOLDER
 from PIL import Image
 from safetensors.torch import save_file
@@ -102,6 +94,7 @@ def florence2() -> tuple[Any, Any]:
     )
     vision = {"depths": [1, 1, 2, 1], "embed_dim": [4, 8, 12, 16], "num_heads": [1, 2, 3, 2], "window_size": 4}
     vision |= {"num_groups": [1, 2, 2, 4], "projection_dim": 12, "mlp_ratio": 2.0, "max_temporal_embeddings": 2}
+    vision["dim_embed"] = vision["embed_dim"]  # the published files keep this key of the older layout
     text: dict[str, Any] = {"model_type": "bart", "d_model": 12, "vocab_size": len(tokenizer) + 7}
     for half in ("encoder", "decoder"):
         text |= {f"{half}_layers": 2, f"{half}_attention_heads": 2, f"{half}_ffn_dim": 20}
@@ -164,7 +157,7 @@ def write_expected(folder: Path, tiles: str) -> None:
     # With no word begun and no end, the two decoders stop at the same length.
     spaced = [token for token in range(len(tokenizer)) if tokenizer.decode([token]).startswith(" ")]
     decoding: dict[str, Any] = {"max_new_tokens": SAID_TOKENS, "banned": [*spaced, end]}
-    expected = {}
+    expected: dict[str, torch.Tensor] = {}
     for name in SHAPES:
         inputs = peer.inputs([FOLDER / name], PROMPT)
         with torch.enable_grad():

@@ -28,7 +28,7 @@ ModelDialog::ModelDialog(const QString& present, QWidget* parent)
                                 TextStyle::Muted));
     form->addRow(name_->accessibleName(), name_);
     form->addRow(buttons);
-    resizeWithinScreen(*this, {50 * fontMetrics().height(), 28 * fontMetrics().height()});
+    resizeWithinScreen(*this, {54 * fontMetrics().height(), 33 * fontMetrics().height()});
 
     connect(known_, &QTreeWidget::itemSelectionChanged, this, [this] {
         for (const QTreeWidgetItem* row : known_->selectedItems()) {
