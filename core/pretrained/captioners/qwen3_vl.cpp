@@ -187,10 +187,9 @@ DecoderWeights decoder(const Json& config, hub::ModelFiles& files, const Compute
                   "language_model.", files, compute);
     // The frequencies take turns among time, row and column, while each of the last two has its share.
     const std::vector<std::int64_t> shares = rotarySettings(text).value("mrope_section", Json{24, 20, 20});
-    std::vector<std::int64_t> axes;
-    for (std::int64_t frequency = 0; frequency < weights.decoder.shape.headWidth / 2; ++frequency) {
-        axes.push_back(frequency / 3 < shares.at(frequency % 3) ? frequency % 3 : 0);
-    }
+    const auto axes = mapped(firstIndices(weights.decoder.shape.headWidth / 2), [&](std::int64_t frequency) {
+        return frequency / 3 < shares.at(frequency % 3) ? frequency % 3 : 0;
+    });
     weights.decoder.rotary.axes = at::tensor(axes).to(compute.device);
     weights.picture = {
         .tileRegions = tokensOfATile,
