@@ -24,17 +24,8 @@ Tensor lstmStep(const Tensor& gates, Tensor& cell) {
         cell = next.cell;
         return next.hidden;
     }
-    // The gates are input, forget, new and output. The 1 keeps the cell's content at first (Jozefowicz et al.
-    // 2015).
-    if (gates.is_cuda()) {
-        const Tensor forgetting = torch::zeros(gates.sizes(), cell.options());
-        forgetting.narrow(1, cell.size(1), cell.size(1)).fill_(1);
-        const auto [hidden, next, kept] =
-            at::_thnn_fused_lstm_cell(gates.to(torch::kFloat32), forgetting, cell);
-        cell = next;
-        return hidden.to(gates.scalar_type());
-    }
-    const std::vector<Tensor> parts = gates.to(torch::kFloat32).chunk(4, 1);
+    const std::vector<Tensor> parts = gates.to(torch::kFloat32).chunk(4, 1); // input, forget, new, output
+    // The 1 keeps the cell's content at first (Jozefowicz et al. 2015).
     cell = torch::addcmul((parts[1] + 1).sigmoid() * cell, parts[0].sigmoid(), parts[2].tanh());
     return (parts[3].sigmoid() * cell.tanh()).to(gates.scalar_type());
 }
