@@ -32,9 +32,10 @@ std::shared_ptr<const pretrained::LanguageModel> sharedLanguageModel(const std::
     std::weak_ptr<const LanguageModel>& held =
         loaded[{identity, compute.device.str(), compute.precisionName()}];
     if (!model || model->about().compute.precisionName() != compute.precisionName()) {
-        model = held.lock();
-    }
-    if (!model) {
+        if (std::shared_ptr<const LanguageModel> shared = held.lock()) {
+            return shared;
+        }
+        model.reset();
         job.advance("Loading " + name, 0, 0);
         model = source.load(identity, compute);
     }

@@ -184,7 +184,7 @@ fs::path ModelFiles::require(const std::string& file) {
 }
 
 std::optional<std::int64_t> ModelFiles::bytesToFetch(const std::string& file) const {
-    if (!hub_ || hub_->offline() || (!commit_.empty() && cached(fs::path("snapshots") / commit_ / file))) {
+    if (!hub_ || hub_->offline() || isAtHand(file)) {
         return 0;
     }
     const auto answer = hub_->describe(model_, commit_.empty() ? revision_ : commit_, file, job_);

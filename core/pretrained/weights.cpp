@@ -25,6 +25,19 @@ std::set<std::string> shardNames(hub::ModelFiles& files) {
     return names;
 }
 
+/// Over the whole file or, if `bytesOf` finds none, over the shards.
+template <class Measure>
+std::int64_t sumOverWeights(hub::ModelFiles& files, Measure bytesOf) {
+    if (const std::optional<std::int64_t> whole = std::invoke(bytesOf, files, wholeWeights)) {
+        return *whole;
+    }
+    std::int64_t bytes = 0;
+    for (const std::string& name : shardNames(files)) {
+        bytes += std::invoke(bytesOf, files, name).value_or(0);
+    }
+    return bytes;
+}
+
 } // namespace
 
 std::vector<fs::path> weightFiles(hub::ModelFiles& files) {
@@ -37,23 +50,11 @@ std::vector<fs::path> weightFiles(hub::ModelFiles& files) {
 }
 
 std::int64_t weightBytesToFetch(hub::ModelFiles& files) {
-    if (const std::optional<std::int64_t> whole = files.bytesToFetch(wholeWeights)) {
-        return *whole;
-    }
-    std::int64_t bytes = 0;
-    for (const std::string& name : shardNames(files)) {
-        bytes += files.bytesToFetch(name).value_or(0);
-    }
-    return bytes;
+    return sumOverWeights(files, &hub::ModelFiles::bytesToFetch);
 }
 
 std::int64_t weightBytes(hub::ModelFiles& files) {
-    std::int64_t bytes = 0;
-    const std::optional<std::int64_t> whole = files.sizeOf(wholeWeights);
-    for (const std::string& name : whole ? std::set<std::string>() : shardNames(files)) {
-        bytes += files.sizeOf(name).value_or(0);
-    }
-    return whole.value_or(bytes);
+    return sumOverWeights(files, &hub::ModelFiles::sizeOf);
 }
 
 bool weightsAreAtHand(hub::ModelFiles files) {

@@ -7,11 +7,10 @@ namespace {
 class ExportCommand : public Command {
 public:
     std::vector<Argument> arguments() override {
-        return {
-            {"RUN", &run_, "A run of the model vlm", true},
-            {"DIR", &folder_, "Where to write it", true},
-            {"--merged", &merged_, "Write the whole tuned model, as llama.cpp's converter and vLLM take it"},
-            {"--step", &step_, "The checkpoint (default: the selected one)"}};
+        return {{"RUN", &run_, "A run of the model vlm", true},
+                {"DIR", &folder_, "Where to write it", true},
+                {"--merged", &merged_, "Write the whole tuned model, as transformers and llama.cpp take it"},
+                {"--step", &step_, "The checkpoint (default: the selected one)"}};
     }
 
     Output run(const Context& context) override {
